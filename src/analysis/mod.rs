@@ -1,0 +1,3 @@
+//! Questions asked of a model, with typed answers.
+
+pub mod ranking;

@@ -1,0 +1,171 @@
+//! A path, standard input or built-in bytes, as a decompressed and decoded stream.
+
+use std::fmt::{self, Display};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use encoding_rs::Encoding;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::buffer::Bytes;
+use crate::error::{At, Error, Result};
+use crate::job::{Job, Unit};
+
+/// A buffered stream of bytes.
+pub type Stream = Box<dyn BufRead + Send>;
+
+const BUFFER: usize = 1 << 16;
+
+/// Something that can be read from its start any number of times.
+#[derive(Clone)]
+pub enum Source {
+    /// A regular file.
+    File(PathBuf),
+    /// Bytes with no path: a built-in text, or a pipe that has been read to its end.
+    Held {
+        /// What messages call it.
+        name: String,
+        /// The content, perhaps compressed.
+        bytes: Bytes,
+    },
+}
+
+impl Source {
+    /// What the user named: a file, a pipe, or `-` for standard input.
+    ///
+    /// A pipe is copied to a nameless temporary file, so that it can be read twice without filling memory.
+    pub fn named(path: &Path, job: &Job) -> Result<Self> {
+        static STDIN_TAKEN: AtomicBool = AtomicBool::new(false);
+        if path == Path::new("-") {
+            if STDIN_TAKEN.swap(true, Ordering::Relaxed) {
+                return Err(Error::new("standard input can be read only once").hint("give one of them as a file"));
+            }
+            return Self::spool("standard input", io::stdin(), job);
+        }
+        let metadata = path.metadata().at(path.display())?;
+        if metadata.is_dir() {
+            Err(Error::new("this is a folder, where a file is needed").at(path.display()))
+        } else if metadata.is_file() {
+            Ok(Self::File(path.into()))
+        } else {
+            Self::spool(&path.display().to_string(), File::open(path).at(path.display())?, job)
+        }
+    }
+
+    /// Bytes in memory, under a name for messages.
+    pub fn held(name: impl Into<String>, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Self {
+        Self::Held { name: name.into(), bytes: Bytes::new(bytes) }
+    }
+
+    fn spool(name: &str, pipe: impl Read, job: &Job) -> Result<Self> {
+        job.begin(format!("reading {name}"), None, Unit::Bytes);
+        let mut file = tempfile::tempfile().at("the temporary folder")?;
+        io::copy(&mut BufReader::with_capacity(BUFFER, Metered(pipe, job.clone())), &mut file).at(name)?;
+        Ok(Self::Held { name: name.into(), bytes: Bytes::map(&file).at(name)? })
+    }
+
+    /// The size as stored, before any decompression.
+    pub fn size(&self) -> Result<u64> {
+        match self {
+            Self::File(path) => Ok(path.metadata().at(self)?.len()),
+            Self::Held { bytes, .. } => Ok(bytes.len() as u64),
+        }
+    }
+
+    /// The bytes as stored, mapped into memory.
+    pub fn map(&self) -> Result<Bytes> {
+        match self {
+            Self::File(path) => File::open(path).and_then(|file| Bytes::map(&file)).at(self),
+            Self::Held { bytes, .. } => Ok(bytes.clone()),
+        }
+    }
+
+    /// The content, decompressed. Reading advances `job` by the stored bytes, and fails once it is cancelled.
+    pub fn open(&self, job: &Job) -> Result<Stream> {
+        let stored: Box<dyn Read + Send> = match self {
+            Self::File(path) => Box::new(File::open(path).at(self)?),
+            Self::Held { bytes, .. } => Box::new(Cursor::new(bytes.clone())),
+        };
+        decompress(buffered(Metered(stored, job.clone()))).at(self)
+    }
+
+    /// The content as [`open`](Self::open) gives it, turned into UTF-8 if a byte-order mark or `encoding` says
+    /// what it is. Other bytes pass through unchanged, so the stream may still hold invalid UTF-8.
+    pub fn open_text(&self, encoding: Option<&'static Encoding>, job: &Job) -> Result<Stream> {
+        Ok(decode(self.open(job)?, encoding))
+    }
+}
+
+impl Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File(path) => path.display().fmt(f),
+            Self::Held { name, .. } => f.write_str(name),
+        }
+    }
+}
+
+/// Turns a stream into UTF-8, as [`Source::open_text`] describes.
+pub fn decode(stream: Stream, encoding: Option<&'static Encoding>) -> Stream {
+    let mut builder = DecodeReaderBytesBuilder::new();
+    buffered(builder.encoding(encoding).bom_override(true).strip_bom(true).utf8_passthru(true).build(stream))
+}
+
+fn buffered(reader: impl Read + Send + 'static) -> Stream {
+    Box::new(BufReader::with_capacity(BUFFER, reader))
+}
+
+/// Unwraps every stream of a compressed file, known by its first bytes.
+fn decompress(mut stream: Stream) -> io::Result<Stream> {
+    Ok(match stream.fill_buf()? {
+        [0x1f, 0x8b, ..] => buffered(flate2::bufread::MultiGzDecoder::new(stream)),
+        [b'B', b'Z', b'h', b'1'..=b'9', b'1', ..] => buffered(bzip2::bufread::MultiBzDecoder::new(stream)),
+        [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => buffered(lzma_rust2::XzReader::new(stream, true)),
+        [0x28, 0xb5, 0x2f, 0xfd, ..] => buffered(zstd::Decoder::with_buffer(stream)?),
+        _ => stream,
+    })
+}
+
+/// A reader that tells a job how much it has read.
+struct Metered<R>(R, Job);
+
+impl<R: Read> Read for Metered<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let read = self.0.read(buffer)?;
+        self.1.advance(read as u64)?;
+        Ok(read)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    fn text_of(bytes: Vec<u8>) -> Vec<u8> {
+        let mut text = Vec::new();
+        Source::held("test", bytes).open_text(None, &Job::default()).unwrap().read_to_end(&mut text).unwrap();
+        text
+    }
+
+    #[test]
+    fn every_stream_of_a_compressed_file_is_read() {
+        let gzip = |text: &str| {
+            let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+            encoder.write_all(text.as_bytes()).unwrap();
+            encoder.finish().unwrap()
+        };
+        let zstd = |text: &str| zstd::encode_all(text.as_bytes(), 1).unwrap();
+        assert_eq!(text_of([gzip("one "), gzip("two")].concat()), b"one two");
+        assert_eq!(text_of([zstd("one "), zstd("two")].concat()), b"one two");
+    }
+
+    #[test]
+    fn a_byte_order_mark_decides_and_other_bytes_pass() {
+        assert_eq!(text_of(b"\xff\xfea\0\xe9\0".into()), "aé".as_bytes());
+        assert_eq!(text_of(b"\xef\xbb\xbfa\xe9".into()), b"a\xe9");
+    }
+}

@@ -1,0 +1,167 @@
+//! Progress and cancellation for work that may take a while.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::text;
+
+/// The least time between two reports. Work that ends sooner reports nothing.
+const REPORT_INTERVAL: Duration = Duration::from_millis(100);
+
+/// What a stage of work counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    /// Bytes read or written.
+    Bytes,
+    /// Anything else, by its plural name: "tokens", "rows".
+    Items(&'static str),
+}
+
+/// How far a stage of work has come.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Progress {
+    /// What is being done: "counting".
+    pub stage: String,
+    /// Units done so far.
+    pub done: u64,
+    /// Units in all, if that is known.
+    pub total: Option<u64>,
+    /// What `done` and `total` count.
+    pub unit: Unit,
+    /// A figure worth watching, such as "loss 2.31". May be empty.
+    pub status: String,
+    /// Time since the stage began.
+    pub elapsed: Duration,
+}
+
+impl Progress {
+    /// The share done, from 0 to 1, if the total is known.
+    pub fn fraction(&self) -> Option<f64> {
+        self.total.filter(|&total| total > 0).map(|total| (self.done as f64 / total as f64).min(1.0))
+    }
+
+    /// The rate, the status and the time left, on one line.
+    pub fn detail(&self) -> String {
+        let seconds = self.elapsed.as_secs_f64().max(1e-3);
+        let rate = self.done as f64 / seconds;
+        let rate = (self.done > 0).then(|| match self.unit {
+            Unit::Bytes => format!("{}/s", text::size(rate as u64)),
+            Unit::Items(name) => format!("{} {name}/s", text::compact(rate)),
+        });
+        let status = (!self.status.is_empty()).then(|| self.status.clone());
+        let left = self.fraction().filter(|&share| share > 0.01);
+        let left = left.map(|share| format!("{} left", text::duration(seconds * (1.0 - share) / share)));
+        [rate, status, left].into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    }
+}
+
+/// A handle on running work, shared by whoever does it and whoever waits for it.
+///
+/// `Job::default()` reports to nobody.
+#[derive(Clone, Default)]
+pub struct Job(Arc<Shared>);
+
+type Observer = Box<dyn Fn(Progress) + Send + Sync>;
+
+#[derive(Default)]
+struct Shared {
+    cancelled: AtomicBool,
+    done: AtomicU64,
+    stage: Mutex<Option<Stage>>,
+    observer: Option<Observer>,
+}
+
+struct Stage {
+    progress: Progress,
+    began: Instant,
+    reported: Instant,
+}
+
+impl Job {
+    /// A job that tells `observer` of its progress, at most ten times a second, from any thread.
+    pub fn observed(observer: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self(Arc::new(Shared { observer: Some(Box::new(observer)), ..Shared::default() }))
+    }
+
+    /// Asks the work to stop at its next check.
+    pub fn cancel(&self) {
+        self.0.cancelled.store(true, Relaxed);
+    }
+
+    /// Whether the work has been asked to stop.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.cancelled.load(Relaxed)
+    }
+
+    /// Fails if the work has been asked to stop.
+    pub fn check(&self) -> Result<()> {
+        if self.is_cancelled() { Err(Error::of_kind(ErrorKind::Cancelled, "cancelled")) } else { Ok(()) }
+    }
+
+    /// Begins a stage, counting from zero.
+    pub fn begin(&self, stage: impl Into<String>, total: Option<u64>, unit: Unit) {
+        let now = Instant::now();
+        let progress =
+            Progress { stage: stage.into(), done: 0, total, unit, status: String::new(), elapsed: Duration::ZERO };
+        let mut current = self.0.stage.lock().unwrap_or_else(PoisonError::into_inner);
+        let reported = current.as_ref().map_or(now, |stage| stage.reported);
+        *current = Some(Stage { progress, began: now, reported });
+        drop(current);
+        self.0.done.store(0, Relaxed);
+        self.report();
+    }
+
+    /// Sets the figure shown beside the rate.
+    pub fn set_status(&self, status: String) {
+        if let Some(stage) = self.0.stage.lock().unwrap_or_else(PoisonError::into_inner).as_mut() {
+            stage.progress.status = status;
+        }
+    }
+
+    /// Counts work done, and fails if the job is cancelled. It reads the clock: call it in batches.
+    pub fn advance(&self, units: u64) -> Result<()> {
+        self.0.done.fetch_add(units, Relaxed);
+        self.report();
+        self.check()
+    }
+
+    fn report(&self) {
+        if let Some(observer) = &self.0.observer
+            && let Ok(mut stage) = self.0.stage.try_lock()
+            && let Some(stage) = stage.as_mut()
+            && stage.reported.elapsed() >= REPORT_INTERVAL
+        {
+            stage.reported = Instant::now();
+            let (done, elapsed) = (self.0.done.load(Relaxed), stage.began.elapsed());
+            observer(Progress { done, elapsed, ..stage.progress.clone() });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clone_sees_the_cancellation() {
+        let job = Job::default();
+        assert!(job.advance(1).is_ok());
+        job.clone().cancel();
+        assert_eq!(job.advance(1).unwrap_err().kind(), &ErrorKind::Cancelled);
+    }
+
+    #[test]
+    fn detail_gives_rate_status_and_time_left() {
+        let progress = Progress {
+            stage: "training".into(),
+            done: 5_000_000,
+            total: Some(20_000_000),
+            unit: Unit::Items("words"),
+            status: "loss 2.10".into(),
+            elapsed: Duration::from_secs(2),
+        };
+        assert_eq!(progress.detail(), "2.5M words/s · loss 2.10 · 6 s left");
+    }
+}

@@ -1,0 +1,12 @@
+//! Explore embedding spaces: read, count and train word vectors, and ask them questions.
+
+pub mod analysis;
+pub mod buffer;
+pub mod error;
+pub mod input;
+pub mod job;
+pub mod math;
+pub mod model;
+pub mod text;
+
+pub use error::{Error, Result};

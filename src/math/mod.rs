@@ -1,0 +1,12 @@
+//! Numbers only: nothing here knows of words.
+
+pub mod kernels;
+pub mod sparse;
+
+use ndarray::Array1;
+
+/// A vector scaled to length 1, or `None` if it is zero or not finite and so has no direction.
+pub fn unit(vector: Array1<f64>) -> Option<Array1<f64>> {
+    let norm = vector.dot(&vector).sqrt();
+    norm.is_normal().then(|| vector / norm)
+}

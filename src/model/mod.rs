@@ -1,0 +1,98 @@
+//! A model and its parts, and the two kinds of space that analysis works on.
+
+mod corpus_link;
+mod counts;
+mod provenance;
+mod scheme;
+mod space;
+mod subwords;
+mod term;
+mod vectors;
+mod vocabulary;
+mod weighted_rows;
+mod weighting;
+
+use std::sync::Arc;
+
+pub use corpus_link::{CorpusLink, Design};
+pub use counts::{Counts, Kept};
+pub use provenance::Provenance;
+pub use scheme::Scheme;
+pub use space::{Interval, Probe, Space, SpaceCache, SpaceChoice, VectorSet};
+pub use subwords::{Ngrams, Subwords};
+pub use term::Term;
+pub use vectors::{Storage, Vectors};
+pub use vocabulary::{Label, Vocabulary, VocabularyBuilder, WordId};
+pub use weighted_rows::WeightedRows;
+pub use weighting::{Weigher, Weight, Weighting};
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// A vocabulary with whichever other parts are known. Row `i` of every part belongs to word `i`.
+///
+/// Models are immutable once shared. To derive one, clone it, which copies no rows, and replace a part.
+#[derive(Clone)]
+pub struct Model {
+    /// The words.
+    pub words: Arc<Vocabulary>,
+    /// A dense vector for each word.
+    pub vectors: Option<Arc<Vectors>>,
+    /// The vector that training gave each word as a context.
+    pub context_vectors: Option<Arc<Vectors>>,
+    /// How often each word met each context.
+    pub counts: Option<Arc<Counts>>,
+    /// Vectors of character n-grams, from which unknown words are composed.
+    pub subwords: Option<Arc<Subwords>>,
+    /// The text that was counted, for the concordance.
+    pub corpus: Option<CorpusLink>,
+    /// Where the model came from.
+    pub provenance: Provenance,
+    /// The space last derived from this model. A clone starts without it.
+    pub cache: SpaceCache,
+}
+
+impl Model {
+    /// A model with words and no other part yet.
+    pub fn new(words: impl Into<Arc<Vocabulary>>, provenance: Provenance) -> Self {
+        Self {
+            words: words.into(),
+            vectors: None,
+            context_vectors: None,
+            counts: None,
+            subwords: None,
+            corpus: None,
+            provenance,
+            cache: SpaceCache::default(),
+        }
+    }
+
+    /// This model with dense vectors, one for each word.
+    #[must_use]
+    pub fn with_vectors(self, vectors: Vectors) -> Self {
+        assert_eq!(vectors.len(), self.words.len(), "one vector for each word");
+        Self { vectors: Some(Arc::new(vectors)), cache: SpaceCache::default(), ..self }
+    }
+
+    /// This model with a table of counts, one row for each word.
+    #[must_use]
+    pub fn with_counts(self, counts: Counts) -> Self {
+        assert_eq!(counts.cells().height(), self.words.len(), "one row of counts for each word");
+        Self { counts: Some(Arc::new(counts)), cache: SpaceCache::default(), ..self }
+    }
+
+    /// The dense vectors, or an error that says how to get some.
+    pub fn need_vectors(&self) -> Result<&Arc<Vectors>> {
+        self.vectors.as_ref().ok_or_else(|| {
+            Error::of_kind(ErrorKind::MissingPart, "this model has counts but no dense vectors")
+                .hint("train some from a corpus: train CORPUS -o FILE")
+        })
+    }
+
+    /// The counts, or an error that says how to get some.
+    pub fn need_counts(&self) -> Result<&Arc<Counts>> {
+        self.counts.as_ref().ok_or_else(|| {
+            Error::of_kind(ErrorKind::MissingPart, "this model has no co-occurrence counts")
+                .hint("count a corpus and attach it: attach CORPUS -o FILE")
+        })
+    }
+}

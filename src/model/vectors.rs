@@ -1,0 +1,159 @@
+//! Dense vectors, kept as they were stored, with inverse norms beside them.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use half::f16;
+use half::slice::HalfFloatSliceExt;
+use ndarray::{Array1, Array2};
+use rayon::prelude::*;
+
+use super::{Interval, Probe, WordId};
+use crate::buffer::Buffer;
+use crate::math::kernels;
+
+/// The numbers of a row-major matrix.
+#[derive(Clone)]
+pub enum Storage {
+    /// Single precision.
+    F32(Buffer<f32>),
+    /// Half precision.
+    F16(Buffer<f16>),
+}
+
+impl Storage {
+    fn len(&self) -> usize {
+        match self {
+            Self::F32(values) => values.len(),
+            Self::F16(values) => values.len(),
+        }
+    }
+
+    fn slice(&self, range: Range<usize>) -> Cow<'_, [f32]> {
+        match self {
+            Self::F32(values) => values[range].into(),
+            Self::F16(values) => values[range].to_f32_vec().into(),
+        }
+    }
+}
+
+impl From<Vec<f32>> for Storage {
+    fn from(values: Vec<f32>) -> Self {
+        Self::F32(values.into())
+    }
+}
+
+/// One dense vector for each word.
+#[derive(Clone)]
+pub struct Vectors {
+    storage: Storage,
+    dimensions: usize,
+    /// Zero for a row that has no cosine.
+    inverse_norms: Buffer<f32>,
+}
+
+impl Vectors {
+    /// Vectors from whole rows of `dimensions` numbers, which must not be 0. It reads them all, to find the norms.
+    pub fn new(storage: impl Into<Storage>, dimensions: usize) -> Self {
+        let storage = storage.into();
+        assert!(dimensions > 0 && storage.len().is_multiple_of(dimensions), "whole rows");
+        let rows = (0..storage.len() / dimensions).into_par_iter().with_min_len(1024);
+        let inverse_norms: Vec<f32> =
+            rows.map(|row| inverse_norm(&storage.slice(row * dimensions..(row + 1) * dimensions))).collect();
+        Self { storage, dimensions, inverse_norms: inverse_norms.into() }
+    }
+
+    /// Vectors whose inverse norms are known, or `None` if the sizes do not agree.
+    pub fn from_parts(storage: Storage, dimensions: usize, inverse_norms: Buffer<f32>) -> Option<Self> {
+        let sound = dimensions > 0 && inverse_norms.len().checked_mul(dimensions) == Some(storage.len());
+        sound.then_some(Self { storage, dimensions, inverse_norms })
+    }
+
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.inverse_norms.len()
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(&self) -> bool {
+        self.inverse_norms.is_empty()
+    }
+
+    /// The length of a row.
+    pub fn dimensions(&self) -> usize {
+        self.dimensions
+    }
+
+    /// The numbers as stored.
+    pub fn storage(&self) -> &Storage {
+        &self.storage
+    }
+
+    /// One over each row's norm, or 0 where the row has no cosine.
+    pub fn inverse_norms(&self) -> &Buffer<f32> {
+        &self.inverse_norms
+    }
+
+    /// Whether a row has a direction: it is finite and not zero.
+    pub fn has_cosine(&self, id: WordId) -> bool {
+        self.inverse_norms[id.row()] > 0.0
+    }
+
+    /// A word's vector.
+    pub fn row(&self, id: WordId) -> Cow<'_, [f32]> {
+        self.rows(id.row()..id.row() + 1)
+    }
+
+    /// A run of rows, end to end.
+    pub fn rows(&self, rows: Range<usize>) -> Cow<'_, [f32]> {
+        self.storage.slice(rows.start * self.dimensions..rows.end * self.dimensions)
+    }
+
+    /// A word's vector in double precision.
+    pub fn row_f64(&self, id: WordId) -> Array1<f64> {
+        self.row(id).iter().copied().map(f64::from).collect()
+    }
+
+    /// Some words' vectors at unit length, as a matrix for batch products. A row with no cosine is zero.
+    pub fn unit_rows(&self, ids: &[WordId]) -> Array2<f32> {
+        let mut matrix = Array2::zeros((ids.len(), self.dimensions));
+        for (&id, mut unit) in ids.iter().zip(matrix.rows_mut()).filter(|(id, _)| self.has_cosine(**id)) {
+            let scale = self.inverse_norms[id.row()];
+            unit.iter_mut().zip(&*self.row(id)).for_each(|(unit, value)| *unit = value * scale);
+        }
+        matrix
+    }
+
+    /// The cosine of a row that has one with a unit vector.
+    pub(super) fn cosine(&self, id: WordId, unit: &Array1<f64>) -> f64 {
+        let row = self.row_f64(id);
+        row.dot(unit) / row.dot(&row).sqrt()
+    }
+
+    /// Brackets the cosine of each row in a run with the probe.
+    pub(super) fn bounds(&self, probe: &Probe, rows: Range<usize>, out: &mut Vec<Interval>) {
+        // Each of the roundings in an f32 dot product of unit vectors is at most half an epsilon.
+        let slack = (self.dimensions + 4) as f32 * f32::EPSILON;
+        let mut dots = vec![0.0; rows.len()];
+        kernels::dot_rows(&self.rows(rows.clone()), &probe.single, &mut dots);
+        let cosines = dots.iter().zip(&self.inverse_norms[rows]);
+        out.extend(cosines.map(|(dot, &scale)| Interval::around(dot * scale, slack).only_if(scale > 0.0)));
+    }
+}
+
+impl From<Array2<f32>> for Vectors {
+    fn from(matrix: Array2<f32>) -> Self {
+        Self::new(matrix.iter().copied().collect::<Vec<_>>(), matrix.ncols())
+    }
+}
+
+/// A norm so small or large that a scan in f32 would lose it counts as none.
+fn inverse_norm(row: &[f32]) -> f32 {
+    let (chunks, tail) = row.as_chunks::<8>();
+    let mut sums = [0.0; 8];
+    for chunk in chunks.iter().map(|chunk| &chunk[..]).chain([tail]) {
+        sums.iter_mut().zip(chunk).for_each(|(sum, &value)| *sum += f64::from(value) * f64::from(value));
+    }
+    let norm = sums.iter().sum::<f64>().sqrt();
+    if (1e-30..1e30).contains(&norm) { norm.recip() as f32 } else { 0.0 }
+}

@@ -1,0 +1,308 @@
+//! The words of a model: bytes in one arena, addressed by id and found by a hash index.
+
+use std::borrow::Cow;
+use std::hash::BuildHasher;
+use std::sync::OnceLock;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+
+use super::{Scheme, Term};
+use crate::buffer::Buffer;
+use crate::text;
+
+/// A word's row in its model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct WordId(pub u32);
+
+impl WordId {
+    /// The id of a row.
+    pub fn from_row(row: usize) -> Self {
+        Self(row as u32)
+    }
+
+    /// The row, counting from 0.
+    pub fn row(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A word in the three forms that output needs.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Label {
+    /// The stored spelling, with an invalid byte written `\xNN`: for JSON, TSV and CSV.
+    pub stored: String,
+    /// Decoded and escaped: for a terminal or a picture.
+    pub shown: String,
+    /// What to type to get this word.
+    pub term: Term,
+}
+
+impl From<&Term> for Label {
+    /// The label of a word that is in no vocabulary.
+    fn from(term: &Term) -> Self {
+        Self { stored: term.text.clone(), shown: text::show(&term.text), term: term.clone() }
+    }
+}
+
+/// An empty slot of the index.
+const EMPTY: u32 = u32::MAX;
+
+/// Distinct words in row order. It costs their bytes and 16 to 24 more for each.
+///
+/// Its arrays may come straight from a file, so every access is checked: a damaged file gives empty words.
+#[derive(Clone)]
+pub struct Vocabulary {
+    arena: Buffer<u8>,
+    ends: Buffer<u64>,
+    index: Buffer<u32>,
+    frequencies: Option<Buffer<u64>>,
+    scheme: Scheme,
+    /// The earliest row for each folded spelling, built at the first lookup that needs it.
+    folded: OnceLock<(DefaultHashBuilder, HashTable<WordId>)>,
+}
+
+impl Vocabulary {
+    /// A vocabulary from the arrays that [`parts`](Self::parts) gives, or `None` if their sizes do not agree.
+    pub fn from_parts(arena: Buffer<u8>, ends: Buffer<u64>, index: Buffer<u32>) -> Option<Self> {
+        let sound = index.len().is_power_of_two()
+            && index.len() > ends.len()
+            && ends.last().copied().unwrap_or(0) == arena.len() as u64;
+        sound.then(|| Self::assemble(arena, ends, index))
+    }
+
+    fn assemble(arena: Buffer<u8>, ends: Buffer<u64>, index: Buffer<u32>) -> Self {
+        Self { arena, ends, index, frequencies: None, scheme: Scheme::Plain, folded: OnceLock::new() }
+    }
+
+    /// The words' bytes end to end; where each word ends; and the index, a power-of-two table of ids with
+    /// `u32::MAX` for none, probed linearly from the word's 64-bit FNV-1a hash xor its own upper half.
+    pub fn parts(&self) -> (&Buffer<u8>, &Buffer<u64>, &Buffer<u32>) {
+        (&self.arena, &self.ends, &self.index)
+    }
+
+    /// This vocabulary with each word's number of occurrences in the corpus.
+    #[must_use]
+    pub fn with_frequencies(self, frequencies: impl Into<Buffer<u64>>) -> Self {
+        let frequencies = frequencies.into();
+        assert_eq!(frequencies.len(), self.len(), "one frequency for each word");
+        Self { frequencies: Some(frequencies), ..self }
+    }
+
+    /// This vocabulary, read as a tokenizer's.
+    #[must_use]
+    pub fn with_scheme(self, scheme: Scheme) -> Self {
+        Self { scheme, folded: OnceLock::new(), ..self }
+    }
+
+    /// The number of words.
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Whether there are no words.
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    /// Every id, in row order.
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = WordId> + DoubleEndedIterator + Clone + use<> {
+        (0..self.len() as u32).map(WordId)
+    }
+
+    /// The spelling convention.
+    pub fn scheme(&self) -> Scheme {
+        self.scheme
+    }
+
+    /// Each word's number of occurrences, if that is known.
+    pub fn frequencies(&self) -> Option<&Buffer<u64>> {
+        self.frequencies.as_ref()
+    }
+
+    /// A word's number of occurrences, if that is known.
+    pub fn frequency(&self, id: WordId) -> Option<u64> {
+        self.frequencies.as_ref().map(|frequencies| frequencies[id.row()])
+    }
+
+    /// A word as stored.
+    pub fn bytes(&self, id: WordId) -> &[u8] {
+        word_in(&self.arena, &self.ends, id)
+    }
+
+    /// The text that a word stands for: decoded if it is a tokenizer's, not escaped.
+    pub fn text(&self, id: WordId) -> Cow<'_, str> {
+        match self.scheme.decode(self.bytes(id)) {
+            Cow::Borrowed(bytes) => text::from_bytes(bytes),
+            Cow::Owned(bytes) => text::from_bytes(&bytes).into_owned().into(),
+        }
+    }
+
+    /// A word in the forms that output needs.
+    pub fn label(&self, id: WordId) -> Label {
+        let (stored, text) = (text::from_bytes(self.bytes(id)).into_owned(), self.text(id));
+        // The plainest spelling that leads back here, since it is the likeliest to work in another model.
+        let bare = Some(Term::bare(text.trim_start_matches(' '))).filter(|term| !term.needs_quotes());
+        let mut terms = bare.into_iter().chain([Term::quoted(&*text)]);
+        let term = terms.find(|term| self.find_exact(term) == Some(id)).unwrap_or_else(|| Term::quoted(&stored));
+        Label { stored, shown: text::show(&text), term }
+    }
+
+    /// The word stored as exactly these bytes.
+    pub fn get(&self, word: &[u8]) -> Option<WordId> {
+        let slot = slot_of(word, &self.index, |id| self.bytes(id))?;
+        Some(WordId(self.index[slot])).filter(|id| id.row() < self.len())
+    }
+
+    /// The word that a term names, with no folding.
+    pub fn find_exact(&self, term: &Term) -> Option<WordId> {
+        let spelt = |text: &str| self.get(&self.scheme.encode(&text::to_bytes(text)));
+        (!term.quoted && self.scheme.marks_word_starts())
+            .then(|| spelt(&format!(" {}", term.text)))
+            .flatten()
+            .or_else(|| spelt(&term.text))
+            .or_else(|| self.get(term.text.as_bytes()))
+    }
+
+    /// The earliest word that differs from `text` at most in letter case, Unicode form, or space against
+    /// underscore.
+    pub fn find_folded(&self, text: &str) -> Option<WordId> {
+        let (hasher, table) = self.folded.get_or_init(|| self.fold_all());
+        let folded = text::fold(text);
+        table.find(hasher.hash_one(&*folded), |&id| text::fold(&self.text(id)) == folded).copied()
+    }
+
+    /// The word that a term names: the exact one, or else the earliest variant.
+    pub fn find(&self, term: &Term) -> Option<WordId> {
+        let whole_word = || self.find_folded(&format!(" {}", term.text));
+        self.find_exact(term)
+            .or_else(|| (!term.quoted && self.scheme.marks_word_starts()).then(whole_word).flatten())
+            .or_else(|| self.find_folded(&term.text))
+    }
+
+    fn fold_all(&self) -> (DefaultHashBuilder, HashTable<WordId>) {
+        let (hasher, mut table) = (DefaultHashBuilder::default(), HashTable::with_capacity(self.len()));
+        let hash = |&id: &WordId| hasher.hash_one(&*text::fold(&self.text(id)));
+        for id in self.ids() {
+            let same = |&other: &WordId| text::fold(&self.text(other)) == text::fold(&self.text(id));
+            table.entry(hash(&id), same, hash).or_insert(id);
+        }
+        (hasher, table)
+    }
+}
+
+impl<W: AsRef<[u8]>> FromIterator<W> for Vocabulary {
+    /// The distinct words, in the order of their first appearance.
+    fn from_iter<I: IntoIterator<Item = W>>(words: I) -> Self {
+        let mut builder = VocabularyBuilder::default();
+        for word in words {
+            builder.insert(word.as_ref());
+        }
+        builder.finish()
+    }
+}
+
+/// A vocabulary that is still growing.
+#[derive(Clone)]
+pub struct VocabularyBuilder {
+    arena: Vec<u8>,
+    ends: Vec<u64>,
+    index: Vec<u32>,
+}
+
+impl Default for VocabularyBuilder {
+    fn default() -> Self {
+        Self { arena: Vec::new(), ends: Vec::new(), index: vec![EMPTY; 8] }
+    }
+}
+
+impl VocabularyBuilder {
+    /// Adds a word unless it is there already. Gives its id, and whether it is new.
+    pub fn insert(&mut self, word: &[u8]) -> (WordId, bool) {
+        if 2 * self.ends.len() >= self.index.len() {
+            self.index = vec![EMPTY; 2 * self.index.len()];
+            for id in 0..self.ends.len() as u32 {
+                let slot = slots(self.bytes(WordId(id)), self.index.len()).find(|&slot| self.index[slot] == EMPTY);
+                self.index[slot.unwrap_or_default()] = id;
+            }
+        }
+        // The index is never more than half full, so there is always a slot.
+        let slot = slot_of(word, &self.index, |id| self.bytes(id)).unwrap_or_default();
+        let new = self.index[slot] == EMPTY;
+        if new {
+            self.index[slot] = self.ends.len() as u32;
+            self.arena.extend_from_slice(word);
+            self.ends.push(self.arena.len() as u64);
+        }
+        (WordId(self.index[slot]), new)
+    }
+
+    /// A word added earlier.
+    pub fn bytes(&self, id: WordId) -> &[u8] {
+        word_in(&self.arena, &self.ends, id)
+    }
+
+    /// The number of words so far.
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Whether there are no words yet.
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    /// The finished vocabulary.
+    pub fn finish(self) -> Vocabulary {
+        Vocabulary::assemble(self.arena.into(), self.ends.into(), self.index.into())
+    }
+}
+
+fn word_in<'a>(arena: &'a [u8], ends: &[u64], id: WordId) -> &'a [u8] {
+    let start = id.row().checked_sub(1).map_or(Some(&0), |before| ends.get(before));
+    start.zip(ends.get(id.row())).and_then(|(&start, &end)| arena.get(start as usize..end as usize)).unwrap_or(&[])
+}
+
+/// The slots to try for a word, in order. The hash is part of the file format.
+fn slots(word: &[u8], count: usize) -> impl Iterator<Item = usize> + use<> {
+    let hash = word
+        .iter()
+        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0000_0100_0000_01b3));
+    let first = (hash ^ (hash >> 32)) as usize;
+    (0..count).map(move |step| first.wrapping_add(step) & (count - 1))
+}
+
+/// The slot that holds a word, or the empty one where it belongs.
+fn slot_of<'a>(word: &[u8], index: &[u32], bytes: impl Fn(WordId) -> &'a [u8]) -> Option<usize> {
+    slots(word, index.len()).find(|&slot| index[slot] == EMPTY || bytes(WordId(index[slot])) == word)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_word_is_found_at_its_first_row() {
+        let words: Vocabulary = (0..1000).chain(0..10).map(|n| format!("w{n}")).collect();
+        assert_eq!(words.len(), 1000);
+        assert!(words.ids().all(|id| words.get(format!("w{}", id.0).as_bytes()) == Some(id)));
+        assert_eq!(words.get(b"w1000"), None);
+    }
+
+    #[test]
+    fn an_exact_match_wins_and_then_the_earliest_variant() {
+        let words: Vocabulary = ["Paris", "paris", "New_York"].into_iter().collect();
+        let find = |text: &str| words.find(&Term::bare(text)).map(WordId::row);
+        assert_eq!([find("paris"), find("PARIS"), find("new york"), find("rome")], [Some(1), Some(0), Some(2), None]);
+    }
+
+    #[test]
+    fn a_bare_word_is_a_tokenizers_whole_word() {
+        let words = ["cat", "Ġcat", "Ã", "Ġ"].into_iter().collect::<Vocabulary>().with_scheme(Scheme::ByteLevel);
+        assert_eq!(words.find(&Term::bare("cat")), Some(WordId(1)));
+        assert_eq!(words.find(&Term::bare("CAT")), Some(WordId(1)));
+        assert_eq!(words.find(&Term::quoted("cat")), Some(WordId(0)));
+        let labels: Vec<_> = words.ids().map(|id| words.label(id)).collect();
+        assert_eq!(labels.iter().map(|label| &label.shown).collect::<Vec<_>>(), ["cat", "␣cat", "\\xc3", "␣"]);
+        assert!(words.ids().zip(&labels).all(|(id, label)| words.find(&label.term) == Some(id)));
+    }
+}

@@ -1,0 +1,90 @@
+//! The rows of a weighted table, as vectors with one dimension for each context.
+
+use std::ops::Range;
+
+use ndarray::Array1;
+use rayon::prelude::*;
+
+use super::{Interval, Probe, Weigher, WordId};
+
+/// Weighted count rows, ready to scan: 4 bytes for each stored cell.
+///
+/// A cell that is zero or was not kept adds nothing to a row, even under PMI, where its value is −∞.
+pub struct WeightedRows {
+    weigher: Weigher,
+    /// Which contexts take part, if not all.
+    chosen: Option<Vec<bool>>,
+    /// Each row at unit length, cell for cell with the table.
+    units: Vec<f32>,
+    norms: Vec<f64>,
+}
+
+impl WeightedRows {
+    /// Weights every cell, keeping only `columns` if they are given.
+    pub fn new(weigher: Weigher, columns: Option<&[WordId]>) -> Self {
+        let counts = weigher.counts().clone();
+        let chosen = columns.map(|columns| {
+            let mut chosen = vec![false; counts.contexts().len()];
+            columns.iter().for_each(|column| chosen[column.row()] = true);
+            chosen
+        });
+        let mut units = vec![0.0; counts.cells().stored()];
+        let mut rest = &mut units[..];
+        let lengths = (0..counts.cells().height()).map(|row| counts.cells().span(row).len());
+        let rows: Vec<&mut [f32]> = lengths.filter_map(|length| rest.split_off_mut(..length)).collect();
+        let empty = Self { weigher, chosen, units: Vec::new(), norms: Vec::new() };
+        let normalise = |(row, units): (usize, &mut [f32])| {
+            let values: Vec<f64> = empty.cells(WordId::from_row(row)).map(|(_, value)| value).collect();
+            let norm = values.iter().map(|value| value * value).sum::<f64>().sqrt();
+            units.iter_mut().zip(values).for_each(|(unit, value)| *unit = (value / norm) as f32);
+            norm
+        };
+        let norms = rows.into_par_iter().enumerate().map(normalise).collect();
+        Self { units, norms, ..empty }
+    }
+
+    /// The weighting and its table.
+    pub fn weigher(&self) -> &Weigher {
+        &self.weigher
+    }
+
+    /// Whether a context is one of the dimensions.
+    pub fn uses(&self, context: WordId) -> bool {
+        self.chosen.as_ref().is_none_or(|chosen| chosen[context.row()])
+    }
+
+    /// A word's stored cells, as `(context, value)`, with 0 in the contexts that take no part.
+    pub fn cells(&self, word: WordId) -> impl Iterator<Item = (WordId, f64)> {
+        self.weigher.row(word).map(|(context, value)| (context, if self.uses(context) { value } else { 0.0 }))
+    }
+
+    /// The length of a word's row.
+    pub fn norm(&self, word: WordId) -> f64 {
+        self.norms[word.row()]
+    }
+
+    /// A word's row, with a place for every context.
+    pub(super) fn row(&self, word: WordId) -> Array1<f64> {
+        let mut row = Array1::zeros(self.weigher.counts().contexts().len());
+        self.cells(word).for_each(|(context, value)| row[context.row()] = value);
+        row
+    }
+
+    /// The cosine of a row that has one with a unit vector.
+    pub(super) fn cosine(&self, word: WordId, unit: &Array1<f64>) -> f64 {
+        self.cells(word).fold(0.0, |sum, (context, value)| sum + value * unit[context.row()]) / self.norm(word)
+    }
+
+    /// Brackets the cosine of each row in a run with the probe.
+    pub(super) fn bounds(&self, probe: &Probe, rows: Range<usize>, out: &mut Vec<Interval>) {
+        let table = self.weigher.counts().cells();
+        let columns = &**table.parts().1;
+        out.extend(rows.map(|row| {
+            let span = table.span(row);
+            let cells = columns[span.clone()].iter().zip(&self.units[span]);
+            // The sum is in f64, so only the rounding of each factor and product to f32 counts.
+            let cosine: f64 = cells.map(|(&column, unit)| f64::from(unit * probe.single[column as usize])).sum();
+            Interval::around(cosine as f32, 4.0 * f32::EPSILON).only_if(self.norms[row].is_normal())
+        }));
+    }
+}
