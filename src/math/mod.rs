@@ -2,6 +2,9 @@
 
 pub mod kernels;
 pub mod sparse;
+pub mod stats;
+pub mod svd;
+pub mod svd_sparse;
 
 use ndarray::Array1;
 
