@@ -2,6 +2,7 @@
 
 pub mod analysis;
 pub mod buffer;
+pub mod corpus;
 pub mod error;
 pub mod input;
 pub mod job;

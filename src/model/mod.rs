@@ -14,7 +14,7 @@ mod weighting;
 
 use std::sync::Arc;
 
-pub use corpus_link::{CorpusLink, Design};
+pub use corpus_link::{Context, CorpusLink, Design, Distance, Document, Named, Sides, TokenForm};
 pub use counts::{Counts, Kept};
 pub use provenance::Provenance;
 pub use scheme::Scheme;

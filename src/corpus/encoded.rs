@@ -1,0 +1,237 @@
+//! A corpus read once: its vocabulary, and its tokens as numbers for counting and training to go over.
+
+use std::cmp::Reverse;
+use std::io::{Read, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use bytemuck::{Pod, Zeroable};
+use rayon::prelude::*;
+use tempfile::SpooledTempFile;
+
+use super::blocks::{Block, blocks};
+use super::{Sentence, Tokeniser, files};
+use crate::error::{At, Error, Result};
+use crate::input::Source;
+use crate::job::Job;
+use crate::model::{CorpusLink, Design, Model, Provenance, Vocabulary, VocabularyBuilder, WordId};
+use crate::text;
+
+/// How many bytes of tokens stay in memory before they all go to a nameless temporary file.
+const HELD: usize = 64 << 20;
+const SPOOL: &str = "the temporary folder";
+/// The most words in a vocabulary whose size was left to firth.
+const USUAL_MOST_WORDS: usize = 200_000;
+
+/// What to count, and which words to keep.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Counting {
+    /// What tokens and contexts are.
+    pub design: Design,
+    /// The fewest occurrences that earn a word its row. `None` rises with the corpus from 1 to 5.
+    pub min_count: Option<u64>,
+    /// The most words to keep. `None` is 200,000, or no limit if `min_count` is given.
+    pub max_words: Option<usize>,
+}
+
+/// A place in a corpus: a word of the vocabulary, a rarer token, or the end of a passage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Slot(u32);
+
+impl Slot {
+    /// The end of a line or sentence.
+    pub const END: Self = Self(u32::MAX);
+    const RARE: Self = Self(u32::MAX - 1);
+
+    /// The word that stands here, if it is in the vocabulary.
+    pub fn word(self) -> Option<WordId> {
+        (self.0 < Self::RARE.0).then_some(WordId(self.0))
+    }
+}
+
+/// A tokenised corpus. Past 16 million tokens they wait on disk, at 4 bytes each, so memory follows the vocabulary.
+pub struct Corpus {
+    link: CorpusLink,
+    words: Arc<Vocabulary>,
+    /// Tokens, numbered in the order in which their spellings first appeared.
+    spool: Mutex<SpooledTempFile>,
+    /// The slot for each of those numbers.
+    renumbering: Vec<Slot>,
+    slots: u64,
+    tokens: u64,
+    min_count: u64,
+    /// The size of the vocabulary, if a limit cut it short.
+    max_words: Option<usize>,
+    checksum: u32,
+}
+
+/// Tokens numbered by their first appearance, with how often each appeared.
+#[derive(Default)]
+struct Census {
+    words: VocabularyBuilder,
+    frequencies: Vec<u64>,
+}
+
+impl Census {
+    fn add(&mut self, word: &[u8], times: u64) -> Slot {
+        let (id, new) = self.words.insert(word);
+        if new {
+            self.frequencies.push(0);
+        }
+        self.frequencies[id.row()] += times;
+        Slot(id.0)
+    }
+
+    fn of_block(block: &Block, source: &Source, tokeniser: &Tokeniser) -> Result<(Self, Vec<Slot>)> {
+        let (mut census, mut slots, mut sentence) = (Self::default(), Vec::new(), Sentence::default());
+        for passage in block.passages() {
+            tokeniser.read(passage, source, &mut sentence)?;
+            slots.extend(sentence.words().map(|word| census.add(word, 1)));
+            if !passage.continues && slots.last() != Some(&Slot::END) {
+                slots.push(Slot::END);
+            }
+        }
+        Ok((census, slots))
+    }
+}
+
+fn renumber(slots: &mut [Slot], renumbering: &[Slot]) {
+    slots.iter_mut().for_each(|slot| *slot = renumbering.get(slot.0 as usize).copied().unwrap_or(Slot::END));
+}
+
+impl Corpus {
+    /// Reads and tokenises the sources, on all cores. Words are ordered by falling frequency, then first appearance.
+    pub fn read(sources: &[Source], counting: &Counting, job: &Job) -> Result<Self> {
+        counting.design.check()?;
+        let tokeniser = Tokeniser::new(&counting.design);
+        let mut blocks = blocks(sources, &counting.design, "reading the corpus", job)?;
+        let (mut census, mut spool, mut checksum) = (Census::default(), SpooledTempFile::new(HELD), flate2::Crc::new());
+        loop {
+            let batch = blocks.by_ref().take(4 * rayon::current_num_threads()).collect::<Result<Vec<_>>>()?;
+            if batch.is_empty() {
+                break;
+            }
+            let parts: Vec<_> =
+                batch.par_iter().map(|block| Census::of_block(block, &sources[block.source], &tokeniser)).collect();
+            for (block, part) in batch.iter().zip(parts) {
+                let (part, mut slots) = part?;
+                let words = (0..).map(|id| part.words.bytes(WordId(id))).zip(&part.frequencies);
+                renumber(&mut slots, &words.map(|(word, &times)| census.add(word, times)).collect::<Vec<_>>());
+                spool.write_all(bytemuck::cast_slice(&slots)).map_err(|error| {
+                    Error::from(error).at(SPOOL).hint("set TMPDIR to a folder with room for 4 bytes a token")
+                })?;
+                checksum.update(&block.text);
+            }
+        }
+        let tokens = census.frequencies.iter().sum();
+        let min_count = counting.min_count.unwrap_or_else(|| usual_min_count(tokens));
+        let kept = choose_words(&census.frequencies, min_count, counting).at(describe(sources))?;
+        let frequent = census.frequencies.iter().filter(|&&frequency| frequency >= min_count).count();
+        let mut renumbering = vec![Slot::RARE; census.frequencies.len()];
+        kept.iter().zip(0..).for_each(|(old, new)| renumbering[old.row()] = Slot(new));
+        let words: Vocabulary = kept.iter().map(|&id| census.words.bytes(id)).collect();
+        let frequencies: Vec<_> = kept.iter().map(|id| census.frequencies[id.row()]).collect();
+        Ok(Self {
+            link: CorpusLink { sources: sources.into(), design: counting.design.clone() },
+            words: Arc::new(words.with_frequencies(frequencies)),
+            slots: spool.stream_position().at(SPOOL)? / size_of::<Slot>() as u64,
+            spool: Mutex::new(spool),
+            renumbering,
+            tokens,
+            min_count,
+            max_words: (kept.len() < frequent).then_some(kept.len()),
+            checksum: checksum.sum(),
+        })
+    }
+
+    /// The sources and the design.
+    pub fn link(&self) -> &CorpusLink {
+        &self.link
+    }
+
+    /// The vocabulary, with frequencies.
+    pub fn words(&self) -> &Arc<Vocabulary> {
+        &self.words
+    }
+
+    /// The number of tokens, rare ones included.
+    pub fn tokens(&self) -> u64 {
+        self.tokens
+    }
+
+    /// The number of slots: the tokens and the ends of passages.
+    pub fn slots(&self) -> u64 {
+        self.slots
+    }
+
+    pub(super) fn min_count(&self) -> u64 {
+        self.min_count
+    }
+
+    /// Fills `slots` with a stretch of the corpus, as far as the corpus goes.
+    pub fn fetch(&self, range: Range<u64>, slots: &mut Vec<Slot>) -> Result<()> {
+        slots.resize(range.end.min(self.slots).saturating_sub(range.start) as usize, Slot::END);
+        let mut spool = self.spool.lock().unwrap_or_else(PoisonError::into_inner);
+        spool.seek(SeekFrom::Start(range.start * size_of::<Slot>() as u64)).at(SPOOL)?;
+        spool.read_exact(bytemuck::cast_slice_mut(slots)).at(SPOOL)?;
+        drop(spool);
+        renumber(slots, &self.renumbering);
+        Ok(())
+    }
+
+    /// A model with this corpus's words, link and provenance, to which a method adds its parts.
+    pub fn model(&self, method: &str) -> Model {
+        let provenance = Provenance::made_by(method)
+            .with("corpus", describe(&self.link.sources))
+            .with("corpus_crc32", format_args!("{:08x}", self.checksum))
+            .with("tokens", self.tokens)
+            .with("min_count", self.min_count);
+        let provenance =
+            self.max_words.into_iter().fold(provenance, |provenance, most| provenance.with("max_words", most));
+        let settings = self.link.design.to_settings();
+        let provenance = settings.iter().fold(provenance, |provenance, (name, value)| provenance.with(name, value));
+        Model { corpus: Some(self.link.clone()), ..Model::new(self.words.clone(), provenance) }
+    }
+}
+
+fn usual_min_count(tokens: u64) -> u64 {
+    match tokens {
+        0..50_000 => 1,
+        50_000..500_000 => 2,
+        500_000..1_000_000 => 3,
+        _ => 5,
+    }
+}
+
+fn choose_words(frequencies: &[u64], min_count: u64, counting: &Counting) -> Result<Vec<WordId>> {
+    let Some(most) = frequencies.iter().max() else {
+        return Err(Error::new("there are no words here").hint("a corpus is plain text or CoNLL-U"));
+    };
+    let frequency = |id: &WordId| frequencies[id.row()];
+    let mut kept: Vec<_> =
+        (0..frequencies.len()).map(WordId::from_row).filter(|id| frequency(id) >= min_count).collect();
+    if kept.is_empty() {
+        let error = Error::new(format!("no word occurs {min_count} times: the commonest has {most}"));
+        return Err(error.hint("lower --min-count"));
+    }
+    kept.sort_by_key(|id| Reverse(frequency(id)));
+    match counting.max_words {
+        Some(0) => return Err(Error::new("--max-words 0 leaves no words").hint("raise it")),
+        Some(most) => kept.truncate(most),
+        None if counting.min_count.is_none() => kept.truncate(USUAL_MOST_WORDS),
+        None => {}
+    }
+    Ok(kept)
+}
+
+/// The sources in a few words, with no folder: a model that is passed on does not tell where its maker keeps things.
+fn describe(sources: &[Source]) -> String {
+    match sources {
+        [first, _, _, .., last] => {
+            let (first, last) = (files::short_name(first), files::short_name(last));
+            format!("{}, {first} to {last}", text::plural(sources.len(), "file"))
+        }
+        few => few.iter().map(files::short_name).collect::<Vec<_>>().join(", "),
+    }
+}

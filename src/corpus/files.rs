@@ -1,0 +1,102 @@
+//! From the paths that a user names to the files of a corpus.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::error::{At, Error, Result};
+use crate::input::Source;
+use crate::job::Job;
+
+/// The sources behind some files, folders and `-`. A folder gives the files under it in the order of their names,
+/// without hidden or binary ones.
+pub fn sources(paths: &[PathBuf], job: &Job) -> Result<Vec<Source>> {
+    let mut sources = Vec::new();
+    for path in paths {
+        if path != Path::new("-") && path.is_dir() {
+            sources.extend(texts_under(path, job)?);
+        } else {
+            sources.push(Source::named(path, job)?);
+        }
+    }
+    Ok(sources)
+}
+
+fn texts_under(folder: &Path, job: &Job) -> Result<Vec<Source>> {
+    let mut texts = Vec::new();
+    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    for entry in entries.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path())) {
+        job.check()?;
+        let entry = entry.map_err(|error| Error::new(error.to_string()).at(folder.display()))?;
+        let source = Source::File(entry.path().into());
+        if entry.file_type().is_file() && is_text(&source)? {
+            texts.push(source);
+        }
+    }
+    if texts.is_empty() {
+        let error = Error::new("this folder holds no text files").at(folder.display());
+        return Err(error.hint("name a folder of plain text or CoNLL-U files, which may be compressed"));
+    }
+    Ok(texts)
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+fn is_text(source: &Source) -> Result<bool> {
+    let mut start = Vec::new();
+    source.open_text(None, &Job::default())?.take(SNIFFED as u64).read_to_end(&mut start).at(source)?;
+    Ok(!is_binary(&start))
+}
+
+/// How many bytes at the start of a file decide whether it is text.
+const SNIFFED: usize = 8192;
+
+/// Whether decoded content is something other than text.
+pub(super) fn is_binary(content: &[u8]) -> bool {
+    content.starts_with(b"%PDF-") || content[..content.len().min(SNIFFED)].contains(&0)
+}
+
+/// A source's name without its folder.
+pub(super) fn short_name(source: &Source) -> String {
+    match source {
+        Source::File(path) => path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
+        Source::Held { name, .. } => name.clone(),
+    }
+}
+
+/// Each source's path below the folder that they all share, so that a name stays the same when a corpus moves.
+pub(super) fn distinct_names(sources: &[Source]) -> Vec<String> {
+    let absolute = |source: &Source| match source {
+        Source::File(path) => std::path::absolute(path).ok(),
+        Source::Held { .. } => None,
+    };
+    let paths: Vec<_> = sources.iter().map(absolute).collect();
+    let files = || paths.iter().flatten();
+    let mut folders = files().next().into_iter().flat_map(|first| first.ancestors().skip(1));
+    let shared = folders.find(|folder| files().all(|path| path.starts_with(folder)));
+    let below = |path: &Option<PathBuf>| Some(path.as_ref()?.strip_prefix(shared?).ok()?.display().to_string());
+    sources.iter().zip(&paths).map(|(source, path)| below(path).unwrap_or_else(|| source.to_string())).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_folder_gives_its_text_files_in_order() {
+        let folder = tempfile::tempdir().unwrap();
+        let files = [("b.txt", "b"), ("a/z.txt", "z"), (".git/x", "x"), (".note", "n"), ("c.png", "\0"), ("d", "")];
+        for (name, content) in files {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, content).unwrap();
+        }
+        let found = sources(&[folder.path().into()], &Job::default()).unwrap();
+        assert_eq!(distinct_names(&found), ["a/z.txt", "b.txt", "d"]);
+    }
+}
