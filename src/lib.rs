@@ -9,5 +9,6 @@ pub mod job;
 pub mod math;
 pub mod model;
 pub mod text;
+pub mod train;
 
 pub use error::{Error, Result};

@@ -1,0 +1,3 @@
+//! From a corpus or its counts to dense vectors.
+
+pub mod svd;
