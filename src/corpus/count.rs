@@ -40,7 +40,7 @@ impl Corpus {
             }
             _ => words.clone(),
         };
-        job.begin("counting", words.frequencies().map(|frequencies| frequencies.iter().sum()), Unit::Items("tokens"));
+        job.begin("counting", Some(self.frequencies().iter().sum()), Unit::Items("tokens"));
         let (window, mut tally, mut slots) = (Window::new(design), Tally::new(words.len()), Vec::new());
         for start in (0..self.slots()).step_by(BATCH) {
             let lead = start.min(design.window as u64);

@@ -155,6 +155,11 @@ impl Corpus {
         &self.words
     }
 
+    /// How often each word of the vocabulary occurs.
+    pub fn frequencies(&self) -> &[u64] {
+        self.words.frequencies().map_or(&[], |frequencies| frequencies)
+    }
+
     /// The number of tokens, rare ones included.
     pub fn tokens(&self) -> u64 {
         self.tokens

@@ -4,13 +4,18 @@
 //! scratch row. So no pair is hashed, and the sums are the same on any number of threads.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
+use super::memory;
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::math::sparse::SparseRows;
 use crate::model::WordId;
+
+/// The bytes of a cell. Joining the bands into one table takes as many again.
+const CELL: usize = 12;
 
 /// One word's row while it is being summed.
 pub(super) struct Row {
@@ -94,6 +99,7 @@ impl Tally {
             places[next[word.row()]] = place as u32;
             next[word.row()] += 1;
         }
+        let cells = AtomicUsize::new(0);
         self.bands.par_iter_mut().try_for_each_init(
             || Row::new(width),
             |sums, band| {
@@ -107,6 +113,15 @@ impl Tally {
                     add_contexts(&places[starts[row]..starts[row + 1]], sums);
                     sums.drain_into(band);
                 }
+                band.columns.shrink_to_fit();
+                band.values.shrink_to_fit();
+                // Bands are small beside the table, so a table that will not fit is seen while there is still room.
+                let cells = cells.fetch_add(band.columns.len(), Relaxed) + band.columns.len();
+                memory::need(
+                    cells * CELL,
+                    "the table of counts",
+                    "lower --max-words or --window, or raise --min-count",
+                )?;
                 job.advance((starts[old.rows.end] - starts[old.rows.start]) as u64)
             },
         )

@@ -1,0 +1,126 @@
+//! Training one step at a time, with the working shown.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+use pulp::{Arch, Simd, WithSimd};
+
+use super::network::Network;
+use super::predictor::Predictor;
+use super::sampling::Noise;
+use super::{Method, Plan, kernels};
+use crate::corpus::Corpus;
+use crate::error::{Error, Result};
+use crate::model::{Vectors, Vocabulary, WordId};
+
+/// Skip-gram or CBOW in slow motion. Each step runs the update that [`train`](super::train) runs.
+///
+/// The same corpus, plan and steps always give the same vectors, so an earlier state is reached by starting again.
+pub struct Learner {
+    words: Arc<Vocabulary>,
+    plan: Plan,
+    network: Network,
+    noise: Noise,
+    random: Rng,
+}
+
+/// What one step saw, before it moved anything.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    /// The observed word and then each noise word; under the softmax, every word in row order.
+    pub scores: Vec<Score>,
+    /// The loss, in nats.
+    pub loss: f64,
+}
+
+/// How one word's context vector scored against the input.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Score {
+    /// The word.
+    pub word: WordId,
+    /// Whether it is the word to predict.
+    pub observed: bool,
+    /// The dot product.
+    pub dot: f64,
+    /// The sigmoid of that, or its share of the softmax.
+    pub probability: f64,
+}
+
+impl Learner {
+    /// An untrained model of a corpus's words. The plan's method must be `Sgns`, `Cbow` or `Softmax`.
+    ///
+    /// Both vectors of each word start at random in the unit square or cube, where they can be told apart on a plot.
+    pub fn new(corpus: &Corpus, plan: Plan) -> Result<Self> {
+        if !matches!(plan.method, Method::Sgns | Method::Cbow | Method::Softmax) {
+            let error = Error::new(format!("{} cannot be followed step by step", plan.method.title()));
+            return Err(error.hint("choose --method sgns, cbow or softmax"));
+        }
+        let (words, mut random) = (corpus.words().clone(), Rng::with_seed(plan.seed));
+        let network = Network::new(&words, words.len(), &plan, &mut random)?;
+        for row in 0..words.len() {
+            network.inputs.scatter(row, plan.dimensions, 0.5, &mut random);
+            network.outputs.scatter(row, plan.dimensions, 0.5, &mut random);
+        }
+        Ok(Self { words, plan, network, noise: Noise::new(corpus.frequencies()), random })
+    }
+
+    /// Learns to predict a word from the mean of some inputs: a skip-gram's one target, or CBOW's window.
+    /// With no inputs there is nothing to learn.
+    pub fn step(&mut self, inputs: &[WordId], predicted: WordId, rate: f64) -> Option<Step> {
+        let noise = (0..self.plan.negative).map(|_| self.noise.draw(&mut self.random));
+        let outputs: Vec<_> = std::iter::once(predicted).chain(noise.filter(|&noise| noise != predicted)).collect();
+        let step = OneStep { learner: self, inputs, outputs: &outputs, rate: rate as f32 };
+        (!inputs.is_empty()).then(|| Arch::new().dispatch(step))
+    }
+
+    /// Each word's vector as a target.
+    pub fn target_vectors(&self) -> Vectors {
+        self.network.vectors()
+    }
+
+    /// Each word's vector as a context.
+    pub fn context_vectors(&self) -> Vectors {
+        self.network.outputs.to_vectors(self.plan.dimensions)
+    }
+}
+
+struct OneStep<'a> {
+    learner: &'a Learner,
+    inputs: &'a [WordId],
+    outputs: &'a [WordId],
+    rate: f32,
+}
+
+impl WithSimd for OneStep<'_> {
+    type Output = Step;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> Step {
+        let Learner { words, plan, network, .. } = self.learner;
+        let mut predictor = Predictor::new(simd, &network.outputs);
+        let inputs: Vec<_> = self.inputs.iter().map(|word| network.inputs.row(word.row())).collect();
+        let outputs: Vec<_> = self.outputs.iter().map(|word| word.row()).collect();
+        let score = |word, dot: f32, probability: f32| Score {
+            word,
+            observed: word == self.outputs[0],
+            dot: dot.into(),
+            probability: probability.into(),
+        };
+        if plan.method == Method::Softmax {
+            let width = network.inputs.width::<S::f32s>();
+            let (before, after) = (kernels::scratch(width), kernels::scratch(width));
+            kernels::mean(simd, &inputs, &before);
+            kernels::copy(&before, &after);
+            let loss = predictor.against_all(&after, &outputs[..1], self.rate);
+            kernels::follow(simd, &inputs, &before, &after);
+            let found = words.ids().zip(&predictor.softmax.dots).zip(&predictor.softmax.probabilities);
+            Step { scores: found.map(|((word, &dot), &share)| score(word, dot, share)).collect(), loss }
+        } else {
+            let method = if inputs.len() > 1 { Method::Cbow } else { plan.method };
+            predictor.against_noise(method, &inputs, &outputs, self.rate);
+            let found = self.outputs.iter().zip(predictor.contrast.dots());
+            let scores = found.map(|(&word, &dot)| score(word, dot, kernels::sigmoid(dot))).collect();
+            Step { scores, loss: predictor.contrast.loss() }
+        }
+    }
+}

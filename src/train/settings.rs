@@ -1,0 +1,263 @@
+//! What to train, and the defaults that suit a method and a corpus.
+
+use crate::corpus::Counting;
+use crate::error::{Error, Result};
+use crate::model::{Context, Design, Distance, Named, Ngrams};
+
+/// A way to get vectors from a corpus.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    /// Skip-gram with negative sampling (Mikolov et al. 2013).
+    #[default]
+    Sgns,
+    /// Continuous bag of words, with negative sampling.
+    Cbow,
+    /// Skip-gram with the full softmax, which costs a whole vocabulary for each token.
+    Softmax,
+    /// Skip-gram over character n-grams (Bojanowski et al. 2017).
+    FastText,
+    /// A weighted fit to the logarithms of the counts (Pennington et al. 2014).
+    Glove,
+    /// Truncated SVD of PPMI.
+    Svd,
+    /// Truncated SVD of TF-IDF, words by documents.
+    Lsa,
+}
+
+impl Named for Method {
+    const NAMES: &[(Self, &str)] = &[
+        (Self::Sgns, "sgns"),
+        (Self::Cbow, "cbow"),
+        (Self::Softmax, "softmax"),
+        (Self::FastText, "fasttext"),
+        (Self::Glove, "glove"),
+        (Self::Svd, "svd"),
+        (Self::Lsa, "lsa"),
+    ];
+}
+
+impl Method {
+    /// What provenance calls it.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Sgns => "skip-gram",
+            Self::Cbow => "CBOW",
+            Self::Softmax => "skip-gram with softmax",
+            Self::FastText => "fastText",
+            Self::Glove => "GloVe",
+            Self::Svd => "PPMI-SVD",
+            Self::Lsa => "LSA",
+        }
+    }
+
+    /// Whether it learns from the windows of the text, and not from a table of counts.
+    pub fn reads_windows(self) -> bool {
+        matches!(self, Self::Sgns | Self::Cbow | Self::Softmax | Self::FastText)
+    }
+
+    /// Whether it learns by steps, and so has a loss to watch.
+    pub fn descends(self) -> bool {
+        !matches!(self, Self::Svd | Self::Lsa)
+    }
+
+    /// The design to start from: a window of 5, but 10 with 1/distance for GloVe, and documents for LSA.
+    pub fn usual_design(self) -> Design {
+        match self {
+            Self::Glove => Design { window: 10, distance: Distance::Harmonic, ..Design::default() },
+            Self::Lsa => Design { context: Context::Documents, ..Design::default() },
+            _ => Design::default(),
+        }
+    }
+}
+
+/// What to train. Each `None` takes a default that suits the method and the size of the corpus.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    /// The method.
+    pub method: Method,
+    /// Tokens, contexts and vocabulary.
+    pub counting: Counting,
+    /// The length of a vector.
+    pub dimensions: Option<usize>,
+    /// How steps are taken, by every method but the two SVDs.
+    pub descent: Descent,
+    /// fastText's n-grams.
+    pub subwords: SubwordSettings,
+    /// How the two SVDs weight the table and scale their vectors.
+    pub factoring: Factoring,
+    /// Whether the model keeps its table of counts.
+    pub keep_counts: bool,
+    /// Where random numbers start. One thread and one seed always give the same vectors.
+    pub seed: u64,
+}
+
+/// The settings of stochastic gradient descent.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Descent {
+    /// Passes over the corpus or table.
+    pub epochs: Option<usize>,
+    /// The learning rate at the start.
+    pub rate: Option<f64>,
+    /// Noise words for each observed pair.
+    pub negative: Option<usize>,
+    /// The frequency above which words are thinned out. 0 keeps every token.
+    pub sample: Option<f64>,
+    /// How the chance that a window reaches a token falls with its distance. Linear by default.
+    pub reach: Option<Distance>,
+    /// The count at which GloVe's weight reaches 1.
+    pub x_max: Option<f64>,
+}
+
+/// Which n-grams fastText learns.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct SubwordSettings {
+    /// The fewest characters in one.
+    pub shortest: Option<u32>,
+    /// The most characters in one.
+    pub longest: Option<u32>,
+    /// How many rows they share.
+    pub buckets: Option<u32>,
+}
+
+/// The settings of PPMI-SVD and LSA.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Factoring {
+    /// The power that smooths context counts in PPMI.
+    pub alpha: Option<f64>,
+    /// The k whose logarithm is taken from PMI.
+    pub shift: Option<f64>,
+    /// The power of the singular values in the vectors.
+    pub power: Option<f64>,
+}
+
+impl From<Method> for Settings {
+    /// A method with all its defaults.
+    fn from(method: Method) -> Self {
+        Self {
+            method,
+            counting: Counting { design: method.usual_design(), ..Counting::default() },
+            dimensions: None,
+            descent: Descent::default(),
+            subwords: SubwordSettings::default(),
+            factoring: Factoring::default(),
+            keep_counts: true,
+            seed: 1,
+        }
+    }
+}
+
+impl Settings {
+    /// Fails if a setting is out of range, or means nothing to the method.
+    pub fn check(&self) -> Result<()> {
+        let (method, design) = (self.method, &self.counting.design);
+        design.check()?;
+        if method.reads_windows() && design.context != Context::Window {
+            let error = Error::new(format!("{} learns from windows, not from these contexts", method.title()));
+            return Err(error.hint("use --method svd, which takes any contexts"));
+        }
+        if method == Method::Lsa && design.context != Context::Documents {
+            return Err(Error::new("LSA's contexts are documents").hint("use --method svd for other contexts"));
+        }
+        let Self { descent, subwords, factoring, .. } = self;
+        let whole = |number: Option<usize>| number.map(|number| number as f64);
+        let samples_noise = method.reads_windows() && method != Method::Softmax;
+        let shortest = f64::from(subwords.shortest.unwrap_or(1));
+        let options = [
+            ("--dim", whole(self.dimensions), true, 1.0..=10_000.0),
+            ("--epochs", whole(descent.epochs), method.descends(), 1.0..=1e6),
+            ("--rate", descent.rate, method.descends(), 1e-9..=1e9),
+            ("--negative", whole(descent.negative), samples_noise, 1.0..=1000.0),
+            ("--sample", descent.sample, method.reads_windows(), 0.0..=1.0),
+            ("--x-max", descent.x_max, method == Method::Glove, 0.001..=1e9),
+            ("--min-ngram", subwords.shortest.map(f64::from), method == Method::FastText, 1.0..=32.0),
+            ("--max-ngram", subwords.longest.map(f64::from), method == Method::FastText, shortest..=32.0),
+            ("--buckets", subwords.buckets.map(f64::from), method == Method::FastText, 1.0..=1e9),
+            ("--alpha", factoring.alpha, method == Method::Svd, 0.0..=1.0),
+            ("--shift", factoring.shift, method == Method::Svd, 0.001..=1e6),
+            ("--power", factoring.power, !method.descends(), 0.0..=2.0),
+        ];
+        for (option, value, applies, range) in options {
+            match value {
+                Some(_) if !applies => {
+                    let error = Error::new(format!("{option} means nothing to {}", method.title()));
+                    return Err(error.hint("leave it out, or choose another --method"));
+                }
+                Some(value) if !range.contains(&value) => {
+                    let error = Error::new(format!("{option} {value} is out of range"));
+                    return Err(error.hint(format!("give a number from {} to {}", range.start(), range.end())));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// These settings with every default filled in, for a corpus of some size.
+    pub fn plan(&self, words: usize, tokens: u64) -> Plan {
+        let Self { method, descent, subwords, .. } = *self;
+        // A small corpus is gone over more often, so that every model gets enough steps to settle.
+        let enough = 15_000.0 / (tokens as f64).sqrt();
+        let usual_epochs = (enough as usize).clamp(5, 200) * if method == Method::Glove { 3 } else { 1 };
+        let shortest = subwords.shortest.unwrap_or(subwords.longest.unwrap_or(3).min(3));
+        Plan {
+            method,
+            dimensions: self.dimensions.unwrap_or((words / 10).clamp(10, 100)),
+            epochs: descent.epochs.unwrap_or(usual_epochs),
+            rate: descent.rate.unwrap_or(0.05),
+            negative: descent.negative.unwrap_or(5),
+            sample: descent.sample.unwrap_or((100.0 / tokens as f64).clamp(1e-4, 1e-2)),
+            reach: descent.reach.unwrap_or(Distance::Linear),
+            x_max: descent.x_max.unwrap_or(10.0),
+            ngrams: (method == Method::FastText).then(|| Ngrams {
+                shortest,
+                longest: subwords.longest.unwrap_or(shortest.max(6)),
+                buckets: subwords.buckets.unwrap_or((8 * words).clamp(10_000, 2_000_000) as u32),
+            }),
+            seed: self.seed,
+        }
+    }
+}
+
+/// The numbers that a run uses: [`Settings`] with nothing left open.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Plan {
+    /// The method.
+    pub method: Method,
+    /// The length of a vector.
+    pub dimensions: usize,
+    /// Passes over the corpus or table.
+    pub epochs: usize,
+    /// The learning rate at the start.
+    pub rate: f64,
+    /// Noise words for each observed pair.
+    pub negative: usize,
+    /// The frequency above which words are thinned out.
+    pub sample: f64,
+    /// How the chance that a window reaches a token falls with its distance.
+    pub reach: Distance,
+    /// The count at which GloVe's weight reaches 1.
+    pub x_max: f64,
+    /// The n-grams, if words have any.
+    pub ngrams: Option<Ngrams>,
+    /// Where random numbers start.
+    pub seed: u64,
+}
+
+impl Plan {
+    /// The numbers that play a part in a method that descends, as provenance names them.
+    pub(super) fn to_settings(self) -> Vec<(&'static str, String)> {
+        let mut settings = vec![("epochs", self.epochs.to_string()), ("rate", self.rate.to_string())];
+        if self.method.reads_windows() {
+            settings.extend((self.method != Method::Softmax).then(|| ("negative", self.negative.to_string())));
+            settings.extend([("sample", self.sample.to_string()), ("reach", self.reach.name().into())]);
+        } else {
+            settings.push(("x_max", self.x_max.to_string()));
+        }
+        if let Some(Ngrams { shortest, longest, buckets }) = self.ngrams {
+            let ngrams = [("min_ngram", shortest), ("max_ngram", longest), ("buckets", buckets)];
+            settings.extend(ngrams.map(|(name, value)| (name, value.to_string())));
+        }
+        settings.push(("seed", self.seed.to_string()));
+        settings
+    }
+}
