@@ -4,6 +4,7 @@ pub mod analysis;
 pub mod buffer;
 pub mod corpus;
 pub mod error;
+pub mod formats;
 pub mod input;
 pub mod job;
 pub mod math;

@@ -66,6 +66,11 @@ impl Source {
         Ok(Self::Held { name: name.into(), bytes: Bytes::map(&file).at(name)? })
     }
 
+    /// The path, if it is a file.
+    pub fn path(&self) -> Option<&Path> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
+
     /// The size as stored, before any decompression.
     pub fn size(&self) -> Result<u64> {
         match self {
@@ -79,6 +84,15 @@ impl Source {
         match self {
             Self::File(path) => File::open(path).and_then(|file| Bytes::map(&file)).at(self),
             Self::Held { bytes, .. } => Ok(bytes.clone()),
+        }
+    }
+
+    /// The content, mapped into memory: in place, or from a nameless temporary file if it is compressed.
+    pub fn unpacked(&self, job: &Job) -> Result<Bytes> {
+        let stored = self.map()?;
+        match Compression::of(&stored) {
+            Some(_) => Self::spool(&self.to_string(), self.open(&Job::default())?, job)?.map(),
+            None => Ok(stored),
         }
     }
 
@@ -117,14 +131,33 @@ fn buffered(reader: impl Read + Send + 'static) -> Stream {
     Box::new(BufReader::with_capacity(BUFFER, reader))
 }
 
+enum Compression {
+    Gzip,
+    Bzip2,
+    Xz,
+    Zstd,
+}
+
+impl Compression {
+    fn of(start: &[u8]) -> Option<Self> {
+        match start {
+            [0x1f, 0x8b, ..] => Some(Self::Gzip),
+            [b'B', b'Z', b'h', b'1'..=b'9', b'1', ..] => Some(Self::Bzip2),
+            [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => Some(Self::Xz),
+            [0x28, 0xb5, 0x2f, 0xfd, ..] => Some(Self::Zstd),
+            _ => None,
+        }
+    }
+}
+
 /// Unwraps every stream of a compressed file, known by its first bytes.
 fn decompress(mut stream: Stream) -> io::Result<Stream> {
-    Ok(match stream.fill_buf()? {
-        [0x1f, 0x8b, ..] => buffered(flate2::bufread::MultiGzDecoder::new(stream)),
-        [b'B', b'Z', b'h', b'1'..=b'9', b'1', ..] => buffered(bzip2::bufread::MultiBzDecoder::new(stream)),
-        [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => buffered(lzma_rust2::XzReader::new(stream, true)),
-        [0x28, 0xb5, 0x2f, 0xfd, ..] => buffered(zstd::Decoder::with_buffer(stream)?),
-        _ => stream,
+    Ok(match Compression::of(stream.fill_buf()?) {
+        Some(Compression::Gzip) => buffered(flate2::bufread::MultiGzDecoder::new(stream)),
+        Some(Compression::Bzip2) => buffered(bzip2::bufread::MultiBzDecoder::new(stream)),
+        Some(Compression::Xz) => buffered(lzma_rust2::XzReader::new(stream, true)),
+        Some(Compression::Zstd) => buffered(zstd::Decoder::with_buffer(stream)?),
+        None => stream,
     })
 }
 

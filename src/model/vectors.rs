@@ -22,7 +22,8 @@ pub enum Storage {
 }
 
 impl Storage {
-    fn len(&self) -> usize {
+    /// How many numbers there are.
+    pub(crate) fn len(&self) -> usize {
         match self {
             Self::F32(values) => values.len(),
             Self::F16(values) => values.len(),

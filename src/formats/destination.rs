@@ -1,0 +1,139 @@
+//! Saving a model: choosing the format, refusing what it cannot hold, and saying what it leaves out.
+
+use std::path::Path;
+
+use super::{AtomicFile, Format, native, number, word2vec_binary, word2vec_text};
+use crate::error::{At, Error, Result};
+use crate::job::{Job, Unit};
+use crate::model::{Model, Vocabulary};
+use crate::text;
+
+/// The formats that are chosen by extension.
+const EXTENSIONS: [(&str, Format); 4] = [
+    ("firth", Format::Native),
+    ("bin", Format::Word2vec),
+    ("vec", Format::Word2vecText),
+    ("txt", Format::Word2vecText),
+];
+
+/// How many bits each number of a vector gets in a native file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Precision {
+    /// As many as it has now, so that nothing is lost.
+    #[default]
+    Unchanged,
+    /// 16: half the size of f32, with about three decimal digits.
+    Half,
+}
+
+/// A place where a model is going to be saved, checked before the work of making the model begins.
+#[derive(Clone, Debug)]
+pub struct Destination {
+    file: AtomicFile,
+    format: Format,
+    precision: Precision,
+}
+
+impl Destination {
+    /// A file in the format given, or else the one that its extension implies. Without `force` it must not exist.
+    pub fn new(path: &Path, format: Option<Format>, force: bool) -> Result<Self> {
+        let format = format.map_or_else(|| by_extension(path), Ok).at(path.display())?;
+        if !matches!(format, Format::Native | Format::Word2vec | Format::Word2vecText | Format::Glove) {
+            return Err(Error::new(format!("firth reads {format} but does not write it")).hint(choices()));
+        }
+        Ok(Self { file: AtomicFile::new(path, force)?, format, precision: Precision::Unchanged })
+    }
+
+    /// This destination with another precision, which only the native format has.
+    pub fn with_precision(self, precision: Precision) -> Result<Self> {
+        if precision == Precision::Half && self.format != Format::Native {
+            return Err(Error::new("only a .firth file is written in half precision").at(self.path().display()));
+        }
+        Ok(Self { precision, ..self })
+    }
+
+    /// The path as given.
+    pub fn path(&self) -> &Path {
+        self.file.path()
+    }
+
+    /// The format that will be written.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// Saves a model, whole or not at all. Gives notes on anything that the file leaves out.
+    pub fn write(&self, model: &Model, job: &Job) -> Result<Vec<String>> {
+        let stage = format!("writing {}", self.path().display());
+        if self.format == Format::Native {
+            let (sections, notes) =
+                native::sections(model, self.precision, &self.file.folder()).at(self.path().display())?;
+            job.begin(stage, Some(sections.size()), Unit::Bytes);
+            self.file.write(|out| sections.write(out, job))?;
+            return Ok(notes);
+        }
+        let vectors = model.vectors.as_ref().ok_or_else(|| {
+            Error::new(format!("{} holds dense vectors, and this model has only counts", self.format.title()))
+                .hint("save it as a .firth file")
+        })?;
+        let words = &model.words;
+        check_words(words, self.format).at(self.path().display())?;
+        job.begin(stage, Some(words.len() as u64), Unit::Items("rows"));
+        self.file.write(|out| {
+            if self.format != Format::Glove {
+                writeln!(out, "{} {}", words.len(), vectors.dimensions())?;
+            }
+            match self.format {
+                Format::Word2vec => word2vec_binary::write(words, vectors, out, job),
+                _ => word2vec_text::write(words, vectors, out, job),
+            }
+        })?;
+        Ok(left_out(model, self.format).into_iter().collect())
+    }
+}
+
+fn choices() -> String {
+    "end the name in .firth, .bin (word2vec binary), or .vec or .txt (word2vec text), or use --as glove".into()
+}
+
+fn by_extension(path: &Path) -> Result<Format> {
+    let is_ours =
+        |(extension, _): &&(&str, Format)| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
+    let found = EXTENSIONS.iter().find(is_ours).map(|&(_, format)| format);
+    found.ok_or_else(|| Error::new("the name does not say which format to write").hint(choices()))
+}
+
+/// Refuses words that would make a file which other tools misread or cannot open.
+fn check_words(words: &Vocabulary, format: Format) -> Result<()> {
+    let fault = |word: &[u8]| match word {
+        [] => Some("is empty"),
+        _ if word.contains(&b' ') => Some("has a space"),
+        _ if word.contains(&b'\n') || word.contains(&b'\r') => Some("has a line end"),
+        _ if str::from_utf8(word).is_err() => Some("is not valid UTF-8"),
+        _ => None,
+    };
+    let mut faults = words.ids().filter_map(|id| Some((id, fault(words.bytes(id))?)));
+    let Some((id, fault)) = faults.next() else { return Ok(()) };
+    let others = match faults.count() {
+        0 => String::new(),
+        count => format!(", nor {}", text::plural(count, "other")),
+    };
+    Err(Error::new(format!(
+        "{} cannot hold the word {}, which {fault}{others}",
+        format.title(),
+        number::excerpt(words.bytes(id))
+    ))
+    .hint("a .firth file holds any word"))
+}
+
+fn left_out(model: &Model, format: Format) -> Option<String> {
+    let parts = [
+        (model.counts.is_some(), "counts"),
+        (model.context_vectors.is_some(), "context vectors"),
+        (model.subwords.is_some(), "subwords"),
+        (model.words.frequencies().is_some(), "word frequencies"),
+    ];
+    let parts: Vec<_> = parts.into_iter().filter_map(|(has, part)| has.then_some(part)).collect();
+    (!parts.is_empty())
+        .then(|| format!("{} leaves out the {}; a .firth file keeps them", format.title(), parts.join(", ")))
+}

@@ -1,0 +1,159 @@
+//! Telling a file's format from its first bytes. Names say little: a `.bin` may be any of four things.
+
+use std::io::{BufRead, Cursor, Read};
+
+use encoding_rs::Encoding;
+
+use super::sheet::{Plan, Separator};
+use super::word2vec_text::Gap;
+use super::{Format, limits, native, number, refusal};
+use crate::error::{Error, Result};
+use crate::input::{self, Source};
+use crate::job::Job;
+
+/// The most lines of title that may stand above a table.
+pub(super) const TITLE_LINES: usize = 5;
+
+/// The start of a file's content: at least 64 kB and a few whole lines, if it has them.
+pub(super) struct Head {
+    /// As stored, after any decompression.
+    pub bytes: Vec<u8>,
+    /// The same as UTF-8, less a last line that the head cuts off.
+    pub text: Vec<u8>,
+}
+
+impl Head {
+    pub fn of(source: &Source, encoding: Option<&'static Encoding>) -> Result<Self> {
+        let (mut stream, mut bytes) = (source.open(&Job::default())?, Vec::new());
+        let wants_more = |bytes: &[u8]| {
+            let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).take(32).count();
+            bytes.len() < 1 << 16 || (ends < 32 && bytes.len() < limits::LINE_BYTES / 4)
+        };
+        let mut is_whole = false;
+        while !is_whole && wants_more(&bytes) {
+            let step = bytes.len().max(1 << 16);
+            is_whole = (&mut stream).take(step as u64).read_to_end(&mut bytes)? < step || stream.fill_buf()?.is_empty();
+        }
+        let mut text = Vec::new();
+        input::decode(Box::new(Cursor::new(bytes.clone())), encoding).read_to_end(&mut text)?;
+        if !is_whole && let Some(end) = memchr::memrchr2(b'\n', b'\r', &text) {
+            text.truncate(end + 1);
+        }
+        Ok(Self { bytes, text })
+    }
+
+    /// Whether lines end as the Mac's once did, and as some of its spreadsheets' still do.
+    pub fn ends_lines_with_returns(&self) -> bool {
+        let text = self.text.trim_ascii_end();
+        !text.contains(&b'\n') && text.contains(&b'\r')
+    }
+
+    /// The first lines that are not blank, with their numbers.
+    pub fn lines(&self) -> impl Iterator<Item = (u64, &[u8])> {
+        let end = if self.ends_lines_with_returns() { b'\r' } else { b'\n' };
+        let lines = self.text.split(move |&byte| byte == end).map(<[u8]>::trim_ascii_end);
+        (1..).zip(lines).filter(|(_, line)| !line.is_empty()).take(100)
+    }
+}
+
+/// The numbers of rows and dimensions, if a line holds just two whole numbers.
+pub(super) fn header(line: &[u8]) -> Option<(u64, u64)> {
+    let mut fields = str::from_utf8(line).ok()?.split_ascii_whitespace().map(|field| field.parse().ok());
+    let header = (fields.next()??, fields.next()??);
+    fields.next().is_none().then_some(header)
+}
+
+/// The format of a file, or why firth does not read it.
+pub(super) fn format(head: &Head) -> Result<Format> {
+    if head.bytes.starts_with(native::MAGIC) {
+        return Ok(Format::Native);
+    }
+    refusal::by_signature(head)?;
+    let Some((_, first)) = head.lines().next() else {
+        return Err(
+            Error::new("the file is empty").hint("check that the download or the program that wrote it finished")
+        );
+    };
+    if let Some((_, dimensions)) = header(first) {
+        let numbers = head.lines().nth(1).map(|(_, line)| Gap::SpacesOrTabs.trailing_numbers(line) as u64);
+        if numbers.is_none_or(|numbers| numbers >= dimensions.min(3)) {
+            return Ok(Format::Word2vecText);
+        }
+        if is_binary(&head.text) || (str::from_utf8(&head.text).is_err() && !is_tabular(head)) {
+            return Ok(Format::Word2vec);
+        }
+    }
+    if is_binary(&head.text) {
+        return Err(refusal::unknown_binary(head));
+    }
+    if is_conllu(head) || !is_tabular(head) {
+        return Ok(Format::Text);
+    }
+    table_format(head)
+}
+
+fn table_format(head: &Head) -> Result<Format> {
+    if head.lines().take(TITLE_LINES + 1).any(|(_, line)| header(line).is_some()) {
+        return Ok(Format::Word2vecText);
+    }
+    let separator = Separator::of(head);
+    let plan = Plan::of(head, separator, None);
+    if plan.as_ref().is_ok_and(Plan::holds_counts) {
+        return Ok(Format::Counts);
+    }
+    let spaced = Gap::of(head).1;
+    if separator != Separator::Spaces || separator.numbers(head) > spaced {
+        return Ok(Format::Csv);
+    }
+    let is_word_and_count = |(_, line): (_, &[u8])| {
+        line.rsplit(|&byte| byte == b' ').next().is_some_and(|last| last.iter().all(u8::is_ascii_digit))
+    };
+    if spaced == 1 && head.lines().all(is_word_and_count) {
+        return Err(Error::new("this is a list of words with a whole number each, not vectors")
+            .hint("if it is the vocabulary of a matrix, open the matrix and give this with --vocab"));
+    }
+    Ok(Format::Glove)
+}
+
+/// Whether bytes cannot be text: they hold a NUL, or more control characters than a stray few.
+fn is_binary(bytes: &[u8]) -> bool {
+    let controls = bytes.iter().filter(|byte| matches!(byte, 0..=6 | 14..=25 | 28..=31)).count();
+    controls * 100 > bytes.len() || bytes[..bytes.len().min(1024)].contains(&0)
+}
+
+fn is_conllu(head: &Head) -> bool {
+    head.lines().find(|(_, line)| !line.starts_with(b"#")).is_some_and(|(_, line)| {
+        let fields: Vec<_> = line.split(|&byte| byte == b'\t').collect();
+        fields.len() == 10
+            && line[0].is_ascii_digit()
+            && fields[1..].iter().filter(|field| !number::is_numeral(field)).count() > 4
+    })
+}
+
+/// Whether the lines are mostly rows of numbers, well formed or not. Such a file is never taken for prose.
+fn is_tabular(head: &Head) -> bool {
+    let (mut lines, mut rows, mut pairs) = (0usize, 0, 0);
+    for (_, line) in head.lines() {
+        if header(line).is_some() {
+            pairs += 1;
+            lines += 1;
+            continue;
+        }
+        let is_mark = |byte: &u8| b" \t,;\"[]()".contains(byte);
+        let fields: Vec<bool> = line.split(is_mark).filter(|field| !field.is_empty()).map(number::is_numeral).collect();
+        let numbers = fields.iter().filter(|&&is_number| is_number).count();
+        let last_cells = line.rsplit(|byte| b"\t,;".contains(byte)).take(2);
+        let ends_in_cells = last_cells.filter(|cell| number::is_numeral(cell.trim_ascii())).count() == 2;
+        let longest_run = fields.split(|&is_number| !is_number).map(<[bool]>::len).max().unwrap_or(0);
+        lines += usize::from(!fields.is_empty());
+        rows += usize::from(
+            ends_in_cells
+                || (numbers >= 2 && 2 * numbers > fields.len())
+                || (longest_run >= 16 && 8 * numbers > fields.len()),
+        );
+        pairs += usize::from(matches!(fields[..], [_, true]));
+    }
+    // A title and a header may stand above even a very short table.
+    let rows = if rows > 0 || (pairs > 1 && pairs + 1 >= lines) { rows + pairs } else { 0 };
+    rows > 0 && 2 * rows >= lines.saturating_sub(2)
+}

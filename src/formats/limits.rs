@@ -1,0 +1,39 @@
+//! The sizes beyond which input is refused. Each is well above anything real.
+
+use crate::error::{Error, Result};
+use crate::text;
+
+/// The most numbers in a vector.
+pub const DIMENSIONS: usize = 65_536;
+
+/// The most bytes in a word or label.
+pub const WORD_BYTES: usize = 1 << 20;
+
+/// The most bytes in a line of a vector file or a table. A corpus has no such limit.
+pub const LINE_BYTES: usize = 16 << 20;
+
+/// The most words in a model.
+pub const WORDS: usize = 1 << 31;
+
+/// A file's number of dimensions, if it is within the limit.
+pub(super) fn dimensions(claimed: u64) -> Result<usize> {
+    match usize::try_from(claimed) {
+        Ok(dimensions @ 1..=DIMENSIONS) => Ok(dimensions),
+        _ => Err(Error::new(format!(
+            "the vectors have {} dimensions, and firth reads 1 to {}",
+            text::thousands(claimed),
+            text::thousands(DIMENSIONS)
+        ))
+        .hint("check that the file has one row for each word, not one column")),
+    }
+}
+
+pub(super) fn word_too_long() -> Error {
+    Error::new(format!("a word is longer than the limit of {} MiB", WORD_BYTES >> 20))
+        .hint("the file is probably damaged, or in another format: name it with --as")
+}
+
+pub(super) fn line_too_long() -> Error {
+    Error::new(format!("a line is longer than the limit of {} MiB", LINE_BYTES >> 20))
+        .hint("look for missing line ends or an unclosed quote; for prose, use --as text")
+}

@@ -1,0 +1,160 @@
+//! The outside of a native file: a header, a table of named sections, and the sections.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::io::Write;
+
+use bincode::config::{self, Config};
+use bytemuck::{Pod, Zeroable};
+use rayon::prelude::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::buffer::{Buffer, Bytes};
+use crate::error::{Error, Result};
+use crate::job::Job;
+
+/// Like PNG's, it is not text and shows whether line ends were converted.
+pub(in crate::formats) const MAGIC: &[u8; 8] = b"\x89FIRTH\r\n";
+
+/// New parts are new sections, which older readers skip, so this stays as it is.
+const VERSION: u32 = 1;
+
+/// Sections start at multiples of this.
+const ALIGNMENT: usize = 64;
+
+/// The largest section whose checksum is tested on opening. To test a larger one would be to read it.
+const CHECKED: usize = 8 << 20;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Header {
+    magic: [u8; 8],
+    version: u32,
+    sections: u32,
+    table_checksum: u32,
+    reserved: [u32; 11],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Entry {
+    name: [u8; 32],
+    offset: u64,
+    length: u64,
+    checksum: u32,
+    reserved: [u32; 3],
+}
+
+fn encoding() -> impl Config {
+    config::standard().with_fixed_int_encoding().with_limit::<{ 64 << 20 }>()
+}
+
+fn checksum(bytes: &[u8]) -> u32 {
+    let mut crc = flate2::Crc::new();
+    crc.update(bytes);
+    crc.sum()
+}
+
+/// The error for a section that is missing or does not agree with the rest.
+pub(super) fn damaged(section: &str) -> Error {
+    Error::new(format!("the file is damaged, in its {section} section"))
+        .hint("copy it again, or save it again from its source")
+}
+
+/// The sections of a file that is about to be written.
+#[derive(Default)]
+pub(in crate::formats) struct Sections<'a>(Vec<(String, Cow<'a, [u8]>)>);
+
+impl<'a> Sections<'a> {
+    pub(super) fn raw(&mut self, name: impl Into<String>, bytes: impl Into<Cow<'a, [u8]>>) {
+        self.0.push((name.into(), bytes.into()));
+    }
+
+    pub(super) fn record(&mut self, name: &str, value: &impl Serialize) -> Result<()> {
+        let bytes = bincode::serde::encode_to_vec(value, encoding()).map_err(|error| Error::new(error.to_string()))?;
+        self.raw(name, bytes);
+        Ok(())
+    }
+
+    /// The bytes in all the sections.
+    pub fn size(&self) -> u64 {
+        self.0.iter().map(|(_, bytes)| bytes.len() as u64).sum()
+    }
+
+    pub fn write(&self, out: &mut dyn Write, job: &Job) -> Result<()> {
+        let checksums: Vec<u32> = self.0.par_iter().map(|(_, bytes)| checksum(bytes)).collect();
+        let (mut table, mut offset) = (Vec::new(), size_of::<Header>() + self.0.len() * size_of::<Entry>());
+        for ((name, bytes), checksum) in self.0.iter().zip(checksums) {
+            let mut entry = Entry { offset: offset as u64, length: bytes.len() as u64, checksum, ..Entry::zeroed() };
+            entry.name[..name.len()].copy_from_slice(name.as_bytes());
+            table.extend_from_slice(bytemuck::bytes_of(&entry));
+            offset += bytes.len().next_multiple_of(ALIGNMENT);
+        }
+        let (sections, table_checksum) = (self.0.len() as u32, checksum(&table));
+        let header = Header { magic: *MAGIC, version: VERSION, sections, table_checksum, ..Header::zeroed() };
+        out.write_all(bytemuck::bytes_of(&header))?;
+        out.write_all(&table)?;
+        for (_, bytes) in &self.0 {
+            for piece in bytes.chunks(4 << 20) {
+                out.write_all(piece)?;
+                job.advance(piece.len() as u64)?;
+            }
+            out.write_all(&[0; ALIGNMENT][..bytes.len().next_multiple_of(ALIGNMENT) - bytes.len()])?;
+        }
+        Ok(())
+    }
+}
+
+/// The sections of a file that is being read, by name, with their checksums.
+pub(super) struct Container(HashMap<Vec<u8>, (Bytes, u32)>);
+
+impl Container {
+    pub fn open(file: Bytes) -> Result<Self> {
+        let cut_short = || Error::from(std::io::Error::from(std::io::ErrorKind::UnexpectedEof));
+        if !file.starts_with(MAGIC) {
+            return Err(Error::new("this is not a .firth file").hint("leave out --as to detect the format"));
+        }
+        let (header, rest) = file.split_at_checked(size_of::<Header>()).ok_or_else(cut_short)?;
+        let header: Header = bytemuck::pod_read_unaligned(header);
+        if header.version != VERSION {
+            return Err(Error::new(format!(
+                "the file is in version {} of the format, and this firth reads version {VERSION}",
+                header.version
+            ))
+            .hint("install a newer firth"));
+        }
+        let table = rest.get(..(header.sections as usize).saturating_mul(size_of::<Entry>())).ok_or_else(cut_short)?;
+        if checksum(table) != header.table_checksum {
+            return Err(damaged("first"));
+        }
+        let section = |entry: &[u8]| {
+            let entry: Entry = bytemuck::pod_read_unaligned(entry);
+            let range =
+                usize::try_from(entry.offset).ok()?..usize::try_from(entry.offset.checked_add(entry.length)?).ok()?;
+            let name = entry.name.into_iter().take_while(|&byte| byte != 0).collect();
+            Some((name, (file.slice(range)?, entry.checksum)))
+        };
+        table.chunks_exact(size_of::<Entry>()).map(section).collect::<Option<_>>().map(Self).ok_or_else(cut_short)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains_key(name.as_bytes())
+    }
+
+    pub fn bytes(&self, name: &str) -> Result<Bytes> {
+        let section =
+            self.0.get(name.as_bytes()).filter(|(bytes, sum)| bytes.len() > CHECKED || checksum(bytes) == *sum);
+        section.map(|(bytes, _)| bytes.clone()).ok_or_else(|| damaged(name))
+    }
+
+    pub fn array<T: Pod>(&self, name: &str) -> Result<Buffer<T>> {
+        Buffer::from_bytes(self.bytes(name)?).ok_or_else(|| damaged(name))
+    }
+
+    /// A record. Bytes after it are fields from a later firth.
+    pub fn record<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
+        let decoded = bincode::serde::decode_from_slice(&self.bytes(name)?, encoding());
+        decoded.map(|(value, _)| value).map_err(|_| damaged(name))
+    }
+}

@@ -1,0 +1,74 @@
+//! The `.firth` file, whose bytes docs/native-format.md describes.
+//!
+//! Large parts are stored as they lie in memory, so that opening maps them and reads nothing. Small parts are packed.
+
+mod container;
+mod counts;
+mod link;
+mod packed;
+mod vectors;
+mod words;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub(super) use self::container::MAGIC;
+use self::container::{Container, Sections, damaged};
+use super::{Format, Loaded, Precision, Reading};
+use crate::error::Result;
+use crate::model::{Model, Ngrams, Provenance, Subwords};
+
+/// The sections that hold a model in a file in `folder`, and notes on what they leave out.
+pub(super) fn sections<'a>(
+    model: &'a Model,
+    precision: Precision,
+    folder: &Path,
+) -> Result<(Sections<'a>, Vec<String>)> {
+    let mut sections = Sections::default();
+    let mut provenance = model.provenance.clone();
+    if !["", Format::Native.title()].contains(&&*provenance.format) {
+        provenance = provenance.with("converted_from", &model.provenance.format);
+    }
+    sections.record("provenance", &(provenance.method, provenance.settings))?;
+    words::add(&mut sections, "words", &model.words)?;
+    for (name, part) in [("vectors", &model.vectors), ("context_vectors", &model.context_vectors)] {
+        if let Some(part) = part {
+            vectors::add(&mut sections, name, part, precision)?;
+        }
+    }
+    if let Some(subwords) = &model.subwords {
+        let Ngrams { shortest, longest, buckets } = subwords.ngrams();
+        sections.record("subwords", &(shortest, longest, buckets))?;
+        sections.raw("subwords.f32", &subwords.table()[..]);
+    }
+    if let Some(counts) = &model.counts {
+        counts::add(&mut sections, counts, &model.words)?;
+    }
+    let note = model.corpus.as_ref().map(|corpus| link::add(&mut sections, corpus, folder)).transpose()?;
+    Ok((sections, note.flatten().into_iter().collect()))
+}
+
+pub(super) fn read(reading: &Reading) -> Result<Loaded> {
+    let file = Container::open(reading.source.unpacked(reading.job)?)?;
+    let (method, settings) = file.record("provenance")?;
+    let provenance = Provenance { method, settings, ..Provenance::read_from(Format::Native.title()) };
+    let mut model = Model::new(words::read(&file, "words")?, provenance);
+    model.vectors = vectors::read(&file, "vectors", model.words.len())?;
+    model.context_vectors = vectors::read(&file, "context_vectors", model.words.len())?;
+    let dimensions = model.vectors.as_ref().map(|vectors| vectors.dimensions());
+    if model.context_vectors.as_ref().is_some_and(|context| Some(context.dimensions()) != dimensions) {
+        return Err(damaged("context_vectors"));
+    }
+    if file.has("subwords") {
+        let (shortest, longest, buckets) = file.record("subwords")?;
+        let (ngrams, table) = (Ngrams { shortest, longest, buckets }, file.bytes("subwords.f32")?);
+        let subwords = dimensions.and_then(|dimensions| Subwords::new(ngrams, dimensions, table));
+        model.subwords = Some(Arc::new(subwords.ok_or_else(|| damaged("subwords"))?));
+    }
+    model.counts = counts::read(&file, &model.words)?;
+    if model.vectors.is_none() && model.counts.is_none() {
+        return Err(damaged("vectors"));
+    }
+    model.corpus = link::read(&file, reading.source)?;
+    Ok(Loaded { model, notes: Vec::new() })
+}

@@ -1,0 +1,73 @@
+//! A vocabulary in a native file: with its index if it is large, packed if that is quick to rebuild.
+
+use super::container::{Container, Sections, damaged};
+use super::packed;
+use crate::error::Result;
+use crate::model::{Scheme, Vocabulary, VocabularyBuilder};
+
+/// The most words that are packed.
+const PACKED_WORDS: usize = 50_000;
+
+const SCHEMES: [(Scheme, &str); 4] = [
+    (Scheme::Plain, "plain"),
+    (Scheme::WordPiece, "wordpiece"),
+    (Scheme::ByteLevel, "bytelevel"),
+    (Scheme::Metaspace, "metaspace"),
+];
+
+pub(super) fn add<'a>(sections: &mut Sections<'a>, name: &str, words: &'a Vocabulary) -> Result<()> {
+    let scheme = SCHEMES.iter().find(|(scheme, _)| *scheme == words.scheme()).map_or("plain", |(_, name)| name);
+    sections.record(name, &(words.len() as u64, scheme, words.frequencies().is_some()))?;
+    if words.len() <= PACKED_WORDS {
+        let mut bytes = Vec::new();
+        for id in words.ids() {
+            packed::put(&mut bytes, words.bytes(id).len() as u64);
+            bytes.extend_from_slice(words.bytes(id));
+            words.frequency(id).into_iter().for_each(|frequency| packed::put(&mut bytes, frequency));
+        }
+        sections.raw(format!("{name}.packed"), bytes);
+        return Ok(());
+    }
+    let (arena, ends, index) = words.parts();
+    sections.raw(format!("{name}.bytes"), arena.as_bytes());
+    sections.raw(format!("{name}.ends"), ends.as_bytes());
+    sections.raw(format!("{name}.index"), index.as_bytes());
+    if let Some(frequencies) = words.frequencies() {
+        sections.raw(format!("{name}.frequencies"), frequencies.as_bytes());
+    }
+    Ok(())
+}
+
+pub(super) fn read(file: &Container, name: &str) -> Result<Vocabulary> {
+    let (count, scheme, has_frequencies): (u64, String, bool) = file.record(name)?;
+    let part = |part: &str| format!("{name}.{part}");
+    let words = if file.has(&part("packed")) {
+        unpack(&file.bytes(&part("packed"))?, has_frequencies)
+    } else {
+        let words = Vocabulary::from_parts(
+            file.array(&part("bytes"))?,
+            file.array(&part("ends"))?,
+            file.array(&part("index"))?,
+        );
+        match has_frequencies.then(|| file.array::<u64>(&part("frequencies"))).transpose()? {
+            Some(counts) => {
+                words.filter(|words| words.len() == counts.len()).map(|words| words.with_frequencies(counts))
+            }
+            None => words,
+        }
+    };
+    let words = words.filter(|words| words.len() as u64 == count && count > 0).ok_or_else(|| damaged(name))?;
+    Ok(words.with_scheme(SCHEMES.iter().find(|(_, name)| *name == scheme).map_or(Scheme::Plain, |&(scheme, _)| scheme)))
+}
+
+fn unpack(mut bytes: &[u8], has_frequencies: bool) -> Option<Vocabulary> {
+    let (mut words, mut frequencies) = (VocabularyBuilder::default(), Vec::new());
+    while !bytes.is_empty() {
+        let length = usize::try_from(packed::take(&mut bytes)?).ok()?;
+        words.insert(bytes.split_off(..length)?).1.then_some(())?;
+        if has_frequencies {
+            frequencies.push(packed::take(&mut bytes)?);
+        }
+    }
+    Some(if has_frequencies { words.finish().with_frequencies(frequencies) } else { words.finish() })
+}

@@ -1,0 +1,100 @@
+use std::fs;
+use std::sync::Arc;
+
+use super::*;
+use crate::buffer::Bytes;
+use crate::math::sparse::SparseRows;
+use crate::model::{CorpusLink, Counts, Design, Kept, Ngrams, Scheme, Storage, Subwords};
+
+/// A model with every part. `cell` gives the count of a pair of rows that lie close together.
+fn full_model(size: usize, cell: impl Fn(usize, usize) -> f64) -> Model {
+    let mut model = model_of((0..size).map(|n| format!("w {n}\n")), 3);
+    let frequencies: Vec<u64> = (0..size as u64).rev().collect();
+    model.words = Arc::new((*model.words).clone().with_frequencies(frequencies).with_scheme(Scheme::Metaspace));
+    model.context_vectors = model.vectors.clone();
+    let ngrams = Ngrams { shortest: 2, longest: 4, buckets: 2 };
+    model.subwords = Subwords::new(ngrams, 3, Bytes::new(vec![7; 24])).map(Arc::new);
+    model.provenance = Provenance::made_by("skip-gram").with("seed", 1);
+    let row = |row: usize| {
+        (row.saturating_sub(2)..size.min(row + 3)).map(|column| (column as u32, cell(row, column))).collect::<Vec<_>>()
+    };
+    let totals = || vec![1e6; size].into();
+    let cells = SparseRows::from_rows((0..size).map(row), size);
+    let counts = Counts::with_marginals(model.words.clone(), cells, totals(), totals(), Kept::Some).unwrap();
+    model.with_counts(counts)
+}
+
+fn everything_in(model: &Model) -> impl PartialEq + use<> {
+    let (words, counts) = (&model.words, model.counts.as_ref().unwrap());
+    let (starts, columns, values) = counts.cells().parts();
+    let subwords = model.subwords.as_ref().unwrap();
+    (
+        (words_of(words), words.frequencies().unwrap().to_vec(), words.scheme(), words.get(b"w 3\n")),
+        (values_of(model), model.context_vectors.as_ref().unwrap().rows(0..words.len()).into_owned()),
+        (starts.to_vec(), columns.to_vec(), values.to_vec(), counts.kept(), words_of(counts.contexts())),
+        (counts.row_totals().to_vec(), counts.column_totals().to_vec()),
+        (
+            subwords.ngrams(),
+            subwords.table().to_vec(),
+            model.provenance.method.clone(),
+            model.provenance.settings.clone(),
+        ),
+    )
+}
+
+#[test]
+fn every_part_survives_in_every_layout() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.firth");
+    for (section, model) in [
+        ("counts.triangle", full_model(300, |a, b| (a * b) as f64)),
+        ("counts.packed", full_model(300, |a, b| (a + 2 * b) as f64)),
+        ("counts.values", full_model(300, |a, _| a as f64 / 3.0)),
+        ("words.index", full_model(50_001, |_, _| 1.0)),
+    ] {
+        save(&model, &path).unwrap();
+        assert!(memchr::memmem::find(&fs::read(&path).unwrap(), section.as_bytes()).is_some(), "{section}");
+        assert!(everything_in(&open_path(&path)) == everything_in(&model), "{section}");
+    }
+}
+
+#[test]
+fn half_precision_is_close() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, model) = (folder.path().join("a.firth"), model_of(["a", "b"], 50));
+    let destination = Destination::new(&path, None, false).unwrap().with_precision(Precision::Half).unwrap();
+    destination.write(&model, &Job::default()).unwrap();
+    let again = open_path(&path);
+    assert!(matches!(again.vectors.as_ref().unwrap().storage(), Storage::F16(_)));
+    assert!(values_of(&again).iter().zip(values_of(&model)).all(|(a, b)| (a - b).abs() < 1e-3));
+}
+
+#[test]
+fn a_moved_project_still_finds_its_corpus() {
+    let folder = tempfile::tempdir().unwrap();
+    let (old, new) = (folder.path().join("old"), folder.path().join("new"));
+    fs::create_dir_all(old.join("models")).unwrap();
+    fs::write(old.join("text.txt"), "a b").unwrap();
+    let corpus = CorpusLink { sources: vec![Source::File(old.join("text.txt"))], design: Design::default() };
+    save(&Model { corpus: Some(corpus), ..model_of(["a"], 2) }, &old.join("models/a.firth")).unwrap();
+    fs::rename(old, &new).unwrap();
+    let corpus = open_path(&new.join("models/a.firth")).corpus.unwrap();
+    assert_eq!(corpus.sources[0].path().unwrap(), new.canonicalize().unwrap().join("text.txt"));
+    assert_eq!(corpus.design, Design::default());
+}
+
+#[test]
+fn a_changed_or_missing_byte_is_never_read_as_something_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, model) = (folder.path().join("a.firth"), full_model(5, |a, b| (a + b) as f64));
+    save(&model, &path).unwrap();
+    let whole = fs::read(path).unwrap();
+    let options = ReadOptions { format: Some(Format::Native), ..ReadOptions::default() };
+    for at in 0..whole.len() {
+        let mut changed = whole.clone();
+        changed[at] ^= 0x10;
+        for content in [open_with(changed, &options), open_with(&whole[..at], &options)] {
+            assert!(content.is_err() || everything_in(&loaded(content).0) == everything_in(&model), "byte {at}");
+        }
+    }
+}
