@@ -1,4 +1,4 @@
-//! Progress and cancellation for work that may take a while.
+//! Progress, notes and cancellation for work that may take a while.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -70,6 +70,7 @@ struct Shared {
     cancelled: AtomicBool,
     done: AtomicU64,
     stage: Mutex<Option<Stage>>,
+    notes: Mutex<Vec<String>>,
     observer: Option<Observer>,
 }
 
@@ -125,6 +126,19 @@ impl Job {
         self.0.done.fetch_add(units, Relaxed);
         self.report();
         self.check()
+    }
+
+    /// Leaves a note for the user about the answer: a word taken in another spelling, a limit that applied.
+    pub fn note(&self, note: impl Into<String>) {
+        let (mut notes, note) = (self.0.notes.lock().unwrap_or_else(PoisonError::into_inner), note.into());
+        if !notes.contains(&note) {
+            notes.push(note);
+        }
+    }
+
+    /// The notes left since the last call. They may quote untrusted text.
+    pub fn take_notes(&self) -> Vec<String> {
+        std::mem::take(&mut self.0.notes.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     fn report(&self) {

@@ -2,6 +2,7 @@
 
 pub mod analysis;
 pub mod buffer;
+pub mod cli;
 pub mod corpus;
 pub mod error;
 pub mod formats;
@@ -9,7 +10,12 @@ pub mod input;
 pub mod job;
 pub mod math;
 pub mod model;
+pub mod plot;
+pub mod query;
+pub mod report;
 pub mod text;
 pub mod train;
+pub mod tui;
+pub mod workspace;
 
 pub use error::{Error, Result};

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
-use unicode_width::UnicodeWidthStr;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// A word's bytes as a string, with each invalid byte written `\xNN` so that distinct words stay distinct.
 pub fn from_bytes(bytes: &[u8]) -> Cow<'_, str> {
@@ -22,13 +22,22 @@ pub fn from_bytes(bytes: &[u8]) -> Cow<'_, str> {
     text.into()
 }
 
-/// The inverse of [`from_bytes`]: each `\xNN` from `\x80` up becomes that byte.
+/// Text with each byte of its hidden characters written `\xNN`, so that it can be typed, pasted and read back.
+pub fn typeable(text: &str) -> String {
+    let spell = |c: char| c.to_string().bytes().map(|byte| format!("\\x{byte:02x}")).collect();
+    let has_no_base = |at: usize, c: char| at == 0 && c.width() == Some(0);
+    text.char_indices()
+        .map(|(at, c)| if is_hidden(c) || has_no_base(at, c) { spell(c) } else { c.to_string() })
+        .collect()
+}
+
+/// The inverse of [`from_bytes`] and [`typeable`]: each `\xNN` that is not printable ASCII becomes that byte.
 pub fn to_bytes(text: &str) -> Vec<u8> {
     let mut pieces = text.split("\\x");
     let mut bytes = Vec::from(pieces.next().unwrap_or_default());
     for piece in pieces {
         match piece.get(..2).and_then(|hex| u8::from_str_radix(hex, 16).ok()) {
-            Some(byte @ 0x80..) => bytes.extend([&[byte], &piece.as_bytes()[2..]].concat()),
+            Some(byte @ (..0x20 | 0x7f..)) => bytes.extend([&[byte], &piece.as_bytes()[2..]].concat()),
             _ => bytes.extend([b"\\x", piece.as_bytes()].concat()),
         }
     }
@@ -36,7 +45,7 @@ pub fn to_bytes(text: &str) -> Vec<u8> {
 }
 
 /// Whether a character would steer a terminal, reorder the line or not show at all.
-fn is_hidden(c: char) -> bool {
+pub fn is_hidden(c: char) -> bool {
     c.is_control()
         || (c.is_whitespace() && c != ' ')
         || matches!(c, '\u{ad}' | '\u{61c}' | '\u{180e}' | '\u{200b}' | '\u{200e}' | '\u{200f}')
@@ -191,6 +200,12 @@ mod tests {
     fn invalid_bytes_survive_the_round_trip() {
         assert_eq!(from_bytes(b"a\xd0"), "a\\xd0");
         assert_eq!(to_bytes("a\\xd0 \\x41 \\x"), b"a\xd0 \\x41 \\x");
+    }
+
+    #[test]
+    fn hidden_characters_can_be_typed() {
+        assert_eq!(typeable("a\n\u{a0}é"), "a\\x0a\\xc2\\xa0é");
+        assert_eq!(to_bytes(&typeable("a\n\u{a0}é")), "a\n\u{a0}é".as_bytes());
     }
 
     #[test]

@@ -5,13 +5,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use ndarray::{Array1, Array2};
 use rayon::prelude::*;
+use serde::Serialize;
 
 use super::{Kept, Model, Vectors, Vocabulary, Weigher, WeightedRows, Weighting, WordId};
 use crate::error::{Error, ErrorKind, Result};
 use crate::math;
 
 /// Which of a trained model's two vectors for a word to use.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum VectorSet {
     /// The word's vector as a target: the usual one.
     #[default]

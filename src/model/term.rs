@@ -24,6 +24,20 @@ impl Term {
         Self { text: text.into(), quoted: true }
     }
 
+    /// Reads the quoted word at the start of some text, and gives it with what follows. `None` if the text does
+    /// not start with a quote that is closed.
+    pub fn read_quoted(text: &str) -> Option<(Self, &str)> {
+        let (mut word, mut rest) = (String::new(), text.strip_prefix('"')?);
+        loop {
+            let (piece, after) = rest.split_once('"')?;
+            word.push_str(piece);
+            match after.strip_prefix('"') {
+                Some(more) => (word, rest) = (word + "\"", more),
+                None => return Some((Self::quoted(word), after)),
+            }
+        }
+    }
+
     /// Whether the text would be read as syntax without quotes.
     pub fn needs_quotes(&self) -> bool {
         self.text.is_empty()
@@ -41,6 +55,34 @@ impl Display for Term {
             write!(f, "\"{}\"", self.text.replace('"', "\"\""))
         } else {
             f.write_str(&self.text)
+        }
+    }
+}
+
+impl From<&str> for Term {
+    /// One whole word: quoted if it is all in quotes, and otherwise bare, whatever it holds.
+    fn from(text: &str) -> Self {
+        match Self::read_quoted(text) {
+            Some((term, "")) => term,
+            _ => Self::bare(text),
+        }
+    }
+}
+
+impl serde::Serialize for Term {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_word_is_read_back_as_it_was_written() {
+        for word in ["cat", "don't", "well-known", "new york", "\"", "a\"b\"", "-", "", "1,000"] {
+            assert_eq!(Term::from(&*Term::bare(word).to_string()).text, word);
         }
     }
 }

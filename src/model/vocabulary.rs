@@ -141,9 +141,10 @@ impl Vocabulary {
     pub fn label(&self, id: WordId) -> Label {
         let (stored, text) = (text::from_bytes(self.bytes(id)).into_owned(), self.text(id));
         // The plainest spelling that leads back here, since it is the likeliest to work in another model.
-        let bare = Some(Term::bare(text.trim_start_matches(' '))).filter(|term| !term.needs_quotes());
-        let mut terms = bare.into_iter().chain([Term::quoted(&*text)]);
-        let term = terms.find(|term| self.find_exact(term) == Some(id)).unwrap_or_else(|| Term::quoted(&stored));
+        let typed = text::typeable(&text);
+        let bare = Some(Term::bare(typed.trim_start_matches(' '))).filter(|term| !term.needs_quotes());
+        let term = bare.into_iter().chain([Term::quoted(typed)]).find(|term| self.find_exact(term) == Some(id));
+        let term = term.unwrap_or_else(|| Term::quoted(text::typeable(&stored)));
         Label { stored, shown: text::show(&text), term }
     }
 
@@ -155,12 +156,15 @@ impl Vocabulary {
 
     /// The word that a term names, with no folding.
     pub fn find_exact(&self, term: &Term) -> Option<WordId> {
-        let spelt = |text: &str| self.get(&self.scheme.encode(&text::to_bytes(text)));
+        let spelt = |text: &str| {
+            let stored = |bytes: &[u8]| self.get(&self.scheme.encode(bytes));
+            stored(text.as_bytes()).or_else(|| stored(&text::to_bytes(text)))
+        };
         (!term.quoted && self.scheme.marks_word_starts())
             .then(|| spelt(&format!(" {}", term.text)))
             .flatten()
             .or_else(|| spelt(&term.text))
-            .or_else(|| self.get(term.text.as_bytes()))
+            .or_else(|| self.get(&text::to_bytes(&term.text)))
     }
 
     /// The earliest word that differs from `text` at most in letter case, Unicode form, or space against

@@ -3,10 +3,13 @@
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
+use serde::Serialize;
+
 use super::{Counts, WordId};
 
 /// What a cell's count is turned into.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Weight {
     /// The count itself.
     Count,

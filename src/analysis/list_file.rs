@@ -1,0 +1,150 @@
+//! A file of words or pairs, as typed in an editor or saved from a spreadsheet.
+
+use std::io::Read;
+use std::path::Path;
+
+use super::list::{self, Pair};
+use crate::error::{At, Error, Result};
+use crate::input::Source;
+use crate::job::Job;
+use crate::model::Term;
+use crate::text;
+
+/// The most text that a list may have.
+pub const MAX_BYTES: u64 = 1 << 28;
+
+/// Headings that say what a column is, and are not among its words.
+const HEADINGS: [&str; 8] = ["word", "words", "term", "terms", "token", "tokens", "pair", "pairs"];
+
+/// The cells of a line that are not empty, with the line's number.
+type Row = (u64, Vec<String>);
+
+/// A list's words: one a line, or all on one line.
+pub fn words(path: &Path, job: &Job) -> Result<Vec<Term>> {
+    let rows = rows(path, job)?;
+    let is_number = |cell: &&String| cell.replace(',', ".").parse::<f64>().is_ok();
+    let mut words = Vec::new();
+    for (line, cells) in &rows {
+        // Beside a word, a number is its count or its place.
+        match cells.iter().filter(|cell| cells.len() == 1 || !is_number(cell)).collect::<Vec<_>>()[..] {
+            [word] => words.push(Term::from(&**word)),
+            _ if rows.len() == 1 => words.extend(cells.iter().map(|cell| Term::from(&**cell))),
+            _ => {
+                let error = Error::new(format!("expected one word on the line, found {} columns", cells.len()));
+                return Err(error
+                    .at_line(path.display(), *line)
+                    .hint("keep one column; put quotes round a word with a comma"));
+            }
+        }
+    }
+    Ok(words)
+}
+
+/// A list's pairs: `she:he`, or two columns.
+pub fn pairs(path: &Path, job: &Job) -> Result<Vec<Pair>> {
+    let mut pairs = Vec::new();
+    for (place, (line, cells)) in rows(path, job)?.into_iter().enumerate() {
+        let written: Result<Vec<Pair>> = cells.iter().map(|cell| list::pair(cell)).collect();
+        let columns: Vec<&str> = match &cells[..] {
+            [cell] => list::split(cell, ' ').filter(|word| !word.is_empty()).collect(),
+            cells => cells.iter().map(String::as_str).collect(),
+        };
+        match (written, &columns[..]) {
+            (Ok(written), _) => pairs.extend(written),
+            (_, &[first, second]) => pairs.push(Pair(first.into(), second.into())),
+            _ if place == 0 && cells.len() == 1 => note_title(path, &cells, job),
+            (Err(error), _) => return Err(error.at_line(path.display(), line)),
+        }
+    }
+    Ok(pairs)
+}
+
+fn rows(path: &Path, job: &Job) -> Result<Vec<Row>> {
+    let source = Source::named(path, job)?;
+    let mut bytes = Vec::new();
+    source.open_text(None, job)?.take(MAX_BYTES + 1).read_to_end(&mut bytes).at(&source)?;
+    if bytes.len() as u64 > MAX_BYTES || bytes.contains(&0) {
+        let error = Error::new(format!("this is not a word list: it is binary, or over {}", text::size(MAX_BYTES)));
+        return Err(error.at(&source).hint("save it as CSV or plain text, with one item a line"));
+    }
+    let content = String::from_utf8(bytes).map_err(|error| {
+        let line = 1 + memchr::memchr_iter(b'\n', &error.as_bytes()[..error.utf8_error().valid_up_to()]).count();
+        Error::new("this is not UTF-8 text").at_line(&source, line as u64).hint("save the list as UTF-8")
+    })?;
+    let lines =
+        content.split('\n').zip(1..).flat_map(|(line, number)| line.split('\r').map(move |line| (number, line)));
+    let mut rows: Vec<Row> = lines.map(|(number, line)| (number, cells(line))).collect();
+    rows.retain(|(_, cells)| cells.first().is_some_and(|cell| !cell.starts_with("# ") && cell != "sep="));
+    // A heading, and any title above it. A title has spaces, so a list that merely holds "word" keeps it.
+    let is_heading = |(_, cells): &Row| {
+        cells
+            .iter()
+            .any(|cell| HEADINGS.contains(&&*cell.trim_matches('"').to_lowercase().replace(['1', ' ', '_'], "")))
+    };
+    let titles = rows.iter().take(3).take_while(|row| !is_heading(row) && row.1[0].contains(' ')).count();
+    if rows.len() > titles + 1 && is_heading(&rows[titles]) {
+        rows.drain(..=titles).for_each(|(_, cells)| note_title(path, &cells, job));
+    }
+    Ok(rows)
+}
+
+fn note_title(path: &Path, cells: &[String], job: &Job) {
+    job.note(format!("{}: took `{}` for a heading", path.display(), cells.join(" ")));
+}
+
+fn cells(line: &str) -> Vec<String> {
+    let separator = ['\t', ';', ','].into_iter().find(|&mark| list::split(line, mark).count() > 1).unwrap_or('\t');
+    list::split(line, separator).filter(|cell| !matches!(*cell, "" | "\"\"")).map(unquote).collect()
+}
+
+/// Takes off quotes that protect nothing, since some programs quote every cell.
+fn unquote(cell: &str) -> String {
+    let term = Term::from(cell);
+    let is_pair = list::pair(&term.text).is_ok() && !term.text.contains(['"', ',']);
+    if term.needs_quotes() && !is_pair { cell.into() } else { term.text }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::list::List;
+
+    fn read<T: std::fmt::Display>(content: &[u8], reader: fn(&Path, &Job) -> Result<Vec<T>>) -> String {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, content).unwrap();
+        let outcome = reader(file.path(), &Job::default());
+        outcome.map_or_else(
+            |error| error.headline().replace(&*file.path().to_string_lossy(), ""),
+            |items| List::of(items).to_string(),
+        )
+    }
+
+    #[test]
+    fn a_list_of_words_reads_the_same_however_it_was_saved() {
+        for content in [
+            "nurse\npilot\n",
+            "\u{feff}nurse\r\n\r\n pilot \r\n",
+            "nurse\rpilot",
+            "nurse, pilot",
+            "My list of jobs;\n;\nWord;Count\nnurse;1,5\n\"pilot\";2\n",
+            ",word\n0,nurse\n1,pilot\n",
+            "# jobs\nnurse,,\npilot,,\n",
+        ] {
+            assert_eq!(read(content.as_bytes(), words), "nurse,pilot", "{content:?}");
+        }
+    }
+
+    #[test]
+    fn a_list_of_pairs_reads_the_same_however_it_was_saved() {
+        for content in ["she:he\nher:his", "she;he\r\nher;his", "she he\nher\this", "Gender\n\"she:he\"\n\"her:his\""] {
+            assert_eq!(read(content.as_bytes(), pairs), "she:he,her:his", "{content:?}");
+        }
+    }
+
+    #[test]
+    fn what_is_ambiguous_is_refused_with_its_line() {
+        assert_eq!(read(b"a\nb,c\n", words), ":2: expected one word on the line, found 2 columns");
+        assert_eq!(read(b"a:b\nc\n", pairs), ":2: `c` is not a pair");
+        assert_eq!(read(b"a\ncaf\xe9\n", words), ":2: this is not UTF-8 text");
+    }
+}

@@ -1,0 +1,167 @@
+//! From what the user typed to rows and vectors, with a note for every liberty taken.
+
+use ndarray::Array1;
+
+use super::expression::Expression;
+use super::search;
+use crate::error::{Error, ErrorKind, Result};
+use crate::job::Job;
+use crate::math;
+use crate::model::{Label, Space, SpaceChoice, Term, VectorSet, Vocabulary, WordId};
+use crate::text;
+
+/// A word's row: the exact one, or else a variant, with a note.
+pub fn find(words: &Vocabulary, term: &Term, job: &Job) -> Option<WordId> {
+    words.find_exact(term).or_else(|| {
+        let id = words.find(term)?;
+        job.note(format!("took {} for {}", words.label(id).shown, text::show(&term.text)));
+        Some(id)
+    })
+}
+
+/// A word's row, or an error with suggestions.
+pub fn need(words: &Vocabulary, term: &Term, job: &Job) -> Result<WordId> {
+    find(words, term, job).ok_or_else(|| unknown(words, term, job))
+}
+
+/// The error for a word that is not in a vocabulary.
+pub fn unknown(words: &Vocabulary, term: &Term, job: &Job) -> Error {
+    let close = match search::suggestions(words, &term.text, 5, job) {
+        Ok(close) => close,
+        Err(cancelled) => return cancelled,
+    };
+    let is_subtraction = term.text.contains('-') && term.text.split('-').all(|part| words.find(&part.into()).is_some());
+    let hint = if is_subtraction {
+        "to subtract, put spaces round the minus sign".into()
+    } else if close.is_empty() {
+        "nothing is spelt much like it; `search` looks through the vocabulary".into()
+    } else {
+        let close: Vec<_> = close.into_iter().map(|id| words.label(id).term.to_string()).collect();
+        format!("did you mean {}?", close.join(", "))
+    };
+    let word = text::show(&term.text);
+    Error::of_kind(ErrorKind::NotFound, format!("`{}` is not in this model", text::truncate(&word, 60))).hint(hint)
+}
+
+/// A word with its direction in a space.
+#[derive(Clone, Debug)]
+pub struct Word {
+    /// Its spellings.
+    pub label: Label,
+    /// Its row, or `None` if it was composed from subwords.
+    pub id: Option<WordId>,
+    /// Its vector at unit length.
+    pub unit: Array1<f64>,
+}
+
+impl Word {
+    /// A row as a word, if it has a direction.
+    pub fn at(space: &Space, id: WordId) -> Option<Self> {
+        Some(Self { label: space.words().label(id), id: Some(id), unit: space.unit(id)? })
+    }
+
+    /// Looks a word up, composing it from subwords if need be.
+    pub fn find(space: &Space, term: &Term, job: &Job) -> Result<Self> {
+        let Some(id) = find(space.words(), term, job) else {
+            let unit = compose(space, term, job).and_then(math::unit);
+            let unit = unit.ok_or_else(|| unknown(space.words(), term, job))?;
+            return Ok(Self { label: term.into(), id: None, unit });
+        };
+        Self::at(space, id).ok_or_else(|| {
+            let (cause, hint) = match space.dense() {
+                Some(_) => ("its vector is zero or not finite", "`info` lists such rows"),
+                None => ("its weighted row is all zero", "try --weight count, or more columns"),
+            };
+            let word = space.words().label(id).shown;
+            Error::of_kind(ErrorKind::NotFound, format!("`{word}` has no cosine: {cause}")).hint(hint)
+        })
+    }
+}
+
+/// An unknown word's vector from its subwords, with a note, if the space has them.
+pub fn compose(space: &Space, term: &Term, job: &Job) -> Option<Array1<f64>> {
+    let subwords = space.model().subwords.as_ref().filter(|_| *space.choice() == SpaceChoice::Dense(VectorSet::Target));
+    let vector = subwords?.compose(term.text.as_bytes())?;
+    job.note(format!("{} is not in the vocabulary: its vector is composed from subwords", text::show(&term.text)));
+    Some(vector)
+}
+
+/// The words of an expression, each with its weight.
+pub fn weighted_words(space: &Space, expression: &Expression, job: &Job) -> Result<Vec<(Word, f64)>> {
+    expression.terms.iter().map(|(term, weight)| Ok((Word::find(space, term, job)?, *weight))).collect()
+}
+
+/// The weighted sum of some words' unit vectors, at unit length.
+pub fn direction_of_sum(space: &Space, words: &[(Word, f64)]) -> Result<Array1<f64>> {
+    let largest = words.iter().fold(0.0, |largest: f64, (_, weight)| largest.max(weight.abs()));
+    let mut sum = Array1::zeros(space.dimensions());
+    words.iter().for_each(|(word, weight)| sum.scaled_add(weight / largest, &word.unit));
+    // Words that cancel leave rounding error, which has a direction but no meaning.
+    Some(sum).filter(|sum| sum.dot(sum) > 1e-24).and_then(math::unit).ok_or_else(|| {
+        Error::new("the words cancel out, so the result has no direction").hint("change a word or a weight")
+    })
+}
+
+/// The rows of a list's words.
+#[derive(Clone, Debug, Default)]
+pub struct Found {
+    /// The rows, in the list's order, each once.
+    pub ids: Vec<WordId>,
+    /// The words that have no usable row.
+    pub missing: Vec<Term>,
+}
+
+impl Found {
+    /// Looks up a list, with a note that names its missing words. `what` is the list's part: "rows", "--only".
+    pub fn in_vocabulary(words: &Vocabulary, terms: &[Term], what: &str, job: &Job) -> Self {
+        Self::among(words, |_| true, terms, what, job)
+    }
+
+    /// The same, where a word with no direction in the space counts as missing.
+    pub fn in_space(space: &Space, terms: &[Term], what: &str, job: &Job) -> Self {
+        Self::among(space.words(), |id| space.has_cosine(id), terms, what, job)
+    }
+
+    fn among(words: &Vocabulary, usable: impl Fn(WordId) -> bool, terms: &[Term], what: &str, job: &Job) -> Self {
+        let (mut found, mut seen, mut variants) = (Self::default(), hashbrown::HashSet::new(), Vec::new());
+        for term in terms {
+            let Some(id) = words.find(term).filter(|&id| usable(id)) else {
+                found.missing.push(term.clone());
+                continue;
+            };
+            if words.find_exact(term).is_none() {
+                variants.push(format!("{} for {term}", words.label(id).shown));
+            }
+            found.ids.extend(seen.insert(id).then_some(id));
+        }
+        if !variants.is_empty() {
+            job.note(format!("took {}", variants.join(", ")));
+        }
+        note_missing(&found.missing, terms.len(), what, job);
+        found
+    }
+
+    /// This, unless none of the words was found.
+    pub fn need_some(self, what: &str) -> Result<Self> {
+        match self.missing.first() {
+            _ if !self.ids.is_empty() => Ok(self),
+            None => Err(Error::new(format!("the list of {what} is empty")).hint("write it as a,b,c")),
+            Some(_) => Err(none_found(&self.missing, what)),
+        }
+    }
+}
+
+/// Leaves a note that names the items of a list that the model lacks, if there are any.
+pub fn note_missing(missing: &[impl ToString], total: usize, what: &str, job: &Job) {
+    if !missing.is_empty() {
+        let names: Vec<_> = missing.iter().map(ToString::to_string).collect();
+        job.note(format!("{} of {total} {what} not in this model: {}", names.len(), names.join(", ")));
+    }
+}
+
+/// The error for a list of which the model has nothing.
+pub fn none_found(missing: &[impl ToString], what: &str) -> Error {
+    let names = missing.iter().take(20).map(ToString::to_string).collect::<Vec<_>>().join(", ");
+    Error::of_kind(ErrorKind::NotFound, format!("none of the {what} is in this model: {}", text::truncate(&names, 60)))
+        .hint("`search` looks through the vocabulary")
+}

@@ -1,0 +1,82 @@
+//! A window on a table of counts: which rows and columns to show, and what is in their cells.
+
+use std::sync::Arc;
+
+use crate::model::{Counts, Vocabulary, Weigher, Weighting, WordId};
+
+/// A table with no more rows and columns than this is shown whole.
+pub const SMALL: usize = 24;
+
+/// Some rows and columns of a weighted table. Marginals are those of the whole table.
+#[derive(Clone)]
+pub struct Table {
+    /// The names of the rows.
+    pub words: Arc<Vocabulary>,
+    /// The whole table and its weighting.
+    pub weigher: Weigher,
+    /// The rows shown.
+    pub rows: Vec<WordId>,
+    /// The columns shown.
+    pub columns: Vec<WordId>,
+}
+
+/// A cell that was kept.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cell {
+    /// How often the word met the context.
+    pub count: f64,
+    /// That count, weighted.
+    pub value: f64,
+}
+
+impl Table {
+    /// The whole table.
+    pub fn counts(&self) -> &Arc<Counts> {
+        self.weigher.counts()
+    }
+
+    /// A cell, or `None` if it was not kept.
+    pub fn cell(&self, word: WordId, context: WordId) -> Option<Cell> {
+        let count = self.counts().count(word, context)?;
+        Some(Cell { count, value: self.weigher.value(word, context, count) })
+    }
+
+    /// The largest finite size of a value on show, to scale colours by.
+    pub fn largest_value(&self) -> f64 {
+        let cells =
+            self.rows.iter().flat_map(|&row| self.columns.iter().filter_map(move |&column| self.cell(row, column)));
+        cells.map(|cell| cell.value.abs()).filter(|size| size.is_finite()).fold(0.0, f64::max)
+    }
+}
+
+/// Up to `k` contexts that characterise some words: all of them in a small table, and otherwise the strongest of
+/// each word in turn, by ln(1 + count) · PPMI. A context that several of the words share counts for more.
+pub fn strongest_contexts(counts: &Arc<Counts>, words: &[WordId], k: usize) -> Vec<WordId> {
+    if counts.contexts().len() <= SMALL {
+        return counts.contexts().ids().collect();
+    }
+    let weigher = Weigher::new(counts.clone(), Weighting::default());
+    let strength =
+        |word, (context, count): (WordId, f64)| (context, count.ln_1p() * weigher.value(word, context, count));
+    let rows: Vec<Vec<(WordId, f64)>> =
+        words.iter().take(k).map(|&word| counts.row(word).map(|cell| strength(word, cell)).collect()).collect();
+    let mut sharers = hashbrown::HashMap::<WordId, f64>::new();
+    rows.iter().flatten().filter(|cell| cell.1 > 0.0).for_each(|cell| *sharers.entry(cell.0).or_default() += 1.0);
+    let mut queues: Vec<_> = (rows.into_iter())
+        .map(|mut row| {
+            row.iter_mut().for_each(|(context, strength)| *strength *= sharers.get(context).map_or(0.0, |n| n.sqrt()));
+            row.sort_by(|a, b| b.1.total_cmp(&a.1));
+            row.into_iter().map(|(context, _)| context)
+        })
+        .collect();
+    let mut chosen = Vec::new();
+    for turn in 0..k * queues.len() {
+        let queue = turn % queues.len();
+        let next = queues[queue].find(|context| !chosen.contains(context));
+        chosen.extend(next);
+        if chosen.len() == k {
+            break;
+        }
+    }
+    chosen
+}

@@ -1,0 +1,100 @@
+//! Answering one command from the shell, or one for each line of standard input.
+
+use std::io::{self, BufRead, BufWriter, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
+
+use super::arguments::Arguments;
+use super::console::{self, Console};
+use crate::error::{At, Error, Result};
+use crate::query::{Context, Query, Setting};
+use crate::report::{Format, Printer, Report};
+use crate::workspace::{self, Workspace, samples};
+use crate::{input, text};
+
+/// The longest line that is read as an expression.
+const MAX_LINE: u64 = 1 << 20;
+
+/// Opens the models, runs the query and prints its answer. Gives the exit status.
+pub fn print(arguments: &Arguments, query: &Query, console: &Console) -> Result<u8> {
+    let mut cx = Context::new(Workspace::default(), console.job());
+    (cx.force, cx.reading) = (arguments.force, arguments.reading.options());
+    if query.effects().writes {
+        console::cancel_on_signal(&cx.job)?;
+    }
+    cx.setting = if arguments.models.is_empty() { Setting::ShellOnSample } else { Setting::Shell };
+    query.check(&cx)?;
+    let reads_lines = expression_of(&mut query.clone()).is_some_and(|expression| *expression == ["-"]);
+    if reads_lines && arguments.models.iter().any(|model| model == Path::new("-")) {
+        return Err(Error::new("standard input can be read only once").hint("give the model as a file"));
+    }
+    let sample = [PathBuf::from(samples::ALL[0].spec())];
+    let models = if arguments.models.is_empty() { &sample } else { &arguments.models[..] };
+    for model in models {
+        for entry in workspace::open(model, &cx.reading, &cx.job)? {
+            cx.workspace.add(entry);
+        }
+    }
+
+    let on_terminal = io::stdout().is_terminal();
+    let format = arguments.format.unwrap_or(if on_terminal { Format::Table } else { Format::Tsv });
+    let width = on_terminal.then(crossterm::terminal::size).and_then(Result::ok).filter(|size| size.0 > 0);
+    let mut printer = Printer::new(BufWriter::new(io::stdout().lock()), format, width.map_or(80, |size| size.0.into()));
+    if reads_lines {
+        return print_each_line(query, &cx, &mut printer, format, console);
+    }
+    let outcome = query.run(&cx).inspect_err(|_| console.note(&cx.job.take_notes()))?;
+    console.clear();
+    console.note(&outcome.notes);
+    console::is_open(printer.print(&outcome.answer.report(), &outcome.notes)).map(|_| 0)
+}
+
+/// Answers each line as it arrives. A line that fails does not stop the rest; the worst decides the exit status.
+fn print_each_line(
+    query: &Query,
+    cx: &Context,
+    printer: &mut Printer<impl Write>,
+    format: Format,
+    console: &Console,
+) -> Result<u8> {
+    console.clear();
+    let mut lines = input::decode(Box::new(io::BufReader::new(io::stdin())), cx.reading.encoding);
+    let (mut query, mut status, mut said) = (query.clone(), 0, hashbrown::HashSet::new());
+    for number in 1.. {
+        let mut line = Vec::new();
+        match lines.by_ref().take(MAX_LINE).read_until(b'\n', &mut line).at("standard input")? as u64 {
+            0 => break,
+            MAX_LINE => {
+                return Err(Error::new("the line is too long for an expression").at_line("standard input", number));
+            }
+            _ if line.trim_ascii().is_empty() => continue,
+            _ => {}
+        }
+        let line = text::from_bytes(line.trim_ascii()).into_owned();
+        expression_of(&mut query).into_iter().for_each(|expression| *expression = vec![line.clone()]);
+        let written = match query.run(cx) {
+            Ok(outcome) => {
+                let fresh = outcome.notes.iter().filter(|&note| said.insert(note.clone()));
+                console.note(&fresh.cloned().collect::<Vec<_>>());
+                printer.print(&outcome.answer.report().headlining("expression"), &outcome.notes)
+            }
+            Err(error) => {
+                status = status.max(console.fail(&error.clone().at_line("standard input", number)));
+                // A program that waits for one line of JSON for each of its own still gets one.
+                let report = Report::default().with("expression", line).with("error", error.headline());
+                if format == Format::Json { printer.print(&report, &cx.job.take_notes()) } else { Ok(()) }
+            }
+        };
+        if !console::is_open(written)? {
+            break;
+        }
+    }
+    Ok(status)
+}
+
+fn expression_of(query: &mut Query) -> Option<&mut Vec<String>> {
+    match query {
+        Query::Neighbours(query) => Some(&mut query.expression),
+        Query::Analogy(query) => Some(&mut query.expression),
+        _ => None,
+    }
+}

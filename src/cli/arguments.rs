@@ -1,0 +1,100 @@
+//! The grammar of the command line, and the manual page made from it.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_mangen::Man;
+
+use crate::query::Query;
+use crate::query::args::{Reading, at_least_one};
+use crate::report::Format;
+use crate::tui::LookArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  firth                                 explore the built-in samples
+  firth glove.6B.zip mine.firth         explore two models
+  firth glove.txt neighbours frog       print one answer
+  firth glove.txt -i neighbours frog    explore, starting from that answer
+  firth analogy king - man + woman      with no model, the main sample answers
+
+A LIST is a,b,c or @FILE or list:NAME. A pair is she:he. Double quotes take any
+word literally. The exit status is 0 for an answer, 1 for an unknown word or no
+match, and 2 for any other error.";
+
+/// Explore word vectors and co-occurrence counts in the terminal
+#[derive(Debug, Parser)]
+#[command(name = "firth", bin_name = "firth", version, subcommand_precedence_over_arg = true)]
+#[command(after_help = EXAMPLES, max_term_width = 100)]
+pub struct Arguments {
+    /// A file of vectors, counts or prose, a folder, - for standard input, or sample:NAME
+    #[arg(value_name = "MODEL")]
+    pub models: Vec<PathBuf>,
+    #[command(subcommand)]
+    pub command: Option<ShellCommand>,
+    /// Open the explorer on the command's answer
+    #[arg(short, long, global = true, help_heading = "Anywhere on the line")]
+    pub interactive: bool,
+    #[arg(id = "print_as", long = "format", value_name = "FORMAT", global = true, ignore_case = true)]
+    #[arg(hide_possible_values = true, help_heading = "Anywhere on the line")]
+    #[arg(help = "Print as table, tsv, csv or json [default: table on a terminal, tsv in a pipe]")]
+    pub format: Option<Format>,
+    /// Use at most this many threads for a job [default: one for each core]
+    #[arg(long, value_name = "N", global = true, value_parser = threads, help_heading = "Anywhere on the line")]
+    pub threads: Option<usize>,
+    /// Replace a file that exists
+    #[arg(long, global = true, help_heading = "Anywhere on the line")]
+    pub force: bool,
+    #[command(flatten)]
+    pub reading: Reading,
+    #[command(flatten)]
+    pub look: LookArgs,
+}
+
+fn threads(text: &str) -> Result<usize, &'static str> {
+    at_least_one(text).ok().filter(|&threads| threads <= 1024).ok_or("expected a whole number from 1 to 1024")
+}
+
+#[derive(Debug, Subcommand)]
+pub enum ShellCommand {
+    #[command(flatten)]
+    Query(Box<Query>),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page, in roff
+    Man,
+}
+
+/// Writes one page, with a section for each command.
+pub fn write_manual(out: &mut dyn Write) -> io::Result<()> {
+    let firth = Arguments::command();
+    let page = Man::new(firth.clone());
+    page.render_title(out)?;
+    page.render_name_section(out)?;
+    page.render_synopsis_section(out)?;
+    page.render_options_section(out)?;
+    page.render_extra_section(out)?;
+    for command in firth.get_subcommands() {
+        let (page, mut text) = (Man::new(command.clone().disable_help_flag(true)), Vec::new());
+        page.render_description_section(&mut text)?;
+        page.render_synopsis_section(&mut text)?;
+        page.render_options_section(&mut text)?;
+        let text = String::from_utf8_lossy(&text).replace(".SH ", ".SS ");
+        write!(out, ".SH \"FIRTH {}\"\n{text}", command.get_name().to_uppercase())?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_grammar_is_sound() {
+        Arguments::command().debug_assert();
+    }
+}

@@ -1,0 +1,62 @@
+//! Slips in the order and spelling of a command line, caught before they can give an answer to another question.
+
+use std::any::TypeId;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use clap::{CommandFactory, Parser};
+
+use super::arguments::Arguments;
+use crate::error::{Error, Result};
+
+/// Refuses a model that stands after the command, where it would be taken for a word of the sample.
+pub fn check_order(words: &[OsString]) -> Result<()> {
+    let firth = Arguments::command();
+    let mut commands =
+        words.iter().enumerate().skip(1).filter_map(|(at, word)| Some((at, firth.find_subcommand(word)?)));
+    let Some((at, command)) = commands.next() else { return Ok(()) };
+    if !Arguments::try_parse_from(&words[..at]).is_ok_and(|before| before.models.is_empty()) {
+        return Ok(());
+    }
+    let takes_paths = command.get_positionals().any(|arg| arg.get_value_parser().type_id() == TypeId::of::<PathBuf>());
+    let rest: Vec<_> = words[at + 1..].iter().map(|word| word.to_string_lossy()).collect();
+    let is_option = |word: &str| word.len() > 1 && word.starts_with('-');
+    let is_operand = |&place: &usize| !is_option(&rest[place]) && (place == 0 || !is_option(&rest[place - 1]));
+    let operands: Vec<usize> = (0..rest.len()).filter(is_operand).collect();
+    let is_model = |word: &str| {
+        let path = Path::new(word);
+        // A plain word that happens to name a file is a model only if there is no room for it as a word.
+        let stands_out = path.extension().is_some() || word.contains('/');
+        let is_surplus =
+            operands.len() > command.get_positionals().count() && !rest.iter().any(|word| word == "-" || word == "+");
+        let has_model_extension =
+            path.extension().is_some_and(|end| MODEL_EXTENSIONS.iter().any(|known| end == *known));
+        let is_file = has_model_extension || (path.exists() && (stands_out || is_surplus));
+        word.starts_with("sample:") || word.starts_with("hf:") || (is_file && !takes_paths)
+    };
+    let Some(&place) = operands.iter().find(|&&place| is_model(&rest[place])) else { return Ok(()) };
+    let others = rest.iter().enumerate().filter(|&(other, _)| other != place).map(|(_, word)| &**word);
+    let reordered = ["firth", &rest[place], command.get_name()].into_iter().chain(others);
+    Err(Error::new(format!("`{}` looks like a model, and models go before the command", rest[place]))
+        .hint(format!("try: {}", shlex::try_join(reordered).unwrap_or_default())))
+}
+
+const MODEL_EXTENSIONS: [&str; 9] = ["firth", "bin", "vec", "txt", "gz", "zip", "npy", "npz", "safetensors"];
+
+/// Refuses a model that does not exist, before any other is read. It may be a misspelt command.
+pub fn check_models(models: &[PathBuf]) -> Result<()> {
+    let is_path = |name: &str| name != "-" && !name.starts_with("sample:") && !name.starts_with("hf:");
+    for model in models.iter().filter(|model| is_path(&model.to_string_lossy())) {
+        let Err(error) = model.metadata() else { continue };
+        let (error, name) = (Error::from(error).at(model.display()), model.to_string_lossy().to_lowercase());
+        let firth = Arguments::command();
+        let distances = firth
+            .get_subcommands()
+            .map(|command| (strsim::osa_distance(&name, command.get_name()), command.get_name()));
+        return Err(match distances.min().filter(|&(edits, command)| edits <= 1 + command.len() / 6) {
+            Some((_, command)) => error.hint(format!("did you mean the command `{command}`?")),
+            None => error,
+        });
+    }
+    Ok(())
+}

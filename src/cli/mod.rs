@@ -1,0 +1,72 @@
+//! The `firth` command: from arguments to an answer or the explorer, and from there to an exit status.
+
+mod answer;
+mod arguments;
+mod console;
+mod misuse;
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+
+use arguments::{Arguments, ShellCommand};
+use clap::{CommandFactory, Parser};
+use console::Console;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::query::command::{self, Command, Line};
+use crate::tui;
+
+/// Runs firth with a process's arguments, the program's name first.
+pub fn main(words: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let words: Vec<OsString> = words.into_iter().collect();
+    let console = Console::default();
+    let status = parse(&words).and_then(|arguments| run(arguments, &console));
+    ExitCode::from(status.unwrap_or_else(|error| console.fail(&error)))
+}
+
+/// The exit status for an error: 1 for an unknown word or no match, 130 after Ctrl-C, 2 for anything else.
+fn status_of(error: &Error) -> u8 {
+    match error.kind() {
+        ErrorKind::NotFound => 1,
+        ErrorKind::Cancelled => 130,
+        _ => 2,
+    }
+}
+
+fn parse(words: &[OsString]) -> Result<Arguments> {
+    misuse::check_order(words)?;
+    Arguments::try_parse_from(words).map_err(|error| match error.use_stderr() {
+        true => command::usage_error(&error),
+        false => error.exit(),
+    })
+}
+
+fn run(mut arguments: Arguments, console: &Console) -> Result<u8> {
+    misuse::check_models(&arguments.models)?;
+    if let Some(threads) = arguments.threads {
+        // It fails only if a library user has set the pool up already, and then theirs stands.
+        let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
+    }
+    match arguments.command.take() {
+        None => explore(arguments, None),
+        Some(ShellCommand::Query(query)) if arguments.interactive => explore(arguments, Some(Command::Query(query))),
+        Some(ShellCommand::Query(query)) => answer::print(&arguments, &query, console),
+        Some(ShellCommand::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "firth", &mut script);
+            console::to_stdout(|out| out.write_all(&script))
+        }
+        Some(ShellCommand::Man) => console::to_stdout(arguments::write_manual),
+    }
+}
+
+fn explore(arguments: Arguments, command: Option<Command>) -> Result<u8> {
+    if !io::stdout().is_terminal() {
+        return Err(Error::new("the explorer needs a terminal")
+            .hint("commands print instead: firth MODEL info, firth MODEL neighbours WORD; firth --help lists them\nover SSH, use ssh -t"));
+    }
+    let Arguments { models, reading, force, look, .. } = arguments;
+    let line = command.map(|command| Line { command, force });
+    tui::run(tui::Launch { models, reading: reading.options(), line }, &look)
+}

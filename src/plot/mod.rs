@@ -1,0 +1,143 @@
+//! Pictures made of points, lines and labels, for no particular surface.
+
+pub mod cells;
+mod labels;
+mod viewport;
+
+pub use viewport::Viewport;
+
+/// What a mark means. Each surface turns it into a colour.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Ink {
+    /// Ordinary.
+    #[default]
+    Plain,
+    /// Background: axes, guides, words that only give bearings.
+    Faint,
+    /// What the picture is about.
+    Accent,
+    /// Under the cursor.
+    Selected,
+    /// One of several groups, from 0.
+    Series(usize),
+    /// A lean, from −1 to 1.
+    Signed(f64),
+}
+
+/// The shape of a point.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mark {
+    /// A word.
+    #[default]
+    Disc,
+    /// A computed place.
+    Cross,
+    /// One of a crowd: as small as the surface can draw.
+    Speck,
+}
+
+/// A point, with a label that is drawn if there is room.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Point {
+    /// Its x and y. A point that is not finite is not drawn.
+    pub at: [f64; 2],
+    /// Escaped text, or nothing.
+    pub label: String,
+    /// Its shape.
+    pub mark: Mark,
+    /// Its colour.
+    pub ink: Ink,
+}
+
+impl Point {
+    /// A labelled disc.
+    pub fn new(at: [f64; 2], label: impl Into<String>, ink: Ink) -> Self {
+        Self { at, label: label.into(), mark: Mark::Disc, ink }
+    }
+}
+
+/// A line through some places. A place that is not finite leaves a gap.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Stroke {
+    /// The places, in order.
+    pub through: Vec<[f64; 2]>,
+    /// Its colour.
+    pub ink: Ink,
+}
+
+impl Stroke {
+    /// A line through some places.
+    pub fn new(through: impl IntoIterator<Item = [f64; 2]>, ink: Ink) -> Self {
+        Self { through: through.into_iter().collect(), ink }
+    }
+}
+
+/// An axis that is drawn, with a scale.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Axis {
+    /// What it measures, as escaped text.
+    pub title: String,
+    /// Named places along it. With none, it is numbered.
+    pub ticks: Vec<(f64, String)>,
+}
+
+impl Axis {
+    /// A numbered axis.
+    pub fn titled(title: impl Into<String>) -> Self {
+        Self { title: title.into(), ticks: Vec::new() }
+    }
+
+    /// The places to mark between two values, about `count` of them if the axis is numbered.
+    pub fn ticks_between(&self, low: f64, high: f64, count: usize) -> Vec<(f64, String)> {
+        if !self.ticks.is_empty() {
+            return self.ticks.iter().filter(|(at, _)| (low..=high).contains(at)).cloned().collect();
+        }
+        let rough = (high - low) / count.max(1) as f64;
+        let power = 10f64.powf(rough.log10().floor());
+        let step = [1.0, 2.0, 5.0, 10.0].map(|factor| factor * power).into_iter().find(|&step| step >= rough);
+        let Some(step) = step.filter(|step| step.is_normal()) else { return Vec::new() };
+        let places = (-step.log10().floor()).max(0.0) as usize;
+        let marks = (0..=count).map(|place| ((low / step).ceil() + place as f64) * step);
+        marks.take_while(|&at| at <= high).map(|at| (at, crate::text::fixed(at, places))).collect()
+    }
+}
+
+/// Whether the two axes share a scale.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Aspect {
+    /// Each is stretched to fill the picture.
+    #[default]
+    Free,
+    /// A unit is as long across as up, so that angles and distances are true.
+    Equal,
+}
+
+/// A picture.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Plot {
+    /// What it shows, as escaped text.
+    pub title: String,
+    /// The points. Earlier ones have first claim on room for their labels.
+    pub points: Vec<Point>,
+    /// The lines, drawn under the points.
+    pub strokes: Vec<Stroke>,
+    /// The x and y axes, if they are drawn.
+    pub axes: Option<[Axis; 2]>,
+    /// Whether the axes share a scale.
+    pub aspect: Aspect,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_numbered_axis_has_round_ticks() {
+        let names = |low, high| -> Vec<_> {
+            Axis::default().ticks_between(low, high, 4).into_iter().map(|tick| tick.1).collect()
+        };
+        assert_eq!(names(-0.13, 0.52), ["0.0", "0.2", "0.4"]);
+        assert_eq!(names(3.0, 180.0), ["50", "100", "150"]);
+        assert!(names(1.0, 1.0).is_empty());
+    }
+}

@@ -1,0 +1,57 @@
+//! The options that narrow which words may be answers.
+
+use clap::Args;
+use serde::Serialize;
+
+use super::at_least_one;
+use crate::analysis::list::List;
+use crate::analysis::lookup::Found;
+use crate::analysis::neighbours::Candidates;
+use crate::analysis::search;
+use crate::error::Result;
+use crate::job::Job;
+use crate::model::{Term, Vocabulary};
+use crate::text;
+
+/// Which words may be answers.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
+pub struct Filter {
+    /// Answer only with these words
+    #[arg(long, value_name = "LIST", help_heading = "Candidates")]
+    pub only: Option<List>,
+    /// Never answer with these words
+    #[arg(long, value_name = "LIST", help_heading = "Candidates")]
+    pub exclude: Option<List>,
+    /// Answer only with words in which this regular expression is found
+    #[arg(long = "match", value_name = "REGEX", help_heading = "Candidates")]
+    pub pattern: Option<String>,
+    /// Answer only from the first N words, which in most models are the most frequent
+    #[arg(long, value_name = "N", value_parser = at_least_one, help_heading = "Candidates")]
+    pub top: Option<usize>,
+}
+
+impl Filter {
+    /// The filter, looked up in a vocabulary.
+    pub fn candidates(&self, words: &Vocabulary, job: &Job) -> Result<Candidates> {
+        let find = |list: &List, what| list.words(job).map(|terms| Found::in_vocabulary(words, &terms, what, job));
+        let only = self.only.as_ref().map(|list| find(list, "candidates")?.need_some("candidates")).transpose()?;
+        let exclude = self.exclude.as_ref().map(|list| find(list, "words to exclude")).transpose()?;
+        Ok(Candidates {
+            only: only.map(|found| found.ids.into_iter().collect()),
+            exclude: exclude.unwrap_or_default().ids.into_iter().collect(),
+            pattern: self.pattern.as_deref().map(|pattern| search::regex(&Term::from(pattern).text)).transpose()?,
+            top: self.top,
+        })
+    }
+
+    /// The filter in words, not escaped, or `None` if it admits all.
+    pub fn describe(&self) -> Option<String> {
+        let parts = [
+            self.top.map(|top| format!("first {}", text::thousands(top))),
+            self.pattern.as_ref().map(|pattern| format!("matching {pattern}")),
+            self.only.as_ref().map(|list| format!("only {list}")),
+            self.exclude.as_ref().map(|list| format!("not {list}")),
+        ];
+        parts.into_iter().flatten().reduce(|all, part| format!("{all} · {part}"))
+    }
+}

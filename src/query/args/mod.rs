@@ -1,0 +1,42 @@
+//! Arguments that several commands share.
+
+mod corpus;
+mod filter;
+mod output;
+mod reading;
+mod space;
+
+use std::num::NonZeroUsize;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+pub use corpus::CorpusArgs;
+pub use filter::Filter;
+pub use output::{Delivery, Made, Output};
+pub use reading::Reading;
+use serde::Serialize;
+pub use space::{SpaceArgs, WeightArgs, describe_space, name_space};
+
+/// The number of rows in an answer unless more are asked for.
+pub const DEFAULT_ROWS: usize = 10;
+
+/// Parses one of a library enum's values by the name under which it serialises, in any letter case.
+pub fn one_of<T: Serialize + Copy + Send + Sync>(all: &'static [T]) -> impl TypedValueParser<Value = T> {
+    let name = |value: &T| serde_json::to_value(value).ok().and_then(|name| name.as_str().map(String::from));
+    PossibleValuesParser::new(all.iter().filter_map(name)).try_map(move |typed| {
+        let is_typed = |value: &&T| name(value).is_some_and(|name| name.eq_ignore_ascii_case(&typed));
+        all.iter().find(is_typed).copied().ok_or("not one of the possible values")
+    })
+}
+
+/// Parses a whole number from 1 up.
+pub fn at_least_one(text: &str) -> Result<usize, &'static str> {
+    text.parse().map(NonZeroUsize::get).map_err(|_| "expected a whole number from 1 up")
+}
+
+/// Parses a number above 0 and at most `most`.
+pub fn above_zero_up_to(most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone + Send + Sync {
+    move |text| {
+        let number = text.parse().ok().filter(|&number| number > 0.0 && number <= most);
+        number.ok_or_else(|| format!("expected a number above 0 and at most {most}"))
+    }
+}

@@ -1,0 +1,55 @@
+//! The options for reading models.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use encoding_rs::Encoding;
+
+use super::at_least_one;
+use crate::formats::{Format, ReadOptions};
+
+/// How to read models.
+#[derive(Clone, Debug, Default, Args)]
+pub struct Reading {
+    /// Read as this format, whatever the content suggests
+    #[arg(long = "as", id = "read_as", value_name = "FORMAT", help_heading = "Reading models")]
+    #[arg(value_parser = PossibleValuesParser::new(Format::ALL.iter().map(|format| format.name())).try_map(|name| name.parse::<Format>()))]
+    pub format: Option<Format>,
+    /// The words for a matrix that has none
+    #[arg(long, value_name = "FILE", help_heading = "Reading models")]
+    pub vocab: Option<PathBuf>,
+    /// Which file of an archive, or which tensor
+    #[arg(long, value_name = "NAME", help_heading = "Reading models")]
+    pub member: Option<String>,
+    /// Read only the first N words
+    #[arg(long, value_name = "N", value_parser = at_least_one, help_heading = "Reading models")]
+    pub first: Option<usize>,
+    /// The encoding of text that is not UTF-8, such as windows-1252
+    #[arg(long, value_name = "LABEL", value_parser = encoding, help_heading = "Reading models")]
+    pub encoding: Option<&'static Encoding>,
+}
+
+fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(label.as_bytes()).ok_or("try utf-8, utf-16le, windows-1252, shift_jis or gbk")
+}
+
+impl Reading {
+    /// The options as the readers take them.
+    pub fn options(&self) -> ReadOptions {
+        let Self { format, vocab, member, first, encoding } = self.clone();
+        ReadOptions { format, vocab, member, first, encoding }
+    }
+
+    /// The words of a command line that give these options.
+    pub fn words(options: &ReadOptions) -> Vec<String> {
+        let options = [
+            ("--as", options.format.map(|format| format.name().into())),
+            ("--vocab", options.vocab.as_ref().map(|path| path.display().to_string())),
+            ("--member", options.member.clone()),
+            ("--first", options.first.map(|first| first.to_string())),
+            ("--encoding", options.encoding.map(|encoding| encoding.name().into())),
+        ];
+        options.into_iter().filter_map(|(name, value)| Some([name.into(), value?])).flatten().collect()
+    }
+}

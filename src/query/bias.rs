@@ -1,0 +1,101 @@
+//! `bias`: how words lean along a direction.
+
+use clap::Args;
+use serde::Serialize;
+
+use super::args::{DEFAULT_ROWS, Filter, SpaceArgs, at_least_one, describe_space};
+use super::{Answer, Context, Run};
+use crate::analysis::bias::{self, Direction};
+use crate::analysis::list::List;
+use crate::analysis::lookup::Found;
+use crate::analysis::ranking::Scored;
+use crate::error::Result;
+use crate::model::{Space, Term};
+use crate::report::{Report, Value};
+
+/// Project words on a direction made from pairs: gender, size, age or any other
+#[derive(Clone, Debug, PartialEq, Serialize, Args)]
+#[command(after_help = "Examples:\n  firth bias\n  firth bias --pairs big:small --words list:animals\n  firth bias --pairs list:sentiment --extremes --top 10000")]
+pub struct Bias {
+    /// The pairs that make the direction; their first words are its positive end
+    #[arg(long, value_name = "LIST", default_value = "list:gender")]
+    pub pairs: List,
+    /// The words to project
+    #[arg(long, value_name = "LIST", default_value = "list:occupations")]
+    pub words: List,
+    /// Project the whole vocabulary, and show its two ends
+    #[arg(long)]
+    pub extremes: bool,
+    /// How many words from each end
+    #[arg(short, default_value_t = DEFAULT_ROWS, value_parser = at_least_one)]
+    pub k: usize,
+    /// Which words may be shown.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub filter: Filter,
+    /// Which rows.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub space: SpaceArgs,
+}
+
+impl Default for Bias {
+    fn default() -> Self {
+        let (pairs, words) = (List::built_in("gender"), List::built_in("occupations"));
+        Self { pairs, words, extremes: false, k: DEFAULT_ROWS, filter: Filter::default(), space: SpaceArgs::default() }
+    }
+}
+
+/// Words projected on a direction.
+pub struct Projections {
+    /// The space.
+    pub space: Space,
+    /// The direction.
+    pub direction: Direction,
+    /// The list that was projected, or `None` for the two ends of the vocabulary.
+    pub list: Option<List>,
+    /// Each word's cosine with the direction, from the positive end to the negative. There is at least one.
+    pub words: Vec<Scored>,
+    /// The list's words that the space lacks.
+    pub missing: Vec<Term>,
+    /// The filter that was applied, in words.
+    pub filter: Option<String>,
+}
+
+impl Run for Bias {
+    type Answer = Projections;
+
+    fn run(&self, cx: &Context) -> Result<Projections> {
+        let (space, job) = (self.space.resolve(cx)?, &cx.job);
+        let direction = Direction::from_pairs(&space, &self.pairs.pairs(job)?, job)?;
+        let candidates = self.filter.candidates(space.words(), job)?;
+        let admits = |id| candidates.admits(space.words(), id);
+        let (words, missing) = if self.extremes {
+            (direction.extremes(&space, self.k, &admits, job)?, Vec::new())
+        } else {
+            let mut found = Found::in_space(&space, &self.words.words(job)?, "words", job).need_some("words")?;
+            found.ids.retain(|&id| admits(id));
+            (direction.project(&space, &found.ids), found.missing)
+        };
+        super::neighbours::need_candidates(&words, &self.filter)?;
+        let list = (!self.extremes).then(|| self.words.clone());
+        Ok(Projections { space, direction, list, words, missing, filter: self.filter.describe() })
+    }
+}
+
+impl Answer for Projections {
+    fn report(&self) -> Report<'_> {
+        let [positive, negative] = self.direction.poles();
+        let row = |word: &Scored| [self.space.words().label(word.id).into(), word.score.into()];
+        Report::of(["word", "projection"], &self.words, row)
+            .with("direct_bias", bias::direct_bias(&self.words))
+            .with("explained_variance", self.direction.explained_variance())
+            .with("positive", positive)
+            .with("negative", negative)
+            .with("pairs", self.direction.pairs.len())
+            .with("words", self.words.len())
+            .with("missing", Value::list(&self.missing))
+            .with("filter", self.filter.clone())
+            .with_all(describe_space(&self.space))
+    }
+}

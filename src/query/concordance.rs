@@ -1,0 +1,104 @@
+//! `concordance`: the lines of the corpus behind a word or a cell.
+
+use clap::Args;
+use serde::Serialize;
+
+use super::args::at_least_one;
+use super::{Answer, Context, Run};
+use crate::analysis::lookup;
+use crate::corpus::{self, ConcordanceLine};
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::{Label, Model, Term};
+use crate::report::Report;
+use crate::text;
+
+/// Show a word in the text, or only where it meets a context
+#[derive(Clone, Debug, PartialEq, Serialize, Args)]
+#[command(after_help = "Examples:\n  firth sample:tiny concordance cat\n  firth corpus.txt concordance bank river -k 100")]
+pub struct Concordance {
+    /// The word
+    pub word: Term,
+    /// A context: only the places that were counted for this cell
+    pub context: Option<Term>,
+    /// How many lines
+    #[arg(short, default_value_t = 20, value_parser = at_least_one)]
+    pub k: usize,
+}
+
+/// Where a word occurs.
+pub struct Occurrences {
+    /// The word.
+    pub word: Label,
+    /// The context, if one was asked for.
+    pub context: Option<Label>,
+    /// The lines, of which there is at least one.
+    pub found: corpus::Concordance,
+}
+
+impl Run for Concordance {
+    type Answer = Occurrences;
+
+    fn run(&self, cx: &Context) -> Result<Occurrences> {
+        let (model, job) = (cx.model()?, &cx.job);
+        let link = model.corpus.as_ref().ok_or_else(|| no_text(model))?;
+        let (words, contexts) = (&model.words, model.counts.as_ref().map_or(&model.words, |counts| counts.contexts()));
+        let word = lookup::need(words, &self.word, job)?;
+        let context = self.context.as_ref().map(|term| lookup::need(contexts, term, job)).transpose()?;
+        let found = corpus::concordance(link, words.bytes(word), context.map(|id| contexts.bytes(id)), self.k, job)?;
+        let (word, context) = (words.label(word), context.map(|id| contexts.label(id)));
+        if found.lines.is_empty() {
+            let with = context.map(|context| format!(" with `{}`", context.shown)).unwrap_or_default();
+            return Err(Error::of_kind(ErrorKind::NotFound, format!("`{}` never occurs{with} in the text", word.shown)));
+        }
+        Ok(Occurrences { word, context, found })
+    }
+}
+
+fn no_text(model: &Model) -> Error {
+    let message = match model.counts {
+        Some(_) => "this model has counts, but not the text that they came from",
+        None => "this model has no text",
+    };
+    Error::of_kind(ErrorKind::MissingPart, message).hint("count a corpus and attach it: attach CORPUS -o FILE")
+}
+
+impl Occurrences {
+    /// Where each line is, escaped: its number, after its file's name if there are several files.
+    pub fn places(&self) -> impl Fn(&ConcordanceLine) -> String + use<> {
+        let one_file = self.found.lines.iter().all(|line| line.file == self.found.lines[0].file);
+        move |line| {
+            let name = line.file.rsplit('/').next().unwrap_or_default();
+            let name = if one_file { String::new() } else { format!("{}:", text::truncate(&text::escape(name), 14)) };
+            format!("{name}{}", line.line)
+        }
+    }
+
+    /// The lines with their words in a column.
+    fn aligned(&self, width: usize) -> Vec<String> {
+        let places: Vec<String> = self.found.lines.iter().map(self.places()).collect();
+        let margin = places.iter().map(|place| text::width(place)).max().unwrap_or(0);
+        let room = width.saturating_sub(margin + 2).max(40);
+        let half = room.saturating_sub(text::width(&self.word.shown)) / 2;
+        let align = |(line, place): (&ConcordanceLine, &String)| {
+            let left = text::pad_start(&text::truncate_start(&text::escape(&line.left), half), half);
+            let rest = text::escape(&format!("{}{}", line.word, line.right)).into_owned();
+            format!("{}  {left}{}", text::pad_start(place, margin), text::truncate(&rest, room - half))
+        };
+        self.found.lines.iter().zip(&places).map(align).collect()
+    }
+}
+
+impl Answer for Occurrences {
+    fn report(&self) -> Report<'_> {
+        let row = |line: &ConcordanceLine| {
+            let ConcordanceLine { file, line, left, word, right, .. } = line.clone();
+            [file.into(), line.into(), left.into(), word.into(), right.into()]
+        };
+        Report::of(["file", "line", "left", "word", "right"], &self.found.lines, row)
+            .with("word", &self.word)
+            .with("context", self.context.as_ref())
+            .with("lines", self.found.lines.len())
+            .with("complete", self.found.complete)
+            .with_layout(|width| self.aligned(width))
+    }
+}

@@ -1,0 +1,170 @@
+//! The command language. A query is a typed value, parsed from words, that runs to a typed answer.
+//!
+//! The shell, the `:` line, the panes and the lessons all go through here, so they cannot disagree. A new command
+//! is a file in this folder and a line in the list below.
+
+pub mod args;
+pub mod command;
+mod context;
+pub mod export;
+pub mod open;
+pub mod words;
+
+use std::any::Any;
+use std::sync::Arc;
+
+pub use context::{Context, Setting};
+use serde::Serialize;
+
+use crate::error::Result;
+use crate::plot::Plot;
+use crate::report::Report;
+use crate::workspace::Entry;
+
+/// Declares each command's module, its variant of [`Query`] and the conversions between them.
+macro_rules! queries {
+    ($($module:ident::$name:ident,)*) => {
+        $(pub mod $module;)*
+
+        /// Any command that gives an answer. The help for each is the comment on its arguments.
+        #[derive(Clone, Debug, PartialEq, Serialize, clap::Subcommand)]
+        #[serde(rename_all = "kebab-case")]
+        #[expect(missing_docs)]
+        pub enum Query {
+            $($name($module::$name),)*
+        }
+
+        impl Query {
+            /// Runs the query, gathering its notes and the models that it makes.
+            pub fn run(&self, cx: &Context) -> Result<Outcome> {
+                match self {
+                    $(Self::$name(query) => cx.run(query),)*
+                }
+            }
+
+            /// Fails if it is bound to, without needing a model to be open.
+            pub fn check(&self, cx: &Context) -> Result<()> {
+                match self {
+                    $(Self::$name(query) => query.check(cx),)*
+                }
+            }
+
+            /// What running it does besides answering.
+            pub fn effects(&self) -> Effects {
+                match self {
+                    $(Self::$name(query) => query.effects(),)*
+                }
+            }
+
+            /// Whether it answers from all the open models.
+            pub fn compares_models(&self) -> bool {
+                match self {
+                    $(Self::$name(query) => query.compares_models(),)*
+                }
+            }
+
+            /// Its arguments, if it is the command `T`.
+            pub fn downcast<T: Any>(&self) -> Option<&T> {
+                match self {
+                    $(Self::$name(query) => (query as &dyn Any).downcast_ref(),)*
+                }
+            }
+        }
+
+        $(impl From<$module::$name> for Query {
+            fn from(query: $module::$name) -> Self {
+                Self::$name(query)
+            }
+        })*
+    };
+}
+
+queries! {
+    info::Info,
+    search::Search,
+    vector::Vector,
+    neighbours::Neighbours,
+    analogy::Analogy,
+    similarity::Similarity,
+    odd::Odd,
+    table::Table,
+    concordance::Concordance,
+    bias::Bias,
+    lists::Lists,
+    count::Count,
+    attach::Attach,
+    save::Save,
+}
+
+/// A command's arguments, which can be run.
+///
+/// They derive `clap::Args` to be read from words and `Serialize` to be written back to them: see [`words`].
+pub trait Run {
+    /// What it gives.
+    type Answer: Answer;
+
+    /// Does the work. Notes for the user go to `cx.job`.
+    fn run(&self, cx: &Context) -> Result<Self::Answer>;
+
+    /// Fails if it is bound to, such as on a file that exists. The shell asks before it spends time opening models.
+    fn check(&self, _: &Context) -> Result<()> {
+        Ok(())
+    }
+
+    /// What running it does besides answering.
+    fn effects(&self) -> Effects {
+        Effects::NONE
+    }
+
+    /// Whether it answers from all the open models, and not only the current one.
+    fn compares_models(&self) -> bool {
+        false
+    }
+}
+
+/// What a query gives. It holds all that is needed to show it, whatever happens to the workspace afterwards.
+pub trait Answer: Any + Send + Sync {
+    /// The answer as a summary and rows.
+    fn report(&self) -> Report<'_>;
+
+    /// The answer as a picture, if it has one.
+    fn plot(&self) -> Option<Plot> {
+        None
+    }
+}
+
+impl dyn Answer {
+    /// The answer itself, if it is a `T`.
+    pub fn downcast<T: Answer>(&self) -> Option<&T> {
+        (self as &dyn Any).downcast_ref()
+    }
+}
+
+/// What a query does besides answering. One with any effect runs only on an explicit go, never on a keystroke.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Effects {
+    /// It writes a file.
+    pub writes: bool,
+    /// It may use the network.
+    pub network: bool,
+    /// It may take more than a moment, or it adds a model.
+    pub long: bool,
+}
+
+impl Effects {
+    /// It only answers.
+    pub const NONE: Self = Self { writes: false, network: false, long: false };
+    /// It takes a while.
+    pub const LONG: Self = Self { long: true, ..Self::NONE };
+}
+
+/// All that came of a query.
+#[derive(Clone)]
+pub struct Outcome {
+    /// The answer.
+    pub answer: Arc<dyn Answer>,
+    /// What the user should know about it. They may quote untrusted text.
+    pub notes: Vec<String>,
+    /// Models to open. The last becomes current.
+    pub models: Vec<Entry>,
+}

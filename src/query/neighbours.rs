@@ -1,0 +1,87 @@
+//! `neighbours`: the nearest words by cosine.
+
+use clap::Args;
+use serde::Serialize;
+
+use super::args::{DEFAULT_ROWS, Filter, SpaceArgs, at_least_one, describe_space};
+use super::{Answer, Context, Run, words};
+use crate::analysis::expression::Expression;
+use crate::analysis::neighbours::{Method, Target};
+use crate::analysis::ranking::Scored;
+use crate::error::{Error, ErrorKind, Result};
+use crate::report::Report;
+
+/// List the words nearest to a word or an expression, by cosine
+#[derive(Clone, Debug, PartialEq, Serialize, Args)]
+#[command(visible_alias = "neighbors")]
+#[command(after_help = "Examples:\n  firth neighbours frog -k 20\n  firth neighbours bank - money --top 10000")]
+pub struct Neighbours {
+    /// A word, or words joined by + and -; a lone - reads one expression a line
+    #[arg(value_name = "EXPR", required = true)]
+    #[serde(serialize_with = "words::as_one_text")]
+    pub expression: Vec<String>,
+    /// How many words
+    #[arg(short, default_value_t = DEFAULT_ROWS, value_parser = at_least_one)]
+    pub k: usize,
+    /// Which words may be answers.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub filter: Filter,
+    /// Which rows.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub space: SpaceArgs,
+}
+
+impl Neighbours {
+    /// The query for an expression, with no options.
+    pub fn of(expression: impl ToString) -> Self {
+        let (filter, space) = Default::default();
+        Self { expression: vec![expression.to_string()], k: DEFAULT_ROWS, filter, space }
+    }
+}
+
+/// The words nearest to an expression.
+pub struct Nearest {
+    /// The expression.
+    pub expression: Expression,
+    /// The expression, looked up.
+    pub target: Target,
+    /// The words and their cosines, the nearest first.
+    pub best: Vec<Scored>,
+    /// The filter that was applied, in words.
+    pub filter: Option<String>,
+}
+
+impl Run for Neighbours {
+    type Answer = Nearest;
+
+    fn run(&self, cx: &Context) -> Result<Nearest> {
+        let space = self.space.resolve(cx)?;
+        let expression = Expression::read(&self.expression.join(" "), space.words())?;
+        let target = Target::new(&space, &expression, Method::Add, &cx.job)?;
+        let best = target.nearest(self.k, &self.filter.candidates(space.words(), &cx.job)?, &cx.job)?;
+        need_candidates(&best, &self.filter)?;
+        Ok(Nearest { expression, target, best, filter: self.filter.describe() })
+    }
+}
+
+/// Fails if a ranking is empty.
+pub(super) fn need_candidates(best: &[Scored], filter: &Filter) -> Result<()> {
+    let error = |message| Error::of_kind(ErrorKind::NotFound, message);
+    match filter.describe() {
+        _ if !best.is_empty() => Ok(()),
+        Some(filter) => Err(error(format!("no word passes the filter: {filter}")).hint("loosen it")),
+        None => Err(error("the model has no other word with a cosine".into())),
+    }
+}
+
+impl Answer for Nearest {
+    fn report(&self) -> Report<'_> {
+        let space = &self.target.space;
+        Report::of(["word", "cosine"], &self.best, |word| [space.words().label(word.id).into(), word.score.into()])
+            .with("expression", self.expression.to_string())
+            .with_all(describe_space(space))
+            .with("filter", self.filter.clone())
+    }
+}

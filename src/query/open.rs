@@ -1,0 +1,28 @@
+//! Opening a model while the explorer runs.
+
+use super::{Answer, Context, Effects, Run};
+use crate::error::Result;
+use crate::report::Report;
+use crate::workspace::{self, Origin};
+
+/// What opening gives besides the models: nothing.
+pub struct Opened;
+
+impl Run for Origin {
+    type Answer = Opened;
+
+    fn run(&self, cx: &Context) -> Result<Opened> {
+        workspace::open(&self.spec, &self.options, &cx.job)?.into_iter().for_each(|entry| cx.add_model(entry));
+        Ok(Opened)
+    }
+
+    fn effects(&self) -> Effects {
+        Effects::LONG
+    }
+}
+
+impl Answer for Opened {
+    fn report(&self) -> Report<'_> {
+        Report::default()
+    }
+}

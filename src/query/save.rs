@@ -1,0 +1,50 @@
+//! `save`: a model to a file.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde::{Serialize, Serializer};
+
+use super::args::Made;
+use super::{Context, Effects, Run};
+use crate::error::Result;
+use crate::formats::{Destination, Format};
+use crate::workspace::Entry;
+
+/// Write the model to a file: .firth keeps all of it and opens at once
+#[derive(Clone, Debug, PartialEq, Serialize, Args)]
+#[command(after_help = "Examples:\n  firth glove.txt save glove.firth\n  firth mine.firth save mine.vec")]
+pub struct Save {
+    /// The file. Its extension chooses the format: .firth, .bin (word2vec), .vec or .txt (word2vec text)
+    pub file: PathBuf,
+    /// Write this format, whatever the extension
+    #[arg(long = "as", value_name = "FORMAT")]
+    #[serde(serialize_with = "format_name")]
+    pub write_as: Option<Format>,
+}
+
+fn format_name<S: Serializer>(format: &Option<Format>, serializer: S) -> Result<S::Ok, S::Error> {
+    format.map(|format| format.name()).serialize(serializer)
+}
+
+impl Run for Save {
+    type Answer = Made;
+
+    fn run(&self, cx: &Context) -> Result<Made> {
+        let entry = cx.entry()?.clone();
+        let left_out = Destination::new(&self.file, self.write_as, cx.force)?.write(&entry.model, &cx.job)?;
+        if left_out.is_empty() && entry.origin.is_none() {
+            cx.add_model(Entry { origin: Some(self.file.as_path().into()), ..entry.clone() });
+        }
+        left_out.into_iter().for_each(|note| cx.job.note(note));
+        Ok(Made { entry, file: Some(self.file.clone()) })
+    }
+
+    fn check(&self, cx: &Context) -> Result<()> {
+        Destination::new(&self.file, self.write_as, cx.force).map(drop)
+    }
+
+    fn effects(&self) -> Effects {
+        Effects { writes: true, ..Effects::LONG }
+    }
+}

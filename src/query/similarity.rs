@@ -1,0 +1,85 @@
+//! `similarity`: the cosine of two words, and the contexts behind it.
+
+use clap::Args;
+use serde::Serialize;
+
+use super::args::{DEFAULT_ROWS, SpaceArgs, at_least_one, describe_space};
+use super::{Answer, Context, Run};
+use crate::analysis::lookup::Word;
+use crate::analysis::similarity::{self, Explanation, SharedContext};
+use crate::error::Result;
+use crate::model::{Space, Term};
+use crate::report::Report;
+
+/// Give the cosine of two words, and the contexts that they share
+#[derive(Clone, Debug, PartialEq, Serialize, Args)]
+#[command(after_help = "Examples:\n  firth similarity frog toad\n  firth sample:tiny similarity tea coffee")]
+pub struct Similarity {
+    /// One word
+    pub a: Term,
+    /// The other
+    pub b: Term,
+    /// How many shared contexts
+    #[arg(short, default_value_t = DEFAULT_ROWS, value_parser = at_least_one)]
+    pub k: usize,
+    /// Which rows.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub space: SpaceArgs,
+}
+
+/// How alike two words are, and why.
+pub struct Likeness {
+    /// The space.
+    pub space: Space,
+    /// The two words.
+    pub words: [Word; 2],
+    /// Their cosine.
+    pub cosine: f64,
+    /// All the contexts that they share, if the model has counts.
+    pub explanation: Option<Explanation>,
+    k: usize,
+}
+
+impl Run for Similarity {
+    type Answer = Likeness;
+
+    fn run(&self, cx: &Context) -> Result<Likeness> {
+        let space = self.space.resolve(cx)?;
+        let words = [Word::find(&space, &self.a, &cx.job)?, Word::find(&space, &self.b, &cx.job)?];
+        let cosine = similarity::cosine(&space, &words[0], &words[1]);
+        let explanation = words[0].id.zip(words[1].id).and_then(|ids| similarity::explain(&space, ids.into()));
+        if explanation.as_ref().is_some_and(|explanation| !explanation.exact) {
+            cx.job.note("the contexts are evidence from the counts: they add up to the PPMI rows' cosine, not the vectors'");
+        }
+        Ok(Likeness { space, words, cosine, explanation, k: self.k })
+    }
+}
+
+impl Likeness {
+    /// The angle between the words, in degrees.
+    pub fn angle(&self) -> f64 {
+        self.cosine.acos().to_degrees()
+    }
+}
+
+impl Answer for Likeness {
+    fn report(&self) -> Report<'_> {
+        let rows = self.explanation.as_ref().map_or_else(Report::default, |Explanation { weigher, contexts, .. }| {
+            let row = |&SharedContext { context, values: [a, b], contribution }: &SharedContext| {
+                [weigher.counts().contexts().label(context).into(), contribution.into(), a.into(), b.into()]
+            };
+            Report::of(["context", "contribution", "value_a", "value_b"], &contexts[..self.k.min(contexts.len())], row)
+        });
+        let shared = self.explanation.iter().flat_map(|explanation| {
+            let sum: f64 = explanation.contexts.iter().map(|context| context.contribution).sum();
+            [("shared_contexts", explanation.contexts.len().into()), ("sum_of_contributions", (sum + 0.0).into())]
+        });
+        rows.with("a", &self.words[0].label)
+            .with("b", &self.words[1].label)
+            .with_headline("cosine", self.cosine)
+            .with("angle", self.angle())
+            .with_all(describe_space(&self.space))
+            .with_all(shared)
+    }
+}

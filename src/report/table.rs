@@ -1,0 +1,93 @@
+//! A report aligned for reading.
+
+use super::{Report, Value};
+use crate::text;
+
+/// The widest that a column other than the last may be.
+const WIDEST: usize = 60;
+
+/// The whole report: its summary, then its rows.
+pub fn lines<'a>(report: &'a Report, width: usize) -> impl Iterator<Item = String> + 'a {
+    let mut head = summary(report, width);
+    let has_body = report.layout.is_some() || !report.is_empty();
+    head.extend((has_body && !head.is_empty()).then(String::new));
+    head.extend(report.layout.iter().flat_map(|layout| layout(width)));
+    let columns = (report.layout.is_none() && has_body).then(|| Columns::fitting(report.columns(), report.rows()));
+    let rows = columns.into_iter().flat_map(move |columns| {
+        let header = columns.header();
+        [header].into_iter().chain(report.rows().map(move |row| columns.line(&row)))
+    });
+    head.into_iter().chain(rows)
+}
+
+/// The summary as aligned names and values, wrapped to a width. Empty fields are left out.
+pub fn summary(report: &Report, width: usize) -> Vec<String> {
+    let mut fields = Vec::new();
+    for (name, value) in report.summary() {
+        match value {
+            Value::Record(inner) => fields.extend(inner.iter().map(|(name, value)| (name.as_str(), value))),
+            _ => fields.push((name, value)),
+        }
+    }
+    let shown = |(name, value): (&str, &Value)| (text::escape(name).replace('_', " "), value.shown());
+    let fields: Vec<_> = fields.into_iter().filter(|field| *field.1 != Value::Null).map(shown).collect();
+    let indent = fields.iter().map(|(name, _)| text::width(name)).max().unwrap_or(0) + 2;
+    let wrap = |(name, value): &(String, String)| {
+        let (first, rest) = (text::pad(name, indent), " ".repeat(indent));
+        let options = textwrap::Options::new(width.max(indent + 20)).initial_indent(&first).subsequent_indent(&rest);
+        textwrap::wrap(value, options).into_iter().map(String::from).collect::<Vec<_>>()
+    };
+    fields.iter().filter(|(_, value)| !value.is_empty()).flat_map(wrap).collect()
+}
+
+/// The width and alignment of each column.
+pub struct Columns(Vec<Column>);
+
+struct Column {
+    name: String,
+    width: usize,
+    numeric: bool,
+}
+
+impl Columns {
+    /// Columns wide enough for these rows.
+    pub fn fitting(names: &[String], rows: impl Iterator<Item = Vec<Value>>) -> Self {
+        let column = |name: &String| {
+            let name = text::escape(name).into_owned();
+            Column { width: text::width(&name), name, numeric: false }
+        };
+        let mut columns: Vec<Column> = names.iter().map(column).collect();
+        for row in rows {
+            for (column, value) in columns.iter_mut().zip(row).filter(|(_, value)| !matches!(value, Value::Vector(_))) {
+                column.width = column.width.max(text::width(&value.shown()).min(WIDEST));
+                column.numeric |= value.is_numeric();
+            }
+        }
+        Self(columns)
+    }
+
+    /// The names of the columns.
+    pub fn header(&self) -> String {
+        self.join(self.0.iter().map(|column| column.name.clone()))
+    }
+
+    /// A row.
+    pub fn line(&self, row: &[Value]) -> String {
+        self.join(row.iter().map(Value::shown))
+    }
+
+    fn join(&self, cells: impl Iterator<Item = String>) -> String {
+        let align = |(place, (column, cell)): (usize, (&Column, String))| match column.numeric {
+            true => text::pad_start(&cell, column.width),
+            false if place + 1 == self.0.len() => cell,
+            false => text::pad(&cell, column.width),
+        };
+        self.0.iter().zip(cells).enumerate().map(align).collect::<Vec<_>>().join("  ").trim_end().into()
+    }
+}
+
+/// Rows under a header, aligned, for a report's own layout.
+pub fn grid(header: &[String], rows: &[Vec<Value>]) -> Vec<String> {
+    let columns = Columns::fitting(header, rows.iter().cloned());
+    [columns.header()].into_iter().chain(rows.iter().map(|row| columns.line(row))).collect()
+}

@@ -1,0 +1,209 @@
+//! A frame: the tabs, the model and the trail above the pane; the notes and the keys below it.
+
+use ratatui::Frame;
+use ratatui::layout::{Margin, Rect};
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use super::input::{Action, EVERYWHERE};
+use super::overlay::Overlay;
+use super::{App, Message, commands, help};
+use crate::error::ErrorKind;
+use crate::text;
+use crate::tui::keys::{Hint, bind};
+use crate::tui::panes::PANES;
+use crate::tui::screen::{Screen, Target};
+use crate::tui::widgets::{self, take_bottom, take_left, take_top};
+
+/// The most rows that notes take. The help screen has them in full.
+const NOTE_ROWS: usize = 2;
+/// The most rows that an error, news or guidance takes.
+const MESSAGE_ROWS: usize = 4;
+
+impl App {
+    /// Draws the whole screen.
+    pub fn draw(&mut self, frame: &mut Frame) {
+        let mut area = frame.area();
+        if std::mem::replace(&mut self.session.size, area.as_size()) != area.as_size() {
+            self.sync();
+        }
+        let (hints, status) = (self.hints(), self.status(usize::from(area.width).saturating_sub(2).max(1)));
+        let mut screen = Screen::new(frame.buffer_mut(), &self.look.theme, &self.session, self.tasks.vacancy());
+        tabs(&mut screen, take_top(&mut area, 1), self.deck.pane());
+        let footer = take_bottom(&mut area, 1);
+        if area.height > 8 {
+            header(&mut screen, take_top(&mut area, 1).inner(Margin::new(1, 0)));
+        }
+        let status_rows = status.len().min(usize::from(area.height) / 2);
+        let mut status_area = take_bottom(&mut area, status_rows).inner(Margin::new(1, 0));
+        self.deck.shown_mut().draw(&mut screen, area);
+        screen.write(&mut status_area, status);
+        draw_hints(&mut screen, footer.inner(Margin::new(1, 0)), &hints);
+        screen.cursor = screen.cursor.filter(|_| self.overlay.is_none());
+        match &mut self.overlay {
+            Some(Overlay::Prompt(prompt)) => prompt.field.draw(&mut screen, footer, prompt.asks_for.unwrap_or(":")),
+            Some(Overlay::Menu(menu)) => menu.draw(&mut screen, area),
+            Some(Overlay::Help(cursor)) => {
+                let view = self.deck.shown();
+                let own: Vec<Hint> = view.hints(&self.session).1.into_iter().map(|(hint, _)| hint).collect();
+                help::draw(
+                    &mut screen,
+                    area,
+                    cursor,
+                    &own,
+                    view.main().outcome.as_ref().map_or(&[], |outcome| &outcome.notes),
+                );
+            }
+            Some(Overlay::Question(_)) | None => {}
+        }
+        let Screen { cursor, targets, .. } = screen;
+        self.targets = targets;
+        cursor.into_iter().for_each(|position| frame.set_cursor_position(position));
+        self.look.glyphs.simplify(frame.buffer_mut());
+    }
+
+    /// The keys that work just now, the most useful first and help last.
+    fn hints(&mut self) -> Vec<Hint> {
+        if let Some(overlay) = &self.overlay {
+            return overlay.hints();
+        }
+        let hint = |keys, label| bind(keys, (), label, "");
+        if let Some(field) = self.typing_field() {
+            let rest = match field.text().is_empty() {
+                true => [hint(":", "command"), hint("?", "help")],
+                false => [hint("→", "complete"), hint("f1", "help")],
+            };
+            let first = [hint("↑↓", "move"), hint("enter", "take"), hint("esc", "stop typing"), hint("tab", "pane")];
+            return first.into_iter().chain(rest).collect();
+        }
+        let has_field = self.deck.shown_mut().field().is_some();
+        let (view, (arrows, own)) = (self.deck.shown(), self.deck.shown().hints(&self.session));
+        let works = |action| match action {
+            Action::Return => self.deck.can_go_back(),
+            Action::Follow | Action::Mark => view.selected().is_some(),
+            Action::Type => has_field,
+            Action::CopyRows => view.main().outcome.is_some(),
+            _ => true,
+        };
+        let (back, everywhere) = EVERYWHERE.split_at(1);
+        let offered = |bindings: &'static [_]| {
+            bindings
+                .iter()
+                .filter(|binding: &&crate::tui::keys::Binding<Action>| works(binding.action))
+                .map(|binding| binding.hint())
+        };
+        let cancel = view.main().is_long().then(|| hint("ctrl-c", "cancel"));
+        let own = own.into_iter().filter_map(|(hint, is_offered)| is_offered.then_some(hint));
+        let all = cancel.into_iter().chain([arrows]).chain(offered(back)).chain(own).chain(offered(everywhere));
+        all.filter(|hint| !hint.label.is_empty()).collect()
+    }
+
+    /// The rows above the footer: a question, guidance, a message or the answer's notes, and then any progress.
+    fn status(&mut self, width: usize) -> Vec<Line<'static>> {
+        let is_typing = self.typing_field().is_some();
+        let (theme, slot) = (&self.look.theme, self.deck.shown().main());
+        let with_advice =
+            |error: &crate::Error| [error.headline()].into_iter().chain(error.advice()).collect::<Vec<_>>().join("; ");
+        let (prose, style, rows) = match (&self.overlay, &self.message, &slot.error) {
+            (Some(Overlay::Question(question)), ..) => (question.text(&self.session), theme.error, MESSAGE_ROWS),
+            (Some(Overlay::Prompt(prompt)), ..) => (prompt.guidance.clone(), theme.faint, MESSAGE_ROWS),
+            (_, Some(Message::Failure(error)), _) => (with_advice(error), theme.error, MESSAGE_ROWS),
+            (_, Some(Message::News(news)), _) => (news.join(" · "), theme.note, MESSAGE_ROWS),
+            (_, None, Some(error))
+                if slot.outcome.is_some() && (is_typing || *error.kind() == ErrorKind::Cancelled) =>
+            {
+                (error.headline(), theme.faint, 1)
+            }
+            (_, None, Some(_)) => (String::new(), theme.note, 1),
+            _ => (
+                slot.outcome.as_ref().map(|outcome| outcome.notes.join(" · ")).unwrap_or_default(),
+                theme.note,
+                NOTE_ROWS,
+            ),
+        };
+        let mut lines = wrap(&text::escape(&prose), style, width, rows);
+        // A job with nothing to show yet has its progress in the middle of its pane.
+        let in_sight = slot.ticket.iter().filter(|_| slot.outcome.is_some());
+        let out_of_sight = self.deck.views().rev().skip(1).filter_map(|view| view.main().ticket.as_ref());
+        let tasks = self.tasks.tickets().filter(|_| self.session.model().is_some());
+        let progress = in_sight.chain(out_of_sight).chain(tasks).filter_map(|ticket| ticket.progress.as_ref());
+        lines.extend(progress.map(|progress| widgets::progress_line(progress, 16, theme)));
+        // One row is kept even when it is empty, so that the pane does not jump with every note.
+        lines.extend((lines.is_empty() && self.session.size.height > 12).then(Line::default));
+        lines
+    }
+}
+
+fn wrap(prose: &str, style: Style, width: usize, rows: usize) -> Vec<Line<'static>> {
+    let prose = text::truncate(prose, width * (rows + 1));
+    let mut lines: Vec<String> =
+        textwrap::wrap(&prose, width).into_iter().filter(|line| !line.is_empty()).map(String::from).collect();
+    if lines.len() > rows {
+        let rest = lines.split_off(rows - 1).join(" ");
+        lines.push(text::truncate(&rest, width).into());
+    }
+    lines.into_iter().map(|line| Span::styled(line, style).into()).collect()
+}
+
+fn tabs(screen: &mut Screen, mut area: Rect, shown: usize) {
+    let names: usize = PANES.iter().map(|pane| pane.title.len() + 2).sum();
+    let (theme, spare) = (screen.theme, usize::from(area.width).checked_sub(names));
+    for (place, pane) in PANES.iter().enumerate() {
+        // Brackets as well as colour, so that the tab in sight survives a screen reader or a text capture.
+        let title = match place == shown {
+            true => Some(Span::styled(format!("[{}]", pane.title), theme.tab)),
+            false => spare.map(|_| format!(" {} ", pane.title).into()),
+        };
+        let has_number = spare.is_none_or(|spare| spare >= 2 * PANES.len());
+        let number = has_number.then(|| Span::styled(format!(" {}", place + 1), theme.faint));
+        let tab: Line = number.into_iter().chain(title).collect();
+        let cells = take_left(&mut area, tab.width());
+        screen.put(cells, 0, tab);
+        screen.targets.push((cells, Target::Pane(place)));
+    }
+}
+
+fn header(screen: &mut Screen, area: Rect) {
+    let (theme, session) = (screen.theme, screen.session);
+    let mut trail = Line::default();
+    let recent = &session.trail()[session.trail().len().saturating_sub(4)..];
+    if let Some((focus, before)) = recent.split_last() {
+        let before: String = before.iter().map(|word| format!("{} › ", text::show(&word.text))).collect();
+        trail.push_span(Span::styled(
+            text::truncate_start(&before, usize::from(area.width) / 4).into_owned(),
+            theme.faint,
+        ));
+        trail.push_span(Span::styled(text::truncate(&text::show(&focus.text), 20).into_owned(), theme.key));
+        trail.extend(
+            (session.model().is_some() && !session.knows(focus)).then(|| Span::styled(" (not here)", theme.note)),
+        );
+    }
+    trail.extend(
+        (!session.marked.is_empty()).then(|| Span::styled(format!("  •{}", session.marked.len()), theme.marked)),
+    );
+    let room = Rect { width: usize::from(area.width).saturating_sub(trail.width() + 1) as u16, ..area };
+    if let Ok(entry) = session.workspace.current() {
+        let others = match session.workspace.entries().len() {
+            1 => String::new(),
+            open => format!(" · {} of {open}", session.workspace.position() + 1),
+        };
+        let about = Span::styled(format!(" · {}{others}", commands::describe(entry)), theme.faint);
+        screen.put(room, 0, Line::from_iter([Span::styled(text::show(&entry.name), theme.title), about]));
+    }
+    screen.put_right(area, 0, trail);
+}
+
+/// Draws as many hints as fit, in order. The last always does.
+fn draw_hints(screen: &mut Screen, area: Rect, hints: &[Hint]) {
+    let spans = |hint: &Hint| {
+        let key = hint.keys.split(' ').next().unwrap_or_default();
+        [Span::styled(key, screen.theme.key), Span::styled(format!(" {}  ", hint.label), screen.theme.faint)]
+    };
+    let width = |hint: &Hint| spans(hint).iter().map(Span::width).sum::<usize>();
+    let Some((last, others)) = hints.split_last() else { return };
+    let mut room = (usize::from(area.width) + 2).saturating_sub(width(last));
+    let fitting = others.iter().take_while(|hint| room.checked_sub(width(hint)).map(|left| room = left).is_some());
+    let mut line: Line = fitting.chain([last]).flat_map(spans).collect();
+    line.spans.last_mut().into_iter().for_each(|span| span.content = span.content.trim_end().to_owned().into());
+    screen.put(area, 0, line);
+}

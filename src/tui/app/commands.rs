@@ -1,0 +1,175 @@
+//! What the `:` line's commands do, and what views ask for.
+
+use std::path::PathBuf;
+
+use super::deck::Deck;
+use super::overlay::{Menu, Overlay, Prompt, Purpose, Question};
+use super::{App, Errand};
+use crate::error::{Error, ErrorKind, Result};
+use crate::job::Job;
+use crate::query::args::Reading;
+use crate::query::command::{Command, Line};
+use crate::query::export::Export;
+use crate::query::{Effects, Outcome, Query};
+use crate::report::{Format, Printer};
+use crate::text;
+use crate::tui::clipboard;
+use crate::tui::view::Reply;
+use crate::workspace::{Entry, Origin, samples};
+
+/// The last item of the menu of models.
+pub(super) const OPEN_A_FILE: &str = "open a file…";
+
+impl App {
+    /// Does what a line says.
+    pub(super) fn run_line(&mut self, Line { command, force }: Line) -> Result<()> {
+        match command {
+            Command::Open { models, reading } => self.open_or_switch(models, &reading),
+            Command::Quit => self.quit(),
+            Command::Theme { name: Some(name) } => self.look.set_theme(&name)?,
+            Command::Theme { name: None } => {
+                let items = self.look.themes().into_iter().map(|name| (name, String::new())).collect();
+                self.overlay = Some(Overlay::Menu(Menu::new("themes", items, Purpose::Theme)));
+            }
+            command if self.tasks.is_opening() => self.tasks.then.push_back(Line { command, force }),
+            Command::Query(query) => self.run_query(*query, force, false)?,
+            Command::Close if self.session.workspace.current()?.origin.is_none() => {
+                self.overlay = Some(Overlay::Question(Question::Close));
+            }
+            Command::Close => self.close(),
+            Command::Focus { word } => self.session.follow(word),
+            Command::Mark { words } => {
+                self.session.marked = words.map(|list| list.words(&Job::default())).transpose()?.unwrap_or_default();
+                // As if it came into sight anew, so that the view takes the marks.
+                self.deck.shown_mut().hide();
+            }
+            Command::Export { file } => {
+                let export = Export { outcome: self.outcome_in_sight()?.clone(), plot: self.deck.shown().plot(), file };
+                self.start_task(force, move |cx| cx.run(&export));
+            }
+        }
+        Ok(())
+    }
+
+    /// Shows a query in its view. One that has effects and no view runs behind the pane in sight.
+    fn run_query(&mut self, query: Query, force: bool, returnable: bool) -> Result<()> {
+        if query.effects() != Effects::NONE && !Deck::has_view_for(&query, &self.session) {
+            self.start_task(force, move |cx| query.run(cx));
+            return Ok(());
+        }
+        self.session.workspace.current()?;
+        self.deck.show(&query, &mut self.session, returnable)?;
+        self.deck.shown_mut().go(force);
+        Ok(())
+    }
+
+    /// Does what a view has asked for.
+    pub(super) fn obey(&mut self, reply: Reply) -> Result<()> {
+        match reply {
+            Reply::Done => {}
+            Reply::Go => self.deck.shown_mut().go(false),
+            Reply::Show(query) => self.run_query(*query, false, true)?,
+            Reply::Type(text) => self.overlay = Some(Overlay::Prompt(Prompt::command(&text))),
+            Reply::Ask { prompt, text } => self.overlay = Some(Overlay::Prompt(Prompt::for_view(prompt, &text))),
+            Reply::Choose { title, items } => {
+                self.overlay = Some(Overlay::Menu(Menu::new(title, items, Purpose::View)))
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn open_or_switch(&mut self, models: Vec<PathBuf>, reading: &Reading) {
+        let (options, workspace) = (reading.options(), &mut self.session.workspace);
+        let is_plain = Reading::words(&options).is_empty();
+        let place = |spec: &PathBuf| workspace.find(spec.to_str()?).filter(|_| is_plain);
+        let first_place = models.first().and_then(place);
+        let new = models.into_iter().filter(|spec| place(spec).is_none());
+        let new = new.map(|spec| Origin { spec, options: options.clone() }).collect();
+        first_place.into_iter().for_each(|position| workspace.switch_to(position));
+        self.open(new);
+    }
+
+    /// Opens the menu of the open models, the samples and any file.
+    pub(super) fn choose_model(&mut self) {
+        let workspace = &self.session.workspace;
+        let open = workspace.entries().iter().map(|entry| (entry.name.clone(), describe(entry)));
+        let samples = samples::ALL.iter().filter(|sample| workspace.find(&sample.spec()).is_none());
+        let items = open.chain(samples.map(|sample| (sample.spec(), sample.about.into())));
+        let menu = Menu::new("models", items.chain([(OPEN_A_FILE.into(), String::new())]).collect(), Purpose::Model);
+        self.overlay = Some(Overlay::Menu(menu.at(workspace.position())));
+    }
+
+    pub(super) fn close(&mut self) {
+        self.session.workspace.close(self.session.workspace.position());
+    }
+
+    /// Leaves, or asks first if that would lose something.
+    pub(super) fn quit(&mut self) {
+        let is_working = self.tasks.has_work() || self.deck.views().any(|view| view.main().is_long());
+        match self.session.workspace.entries().iter().position(|entry| entry.origin.is_none()) {
+            Some(unsaved) => self.overlay = Some(Overlay::Question(Question::QuitUnsaved(unsaved))),
+            None if is_working => self.overlay = Some(Overlay::Question(Question::QuitWorking)),
+            None => self.errands.push(Errand::Exit(0)),
+        }
+    }
+
+    /// Cancels a running job, the one in sight first, or else quits.
+    pub(super) fn interrupt(&mut self) {
+        let shown = self.deck.shown().main().ticket.as_ref().filter(|ticket| ticket.progress.is_some());
+        let long = self.deck.views().rfind(|view| view.main().is_long());
+        if let Some(ticket) = shown.or_else(|| long?.main().ticket.as_ref()) {
+            ticket.cancel();
+        } else if self.tasks.cancel() {
+            self.say("cancelled");
+        } else {
+            self.quit();
+        }
+    }
+
+    fn outcome_in_sight(&self) -> Result<&Outcome> {
+        let slot = self.deck.shown().main();
+        let is_sound = slot.error.as_ref().is_none_or(|error| *error.kind() == ErrorKind::Cancelled);
+        slot.outcome.as_ref().filter(|_| is_sound).ok_or_else(|| Error::new("there is no answer on screen"))
+    }
+
+    /// Copies the rows in sight as TSV, guarded as CSV is, since it is most often pasted into a spreadsheet.
+    pub(super) fn copy_rows(&mut self) -> Result<()> {
+        let mut room = vec![0; clipboard::MAX_BYTES];
+        let mut rest = &mut room[..];
+        let report = self.outcome_in_sight()?.answer.report();
+        Printer::new(&mut rest, Format::Cells, 0).print(&report, &[]).map_err(|_| {
+            Error::new("these rows are too many for a terminal's clipboard")
+                .hint("write them to a file: export FILE.tsv")
+        })?;
+        let (written, rows) = (clipboard::MAX_BYTES - rest.len(), report.len().max(1));
+        drop(report);
+        self.errands.push(Errand::Copy(String::from_utf8_lossy(&room[..written]).into()));
+        self.say(format!("copied {}", text::plural(rows, "row")));
+        Ok(())
+    }
+
+    /// Copies the shell command that gives the answer in sight.
+    pub(super) fn copy_command(&mut self) -> Result<()> {
+        let command = self.shell_command()?;
+        self.say(format!("copied: {command}"));
+        self.errands.push(Errand::Copy(command));
+        Ok(())
+    }
+
+    fn shell_command(&self) -> Result<String> {
+        let query = self.deck.shown().main().query().ok_or_else(|| Error::new("there is no answer on screen"))?;
+        query.shell_command(&self.session.workspace)
+    }
+}
+
+/// A model in a few words: its size and how it was made.
+pub(super) fn describe(entry: &Entry) -> String {
+    let model = &entry.model;
+    let width = model.vectors.as_ref().map(|vectors| vectors.dimensions());
+    let width = width.or(model.counts.as_ref().map(|counts| counts.contexts().len())).unwrap_or(0);
+    let kind = [&model.provenance.method, &model.provenance.format].into_iter().find(|kind| !kind.is_empty());
+    let size = format!("{} × {}", text::thousands(model.words.len()), text::thousands(width));
+    let parts =
+        [Some(size), kind.map(|kind| text::escape(kind).into()), entry.origin.is_none().then(|| "not saved".into())];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+}

@@ -1,0 +1,273 @@
+//! Keys, pastes and the mouse: where each goes, and the keys that work everywhere.
+
+use std::time::{Duration, Instant};
+
+use crossterm::event::{Event, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+
+use super::overlay::{Overlay, Prompt};
+use super::{App, Errand};
+use crate::error::Result;
+use crate::tui::keys::{self, Binding, Step, bind};
+use crate::tui::panes::PANES;
+use crate::tui::screen::Target;
+use crate::tui::widgets::{Cursor, Field};
+
+/// How long a key waits for the answer that it is about.
+const PATIENCE: Duration = Duration::from_millis(if cfg!(test) { 60_000 } else { 500 });
+
+/// What the keys that work everywhere do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    NextPane,
+    PreviousPane,
+    Pane,
+    Type,
+    Follow,
+    Back,
+    Forward,
+    Mark,
+    Unmark,
+    Return,
+    Command,
+    Models,
+    CopyRows,
+    CopyCommand,
+    Help,
+    Quit,
+    Interrupt,
+    Suspend,
+    Repaint,
+}
+
+/// The keys that work in every pane, in the footer's order.
+pub const EVERYWHERE: &[Binding<Action>] = &[
+    bind("esc", Action::Return, "back", "back to the view that led here"),
+    bind("enter", Action::Follow, "follow", "put the selected word in focus"),
+    bind("/", Action::Type, "type", "type in the pane's field; → completes"),
+    bind("space", Action::Mark, "mark", "mark the word, for Tables, Bias and Map"),
+    bind("tab", Action::NextPane, "pane", "next pane"),
+    bind(":", Action::Command, "command", "any command, or open, export, theme"),
+    bind("M", Action::Models, "models", "switch or open a model"),
+    bind("y", Action::CopyRows, "copy", "copy the rows"),
+    bind("Y", Action::CopyCommand, "", "copy the shell command for this view"),
+    bind("shift-tab", Action::PreviousPane, "", "previous pane"),
+    bind("1 2 3 4 5 6 7 8 9", Action::Pane, "", "a pane by its number"),
+    bind("[", Action::Back, "", "back along the trail"),
+    bind("]", Action::Forward, "", "forward along the trail"),
+    bind("U", Action::Unmark, "", "take every mark away"),
+    bind("ctrl-c", Action::Interrupt, "", "cancel the running job, or quit"),
+    bind("ctrl-z", Action::Suspend, "", "suspend"),
+    bind("ctrl-l", Action::Repaint, "", "redraw the screen"),
+    bind("q", Action::Quit, "quit", "quit"),
+    bind("? f1", Action::Help, "help", "this help"),
+];
+
+/// The keys that keep their meaning while letters are text.
+const WHILE_TYPING: &str = "↑ ↓ ctrl-p ctrl-n pgup pgdn tab shift-tab f1";
+/// The keys that act at once, whatever is open or waiting.
+const URGENT: &str = "ctrl-c ctrl-z ctrl-l";
+
+fn is_among(keys: &str, key: &str) -> bool {
+    keys.split(' ').any(|name| name == key)
+}
+
+impl App {
+    /// Acts on input now, or as soon as the answer that it is about has come: Enter straight after typing must
+    /// follow a word of the new list. Text never waits unless a key before it does.
+    pub(super) fn take_input(&mut self, input: Event) {
+        match &input {
+            Event::Key(key) if key.kind == KeyEventKind::Release => {}
+            Event::Key(key) if is_among(URGENT, &keys::name(*key)) => {
+                self.backlog = None;
+                self.dispatch(input);
+            }
+            Event::Key(_) | Event::Paste(_) | Event::Mouse(_) => {
+                self.backlog.get_or_insert_with(|| ([].into(), Instant::now() + PATIENCE)).0.push_back(input);
+            }
+            Event::Resize(..) | Event::FocusGained | Event::FocusLost => {}
+        }
+    }
+
+    pub(super) fn work_off_backlog(&mut self) {
+        while let Some((mut inputs, deadline)) = self.backlog.take()
+            && let Some(input) = inputs.front()
+        {
+            if Instant::now() < deadline && self.must_wait(input) {
+                self.backlog = Some((inputs, deadline));
+                return;
+            }
+            inputs.pop_front().into_iter().for_each(|input| self.dispatch(input));
+            self.backlog = Some((inputs, deadline));
+            self.sync();
+        }
+    }
+
+    fn must_wait(&mut self, input: &Event) -> bool {
+        let is_text = match input {
+            Event::Key(key) => !is_among(WHILE_TYPING, &keys::name(*key)) && !is_among("enter esc", &keys::name(*key)),
+            other => matches!(other, Event::Paste(_)),
+        };
+        let is_imminent = |ticket: &crate::tui::runner::Ticket| ticket.progress.is_none();
+        let slot = self.deck.shown().main();
+        let answer_is_imminent = (!slot.is_long() && slot.ticket.as_ref().is_some_and(is_imminent))
+            || (self.tasks.is_opening() && self.tasks.tickets().any(is_imminent));
+        answer_is_imminent && self.overlay.is_none() && !(is_text && self.typing_field().is_some())
+    }
+
+    fn dispatch(&mut self, input: Event) {
+        let outcome = match input {
+            Event::Key(key) => self.press(key),
+            Event::Mouse(mouse) => self.click(mouse),
+            Event::Paste(text) => {
+                self.paste(&text);
+                Ok(())
+            }
+            _ => Ok(()),
+        };
+        self.attempt(outcome);
+        if let Some(Overlay::Prompt(prompt)) = &mut self.overlay {
+            prompt.suggest(&self.session, || self.look.themes());
+        }
+    }
+
+    pub(super) fn typing_field(&mut self) -> Option<&mut Field> {
+        self.deck.shown_mut().field().filter(|field| field.is_typing())
+    }
+
+    fn press(&mut self, key: KeyEvent) -> Result<()> {
+        let name = keys::name(key);
+        self.message = None;
+        // Over a slow link Esc and the key after it can arrive together, which reads as Alt with that key.
+        if key.modifiers == KeyModifiers::ALT && !is_among("alt-b alt-f alt-d alt-backspace alt-← alt-→", &name) {
+            self.press(crossterm::event::KeyCode::Esc.into())?;
+            return self.press(key.code.into());
+        }
+        if self.overlay.is_some() && !is_among("ctrl-z ctrl-l", &name) {
+            return self.press_in_overlay(key, &name);
+        }
+        if let Some(field) = self.typing_field().filter(|_| !is_among(WHILE_TYPING, &name) && !is_among(URGENT, &name))
+        {
+            if is_among("enter esc", &name) {
+                self.leave_field(name == "enter");
+            } else if field.text().is_empty() && is_among(": ?", &name) {
+                // No one starts a word with these, and everyone tries them first. Quoted, they are still words.
+                return self.press_everywhere(&name);
+            } else {
+                let changed = field.press(key);
+                self.edited(changed);
+            }
+            return Ok(());
+        }
+        if let Some(step) = keys::find(keys::STEPS, &name) {
+            self.deck.shown_mut().step(step);
+            return Ok(());
+        }
+        match self.deck.shown_mut().press(&name, &mut self.session) {
+            Some(reply) => self.obey(reply?),
+            None => self.press_everywhere(&name),
+        }
+    }
+
+    fn press_everywhere(&mut self, key: &str) -> Result<()> {
+        let Some(action) = keys::find(EVERYWHERE, key) else { return Ok(()) };
+        let (pane, selected) = (self.deck.pane(), self.deck.shown().selected());
+        match action {
+            Action::NextPane => self.show_pane((pane + 1) % PANES.len()),
+            Action::PreviousPane => self.show_pane((pane + PANES.len() - 1) % PANES.len()),
+            Action::Pane => self.show_pane(key.parse::<usize>().map_or(pane, |number| number - 1)),
+            Action::Type => self.start_typing(),
+            Action::Follow => selected.into_iter().for_each(|word| self.session.follow(word)),
+            Action::Back => self.session.back(),
+            Action::Forward => self.session.forward(),
+            Action::Mark => selected.into_iter().for_each(|word| self.session.toggle_mark(word)),
+            Action::Unmark => {
+                self.session.marked.clear();
+                self.deck.shown_mut().hide();
+            }
+            Action::Return => self.deck.go_back(),
+            Action::Command => self.overlay = Some(Overlay::Prompt(Prompt::command(""))),
+            Action::Models => self.choose_model(),
+            Action::CopyRows => self.copy_rows()?,
+            Action::CopyCommand => self.copy_command()?,
+            Action::Help => self.overlay = Some(Overlay::Help(Cursor::default())),
+            Action::Quit => self.quit(),
+            Action::Interrupt => self.interrupt(),
+            Action::Suspend => self.errands.push(Errand::Suspend),
+            Action::Repaint => self.errands.push(Errand::Repaint),
+        }
+        Ok(())
+    }
+
+    fn show_pane(&mut self, pane: usize) {
+        self.leave_field(false);
+        self.deck.show_pane(pane);
+    }
+
+    /// Types in the view's field, or in Search if it has none.
+    fn start_typing(&mut self) {
+        if self.deck.shown_mut().field().is_none() {
+            self.deck.show_pane(0);
+            self.sync();
+        }
+        self.deck.shown_mut().field().into_iter().for_each(Field::start);
+    }
+
+    /// Stops typing. What was typed takes effect, and with `always` so does an empty field.
+    fn leave_field(&mut self, always: bool) {
+        if self.typing_field().is_some_and(|field| always || !field.text().is_empty()) {
+            self.deck.shown_mut().commit(&mut self.session);
+        }
+        self.typing_field().into_iter().for_each(Field::stop);
+    }
+
+    fn edited(&mut self, changed: bool) {
+        let (view, model) = (self.deck.shown_mut(), self.session.model());
+        view.field().zip(model).into_iter().for_each(|(field, model)| field.offer_word(model));
+        if changed {
+            view.typed();
+        }
+    }
+
+    /// Pasted text is only ever text: it goes into a field, never to the keys.
+    fn paste(&mut self, text: &str) {
+        match &mut self.overlay {
+            Some(Overlay::Prompt(prompt)) => prompt.field.paste(text),
+            Some(_) => {}
+            None => {
+                if self.typing_field().is_none() {
+                    self.start_typing();
+                }
+                self.typing_field().into_iter().for_each(|field| field.paste(text));
+                self.edited(true);
+            }
+        }
+    }
+
+    fn click(&mut self, mouse: MouseEvent) -> Result<()> {
+        let under = self.targets.iter().rfind(|(cells, _)| cells.contains((mouse.column, mouse.row).into()));
+        let step = match (mouse.kind, under.map(|(_, target)| *target)) {
+            (MouseEventKind::ScrollUp, _) => Step::Up,
+            (MouseEventKind::ScrollDown, _) => Step::Down,
+            (MouseEventKind::Down(MouseButton::Left), Some(Target::Item(item))) => Step::To(item),
+            (MouseEventKind::Down(MouseButton::Left), Some(target)) if self.overlay.is_none() => {
+                match target {
+                    Target::Pane(pane) => self.show_pane(pane),
+                    _ => self.start_typing(),
+                }
+                return Ok(());
+            }
+            _ => return Ok(()),
+        };
+        if self.overlay.is_some() {
+            return self.click_in_overlay(step);
+        }
+        let view = self.deck.shown_mut();
+        let before = view.selected();
+        view.step(step);
+        if let Some(word) = view.selected().filter(|word| matches!(step, Step::To(_)) && before.as_ref() == Some(word))
+        {
+            self.session.follow(word);
+        }
+        Ok(())
+    }
+}

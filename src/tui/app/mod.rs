@@ -1,0 +1,180 @@
+//! The explorer's state, and what each event does to it. It knows nothing of the terminal, so tests can drive it.
+
+mod chrome;
+mod commands;
+mod completion;
+mod deck;
+mod help;
+mod input;
+mod overlay;
+mod tasks;
+#[cfg(test)]
+mod tests;
+
+use std::collections::VecDeque;
+use std::sync::mpsc::Sender;
+use std::time::Instant;
+
+use deck::Deck;
+#[cfg(test)]
+pub use input::EVERYWHERE;
+use overlay::Overlay;
+use ratatui::layout::Rect;
+use tasks::Tasks;
+
+use super::Launch;
+use super::events::Event;
+use super::look::Look;
+use super::runner::{Runner, TicketId, Update};
+use super::screen::Target;
+use super::session::Session;
+use crate::error::Error;
+use crate::workspace::{Entry, Origin, samples};
+
+/// Something that only the event loop can do.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Errand {
+    Exit(u8),
+    Suspend,
+    Repaint,
+    Copy(String),
+}
+
+/// What the last key or job has to say. It goes at the next key.
+enum Message {
+    /// Lines of news, not yet escaped.
+    News(Vec<String>),
+    Failure(Error),
+}
+
+/// The explorer.
+pub struct App {
+    session: Session,
+    look: Look,
+    runner: Runner,
+    deck: Deck,
+    tasks: Tasks,
+    overlay: Option<Overlay>,
+    message: Option<Message>,
+    /// The lines that have been entered after `:`.
+    history: Vec<String>,
+    /// Input that waits for an answer on its way, and until when.
+    backlog: Option<(VecDeque<crossterm::event::Event>, Instant)>,
+    /// What could be clicked in the last frame.
+    targets: Vec<(Rect, Target)>,
+    errands: Vec<Errand>,
+}
+
+impl App {
+    /// An explorer that has begun to open its models. News of its jobs goes to `events`.
+    pub fn new(launch: Launch, look: Look, events: Sender<Event>) -> Self {
+        let mut app = Self {
+            session: Session::default(),
+            look,
+            runner: Runner::new(events),
+            deck: Deck::default(),
+            tasks: Tasks::default(),
+            overlay: None,
+            message: None,
+            history: Vec::new(),
+            backlog: None,
+            targets: Vec::new(),
+            errands: Vec::new(),
+        };
+        let models = if launch.models.is_empty() { samples::at_start().collect() } else { launch.models };
+        app.open(models.into_iter().map(|spec| Origin { spec, options: launch.reading.clone() }).collect());
+        app.tasks.then.extend(launch.line);
+        app.sync();
+        app
+    }
+
+    /// Takes one event.
+    pub fn handle(&mut self, event: Event) {
+        match event {
+            Event::Terminal(input) => self.take_input(input),
+            Event::Job(id, update) => self.receive(id, update),
+            Event::Terminate(status) => self.errands.insert(0, Errand::Exit(status)),
+            Event::Suspend => self.errands.push(Errand::Suspend),
+            Event::Continued => self.errands.push(Errand::Repaint),
+            Event::Timeout => {}
+        }
+        self.sync();
+        self.work_off_backlog();
+    }
+
+    /// What the event loop is to do before the next frame.
+    pub fn take_errands(&mut self) -> Vec<Errand> {
+        std::mem::take(&mut self.errands)
+    }
+
+    /// When it wants [`Event::Timeout`], if it does.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.backlog.as_ref().map(|(_, deadline)| *deadline)
+    }
+
+    /// Whether the view in sight expects an answer at any moment.
+    pub fn awaits_answer(&self) -> bool {
+        self.deck.shown().is_busy() && !self.deck.shown().main().is_long()
+    }
+
+    /// Whether anything is still running.
+    #[cfg(test)]
+    pub fn is_busy(&self) -> bool {
+        self.deck.views().any(|view| view.is_busy()) || self.tasks.tickets().next().is_some()
+    }
+
+    /// Whether Enter would run a typed command.
+    #[cfg(test)]
+    pub fn is_at_command_line(&self) -> bool {
+        matches!(&self.overlay, Some(Overlay::Prompt(prompt)) if prompt.asks_for.is_none())
+    }
+
+    /// The state that panes share.
+    #[cfg(test)]
+    pub fn session(&mut self) -> &mut Session {
+        &mut self.session
+    }
+
+    /// Cancels every job, and lets them tidy up.
+    pub fn shut_down(self) {
+        drop((self.deck, self.tasks));
+        self.runner.wind_down();
+    }
+
+    /// Starts whatever should now be running.
+    fn sync(&mut self) {
+        self.advance_tasks();
+        self.deck.shown_mut().sync(&self.session, &mut self.runner);
+    }
+
+    fn receive(&mut self, id: TicketId, update: Update) {
+        match self.deck.receive(id, update) {
+            Ok(models) => self.adopt(models, true),
+            Err(update) => self.receive_for_task(id, update),
+        }
+    }
+
+    /// Opens the models that a job has made, and perhaps makes the last of them current.
+    fn adopt(&mut self, models: Vec<Entry>, switch: bool) {
+        for entry in models {
+            // The index of spelling variants is built now, elsewhere, so that no keystroke has to wait for it.
+            let words = entry.model.words.clone();
+            std::thread::spawn(move || words.find_folded(""));
+            let position = self.session.workspace.add(entry);
+            if switch {
+                self.session.workspace.switch_to(position);
+            }
+        }
+    }
+
+    fn say(&mut self, news: impl Into<String>) {
+        self.message = Some(Message::News(vec![news.into()]));
+    }
+
+    /// Shows the error, if there is one. In the explorer no error ends the run.
+    fn attempt(&mut self, outcome: crate::Result<()>) {
+        if let Err(error) = outcome {
+            self.message = Some(Message::Failure(error));
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! The explorer as a whole: what every pane shares, and that nothing a user does can make it panic.
+
+use crossterm::event::{Event, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+
+use super::{EVERYWHERE, Errand};
+use crate::model::{Model, Provenance, Scheme, Vectors, Vocabulary};
+use crate::tui::testing::{Explorer, key};
+use crate::tui::{Glyphs, Launch, LookArgs, keys, panes};
+use crate::workspace::Entry;
+
+/// A model made in this run, with vectors that are the same from run to run.
+fn unsaved(name: &str, words: Vocabulary) -> Entry {
+    let mut random = fastrand::Rng::with_seed(1);
+    let vectors = Vectors::new((0..words.len() * 5).map(|_| random.f32() - 0.5).collect::<Vec<_>>(), 5);
+    Entry::unsaved(name, Model::new(words, Provenance::default()).with_vectors(vectors))
+}
+
+#[test]
+fn help_comes_from_the_key_tables() {
+    let mut explorer = Explorer::on(&["sample:textbook"]);
+    explorer.press("esc 3 ?").shows("3CosAdd or 3CosMul").shows("put the selected word in focus");
+    explorer.press("G").shows("Leave the explorer").press("esc").shows("offsets");
+}
+
+#[test]
+fn models_are_switched_opened_and_closed() {
+    let mut explorer = Explorer::on(&["sample:tiny"]);
+    explorer.run("neighbours cat").run("open sample:textbook").shows("cat (not here)").shows("nearest to cherry");
+    explorer.press("M ↑ enter").shows("1 of 2").shows("nearest to cat");
+    explorer.run("close").shows("nearest to cherry").run("close").shows("No model is open");
+}
+
+#[test]
+fn no_error_ends_the_run() {
+    let mut explorer = Explorer::on(&["no-such-file"]);
+    explorer.shows("no-such-file: no such file").run("open sample:tiny").shows("nearest");
+    explorer.run("neigbours cat").shows("'neighbours'").run("analogy cat +").shows("expected a word");
+    explorer.run("theme mauve").shows("there are default, dark").run("export rows.csv").shows("no answer on screen");
+    assert_eq!(explorer.errands(), []);
+}
+
+#[test]
+fn the_command_line_completes_and_remembers() {
+    let mut explorer = Explorer::on(&["sample:tiny"]);
+    explorer
+        .press(": n e i tab space q u e e tab enter")
+        .shows("nearest to queen")
+        .press(": ↑")
+        .shows(": neighbours queen");
+}
+
+#[test]
+fn quitting_with_an_unsaved_model_asks_until_it_is_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut explorer = Explorer::on(&["sample:textbook"]);
+    explorer.add(unsaved("mine", ["a", "b"].into_iter().collect())).press("esc q").shows("mine is not saved");
+    explorer.press("esc q s").shows(": save mine.firth").press("esc");
+    assert_eq!(explorer.errands(), []);
+    explorer.run(&format!("save \"{}\"", folder.path().join("my file.firth").display())).press("q");
+    assert_eq!(explorer.errands(), [Errand::Exit(0)]);
+}
+
+#[test]
+fn what_is_on_screen_is_copied_and_exported() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut explorer = Explorer::on(&["sample:textbook"]);
+    explorer.run("table --rows cherry --cols pie --weight count").press("y Y");
+    let rows = "word\tcontext\tcount\tvalue\tword_total\tcontext_total\ncherry\tpie\t442\t442\t486\t512\n";
+    let command = "firth sample:textbook table --rows cherry --cols pie --weight count";
+    assert_eq!(explorer.errands(), [Errand::Copy(rows.into()), Errand::Copy(command.into())]);
+    let export = format!("export {}", folder.path().join("cell.tsv").display());
+    explorer.run(&export).shows("wrote").run(&export).shows("--force");
+    assert_eq!(std::fs::read_to_string(folder.path().join("cell.tsv")).unwrap(), rows);
+}
+
+#[test]
+fn a_click_selects_and_a_second_follows() {
+    let mut explorer = Explorer::on(&["sample:textbook"]);
+    explorer
+        .click("Tables")
+        .click("5.51")
+        .shows("strawberry × sugar")
+        .click("5.51")
+        .click("Neighbours")
+        .shows("nearest to strawberry");
+}
+
+#[test]
+fn with_ascii_glyphs_every_pane_is_ascii() {
+    let look = LookArgs { glyphs: Some(Glyphs::Ascii), ..LookArgs::default() };
+    let mut explorer = Explorer::launch(Launch::default(), &look);
+    for _ in panes::PANES {
+        for keys in ["tab", "?", "esc"] {
+            assert!(explorer.press(keys).screen().is_ascii(), "{}", explorer.screen());
+        }
+    }
+}
+
+#[test]
+fn wide_and_combining_words_leave_the_borders_in_line() {
+    let mut explorer = Explorer::on(&["sample:textbook"]);
+    explorer.add(unsaved(
+        "scripts",
+        ["霧猫", "e\u{301}", "\u{301}", "שלום", "مرحبا", "👩‍🔬", &"長".repeat(40)].into_iter().collect(),
+    ));
+    for _ in panes::PANES {
+        let screen = explorer.press("tab").screen();
+        for line in screen.lines().filter(|line| line.starts_with('│')) {
+            assert!(crate::text::width(line) == 80 && line.ends_with(['│', '╯', '╮']), "{screen}");
+        }
+    }
+}
+
+/// Models of every kind, with the awkward cases of each.
+fn awkward_models() -> Vec<Entry> {
+    let hostile = ["\x1b[2J", "", " ", "\"", "-", "a,b", "霧猫", "\u{202e}x", &"long".repeat(100)].map(String::from);
+    let tokens = ["Ġcat", "cat", "Ċ", "Ã", "Ġ"].into_iter().collect::<Vocabulary>().with_scheme(Scheme::ByteLevel);
+    let broken = Vectors::new(vec![0.0, f32::NAN, 1.0, 1.0, f32::INFINITY], 1);
+    let broken = Model::new(["a", "b", "c", "d", "e"].into_iter().collect::<Vocabulary>(), Provenance::default())
+        .with_vectors(broken);
+    vec![
+        unsaved("hostile", hostile.into_iter().collect()),
+        unsaved("tokens", tokens),
+        unsaved("one", ["only"].into_iter().collect()),
+        Entry::unsaved("broken", broken),
+    ]
+}
+
+#[test]
+fn random_keys_clicks_pastes_and_sizes_never_panic() {
+    let tables = panes::key_tables().into_iter().flat_map(|(_, hints)| hints).map(|hint| hint.keys);
+    let shared = EVERYWHERE.iter().map(|binding| binding.keys).chain(keys::STEPS.iter().map(|step| step.keys));
+    let names: Vec<&str> =
+        tables.chain(shared).chain(["esc esc esc enter tab backspace a t"]).flat_map(|keys| keys.split(' ')).collect();
+    let pastes = ["cat", "the - a + ", "\"", "\x1b[2J\n霧", "a:b::c:?", "cat,dog", "(", "list:size"];
+    let steps = std::env::var("FIRTH_RANDOM_STEPS").map_or(500, |steps| steps.parse().unwrap());
+    for (seed, model) in awkward_models().into_iter().map(Some).chain([None, None]).enumerate() {
+        let (mut random, mut explorer) =
+            (fastrand::Rng::with_seed(seed as u64), Explorer::on(&["sample:tiny", "sample:textbook"]));
+        if let Some(model) = model {
+            explorer.add(model);
+        }
+        for _ in 0..steps {
+            let input = match random.usize(..20) {
+                0 => Event::Paste(random.choice(pastes).unwrap().into()),
+                1 => {
+                    let (kind, modifiers) = (MouseEventKind::Down(MouseButton::Left), KeyModifiers::NONE);
+                    Event::Mouse(MouseEvent { kind, column: random.u16(..80), row: random.u16(..24), modifiers })
+                }
+                2 => {
+                    let (width, height) = random.choice([(12, 8), (80, 24), (80, 24), (300, 100)]).unwrap();
+                    explorer.resize(random.u16(1..=width), random.u16(1..=height));
+                    continue;
+                }
+                _ => Event::Key(key(random.choice(&names).unwrap())),
+            };
+            // Nothing that a prompt was filled with is run: it could write a file or use the network.
+            if !explorer.would_run_a_command(&input) {
+                explorer.send(input);
+            }
+            explorer.settle();
+        }
+        explorer.resize(80, 24).press("esc esc 1").shows("[Search]");
+    }
+}

@@ -1,0 +1,277 @@
+//! The host of a view: it runs the view's queries, keeps their answers, and draws the states around them.
+
+use std::sync::{Arc, Weak};
+
+use ratatui::layout::Rect;
+
+use super::keys::{self, Hint, Step};
+use super::runner::{Lane, Runner, Ticket, TicketId, Update};
+use super::screen::Screen;
+use super::session::Session;
+use super::view::{Reply, Shown, View};
+use super::widgets::{self, Field};
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::{Model, Term};
+use crate::plot::Plot;
+use crate::query::{Effects, Outcome, Query};
+use crate::workspace::{Entry, Workspace};
+
+/// A query and what has come of it. An answer stays while the next is on its way.
+#[derive(Default)]
+pub struct Slot {
+    asked: Option<(Query, Workspace)>,
+    pub ticket: Option<Ticket>,
+    pub outcome: Option<Outcome>,
+    pub error: Option<Error>,
+}
+
+impl Slot {
+    /// The query that was last started.
+    pub fn query(&self) -> Option<&Query> {
+        self.asked.as_ref().map(|(query, _)| query)
+    }
+
+    /// Whether a job with effects is running here.
+    pub fn is_long(&self) -> bool {
+        self.ticket.as_ref().is_some_and(|ticket| ticket.lane == Lane::Long)
+    }
+
+    fn answer<A: Shown + ?Sized>(&self) -> Option<&A> {
+        A::from_answer(&*self.outcome.as_ref()?.answer)
+    }
+
+    fn start(&mut self, query: Query, lane: Lane, force: bool, workspace: &Workspace, runner: &mut Runner) {
+        self.asked = Some((query.clone(), workspace.clone()));
+        self.ticket = Some(runner.start(lane, workspace, force, move |cx| query.run(cx)));
+    }
+
+    /// Keeps the slot up to date with a query that has no effects.
+    fn want(&mut self, query: Option<Query>, lane: Lane, workspace: &Workspace, runner: &mut Runner) {
+        match (query, &self.asked) {
+            (None, _) => *self = Self::default(),
+            (Some(query), Some((asked, then))) if query == *asked && then.is_same_as(workspace) => {}
+            (Some(query), _) => self.start(query, lane, false, workspace, runner),
+        }
+    }
+
+    /// Takes news of its own run, and gives the models that the run made. Other news is handed back.
+    fn receive(&mut self, id: TicketId, update: Update) -> Result<Vec<Entry>, Update> {
+        let Some(ticket) = self.ticket.as_mut().filter(|ticket| ticket.id == id) else { return Err(update) };
+        match update {
+            Update::Progress(progress) => ticket.progress = Some(progress),
+            Update::Partial(answer) => {
+                (self.outcome, self.error) = (Some(Outcome { answer, notes: Vec::new(), models: Vec::new() }), None);
+            }
+            Update::Done(Ok(mut outcome)) => {
+                let models = std::mem::take(&mut outcome.models);
+                (self.ticket, self.outcome, self.error) = (None, Some(outcome), None);
+                return Ok(models);
+            }
+            Update::Done(Err(error)) => (self.ticket, self.error) = (None, Some(error)),
+        }
+        Ok(Vec::new())
+    }
+}
+
+/// A hosted view of any type.
+pub trait Hosted {
+    /// The view's query and its outcome.
+    fn main(&self) -> &Slot;
+    /// Whether its query or its detail is being answered.
+    fn is_busy(&self) -> bool;
+    /// Tells the view what has changed in the session, and starts what it now wants answered.
+    fn sync(&mut self, session: &Session, runner: &mut Runner);
+    /// Lets its query run once with its effects.
+    fn go(&mut self, force: bool);
+    /// The view goes out of sight, and stops computing. A long job goes on.
+    fn hide(&mut self);
+    /// See [`Slot::receive`].
+    fn receive(&mut self, id: TicketId, update: Update) -> Result<Vec<Entry>, Update>;
+    fn draw(&mut self, screen: &mut Screen, area: Rect);
+    /// The arrows' hint, and its own keys with whether each works just now.
+    fn hints(&self, session: &Session) -> (Hint, Vec<(Hint, bool)>);
+    /// Acts on one of its own keys, or gives `None` if it has no such key just now.
+    fn press(&mut self, key: &str, session: &mut Session) -> Option<Result<Reply>>;
+    /// Passes on the text that the last key asked for.
+    fn accept(&mut self, text: &str, session: &mut Session) -> Result<Reply>;
+    fn step(&mut self, step: Step);
+    fn selected(&self) -> Option<Term>;
+    fn field(&mut self) -> Option<&mut Field>;
+    fn typed(&mut self);
+    fn commit(&mut self, session: &mut Session);
+    fn plot(&self) -> Option<Plot>;
+}
+
+/// A view with its queries.
+pub struct Host<V: View> {
+    view: V,
+    main: Slot,
+    detail: Slot,
+    /// Set when the query may run with its effects; it holds whether files may be replaced.
+    go: Option<bool>,
+    /// The action that is waiting for text.
+    asking: Option<V::Action>,
+    seen: Seen,
+    in_sight: bool,
+}
+
+/// The session as the view last knew it.
+#[derive(Default)]
+struct Seen {
+    model: Weak<Model>,
+    subject: Option<Term>,
+    marks: Vec<Term>,
+}
+
+impl<V: View> Host<V> {
+    /// Hosts a view that knows nothing of the session yet.
+    pub fn new(view: V) -> Self {
+        let (main, detail, seen) = Default::default();
+        Self { view, main, detail, go: None, asking: None, seen, in_sight: false }
+    }
+
+    /// Hosts a view that was opened on a query, which the session as it stands must not override.
+    pub fn opened(view: V, session: &Session) -> Self {
+        let model = session.model().map(Arc::downgrade).unwrap_or_default();
+        Self { seen: Seen { model, subject: session.subject(), marks: session.marked.clone() }, ..Self::new(view) }
+    }
+
+    fn catch_up(&mut self, session: &Session, model: &Arc<Model>) {
+        if !self.seen.model.ptr_eq(&Arc::downgrade(model)) {
+            self.seen.model = Arc::downgrade(model);
+            self.view.switch_model(session);
+        }
+        let subject = session.subject();
+        if subject != self.seen.subject {
+            subject.iter().for_each(|word| self.view.follow(word, self.main.answer(), session));
+            self.seen.subject = subject;
+        }
+        if self.seen.marks != session.marked {
+            self.seen.marks = session.marked.clone();
+            // Not while the user is marking here, or the rows would vanish under the cursor.
+            if !self.in_sight {
+                self.view.take_marks(session);
+            }
+        }
+        self.in_sight = true;
+    }
+
+    /// Whether the last answer stays on screen beside an error: a half-typed word is no mistake, and a cancelled
+    /// job's partial answer is still worth seeing.
+    fn keeps_answer(&mut self) -> bool {
+        let is_cancelled = |error: &Error| *error.kind() == ErrorKind::Cancelled;
+        self.main.error.as_ref().is_none_or(is_cancelled) || self.view.field().is_some_and(|field| field.is_typing())
+    }
+}
+
+/// The answer that the user can see and act on.
+fn usable<A: Shown + ?Sized>(slot: &Slot) -> Option<&A> {
+    slot.answer().filter(|_| slot.error.as_ref().is_none_or(|error| *error.kind() == ErrorKind::Cancelled))
+}
+
+impl<V: View> Hosted for Host<V> {
+    fn main(&self) -> &Slot {
+        &self.main
+    }
+
+    fn is_busy(&self) -> bool {
+        self.main.ticket.is_some() || self.detail.ticket.is_some()
+    }
+
+    fn sync(&mut self, session: &Session, runner: &mut Runner) {
+        let Some(model) = session.model() else { return };
+        self.catch_up(session, model);
+        match (self.view.query(session), self.go.take()) {
+            (Some(query), Some(force)) if query.effects() != Effects::NONE => {
+                self.main.error = None;
+                self.main.start(query, Lane::Long, force, &session.workspace, runner);
+            }
+            (Some(query), None) if query.effects() != Effects::NONE => {}
+            (query, _) => self.main.want(query, Lane::Main, &session.workspace, runner),
+        }
+        let detail = usable(&self.main).and_then(|answer| self.view.detail(answer, session));
+        // While the next answer is on its way, the old detail stays beside the old answer.
+        if self.main.ticket.is_none() || self.main.is_long() {
+            self.detail.want(
+                detail.filter(|query| query.effects() == Effects::NONE),
+                Lane::Detail,
+                &session.workspace,
+                runner,
+            );
+        }
+    }
+
+    fn go(&mut self, force: bool) {
+        self.go = Some(force);
+    }
+
+    fn hide(&mut self) {
+        self.in_sight = false;
+        for slot in [&mut self.main, &mut self.detail] {
+            if !slot.is_long() && slot.ticket.take().is_some() {
+                slot.asked = None;
+            }
+        }
+    }
+
+    fn receive(&mut self, id: TicketId, update: Update) -> Result<Vec<Entry>, Update> {
+        self.main.receive(id, update).or_else(|update| self.detail.receive(id, update))
+    }
+
+    fn draw(&mut self, screen: &mut Screen, mut area: Rect) {
+        if let Some(field) = self.view.field() {
+            field.draw(screen, widgets::take_top(&mut area, 1), "›");
+        }
+        if screen.session.model().is_none() {
+            return screen.draw_vacancy(area);
+        }
+        screen.set_detail(&self.detail);
+        let keeps_answer = self.keeps_answer();
+        match (self.main.answer().filter(|_| keeps_answer), &self.main.error, &self.main.ticket) {
+            (Some(answer), ..) => self.view.draw(screen, area, answer),
+            (None, Some(error), None) => widgets::failure(screen, area, error),
+            (None, _, Some(ticket)) => widgets::waiting(screen, area, ticket.progress.as_ref()),
+            (None, None, None) => widgets::invitation(screen, area, &self.view.invitation(screen.session)),
+        }
+    }
+
+    fn hints(&self, session: &Session) -> (Hint, Vec<(Hint, bool)>) {
+        let answer = usable(&self.main);
+        let own = V::KEYS.iter().map(|binding| (binding.hint(), self.view.offers(binding.action, answer, session)));
+        (keys::bind(V::ARROWS.0, (), if answer.is_some() { V::ARROWS.1 } else { "" }, ""), own.collect())
+    }
+
+    fn press(&mut self, key: &str, session: &mut Session) -> Option<Result<Reply>> {
+        let answer = usable(&self.main);
+        self.asking = keys::find(V::KEYS, key).filter(|&action| self.view.offers(action, answer, session));
+        Some(self.view.act(self.asking?, answer, session))
+    }
+
+    fn accept(&mut self, text: &str, session: &mut Session) -> Result<Reply> {
+        self.asking.map_or(Ok(Reply::Done), |action| self.view.accept(action, text, usable(&self.main), session))
+    }
+
+    fn step(&mut self, step: Step) {
+        usable(&self.main).into_iter().for_each(|answer| self.view.step(step, answer));
+    }
+
+    fn selected(&self) -> Option<Term> {
+        self.view.selected(usable(&self.main)?)
+    }
+
+    fn field(&mut self) -> Option<&mut Field> {
+        self.view.field()
+    }
+
+    fn typed(&mut self) {
+        self.view.typed();
+    }
+
+    fn commit(&mut self, session: &mut Session) {
+        self.view.commit(usable(&self.main).filter(|_| self.main.ticket.is_none()), session);
+    }
+
+    fn plot(&self) -> Option<Plot> {
+        self.view.plot(usable(&self.main)?).or_else(|| self.main.outcome.as_ref()?.answer.plot())
+    }
+}

@@ -1,0 +1,98 @@
+//! Key bindings. Dispatch, the footer and the help screen all come from tables of these.
+
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+
+/// Keys, what they do, and how that is described.
+#[derive(Clone, Copy, Debug)]
+pub struct Binding<A> {
+    /// The keys' [names](name), between spaces. The footer shows the first.
+    pub keys: &'static str,
+    /// What they do.
+    pub action: A,
+    /// A word or two for the footer, or nothing to be left out of it.
+    pub label: &'static str,
+    /// A line for the help screen.
+    pub help: &'static str,
+}
+
+/// A row of a table of bindings.
+pub const fn bind<A>(keys: &'static str, action: A, label: &'static str, help: &'static str) -> Binding<A> {
+    Binding { keys, action, label, help }
+}
+
+impl<A: Copy> Binding<A> {
+    /// The binding without its action, for the footer and the help.
+    pub fn hint(&self) -> Hint {
+        bind(self.keys, (), self.label, self.help)
+    }
+}
+
+/// A binding as it is described.
+pub type Hint = Binding<()>;
+
+/// What a key does in a table.
+pub fn find<A: Copy>(table: &[Binding<A>], key: &str) -> Option<A> {
+    table.iter().find(|binding| binding.keys.split(' ').any(|name| name == key)).map(|binding| binding.action)
+}
+
+/// The keys that are not characters, by name.
+pub const NAMED: [(&str, KeyCode); 16] = [
+    ("space", KeyCode::Char(' ')),
+    ("enter", KeyCode::Enter),
+    ("esc", KeyCode::Esc),
+    ("tab", KeyCode::Tab),
+    ("shift-tab", KeyCode::BackTab),
+    ("backspace", KeyCode::Backspace),
+    ("delete", KeyCode::Delete),
+    ("↑", KeyCode::Up),
+    ("↓", KeyCode::Down),
+    ("←", KeyCode::Left),
+    ("→", KeyCode::Right),
+    ("home", KeyCode::Home),
+    ("end", KeyCode::End),
+    ("pgup", KeyCode::PageUp),
+    ("pgdn", KeyCode::PageDown),
+    ("f1", KeyCode::F(1)),
+];
+
+/// A key's name: `a`, `G`, `enter`, `↑`, `ctrl-c`. It is empty for a key that nothing can be bound to.
+pub fn name(key: KeyEvent) -> String {
+    let bare = match (NAMED.iter().find(|(_, code)| *code == key.code), key.code) {
+        (Some((name, _)), _) => (*name).into(),
+        (None, KeyCode::Char(letter)) if letter.is_ascii() => letter.to_string(),
+        _ => return String::new(),
+    };
+    let held = [(KeyModifiers::CONTROL, "ctrl-"), (KeyModifiers::ALT, "alt-")];
+    held.iter()
+        .filter(|(modifier, _)| key.modifiers.contains(*modifier))
+        .map(|(_, prefix)| *prefix)
+        .chain([&*bare])
+        .collect()
+}
+
+/// A movement of a cursor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Up,
+    Down,
+    Left,
+    Right,
+    PageUp,
+    PageDown,
+    First,
+    Last,
+    /// To the item that was clicked, by the number that was given to [`Screen::clickable`](super::screen::Screen).
+    To(usize),
+}
+
+/// The keys that move a cursor, in a view or a menu.
+pub const STEPS: &[Binding<Step>] = &[
+    bind("↑ k ctrl-p", Step::Up, "", "up"),
+    bind("↓ j ctrl-n", Step::Down, "", "down"),
+    bind("← h", Step::Left, "", "left"),
+    bind("→ l", Step::Right, "", "right"),
+    bind("pgup", Step::PageUp, "", "a page up"),
+    bind("pgdn", Step::PageDown, "", "a page down"),
+    bind("g home", Step::First, "", "to the first row"),
+    bind("G end", Step::Last, "", "to the last row"),
+];

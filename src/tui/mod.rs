@@ -1,0 +1,85 @@
+//! The explorer: the terminal, the event loop, and the panes.
+
+mod app;
+mod clipboard;
+mod events;
+mod host;
+mod keys;
+mod look;
+mod panes;
+mod runner;
+mod screen;
+mod session;
+mod terminal;
+#[cfg(test)]
+mod testing;
+mod view;
+mod widgets;
+
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use app::{App, Errand};
+use events::Event;
+use look::Look;
+pub use look::{Colours, Glyphs, LookArgs};
+use terminal::Terminal;
+
+use crate::error::Result;
+use crate::formats::ReadOptions;
+use crate::query::command::Line;
+
+/// How long a frame waits for an answer that is on its way, so that a quick one costs no second frame.
+const FRAME_PATIENCE: Duration = Duration::from_millis(12);
+
+/// What the explorer starts on.
+#[derive(Default)]
+pub struct Launch {
+    /// The models to open; with none, the samples.
+    pub models: Vec<PathBuf>,
+    /// How to read them.
+    pub reading: ReadOptions,
+    /// A command to run once they are open.
+    pub line: Option<Line>,
+}
+
+/// Runs the explorer until it is left, and gives the exit status.
+pub fn run(launch: Launch, look: &LookArgs) -> Result<u8> {
+    let look = Look::new(look, |name| std::env::var(name).ok())?;
+    let (sender, events) = mpsc::channel();
+    events::watch_signals(sender.clone())?;
+    let mut terminal = Terminal::take_over(&look)?;
+    events::watch_terminal(sender.clone());
+    let mut app = App::new(launch, look, sender);
+    let status = event_loop(&mut app, &mut terminal, &events);
+    drop(terminal);
+    app.shut_down();
+    status
+}
+
+/// Draws, waits for something to happen, takes all that has happened, and draws again. Idle, it only waits.
+fn event_loop(app: &mut App, terminal: &mut Terminal, events: &Receiver<Event>) -> Result<u8> {
+    loop {
+        for errand in app.take_errands() {
+            match errand {
+                Errand::Exit(status) => return Ok(status),
+                Errand::Suspend => terminal.suspend()?,
+                Errand::Repaint => terminal.repaint()?,
+                Errand::Copy(text) => clipboard::copy(text)?,
+            }
+        }
+        terminal.draw(|frame| app.draw(frame))?;
+        let first = match app.deadline() {
+            Some(deadline) => events.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok(),
+            None => events.recv().ok(),
+        };
+        app.handle(first.unwrap_or(Event::Timeout));
+        let frame_due = Instant::now() + FRAME_PATIENCE;
+        while let Some(patience) = frame_due.checked_duration_since(Instant::now())
+            && let Ok(event) = events.recv_timeout(if app.awaits_answer() { patience } else { Duration::ZERO })
+        {
+            app.handle(event);
+        }
+    }
+}

@@ -1,0 +1,252 @@
+//! The Bias pane: words along a direction, and what the direction is made of.
+
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use super::options;
+use crate::analysis::list::{List, Pair};
+use crate::analysis::{bias, built_in_lists};
+use crate::error::Result;
+use crate::job::Job;
+use crate::model::Term;
+use crate::query::Query;
+use crate::query::args::SpaceArgs;
+use crate::query::bias::{Bias, Projections};
+use crate::text;
+use crate::tui::keys::{Binding, Step, bind};
+use crate::tui::screen::Screen;
+use crate::tui::session::Session;
+use crate::tui::view::{Home, Reply, View};
+use crate::tui::widgets::{self, Cursor};
+
+/// How many words of each end of the vocabulary are shown at least.
+const EXTREMES: usize = 25;
+/// The menu item that leads to typing a list.
+const TYPE_OWN: &str = "your own…";
+/// The menu item for the marked words.
+const MARKED: &str = "the marked words";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Action {
+    Pairs,
+    Words,
+    Extremes,
+    Space,
+    Filter,
+}
+
+/// Words projected on a direction.
+pub struct BiasView {
+    query: Bias,
+    cursor: Cursor,
+}
+
+impl Home for BiasView {
+    fn home() -> Self {
+        Self { query: Bias::default(), cursor: Cursor::default() }
+    }
+}
+
+/// A menu of the built-in lists of pairs or of words.
+fn menu(title: &'static str, of_pairs: bool, session: &Session) -> Reply {
+    let lists = built_in_lists::all().filter(|list| list.has_pairs() == of_pairs);
+    let lists = lists.map(|list| (format!("list:{}", list.name), list.items().take(8).collect::<Vec<_>>().join(" ")));
+    let own = (TYPE_OWN.into(), if of_pairs { "big:small,huge:tiny or @FILE" } else { "a,b,c or @FILE" }.into());
+    let marked =
+        (!of_pairs && !session.marked.is_empty()).then(|| (MARKED.into(), List::of(&session.marked).to_string()));
+    Reply::Choose { title, items: [own].into_iter().chain(marked).chain(lists).collect() }
+}
+
+impl View for BiasView {
+    type Answer = Projections;
+    type Action = Action;
+    const KEYS: &'static [Binding<Action>] = &[
+        bind("p", Action::Pairs, "pairs", "choose the direction: gender, size, age or pairs of your own"),
+        bind("L", Action::Words, "word list", "choose the words to project"),
+        bind("e", Action::Extremes, "extremes", "the list, or the two ends of the whole vocabulary"),
+        options::space_key(Action::Space),
+        options::filter_key(Action::Filter),
+    ];
+
+    fn open(query: &Query, _: &mut Session) -> Option<Self> {
+        Some(Self { query: query.downcast::<Bias>()?.clone(), cursor: Cursor::default() })
+    }
+
+    fn query(&self, _: &Session) -> Option<Query> {
+        let k = if self.query.extremes { self.query.k.max(EXTREMES) } else { self.query.k };
+        Some(Bias { k, ..self.query.clone() }.into())
+    }
+
+    fn step(&mut self, step: Step, projections: &Projections) {
+        self.cursor.step(step, projections.words.len());
+    }
+
+    fn selected(&self, projections: &Projections) -> Option<Term> {
+        self.cursor.of(&projections.words).map(|word| projections.space.words().label(word.id).term)
+    }
+
+    fn offers(&self, action: Action, _: Option<&Projections>, session: &Session) -> bool {
+        action != Action::Space || options::has_spaces(session)
+    }
+
+    fn act(&mut self, action: Action, _: Option<&Projections>, session: &mut Session) -> Result<Reply> {
+        Ok(match action {
+            Action::Pairs => menu("direction", true, session),
+            Action::Words => menu("words", false, session),
+            Action::Extremes => {
+                (self.query.extremes, self.cursor) = (!self.query.extremes, Cursor::default());
+                Reply::Done
+            }
+            Action::Space => options::next_space(&mut self.query.space, session),
+            Action::Filter => options::ask_filter(&self.query.filter),
+        })
+    }
+
+    fn accept(&mut self, action: Action, text: &str, _: Option<&Projections>, session: &mut Session) -> Result<Reply> {
+        let written = |list: &List| if let List::BuiltIn(_) = list { String::new() } else { list.to_string() };
+        match (action, text) {
+            (Action::Filter, _) => self.query.filter = options::parse_filter(text)?,
+            (_, "") => {}
+            (Action::Pairs, TYPE_OWN) => return Ok(Reply::Ask { prompt: "pairs", text: written(&self.query.pairs) }),
+            (Action::Pairs, _) => self.query.pairs = text.parse()?,
+            (_, TYPE_OWN) => return Ok(Reply::Ask { prompt: "words", text: written(&self.query.words) }),
+            (_, MARKED) => self.take_marks(session),
+            _ => (self.query.words, self.query.extremes) = (text.parse()?, false),
+        }
+        self.cursor = Cursor::default();
+        Ok(Reply::Done)
+    }
+
+    fn follow(&mut self, word: &Term, projections: Option<&Projections>, session: &Session) {
+        let place = projections
+            .and_then(|projections| projections.words.iter().position(|lean| Some(lean.id) == session.find(word)));
+        place.into_iter().for_each(|place| self.cursor.step(Step::To(place), usize::MAX));
+    }
+
+    fn take_marks(&mut self, session: &Session) {
+        let words = if session.marked.is_empty() { Bias::default().words } else { List::of(&session.marked) };
+        (self.query.words, self.query.extremes, self.cursor) = (words, false, Cursor::default());
+    }
+
+    /// Falls back to a direction and words that the model has, so that the pane is never empty.
+    fn switch_model(&mut self, session: &Session) {
+        let (job, usual, knows) = (Job::default(), Bias::default(), |term: &Term| session.find(term).is_some());
+        let has_pair =
+            |list: &List| list.pairs(&job).is_ok_and(|pairs| pairs.iter().any(|pair| knows(&pair.0) && knows(&pair.1)));
+        let own = session.model().and_then(|model| {
+            let mut terms =
+                model.words.ids().skip(model.words.len().min(2000) / 10).map(|id| model.words.label(id).term);
+            Some(List::of([Pair(terms.next()?, terms.nth(1).or_else(|| session.subject())?)]))
+        });
+        self.query.pairs = [self.query.pairs.clone(), usual.pairs]
+            .into_iter()
+            .find(has_pair)
+            .or(own)
+            .unwrap_or(self.query.pairs.clone());
+        self.query.extremes = !self.query.words.words(&job).is_ok_and(|words| words.iter().any(knows));
+        (self.query.space, self.cursor) = (SpaceArgs::default(), Cursor::default());
+    }
+
+    fn draw(&mut self, screen: &mut Screen, area: Rect, projections: &Projections) {
+        let ((list, detail), Projections { space, direction, words, .. }) = (screen.beside(area, 58), projections);
+        let (theme, [positive, negative]) = (screen.theme, direction.poles());
+        let what = match &projections.list {
+            Some(list) => text::escape(&list.name().unwrap_or("words".into())).into_owned(),
+            None => "the extremes".into(),
+        };
+        let ends = [
+            Span::styled(format!("{} ◂", negative.shown), theme.negative),
+            Span::styled(format!(" ▸ {}", positive.shown), theme.positive),
+        ];
+        let inner = screen
+            .panel_with(list, [Span::styled(format!("{what} on "), theme.title)].into_iter().chain(ends).collect());
+        screen.caption(list, &options::caption(space, projections.filter.as_deref()));
+        let largest = words.iter().fold(f64::MIN_POSITIVE, |largest, word| largest.max(word.score.abs()));
+        let room = usize::from(inner.width).saturating_sub(9);
+        let word_width = (room * 2 / 5).clamp(room.min(13), 24);
+        widgets::list(screen, inner, &mut self.cursor, words.len(), |screen, row, is_selected| {
+            let mut line = Line::from_iter(widgets::word(
+                screen,
+                &space.words().label(words[row].id),
+                word_width,
+                is_selected,
+                Style::new(),
+            ));
+            line.extend(widgets::signed_bar(words[row].score / largest, (room - word_width) / 2, theme));
+            line.push_span(format!(" {}", signed(words[row].score)));
+            line
+        });
+        if let Some(area) = detail {
+            draw_direction(screen, area, projections);
+        }
+    }
+}
+
+fn signed(value: f64) -> String {
+    let figure = text::fixed(value, 3);
+    if figure.starts_with('-') { figure } else { format!("+{figure}") }
+}
+
+fn draw_direction(
+    screen: &mut Screen,
+    area: Rect,
+    Projections { space, direction, words, missing, list, .. }: &Projections,
+) {
+    let (theme, mut area) = (screen.theme, screen.panel(area, "direction"));
+    let figure =
+        |name: String, value: String| Line::from_iter([format!("{name} ").into(), Span::styled(value, theme.title)]);
+    let found =
+        format!("{} of {} found", text::thousands(words.len()), text::plural(words.len() + missing.len(), "word"));
+    let mut lines = vec![figure("direct bias".into(), text::fixed(bias::direct_bias(words), 4))];
+    lines.extend(list.is_some().then(|| Span::styled(found, theme.faint).into()));
+    let focus = screen.session.focus().and_then(|word| space.words().find(word)).filter(|&id| space.has_cosine(id));
+    lines.extend(focus.map(|id| {
+        figure(format!("{}, in focus:", space.words().label(id).shown), signed(space.cosine(id, &direction.unit)))
+    }));
+    lines.push(Line::default());
+    lines.push(figure(
+        format!("{}, first part", text::plural(direction.pairs.len(), "pair")),
+        format!("{:.0}%", 100.0 * direction.explained_variance()),
+    ));
+    screen.write(&mut area, lines);
+    if direction.pairs.len() > 1 {
+        let cells = usize::from(area.width).saturating_sub(5);
+        let share = |&share: &f64| {
+            Line::from_iter([
+                Span::styled(format!("{:>3.0}% ", 100.0 * share), theme.faint),
+                Span::styled(widgets::bar(share, cells), theme.accent),
+            ])
+        };
+        screen.write(&mut area, direction.variances.iter().take(3).map(share));
+    }
+    let pairs: Vec<_> =
+        direction.pairs.iter().map(|[first, second]| format!("{}:{}", first.label.shown, second.label.shown)).collect();
+    screen.write_wrapped(&mut area, &format!("\n{}", pairs.join("  ")), theme.faint);
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::tui::testing::Explorer;
+
+    #[test]
+    fn it_opens_on_occupations_along_gender() {
+        insta::assert_snapshot!(Explorer::on(&["sample:tiny"]).press("esc 5").screen());
+    }
+
+    #[test]
+    fn any_direction_and_any_words_can_be_chosen() {
+        let mut explorer = Explorer::on(&["sample:tiny"]);
+        explorer
+            .press("esc 5 p enter")
+            .type_in("big:small")
+            .press("enter L ↓ ↓ enter")
+            .shows("animals on small ◂ ▸ big");
+        explorer.press("e").shows("the extremes on");
+    }
+
+    #[test]
+    fn a_model_without_the_usual_words_gets_a_direction_of_its_own() {
+        Explorer::on(&["sample:textbook"]).press("esc 5").shows("the extremes on digital ◂ ▸ cherry");
+    }
+}

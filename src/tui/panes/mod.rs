@@ -1,0 +1,86 @@
+//! The panes and their views. A new view is a file here and a word in [`PANES`].
+
+mod analogy;
+mod bias;
+mod concordance;
+mod neighbours;
+mod options;
+mod rows;
+mod search;
+mod similarity;
+mod tables;
+
+use super::host::{Host, Hosted};
+use super::session::Session;
+use super::view::{Home, View};
+use crate::query::Query;
+
+/// Opens a view on a query, if the query is one for that view.
+type Opener = fn(&Query, &mut Session) -> Option<Box<dyn Hosted>>;
+
+/// A tab, and the views that it can show.
+pub struct Pane {
+    pub title: &'static str,
+    /// Makes the view that it starts with.
+    pub home: fn() -> Box<dyn Hosted>,
+    /// Its views, the home first. A query goes to the first of any pane that takes it.
+    pub views: &'static [Opener],
+}
+
+/// Declares each pane as `"Title" => home view, other views;`.
+macro_rules! panes {
+    ($($title:literal => $home:ty $(, $view:ty)*;)*) => {
+        /// Every pane, in the order of the tabs.
+        pub static PANES: &[Pane] = &[$(
+            Pane { title: $title, home: home::<$home>, views: &[open::<$home> $(, open::<$view>)*] },
+        )*];
+
+        /// Each view's name and keys.
+        #[cfg(test)]
+        pub fn key_tables() -> Vec<(&'static str, Vec<super::keys::Hint>)> {
+            fn table<V: View>(pane: &'static str) -> (&'static str, Vec<super::keys::Hint>) {
+                (pane, V::KEYS.iter().map(super::keys::Binding::hint).collect())
+            }
+            vec![$(table::<$home>($title), $(table::<$view>($title),)*)*]
+        }
+    };
+}
+
+panes! {
+    "Search" => search::SearchView;
+    "Neighbours" => neighbours::NeighboursView, similarity::SimilarityView;
+    "Analogy" => analogy::AnalogyView;
+    "Tables" => tables::TableView, concordance::ConcordanceView;
+    "Bias" => bias::BiasView;
+}
+
+fn home<V: Home>() -> Box<dyn Hosted> {
+    Box::new(Host::new(V::home()))
+}
+
+fn open<V: View>(query: &Query, session: &mut Session) -> Option<Box<dyn Hosted>> {
+    Some(Box::new(Host::opened(V::open(query, session)?, session)))
+}
+
+/// The view for a query that has none of its own.
+pub fn plain_rows(query: &Query, session: &Session) -> Box<dyn Hosted> {
+    Box::new(Host::opened(rows::RowsView::new(query.clone()), session))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{app, keys};
+    use super::*;
+
+    #[test]
+    fn no_key_has_two_meanings_in_any_view() {
+        for (pane, own) in key_tables() {
+            let shared =
+                app::EVERYWHERE.iter().map(|binding| binding.keys).chain(keys::STEPS.iter().map(|step| step.keys));
+            let mut names: Vec<_> =
+                shared.chain(own.iter().map(|hint| hint.keys)).flat_map(|keys| keys.split(' ')).collect();
+            names.sort_unstable();
+            assert_eq!(names.windows(2).find(|pair| pair[0] == pair[1]), None, "in {pane}");
+        }
+    }
+}

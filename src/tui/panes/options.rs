@@ -1,0 +1,68 @@
+//! Editing the options that several views share, so that their keys and wording agree.
+
+use clap::{Args, FromArgMatches};
+
+use crate::error::Result;
+use crate::model::Space;
+use crate::query::args::{Filter, SpaceArgs, name_space};
+use crate::query::neighbours::Neighbours;
+use crate::query::{Query, command, words};
+use crate::text;
+use crate::tui::keys::{Binding, bind};
+use crate::tui::session::Session;
+use crate::tui::view::Reply;
+
+/// The key that steps through a model's spaces.
+pub const fn space_key<A>(action: A) -> Binding<A> {
+    bind("w", action, "space", "use the vectors, or the rows of PPMI or of counts")
+}
+
+/// The key that narrows the candidates.
+pub const fn filter_key<A>(action: A) -> Binding<A> {
+    bind("f", action, "filter", "narrow the words: --top N, --match REGEX, --only LIST, --exclude LIST")
+}
+
+/// Whether the current model has more than one space.
+pub fn has_spaces(session: &Session) -> bool {
+    session.model().is_some_and(|model| model.counts.is_some() || model.context_vectors.is_some())
+}
+
+/// Steps to the model's next space.
+pub fn next_space(space: &mut SpaceArgs, session: &Session) -> Reply {
+    *space = session.model().map(|model| space.next(model)).unwrap_or_default();
+    Reply::Done
+}
+
+/// Asks for a filter, starting from the present one.
+pub fn ask_filter(filter: &Filter) -> Reply {
+    let line = Query::from(Neighbours { filter: filter.clone(), ..Neighbours::of("") }).line();
+    Reply::Ask {
+        prompt: "filter (--top --match --only --exclude)",
+        text: line.trim_start_matches("neighbours").trim().into(),
+    }
+}
+
+/// Reads a filter: its options, or else a number for `--top` or a regular expression for `--match`.
+pub fn parse_filter(text: &str) -> Result<Filter> {
+    let words = match text {
+        "" => Vec::new(),
+        options if options.starts_with("--") => words::split(options),
+        number if number.parse::<usize>().is_ok() => vec![format!("--top={number}")],
+        pattern => vec![format!("--match={pattern}")],
+    };
+    let grammar = Filter::augment_args(clap::Command::new("").no_binary_name(true).disable_help_flag(true));
+    let filter = grammar.try_get_matches_from(words).and_then(|matches| Filter::from_arg_matches(&matches));
+    filter.map_err(|error| command::usage_error(&error))
+}
+
+/// What a ranking was made with, for the border under it: its space unless that is the plain vectors, and its filter.
+pub fn caption(space: &Space, filter: Option<&str>) -> String {
+    let name = Some(name_space(space)).filter(|name| name != "vectors");
+    let parts: Vec<_> = name.into_iter().chain(filter.map(|filter| text::escape(filter).into())).collect();
+    parts.join(" · ")
+}
+
+/// The number of words in the current model, which is as far as a list can go.
+pub fn vocabulary_size(session: &Session) -> usize {
+    session.model().map_or(1, |model| model.words.len())
+}

@@ -1,0 +1,83 @@
+//! Any answer as its summary and rows, for commands that have no view of their own.
+
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::Span;
+
+use crate::model::Term;
+use crate::query::{Answer, Query};
+use crate::report::Value;
+use crate::report::table::{self, Columns};
+use crate::text;
+use crate::tui::keys::{Binding, Step};
+use crate::tui::screen::Screen;
+use crate::tui::session::Session;
+use crate::tui::view::View;
+use crate::tui::widgets::{self, Cursor};
+
+/// A query's report.
+pub struct RowsView {
+    query: Query,
+    cursor: Cursor,
+}
+
+impl RowsView {
+    /// The view of any query.
+    pub fn new(query: Query) -> Self {
+        Self { query, cursor: Cursor::default() }
+    }
+}
+
+impl View for RowsView {
+    type Answer = dyn Answer;
+    type Action = ();
+    const KEYS: &'static [Binding<()>] = &[];
+
+    fn open(query: &Query, _: &mut Session) -> Option<Self> {
+        Some(Self::new(query.clone()))
+    }
+
+    fn query(&self, _: &Session) -> Option<Query> {
+        Some(self.query.clone())
+    }
+
+    fn step(&mut self, step: Step, answer: &dyn Answer) {
+        self.cursor.step(step, answer.report().len());
+    }
+
+    fn selected(&self, answer: &dyn Answer) -> Option<Term> {
+        let report = answer.report();
+        let row = (!report.is_empty()).then(|| report.row(self.cursor.at(report.len())))?;
+        row.into_iter().find_map(|value| if let Value::Word(label) = value { Some(label.term) } else { None })
+    }
+
+    fn draw(&mut self, screen: &mut Screen, area: Rect, answer: &dyn Answer) {
+        let (report, mut area) = (answer.report(), screen.panel(area, &text::escape(&self.query.line())));
+        let mut summary = table::summary(&report, area.width.into());
+        if report.is_empty() {
+            return screen.write(&mut area, summary);
+        }
+        summary.truncate(usize::from(area.height) / 2);
+        summary.extend((!summary.is_empty()).then(String::new));
+        screen.write(&mut area, summary);
+        let in_sight = self.cursor.scroll(report.len(), usize::from(area.height).saturating_sub(1));
+        let columns = Columns::fitting(report.columns(), in_sight.map(|row| report.row(row)));
+        screen.write(&mut area, [Span::styled(columns.header(), screen.theme.faint)]);
+        widgets::list(screen, area, &mut self.cursor, report.len(), |screen, row, is_selected| {
+            Span::styled(columns.line(&report.row(row)), if is_selected { screen.theme.selected } else { Style::new() })
+                .into()
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::tui::testing::Explorer;
+
+    #[test]
+    fn a_command_with_no_view_shows_its_rows_and_its_words_can_be_followed() {
+        let mut explorer = Explorer::on(&["sample:tiny"]);
+        insta::assert_snapshot!(explorer.run("odd cat dog tea").screen());
+        explorer.press("enter esc tab").shows("nearest to tea");
+    }
+}

@@ -1,0 +1,61 @@
+//! A cell's value, worked out from its count and the marginals.
+
+use ratatui::text::{Line, Span};
+
+use crate::analysis::table::{Cell, Table};
+use crate::model::{Weight, WordId};
+use crate::text;
+use crate::tui::look::Theme;
+
+/// Two lines: what goes into a cell's value, and the formula with those figures.
+pub fn lines(table: &Table, word: WordId, context: WordId, theme: &Theme) -> Vec<Line<'static>> {
+    let (weigher, counts) = (&table.weigher, table.counts());
+    let Some(Cell { count, value }) = table.cell(word, context) else {
+        let lines = [
+            "This cell was not kept: the model holds only its strongest counts.",
+            "It may be 0 or a little more. The marginals are those of the whole table.",
+        ];
+        return lines.map(|line| Span::styled(line, theme.faint).into()).into();
+    };
+    let (weighting, total) = (weigher.weighting(), text::count(counts.total()));
+    let shares = [count / counts.total(), weigher.word_probability(word), weigher.context_probability(context)];
+    let ([joint, of_word, of_context], shown_count) = (shares.map(share), text::count(count));
+    let smoothed = if weighting.alpha == 1.0 { "P(c)" } else { "Pα(c)" };
+    let probabilities =
+        format!("P(w,c) = {shown_count}/{total} = {joint}   P(w) = {of_word}   {smoothed} = {of_context}");
+    let shift = if weighting.shift == 1.0 { String::new() } else { format!(" − log₂ {}", weighting.shift) };
+    let pmi = format!("log₂({joint} / ({of_word} × {of_context})){shift}");
+    let [row_total, column_total] =
+        [counts.row_totals()[word.row()], counts.column_totals()[context.row()]].map(text::count);
+    let marginals = format!("count(w) = {row_total}   count(c) = {column_total}   total = {total}");
+    let (given, formula, result) = match weighting.weight {
+        Weight::Count => (marginals, "count(w,c)".into(), shown_count),
+        Weight::Probability => (marginals, format!("P(w,c) = {shown_count}/{total}"), joint),
+        Weight::Pmi => (probabilities, format!("PMI = {pmi}"), text::fixed(value, 4)),
+        Weight::Ppmi => (probabilities, format!("PPMI = max(0, {pmi})"), text::fixed(value, 4)),
+        Weight::Tfidf => {
+            let [all, holding] = [counts.contexts().len(), weigher.document_frequency(word)].map(text::thousands);
+            let formula = if count == 0.0 {
+                "TF-IDF".into()
+            } else {
+                format!("TF-IDF = (1 + log₁₀ {shown_count}) × log₁₀({all}/{holding})")
+            };
+            (
+                format!("count = {shown_count}   the word is in {holding} of {all} columns"),
+                formula,
+                text::fixed(value, 4),
+            )
+        }
+    };
+    vec![given.into(), Line::from_iter([format!("{formula} = ").into(), Span::styled(result, theme.matched)])]
+}
+
+/// A probability to four significant figures or so: `.3399`, `1.204e-5`.
+fn share(probability: f64) -> String {
+    match probability {
+        0.0 => "0".into(),
+        ..0.01 => format!("{probability:.3e}"),
+        ..0.1 => format!("{probability:.5}").replacen("0.", ".", 1),
+        _ => format!("{probability:.4}").trim_start_matches('0').into(),
+    }
+}

@@ -1,0 +1,287 @@
+//! The Tables pane: counts and their weightings as a heat map, with the selected cell's arithmetic and lines.
+
+mod arithmetic;
+mod grid;
+
+use grid::Grid;
+use ratatui::layout::Rect;
+use ratatui::text::{Line, Span};
+
+use super::concordance::keyword_in_context;
+use crate::analysis::list::List;
+use crate::analysis::table::Table as Cells;
+use crate::error::{Error, Result};
+use crate::job::Job;
+use crate::model::{Term, Weight, Weighting, WordId};
+use crate::query::Query;
+use crate::query::concordance::{Concordance, Occurrences};
+use crate::query::table::{DEFAULT_SIDE, Table};
+use crate::tui::keys::{Binding, Step, bind};
+use crate::tui::look::Theme;
+use crate::tui::screen::Screen;
+use crate::tui::session::Session;
+use crate::tui::view::{Home, Reply, View};
+use crate::tui::widgets;
+
+/// The rows of the terminal that are not for the table's words.
+const OTHER_ROWS: usize = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Action {
+    Attach,
+    Weight,
+    Alpha,
+    Shift,
+    Lines,
+    AddRow,
+    AddColumn,
+    RemoveRow,
+    RemoveColumn,
+    SortRows,
+    SortColumns,
+}
+
+/// A table of counts.
+pub struct TableView {
+    query: Table,
+    grid: Grid,
+}
+
+impl TableView {
+    /// Names the rows and columns, so that they stay as they are now.
+    fn pin(&mut self, cells: &Cells, rows: &[WordId], columns: &[WordId]) {
+        self.query.around = None;
+        self.query.rows = Some(List::of(rows.iter().map(|&id| cells.words.label(id).term)));
+        self.query.cols = Some(List::of(columns.iter().map(|&id| cells.counts().contexts().label(id).term)));
+    }
+
+    fn start_afresh(&mut self, around: Option<Term>, rows: Option<List>) {
+        *self = Self {
+            query: Table { around, rows, weights: self.query.weights.clone(), ..Table::default() },
+            grid: Grid::default(),
+        };
+    }
+
+    /// The concordance of the selected cell.
+    fn lines(&self, cells: &Cells, k: usize) -> Concordance {
+        let (word, context) = self.grid.cell(cells);
+        Concordance {
+            word: cells.words.label(word).term,
+            context: Some(cells.counts().contexts().label(context).term),
+            k,
+        }
+    }
+
+    fn rearrange(&mut self, action: Action, cells: &Cells) {
+        let ((word, context), mut rows, mut columns) =
+            (self.grid.cell(cells), cells.rows.clone(), cells.columns.clone());
+        let value = |word, context| cells.cell(word, context).map_or(f64::NEG_INFINITY, |cell| cell.value);
+        match action {
+            Action::RemoveRow => rows.retain(|&row| row != word),
+            Action::RemoveColumn => columns.retain(|&column| column != context),
+            Action::SortRows => rows.sort_by(|&a, &b| value(b, context).total_cmp(&value(a, context))),
+            _ => columns.sort_by(|&a, &b| value(word, b).total_cmp(&value(word, a))),
+        }
+        self.grid
+            .move_to(rows.iter().position(|&row| row == word), columns.iter().position(|&column| column == context));
+        self.pin(cells, &rows, &columns);
+    }
+}
+
+impl Home for TableView {
+    fn home() -> Self {
+        Self { query: Table::default(), grid: Grid::default() }
+    }
+}
+
+impl View for TableView {
+    type Answer = Cells;
+    type Action = Action;
+    const ARROWS: (&'static str, &'static str) = ("←↑↓→", "cell");
+    const KEYS: &'static [Binding<Action>] = &[
+        bind("C", Action::Attach, "count a corpus", "count a corpus and attach it to the model"),
+        bind("w", Action::Weight, "weighting", "counts, probabilities, PMI, PPMI or TF-IDF"),
+        bind("a", Action::Alpha, "alpha", "smooth the contexts: α of 1, 0.75 or 0.5"),
+        bind("d c", Action::Lines, "in the text", "the lines of the corpus behind this cell"),
+        bind("+", Action::AddRow, "add word", "add rows"),
+        bind("s", Action::SortRows, "sort", "sort the rows by this column"),
+        bind("*", Action::AddColumn, "add context", "add columns"),
+        bind("A", Action::Shift, "shift", "shift PMI down by log₂ k: k of 1, 5 or 15"),
+        bind("S", Action::SortColumns, "", "sort the columns by this row"),
+        bind("x -", Action::RemoveRow, "remove", "take this row away"),
+        bind("X", Action::RemoveColumn, "", "take this column away"),
+    ];
+
+    fn open(query: &Query, session: &mut Session) -> Option<Self> {
+        let query = query.downcast::<Table>()?.clone();
+        query.around.iter().for_each(|word| session.follow(word.clone()));
+        Some(Self { query, grid: Grid::default() })
+    }
+
+    fn query(&self, session: &Session) -> Option<Query> {
+        session.model()?.counts.as_ref()?;
+        let roomy = usize::from(session.size.height).saturating_sub(OTHER_ROWS).clamp(DEFAULT_SIDE, 3 * DEFAULT_SIDE);
+        Some(Table { k: if self.query.k == DEFAULT_SIDE { roomy } else { self.query.k }, ..self.query.clone() }.into())
+    }
+
+    fn invitation(&self, _: &Session) -> Vec<String> {
+        let lines = [
+            "This model has vectors, but no co-occurrence counts",
+            "Press C to count a corpus and attach it: a text file or a folder.",
+            "Or press M and choose sample:tiny or sample:textbook.",
+        ];
+        lines.map(String::from).into()
+    }
+
+    fn detail(&self, cells: &Cells, session: &Session) -> Option<Query> {
+        let has_lines = self.offers(Action::Lines, Some(cells), session);
+        has_lines
+            .then(|| self.lines(cells, usize::from(session.size.height).saturating_sub(OTHER_ROWS).clamp(1, 20)).into())
+    }
+
+    fn step(&mut self, step: Step, cells: &Cells) {
+        self.grid.step(step, cells);
+    }
+
+    fn selected(&self, cells: &Cells) -> Option<Term> {
+        Some(cells.words.label(self.grid.cell(cells).0).term)
+    }
+
+    fn offers(&self, action: Action, cells: Option<&Cells>, _: &Session) -> bool {
+        let Some(cells) = cells else { return action == Action::Attach };
+        let (word, context) = self.grid.cell(cells);
+        match action {
+            Action::Attach => false,
+            Action::Alpha | Action::Shift => cells.weigher.weighting().weight.is_pmi(),
+            Action::Lines => cells.counts().count(word, context) != Some(0.0),
+            Action::RemoveRow => cells.rows.len() > 1,
+            Action::RemoveColumn => cells.columns.len() > 1,
+            _ => true,
+        }
+    }
+
+    fn act(&mut self, action: Action, cells: Option<&Cells>, _: &mut Session) -> Result<Reply> {
+        let Some(cells) = cells else { return Ok(Reply::Type("attach ".into())) };
+        let (weights, now) = (&mut self.query.weights, cells.weigher.weighting());
+        match action {
+            Action::Weight => weights.weight = Some(after(&Weight::ALL, now.weight)),
+            Action::Alpha => weights.alpha = Some(after(&[1.0, 0.75, 0.5], now.alpha)).filter(|&alpha| alpha != 1.0),
+            Action::Shift => weights.shift = Some(after(&[1.0, 5.0, 15.0], now.shift)).filter(|&shift| shift != 1.0),
+            Action::Lines => return Ok(Reply::show(self.lines(cells, 1))),
+            Action::AddRow => return Ok(Reply::Ask { prompt: "add words", text: String::new() }),
+            Action::AddColumn => return Ok(Reply::Ask { prompt: "add contexts", text: String::new() }),
+            _ => self.rearrange(action, cells),
+        }
+        Ok(Reply::Done)
+    }
+
+    fn accept(&mut self, action: Action, text: &str, cells: Option<&Cells>, _: &mut Session) -> Result<Reply> {
+        let cells = cells.ok_or_else(|| Error::new("there is no table to add to"))?;
+        let (job, mut rows, mut columns) = (Job::default(), cells.rows.clone(), cells.columns.clone());
+        let is_row = action == Action::AddRow;
+        let (side, names) = if is_row { (&mut rows, &cells.words) } else { (&mut columns, cells.counts().contexts()) };
+        for term in text.parse::<List>()?.words(&job)? {
+            let id = crate::analysis::lookup::need(names, &term, &job)?;
+            side.extend((!side.contains(&id)).then_some(id));
+            let place = side.iter().position(|&other| other == id);
+            self.grid.move_to(place.filter(|_| is_row), place.filter(|_| !is_row));
+        }
+        self.pin(cells, &rows, &columns);
+        Ok(Reply::Done)
+    }
+
+    fn follow(&mut self, word: &Term, cells: Option<&Cells>, session: &Session) {
+        // A table that is shown whole stays as it is.
+        let whole = cells.filter(|cells| cells.rows.len() == cells.words.len() && self.query.around.is_some());
+        match whole.zip(session.find(word)) {
+            Some((_, id)) => self.grid.move_to(Some(id.row()), None),
+            None => self.start_afresh(Some(word.clone()), None),
+        }
+    }
+
+    fn take_marks(&mut self, session: &Session) {
+        match &session.marked[..] {
+            [] => self.start_afresh(session.subject(), None),
+            marked => {
+                let focus = session.focus().filter(|focus| !marked.contains(focus));
+                self.start_afresh(None, Some(List::of(focus.into_iter().chain(marked))));
+            }
+        }
+    }
+
+    fn switch_model(&mut self, session: &Session) {
+        self.start_afresh(session.subject(), None);
+    }
+
+    fn draw(&mut self, screen: &mut Screen, mut area: Rect, cells: &Cells) {
+        let ((word, context), theme) = (self.grid.cell(cells), screen.theme);
+        let working = arithmetic::lines(cells, word, context, theme);
+        let below = if area.height > 11 { working.len() + 2 } else { 0 };
+        let height = (cells.rows.len() + 4).min(usize::from(area.height).saturating_sub(below));
+        let panel = widgets::take_top(&mut area, height);
+        let inner = screen.panel_with(panel, title(cells.weigher.weighting(), theme));
+        let beyond = self.grid.draw(screen, inner, cells);
+        screen.caption(panel, &beyond);
+        if below > 0 {
+            let (word, context) = (cells.words.label(word), cells.counts().contexts().label(context));
+            let mut inner = screen.panel(area, &format!("{} × {}", word.shown, context.shown));
+            screen.write(&mut inner, working);
+            if let Some(found) =
+                screen.detail::<Occurrences>().filter(|found| found.word == word && found.context == Some(context))
+            {
+                widgets::take_top(&mut inner, usize::from(area.height > 9));
+                let width = inner.width.into();
+                screen.write(&mut inner, found.found.lines.iter().map(|line| keyword_in_context(line, width, theme)));
+            }
+        }
+    }
+}
+
+/// The value after this one, round and round.
+fn after<T: Copy + PartialEq>(all: &[T], now: T) -> T {
+    *all.iter().skip_while(|&&value| value != now).nth(1).unwrap_or(&all[0])
+}
+
+fn title(weighting: Weighting, theme: &Theme) -> Line<'static> {
+    let name = |&weight: &Weight| match weight == weighting.weight {
+        true => Span::styled(format!("[{weight}]"), theme.key),
+        false => Span::styled(format!(" {weight} "), theme.faint),
+    };
+    let mut title: Line = Weight::ALL.iter().map(name).collect();
+    if weighting.weight.is_pmi() {
+        title.push_span(format!(" · α {}", weighting.alpha));
+        title.extend((weighting.shift != 1.0).then(|| format!(" · k {}", weighting.shift).into()));
+    }
+    title
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::tui::testing::Explorer;
+
+    #[test]
+    fn the_textbooks_cell_is_worked_out() {
+        insta::assert_snapshot!(Explorer::on(&["sample:textbook"]).run("table").press("G →").screen());
+    }
+
+    #[test]
+    fn the_weighting_changes_and_the_cursor_stays() {
+        let mut explorer = Explorer::on(&["sample:textbook"]);
+        explorer.run("table").press("G → a").shows("α 0.75").shows("= 0.2260");
+        explorer.press("w w").shows("[count]").shows("[3,982]").press("w w ↑ ↑").shows("[-∞]");
+    }
+
+    #[test]
+    fn rows_and_columns_are_added_removed_and_sorted() {
+        let mut explorer = Explorer::on(&["sample:tiny"]);
+        explorer.run("table --rows cat,dog --cols milk,the").press("+").type_in("tea").press("enter *").type_in("hot");
+        insta::assert_snapshot!(explorer.press("enter s ← X").screen());
+    }
+
+    #[test]
+    fn marked_words_become_the_rows() {
+        let mut explorer = Explorer::on(&["sample:tiny"]);
+        explorer.run("neighbours tea").press("space 4").shows("•coffee").shows("tea ×");
+        assert!(!explorer.screen().contains("cat"));
+    }
+}

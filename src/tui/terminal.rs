@@ -1,0 +1,99 @@
+//! Taking the terminal over, and giving it back on every way out.
+
+use std::io::{self, BufWriter, Stdout};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::{panic, thread};
+
+use crossterm::event::{DisableBracketedPaste, EnableBracketedPaste};
+use crossterm::style::{Print, ResetColor};
+use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{cursor, execute};
+use ratatui::Frame;
+use ratatui::backend::CrosstermBackend;
+
+use super::look::Look;
+use crate::error::{At, Result};
+
+/// Presses and the wheel only. crossterm's own command also asks for every movement, which floods a slow link.
+const MOUSE_ON: &str = "\x1b[?1000h\x1b[?1006h";
+const MOUSE_OFF: &str = "\x1b[?1006l\x1b[?1000l";
+
+/// Whether the terminal is in the explorer's modes.
+static TAKEN: AtomicBool = AtomicBool::new(false);
+
+/// The terminal, for as long as the explorer has it.
+pub struct Terminal {
+    /// Never dropped: ratatui's `Drop` prints if it cannot show the cursor, which panics on a dead terminal.
+    screen: std::mem::ManuallyDrop<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
+    mouse: bool,
+}
+
+impl Terminal {
+    /// Enters raw mode and the alternate screen.
+    pub fn take_over(look: &Look) -> Result<Self> {
+        // Under NO_COLOR crossterm drops bold and reverse too, and the theme has no colours then anyway
+        // (https://github.com/crossterm-rs/crossterm/issues/1069).
+        crossterm::style::force_color_output(true);
+        let (explorer, usual_hook) = (thread::current().id(), panic::take_hook());
+        panic::set_hook(Box::new(move |panic| {
+            if thread::current().id() == explorer {
+                restore();
+            }
+            // A worker's panic is caught and shown as an error, and must not scribble on the screen.
+            if !TAKEN.load(Ordering::SeqCst) {
+                usual_hook(panic);
+            }
+        }));
+        let screen = ratatui::Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())));
+        let terminal = Self { screen: std::mem::ManuallyDrop::new(screen.at("the terminal")?), mouse: look.mouse };
+        terminal.enter().at("the terminal")?;
+        Ok(terminal)
+    }
+
+    fn enter(&self) -> io::Result<()> {
+        terminal::enable_raw_mode()?;
+        TAKEN.store(true, Ordering::SeqCst);
+        execute!(
+            io::stdout(),
+            EnterAlternateScreen,
+            EnableBracketedPaste,
+            Print(if self.mouse { MOUSE_ON } else { "" })
+        )
+    }
+
+    /// Draws a frame, writing only what has changed.
+    pub fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> Result<()> {
+        self.screen.draw(draw).map(drop).at("the terminal")
+    }
+
+    /// Sets the terminal up again, and makes the next frame a whole one.
+    pub fn repaint(&mut self) -> Result<()> {
+        // crossterm believes that raw mode is still on after a stop, when the shell has turned it off.
+        terminal::disable_raw_mode().and_then(|()| self.enter()).at("the terminal")?;
+        // Not `clear`, which asks where the cursor is (https://github.com/ratatui/ratatui/issues/2691).
+        self.screen.size().and_then(|size| self.screen.resize(size.into())).at("the terminal")
+    }
+
+    /// Gives the terminal to the shell until the process is continued.
+    pub fn suspend(&mut self) -> Result<()> {
+        restore();
+        #[cfg(unix)]
+        rustix::process::kill_current_process_group(rustix::process::Signal::STOP).map_err(io::Error::from)?;
+        self.repaint()
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        restore();
+    }
+}
+
+/// Undoes every mode. Errors are ignored, since the terminal may be gone.
+fn restore() {
+    if TAKEN.swap(false, Ordering::SeqCst) {
+        let modes_off = (Print(MOUSE_OFF), DisableBracketedPaste);
+        execute!(io::stdout(), modes_off.0, modes_off.1, ResetColor, LeaveAlternateScreen, cursor::Show).ok();
+        terminal::disable_raw_mode().ok();
+    }
+}

@@ -1,0 +1,153 @@
+//! Drives the real explorer without a terminal: keys in, screen out.
+
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use crossterm::event::{self as input, KeyCode, KeyEvent, KeyModifiers};
+use ratatui::Terminal;
+use ratatui::backend::TestBackend;
+use ratatui::buffer::Buffer;
+
+use super::app::{App, Errand};
+use super::events::Event;
+use super::look::{Look, LookArgs};
+use super::runner::{INTERNAL_ERROR, Update};
+use super::{Launch, keys};
+use crate::text;
+use crate::workspace::Entry;
+
+/// An explorer under test. Each step returns when every job that it started has ended.
+pub struct Explorer {
+    app: App,
+    events: Receiver<Event>,
+    terminal: Terminal<TestBackend>,
+    /// The last frame. The backend keeps stale letters behind wide ones, as no terminal does.
+    frame: Buffer,
+}
+
+impl Explorer {
+    /// The explorer at 80×24 on some models, typing in Search.
+    pub fn on(models: &[&str]) -> Self {
+        Self::launch(
+            Launch { models: models.iter().map(Into::into).collect(), ..Launch::default() },
+            &LookArgs::default(),
+        )
+    }
+
+    /// The explorer at 80×24, started in any way.
+    pub fn launch(launch: Launch, look: &LookArgs) -> Self {
+        let (sender, events) = mpsc::channel();
+        let app = App::new(launch, Look::new(look, |_| None).unwrap(), sender);
+        let terminal = Terminal::new(TestBackend::new(80, 24)).unwrap();
+        let mut explorer = Self { app, events, terminal, frame: Buffer::default() };
+        explorer.settle();
+        explorer
+    }
+
+    /// Adds a model and makes it current.
+    pub fn add(&mut self, entry: Entry) -> &mut Self {
+        let workspace = &mut self.app.session().workspace;
+        let position = workspace.add(entry);
+        workspace.switch_to(position);
+        self.app.handle(Event::Timeout);
+        self.settle()
+    }
+
+    /// Presses keys, by their names between spaces: `"tab ↓ ↓ enter ctrl-c"`.
+    pub fn press(&mut self, names: &str) -> &mut Self {
+        names.split(' ').for_each(|name| self.send(input::Event::Key(key(name))));
+        self.settle()
+    }
+
+    /// Types text, faster than any answer can come.
+    pub fn type_in(&mut self, text: &str) -> &mut Self {
+        text.chars().for_each(|letter| self.send(input::Event::Key(KeyCode::Char(letter).into())));
+        self.settle()
+    }
+
+    /// Runs a command on the `:` line.
+    pub fn run(&mut self, line: &str) -> &mut Self {
+        if self.screen().contains("stop typing") {
+            self.press("esc");
+        }
+        self.press(":").type_in(line).press("enter")
+    }
+
+    /// Clicks on the first place where some text is shown.
+    pub fn click(&mut self, shown: &str) -> &mut Self {
+        let screen = self.screen();
+        let place =
+            screen.lines().zip(0..).find_map(|(line, row)| Some((text::width(&line[..line.find(shown)?]) as u16, row)));
+        let (column, row) = place.unwrap_or_else(|| panic!("`{shown}` is not on screen:\n{screen}"));
+        let kind = input::MouseEventKind::Down(input::MouseButton::Left);
+        self.send(input::Event::Mouse(input::MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }));
+        self.settle()
+    }
+
+    /// Changes the terminal's size.
+    pub fn resize(&mut self, width: u16, height: u16) -> &mut Self {
+        self.terminal.backend_mut().resize(width, height);
+        self.settle()
+    }
+
+    /// Sends any input, without waiting.
+    pub fn send(&mut self, input: input::Event) {
+        self.app.handle(Event::Terminal(input));
+    }
+
+    /// Whether this input would run what is on the `:` line.
+    pub fn would_run_a_command(&self, input: &input::Event) -> bool {
+        self.app.is_at_command_line() && *input == input::Event::Key(key("enter"))
+    }
+
+    /// Waits for every job, drawing as the real loop does. A job that panicked fails the test.
+    pub fn settle(&mut self) -> &mut Self {
+        loop {
+            self.frame = self.terminal.draw(|frame| self.app.draw(frame)).unwrap().buffer.clone();
+            if !self.app.is_busy() {
+                return self;
+            }
+            let event = self.events.recv_timeout(Duration::from_secs(120)).expect("a job is stuck");
+            if let Event::Job(_, Update::Done(Err(error))) = &event {
+                assert!(!error.headline().starts_with(INTERNAL_ERROR), "{error}");
+            }
+            self.app.handle(event);
+        }
+    }
+
+    /// What the event loop has been asked to do since the last call.
+    pub fn errands(&mut self) -> Vec<Errand> {
+        self.app.take_errands()
+    }
+
+    /// The text on screen.
+    pub fn screen(&self) -> String {
+        let buffer = &self.frame;
+        let line = |cells: &[ratatui::buffer::Cell]| {
+            let mut line = String::new();
+            let mut cells = cells.iter().map(ratatui::buffer::Cell::symbol);
+            while let Some(symbol) = cells.next() {
+                line.push_str(symbol);
+                cells.by_ref().take(text::width(symbol).saturating_sub(1)).for_each(drop);
+            }
+            line.trim_end().to_owned()
+        };
+        buffer.content.chunks(usize::from(buffer.area.width).max(1)).map(line).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Fails unless some text is on screen.
+    #[track_caller]
+    pub fn shows(&mut self, text: &str) -> &mut Self {
+        assert!(self.screen().contains(text), "`{text}` is not on screen:\n{}", self.screen());
+        self
+    }
+}
+
+/// The key with a name.
+pub fn key(name: &str) -> KeyEvent {
+    if let Some(rest) = name.strip_prefix("ctrl-") {
+        return KeyEvent::new(key(rest).code, KeyModifiers::CONTROL);
+    }
+    let named = keys::NAMED.iter().find(|(known, _)| *known == name).map(|(_, code)| *code);
+    named.unwrap_or_else(|| KeyCode::Char(name.parse().unwrap_or_else(|_| panic!("no key is called `{name}`")))).into()
+}

@@ -1,0 +1,145 @@
+//! What a pane shows at one time: a view edits a query and draws its answer. It never sees a thread.
+
+use ratatui::layout::Rect;
+
+use super::keys::{Binding, Step};
+use super::screen::Screen;
+use super::session::Session;
+use super::widgets::Field;
+use crate::error::Result;
+use crate::model::Term;
+use crate::plot::Plot;
+use crate::query::{Answer, Query};
+
+/// A screen for one kind of answer.
+///
+/// After every event the host asks the view in sight for its [`query`](Self::query), and runs it if it or the
+/// workspace has changed. A query with effects waits for [`Reply::Go`]. The host draws the field and the busy,
+/// empty and error states; [`draw`](Self::draw) is called only with an answer, which may be a moment out of date.
+pub trait View: Sized + 'static {
+    /// What its query gives.
+    type Answer: Shown + ?Sized;
+    /// What its own keys do.
+    type Action: Copy + 'static;
+    /// Its own keys, in the footer's order. None may be one of the keys that work everywhere.
+    const KEYS: &'static [Binding<Self::Action>];
+    /// What the arrows do, for the footer: `("↑↓", "move")`.
+    const ARROWS: (&'static str, &'static str) = ("↑↓", "move");
+
+    /// The view of a query from the `:` line, a lesson or another view, if it is one for this view. It may set
+    /// the focus.
+    fn open(query: &Query, session: &mut Session) -> Option<Self>;
+
+    /// What it wants answered. With `None`, the host shows the [`invitation`](Self::invitation).
+    fn query(&self, session: &Session) -> Option<Query>;
+
+    /// Draws an answer.
+    fn draw(&mut self, screen: &mut Screen, area: Rect, answer: &Self::Answer);
+
+    /// Moves its cursor.
+    fn step(&mut self, step: Step, answer: &Self::Answer);
+
+    /// The word under its cursor, for following and marking.
+    fn selected(&self, _: &Self::Answer) -> Option<Term> {
+        None
+    }
+
+    /// A second query, about the selected row, whose answer [`Screen::detail`] gives.
+    fn detail(&self, _: &Self::Answer, _: &Session) -> Option<Query> {
+        None
+    }
+
+    /// Does what one of its keys stands for.
+    fn act(&mut self, _: Self::Action, _: Option<&Self::Answer>, _: &mut Session) -> Result<Reply> {
+        Ok(Reply::Done)
+    }
+
+    /// Takes what was typed or chosen after this action replied with [`Reply::Ask`] or [`Reply::Choose`].
+    fn accept(&mut self, _: Self::Action, _text: &str, _: Option<&Self::Answer>, _: &mut Session) -> Result<Reply> {
+        Ok(Reply::Done)
+    }
+
+    /// Whether a key does anything just now. If not, it is left out of the footer and does not act.
+    fn offers(&self, _: Self::Action, _: Option<&Self::Answer>, _: &Session) -> bool {
+        true
+    }
+
+    /// The field above it, if it has one.
+    fn field(&mut self) -> Option<&mut Field> {
+        None
+    }
+
+    /// The text in its field has changed.
+    fn typed(&mut self) {}
+
+    /// Its field has been left.
+    fn commit(&mut self, _: Option<&Self::Answer>, _: &mut Session) {}
+
+    /// The [subject](Session::subject) has become this word.
+    fn follow(&mut self, _: &Term, _: Option<&Self::Answer>, _: &Session) {}
+
+    /// The view has come into sight, and the marked words have changed since it last was.
+    fn take_marks(&mut self, _: &Session) {}
+
+    /// Another model has become current.
+    fn switch_model(&mut self, _: &Session) {}
+
+    /// What to say when there is no query, or it has not been told to go. The first line is a heading.
+    fn invitation(&self, _: &Session) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The picture to export, where the view adds to the answer's own.
+    fn plot(&self, _: &Self::Answer) -> Option<Plot> {
+        None
+    }
+}
+
+/// The view that a pane starts with.
+pub trait Home: View {
+    /// The view before anything has been asked. There may be no model yet. It is told of the model, the subject
+    /// and the marks next.
+    fn home() -> Self;
+}
+
+/// What a view wants done after a key.
+pub enum Reply {
+    /// Nothing more.
+    Done,
+    /// Run its query, effects and all.
+    #[expect(dead_code)]
+    Go,
+    /// Show another query in its own view. Esc comes back.
+    Show(Box<Query>),
+    /// Open the `:` line with this text typed.
+    Type(String),
+    /// Ask for a line, starting from some text, and [`accept`](View::accept) it.
+    Ask { prompt: &'static str, text: String },
+    /// Offer a menu of values, each with a remark, and [`accept`](View::accept) one.
+    Choose { title: &'static str, items: Vec<(String, String)> },
+}
+
+impl Reply {
+    /// Shows another query in its own view.
+    pub fn show(query: impl Into<Query>) -> Self {
+        Self::Show(Box::new(query.into()))
+    }
+}
+
+/// An answer type that a view can ask for: a particular one, or any.
+pub trait Shown {
+    /// The answer as this type.
+    fn from_answer(answer: &dyn Answer) -> Option<&Self>;
+}
+
+impl<A: Answer> Shown for A {
+    fn from_answer(answer: &dyn Answer) -> Option<&A> {
+        answer.downcast()
+    }
+}
+
+impl Shown for dyn Answer {
+    fn from_answer(answer: &dyn Answer) -> Option<&Self> {
+        Some(answer)
+    }
+}

@@ -1,0 +1,38 @@
+//! Numbers as bars.
+
+use ratatui::text::{Line, Span};
+
+use crate::tui::look::Theme;
+
+/// A bar that fills this share of `cells`, to an eighth of a cell, padded to that width.
+pub fn bar(share: f64, cells: usize) -> String {
+    let eighths = (share.clamp(0.0, 1.0) * cells as f64 * 8.0).round() as usize;
+    let tip = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
+    format!("{}{tip}{}", "█".repeat(eighths / 8), " ".repeat(cells - eighths.div_ceil(8)))
+}
+
+/// A bar to the left or right of an axis, for a share from −1 to 1, with `cells` on each side.
+pub fn signed_bar(share: f64, cells: usize, theme: &Theme) -> [Span<'static>; 3] {
+    let halves = ((-share).clamp(0.0, 1.0) * cells as f64 * 2.0).round() as usize;
+    let left =
+        format!("{}{}{}", " ".repeat(cells - halves.div_ceil(2)), "▐".repeat(halves % 2), "█".repeat(halves / 2));
+    [
+        Span::styled(left, theme.negative),
+        Span::styled("│", theme.faint),
+        Span::styled(bar(share, cells), theme.positive),
+    ]
+}
+
+/// A vector as lines of `width` cells: each number's height and colour show its value against the largest.
+pub fn strip(values: &[f32], width: usize, theme: &Theme) -> Vec<Line<'static>> {
+    let largest =
+        values.iter().filter(|value| value.is_finite()).fold(f32::MIN_POSITIVE, |most, value| most.max(value.abs()));
+    let cell = |&value: &f32| match value.is_finite() {
+        true => {
+            let level = (((value / largest + 1.0) * 4.0) as usize).min(7);
+            Span::styled(["▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"][level], theme.signed(value.into()))
+        }
+        false => Span::styled("?", theme.error),
+    };
+    values.chunks(width.max(1)).map(|row| row.iter().map(cell).collect()).collect()
+}

@@ -1,0 +1,92 @@
+//! Lists with a cursor, and the ranking of words that most panes show.
+
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use super::{Cursor, bar};
+use crate::model::Label;
+use crate::text;
+use crate::tui::screen::{Screen, row_of};
+
+/// Draws the rows in sight of a list inside a panel, with `▶` in the margin beside the selected one. `row` is
+/// given a row's number and whether it is selected.
+pub fn list<'t>(
+    screen: &mut Screen,
+    area: Rect,
+    cursor: &mut Cursor,
+    len: usize,
+    row: impl Fn(&Screen, usize, bool) -> Line<'t>,
+) {
+    let margin = Rect { x: area.x.saturating_sub(1), width: area.width.min(1), ..area };
+    for (place, item) in cursor.scroll(len, area.height.into()).enumerate() {
+        let is_selected = item == cursor.at(len);
+        if is_selected {
+            screen.put(margin, place, Span::styled("▶", screen.theme.key));
+        }
+        screen.put(area, place, row(screen, item, is_selected));
+        screen.clickable(row_of(area, place), item);
+    }
+}
+
+/// A word in a column of `width` cells, after a cell for its mark: `width + 1` in all.
+pub fn word(screen: &Screen, label: &Label, width: usize, is_selected: bool, style: Style) -> [Span<'static>; 3] {
+    let (theme, shown) = (screen.theme, text::truncate(&label.shown, width).into_owned());
+    let is_marked = screen.session.marked.contains(&label.term);
+    let style = if is_selected {
+        theme.selected
+    } else if is_marked {
+        theme.marked
+    } else {
+        style
+    };
+    let padding = " ".repeat(width - text::width(&shown));
+    [Span::styled(if is_marked { "•" } else { " " }, theme.marked), Span::styled(shown, style), padding.into()]
+}
+
+/// A row of a ranking.
+pub struct Ranked {
+    /// Its rank, or `None` for a word that is shown but takes no place.
+    pub rank: Option<usize>,
+    pub label: Label,
+    pub score: f64,
+    /// What stands in place of the bar, if anything.
+    pub remark: &'static str,
+}
+
+/// Draws a ranking: rank, word, score and a bar that is full at `scale`.
+pub fn ranked(
+    screen: &mut Screen,
+    area: Rect,
+    cursor: &mut Cursor,
+    len: usize,
+    scale: f64,
+    row: impl Fn(usize) -> Ranked,
+) {
+    const PLACES: usize = 3;
+    let in_sight = cursor.scroll(len, area.height.into());
+    let rows: Vec<Ranked> = in_sight.clone().map(row).collect();
+    let widest = |width: fn(&Ranked) -> usize| rows.iter().map(width).max().unwrap_or(0);
+    let rank_width = text::thousands(in_sight.end).len().max(2);
+    let score_width = widest(|row| text::fixed(row.score, PLACES).len());
+    let room = usize::from(area.width).saturating_sub(rank_width + score_width + 3);
+    let word_width = widest(|row| text::width(&row.label.shown)).max(12).min(room.saturating_sub(7).max(room.min(10)));
+    list(screen, area, cursor, len, |screen, item, is_selected| {
+        let (Ranked { rank, label, score, remark }, theme) = (&rows[item - in_sight.start], screen.theme);
+        let style = if rank.is_some() { Style::new() } else { theme.faint };
+        let mut line = Line::from(Span::styled(
+            text::pad_start(&rank.map_or("·".into(), text::thousands), rank_width),
+            theme.faint,
+        ));
+        line.extend(word(screen, label, word_width, is_selected, style));
+        line.push_span(Span::styled(
+            format!(" {} ", text::pad_start(&text::fixed(*score, PLACES), score_width)),
+            style,
+        ));
+        line.push_span(match *remark {
+            "" => Span::styled(bar(score / scale, room - word_width), theme.accent),
+            remark => Span::styled(remark, if rank.is_some() { theme.marked } else { theme.faint }),
+        });
+        line
+    });
+}

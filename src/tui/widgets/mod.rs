@@ -1,0 +1,37 @@
+//! The pieces that panes are drawn from.
+
+mod bars;
+mod cursor;
+mod field;
+mod list;
+mod plot;
+mod states;
+
+pub use bars::{bar, signed_bar, strip};
+pub use cursor::Cursor;
+pub use field::Field;
+pub use list::{Ranked, list, ranked, word};
+pub use plot::plot;
+use ratatui::layout::Rect;
+pub use states::{failure, invitation, progress_line, waiting};
+
+/// Takes up to this many rows off the top of an area.
+pub fn take_top(area: &mut Rect, rows: usize) -> Rect {
+    let top = Rect { height: rows.min(area.height.into()) as u16, ..*area };
+    *area = Rect { y: area.y + top.height, height: area.height - top.height, ..*area };
+    top
+}
+
+/// Takes up to this many rows off the bottom of an area.
+pub fn take_bottom(area: &mut Rect, rows: usize) -> Rect {
+    let height = rows.min(area.height.into()) as u16;
+    area.height -= height;
+    Rect { y: area.bottom(), height, ..*area }
+}
+
+/// Takes up to this many columns off the left of an area.
+pub fn take_left(area: &mut Rect, columns: usize) -> Rect {
+    let left = Rect { width: columns.min(area.width.into()) as u16, ..*area };
+    *area = Rect { x: area.x + left.width, width: area.width - left.width, ..*area };
+    left
+}

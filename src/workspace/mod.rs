@@ -1,0 +1,139 @@
+//! The models that are open, by name, and how a name on the command line becomes one.
+
+mod open;
+pub mod samples;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use open::open;
+
+use crate::error::{Error, Result};
+use crate::formats::ReadOptions;
+use crate::model::Model;
+
+/// An open model.
+#[derive(Clone)]
+pub struct Entry {
+    /// A short name, unique in its workspace. It may hold untrusted text.
+    pub name: String,
+    /// The model.
+    pub model: Arc<Model>,
+    /// What opens it again from a shell, or `None` if it was made in this run and has not been saved.
+    pub origin: Option<Origin>,
+}
+
+/// Where an open model is stored.
+#[derive(Clone)]
+pub struct Origin {
+    /// A path or `sample:NAME`. The models of a series share one.
+    pub spec: PathBuf,
+    /// How it was read.
+    pub options: ReadOptions,
+}
+
+impl From<&Path> for Origin {
+    fn from(path: &Path) -> Self {
+        Self { spec: path.into(), options: ReadOptions::default() }
+    }
+}
+
+impl Entry {
+    /// A model that exists only in memory.
+    pub fn unsaved(name: impl Into<String>, model: impl Into<Arc<Model>>) -> Self {
+        Self { name: name.into(), model: model.into(), origin: None }
+    }
+}
+
+/// The open models in order, of which one is current. A clone is a cheap snapshot.
+#[derive(Clone, Default)]
+pub struct Workspace {
+    entries: Vec<Entry>,
+    current: usize,
+}
+
+impl Workspace {
+    /// The open models, in the order in which they were opened.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// The current model's place among the entries.
+    pub fn position(&self) -> usize {
+        self.current
+    }
+
+    /// The model that questions about one model go to.
+    pub fn current(&self) -> Result<&Entry> {
+        self.entries.get(self.current).ok_or_else(|| Error::new("no model is open").hint("open one: open FILE"))
+    }
+
+    /// The place of the model with this name or origin.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.entries.iter().position(|entry| {
+            entry.name == name || entry.origin.as_ref().is_some_and(|origin| origin.spec == Path::new(name))
+        })
+    }
+
+    /// Makes the model at this place current, if there is one.
+    pub fn switch_to(&mut self, position: usize) {
+        if position < self.entries.len() {
+            self.current = position;
+        }
+    }
+
+    /// Adds a model, with a number after its name if that is taken, and gives its place. A model that is open
+    /// already only learns its new origin, which is how saving is recorded.
+    pub fn add(&mut self, entry: Entry) -> usize {
+        if let Some(position) = self.entries.iter().position(|open| Arc::ptr_eq(&open.model, &entry.model)) {
+            self.entries[position].origin = entry.origin;
+            return position;
+        }
+        let mut names = [entry.name.clone()].into_iter().chain((2..).map(|number| format!("{}-{number}", entry.name)));
+        let name = names.find(|name| self.find(name).is_none()).unwrap_or_default();
+        self.entries.push(Entry { name, ..entry });
+        self.entries.len() - 1
+    }
+
+    /// Closes the model at this place.
+    pub fn close(&mut self, position: usize) {
+        if position < self.entries.len() {
+            self.entries.remove(position);
+            self.current -= usize::from(self.current > 0 && self.current >= position);
+        }
+    }
+
+    /// Whether another workspace has the same models, and the same one current, so that answers carry over.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let models =
+            |workspace: &Self| workspace.entries.iter().map(|entry| Arc::as_ptr(&entry.model)).collect::<Vec<_>>();
+        self.current == other.current && models(self) == models(other)
+    }
+}
+
+impl FromIterator<Entry> for Workspace {
+    /// A workspace whose first model is current.
+    fn from_iter<I: IntoIterator<Item = Entry>>(entries: I) -> Self {
+        let mut workspace = Self::default();
+        for entry in entries {
+            workspace.add(entry);
+        }
+        workspace
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Provenance, Vocabulary};
+
+    #[test]
+    fn names_stay_unique_and_closing_keeps_the_current_model() {
+        let entry = |name| Entry::unsaved(name, Model::new(Vocabulary::from_iter(["a"]), Provenance::default()));
+        let mut workspace: Workspace = ["m", "m", "n"].map(entry).into_iter().collect();
+        assert_eq!(workspace.find("m-2"), Some(1));
+        workspace.switch_to(2);
+        workspace.close(0);
+        assert_eq!(workspace.current().unwrap().name, "n");
+    }
+}

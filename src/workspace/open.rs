@@ -1,0 +1,71 @@
+//! From a path or `sample:NAME` to open models.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use super::samples::Sample;
+use super::{Entry, Origin};
+use crate::corpus::{self, Counting};
+use crate::error::Result;
+use crate::formats::{self, Content, ReadOptions};
+use crate::input::Source;
+use crate::job::Job;
+use crate::model::Model;
+use crate::text;
+
+/// A load that takes longer than this is worth a word about `save`.
+const SLOW: Duration = Duration::from_secs(2);
+
+/// Opens what `spec` names: one model, or a series of them. Prose is counted on the spot.
+pub fn open(spec: &Path, options: &ReadOptions, job: &Job) -> Result<Vec<Entry>> {
+    let origin = Origin { spec: spec.into(), options: options.clone() };
+    let entry = |name: &str, model: Model| Entry { origin: Some(origin.clone()), ..Entry::unsaved(name, model) };
+    if let Some(name) = spec.to_str().and_then(|spec| spec.strip_prefix("sample:")) {
+        let options = ReadOptions { first: options.first, ..ReadOptions::default() };
+        let read = |(name, source)| {
+            let content = formats::read_source(source, &options, job)?;
+            Ok(entry(name, into_model(content, &options, &Job::default())?))
+        };
+        return Sample::named(name)?.sources().map(read).collect();
+    }
+    let began = Instant::now();
+    let model = into_model(formats::read(spec, options, job)?, options, job)?;
+    if began.elapsed() > SLOW {
+        let took = text::duration(began.elapsed().as_secs_f64());
+        job.note(format!("opening took {took}; `save FILE.firth` writes a file that opens at once"));
+    }
+    Ok(vec![entry(&name_of(spec, options), model)])
+}
+
+fn into_model(content: Content, options: &ReadOptions, job: &Job) -> Result<Model> {
+    match content {
+        Content::Model { model, notes } => {
+            notes.into_iter().for_each(|note| job.note(note));
+            Ok(model)
+        }
+        Content::Corpus(source) => count(&[source], options, job),
+        Content::Folder(folder) => count(&corpus::sources(&[folder], job)?, options, job),
+    }
+}
+
+fn count(sources: &[Source], options: &ReadOptions, job: &Job) -> Result<Model> {
+    let mut counting = Counting { max_words: options.first, ..Counting::default() };
+    counting.design.encoding = options.encoding;
+    let model = corpus::count(sources, &counting, job)?;
+    let (words, window) = (text::plural(model.words.len(), "word"), counting.design.window);
+    job.note(format!("read as prose and counted: {words}, in a window of {window}; `count` has other settings"));
+    Ok(model)
+}
+
+/// A file's name without its extensions for format and compression.
+fn name_of(path: &Path, options: &ReadOptions) -> String {
+    let path = options.member.as_ref().map_or(path, Path::new);
+    if path == Path::new("-") {
+        return "stdin".into();
+    }
+    let is_compressed =
+        path.extension().is_some_and(|end| ["gz", "bz2", "xz", "zst"].iter().any(|known| end == *known));
+    let inner = if is_compressed { path.with_extension("") } else { path.into() };
+    let name = if path.is_dir() { inner.file_name() } else { inner.file_stem() };
+    name.unwrap_or(path.as_os_str()).to_string_lossy().into()
+}

@@ -1,0 +1,61 @@
+//! The models built into the binary, opened as `sample:NAME`.
+
+use std::path::PathBuf;
+
+use crate::error::{Error, Result};
+use crate::input::Source;
+
+/// A built-in model, or a series of them.
+pub struct Sample {
+    /// What follows `sample:`.
+    pub name: &'static str,
+    /// What it is, in a few words.
+    pub about: &'static str,
+    /// The name and content of each of its files.
+    files: &'static [(&'static str, &'static [u8])],
+}
+
+/// The bytes of a file in sample_models/, aligned so that a native file's arrays can be used where they lie.
+macro_rules! embed {
+    ($file:literal) => {{
+        #[repr(C, align(64))]
+        struct Aligned<Bytes: ?Sized>(Bytes);
+        static FILE: &Aligned<[u8]> = &Aligned(*include_bytes!(concat!("../../sample_models/", $file)));
+        &FILE.0
+    }};
+}
+
+/// Every sample. The first is the main one, which answers when no model is named.
+pub static ALL: &[Sample] = &[
+    Sample { name: "tiny", about: "a few hundred simple sentences, counted", files: &[("tiny", embed!("tiny.txt"))] },
+    Sample {
+        name: "textbook",
+        about: "the four-word table of Jurafsky and Martin",
+        files: &[("textbook", embed!("textbook.csv"))],
+    },
+];
+
+/// What the explorer opens when no model is named: the samples that are one model each.
+pub fn at_start() -> impl Iterator<Item = PathBuf> {
+    ALL.iter().filter(|sample| sample.files.len() == 1).map(|sample| sample.spec().into())
+}
+
+impl Sample {
+    /// The sample of this name.
+    pub fn named(name: &str) -> Result<&'static Self> {
+        ALL.iter().find(|sample| sample.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let names: Vec<_> = ALL.iter().map(Self::spec).collect();
+            Error::new(format!("there is no sample `{name}`")).hint(format!("there are {}", names.join(", ")))
+        })
+    }
+
+    /// What opens it: `sample:NAME`.
+    pub fn spec(&self) -> String {
+        format!("sample:{}", self.name)
+    }
+
+    /// Its files, each with the name of the model that it holds.
+    pub fn sources(&self) -> impl Iterator<Item = (&'static str, Source)> {
+        self.files.iter().map(|&(name, bytes)| (name, Source::held(self.spec(), bytes)))
+    }
+}
