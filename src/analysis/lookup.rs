@@ -80,7 +80,8 @@ impl Word {
 
 /// An unknown word's vector from its subwords, with a note, if the space has them.
 pub fn compose(space: &Space, term: &Term, job: &Job) -> Option<Array1<f64>> {
-    let subwords = space.model().subwords.as_ref().filter(|_| *space.choice() == SpaceChoice::Dense(VectorSet::Target));
+    let of_targets = matches!(space.choice(), SpaceChoice::Dense(VectorSet::Usual | VectorSet::Target));
+    let subwords = space.model().subwords.as_ref().filter(|_| of_targets);
     let vector = subwords?.compose(term.text.as_bytes())?;
     job.note(format!("{} is not in the vocabulary: its vector is composed from subwords", text::show(&term.text)));
     Some(vector)

@@ -1,6 +1,7 @@
 //! The text behind a model's counts, and how it was read.
 
 use encoding_rs::Encoding;
+use serde::Serialize;
 
 use crate::error::{Error, Result};
 use crate::input::Source;
@@ -31,7 +32,8 @@ pub trait Named: Copy + PartialEq + Send + Sync + 'static {
 }
 
 /// What a word's contexts are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Context {
     /// The words in a window around it.
     #[default]
@@ -54,7 +56,8 @@ impl Named for Context {
 }
 
 /// Which sides of a word its window covers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Sides {
     /// Both, with no record of which.
     #[default]
@@ -73,7 +76,8 @@ impl Named for Sides {
 }
 
 /// How much a context counts at a distance of `d` tokens.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Distance {
     /// 1 everywhere in the window.
     #[default]
@@ -89,7 +93,8 @@ impl Named for Distance {
 }
 
 /// Which fields of a CoNLL-U word make its token.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum TokenForm {
     /// The word as written: `dogs`.
     #[default]
@@ -105,7 +110,8 @@ impl Named for TokenForm {
 }
 
 /// What one document is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Document {
     /// A file.
     File,

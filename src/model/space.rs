@@ -15,8 +15,10 @@ use crate::math;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum VectorSet {
-    /// The word's vector as a target: the usual one.
+    /// The one that its method gives: the sum for GloVe, and otherwise the target.
     #[default]
+    Usual,
+    /// The word's vector as a target.
     Target,
     /// Its vector as a context.
     Context,
@@ -107,7 +109,7 @@ impl Space {
     /// A model's usual space: its dense vectors, or its PPMI rows if it has none.
     pub fn of(model: &Arc<Model>) -> Result<Self> {
         let choice = match model.vectors {
-            Some(_) => SpaceChoice::Dense(VectorSet::Target),
+            Some(_) => SpaceChoice::Dense(VectorSet::Usual),
             None => SpaceChoice::Counts { weighting: Weighting::default(), columns: None },
         };
         Self::new(model, choice)
@@ -121,12 +123,17 @@ impl Space {
                     .hint("a .firth file that `train` wrote keeps them")
             })
         };
+        let stored =
+            if model.provenance.setting("vectors") == Some("sum") { VectorSet::Sum } else { VectorSet::Target };
         let rows = match &choice {
-            SpaceChoice::Dense(VectorSet::Target) => Rows::Dense(model.need_vectors()?.clone()),
+            SpaceChoice::Dense(set) if [VectorSet::Usual, stored].contains(set) => {
+                Rows::Dense(model.need_vectors()?.clone())
+            }
             SpaceChoice::Dense(VectorSet::Context) => Rows::Dense(context_vectors()?.clone()),
-            SpaceChoice::Dense(VectorSet::Sum) => {
-                let (target, context) = (model.need_vectors()?, context_vectors()?);
-                model.cache.get_or(&choice, || Rows::Dense(Arc::new(sum(target, context))))
+            SpaceChoice::Dense(set) => {
+                let (vectors, context) = (model.need_vectors()?, context_vectors()?);
+                let sign = if *set == VectorSet::Sum { 1.0 } else { -1.0 };
+                model.cache.get_or(&choice, || Rows::Dense(Arc::new(add(vectors, sign, context))))
             }
             SpaceChoice::Counts { weighting, columns } => {
                 let counts = model.need_counts()?;
@@ -233,7 +240,7 @@ impl Space {
     }
 }
 
-fn sum(target: &Vectors, context: &Vectors) -> Vectors {
-    let (all_target, all_context) = (target.rows(0..target.len()), context.rows(0..context.len()));
-    Vectors::new(all_target.iter().zip(&*all_context).map(|(a, b)| a + b).collect::<Vec<_>>(), target.dimensions())
+fn add(vectors: &Vectors, sign: f32, context: &Vectors) -> Vectors {
+    let (all, all_context) = (vectors.rows(0..vectors.len()), context.rows(0..context.len()));
+    Vectors::new(all.iter().zip(&*all_context).map(|(a, b)| a + sign * b).collect::<Vec<_>>(), vectors.dimensions())
 }

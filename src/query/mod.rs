@@ -93,6 +93,7 @@ queries! {
     lists::Lists,
     count::Count,
     attach::Attach,
+    train::Train,
     save::Save,
 }
 

@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use super::args::Made;
 use super::{Context, Effects, Run};
 use crate::error::Result;
-use crate::formats::{Destination, Format};
+use crate::formats::{Destination, Format, Precision};
 use crate::workspace::Entry;
 
 /// Write the model to a file: .firth keeps all of it and opens at once
@@ -21,6 +21,16 @@ pub struct Save {
     #[arg(long = "as", value_name = "FORMAT")]
     #[serde(serialize_with = "format_name")]
     pub write_as: Option<Format>,
+    /// Store a .firth file's vectors in 16 bits: half the size, to about three digits
+    #[arg(long)]
+    pub half: bool,
+}
+
+impl Save {
+    fn destination(&self, cx: &Context) -> Result<Destination> {
+        let precision = if self.half { Precision::Half } else { Precision::Unchanged };
+        Destination::new(&self.file, self.write_as, cx.force)?.with_precision(precision)
+    }
 }
 
 fn format_name<S: Serializer>(format: &Option<Format>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -32,7 +42,7 @@ impl Run for Save {
 
     fn run(&self, cx: &Context) -> Result<Made> {
         let entry = cx.entry()?.clone();
-        let left_out = Destination::new(&self.file, self.write_as, cx.force)?.write(&entry.model, &cx.job)?;
+        let left_out = self.destination(cx)?.write(&entry.model, &cx.job)?;
         if left_out.is_empty() && entry.origin.is_none() {
             cx.add_model(Entry { origin: Some(self.file.as_path().into()), ..entry.clone() });
         }
@@ -41,7 +51,7 @@ impl Run for Save {
     }
 
     fn check(&self, cx: &Context) -> Result<()> {
-        Destination::new(&self.file, self.write_as, cx.force).map(drop)
+        self.destination(cx).map(drop)
     }
 
     fn effects(&self) -> Effects {

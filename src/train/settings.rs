@@ -1,11 +1,14 @@
 //! What to train, and the defaults that suit a method and a corpus.
 
+use serde::Serialize;
+
 use crate::corpus::Counting;
 use crate::error::{Error, Result};
 use crate::model::{Context, Design, Distance, Named, Ngrams};
 
 /// A way to get vectors from a corpus.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Method {
     /// Skip-gram with negative sampling (Mikolov et al. 2013).
     #[default]

@@ -25,8 +25,8 @@ use crate::model::{Design, Sides, Vectors, WordId};
 pub(super) const PIECE: u64 = 512;
 /// How many places ahead rows are fetched into the cache.
 const AHEAD: usize = 2;
-/// The loss is measured at one place in so many, since its logarithms cost as much as the step.
-const MEASURE_EVERY: usize = 16;
+/// The loss is measured on only the first so many pairs of a piece, since its logarithms cost more than the step.
+const MEASURED: usize = 64;
 
 pub(super) struct Windows<'a> {
     corpus: &'a Corpus,
@@ -228,7 +228,7 @@ impl WithSimd for Slide<'_> {
                             outputs.push(trainer.output(noise, side));
                         }
                         predictor.against_noise(method, &inputs, &outputs, self.rate);
-                        if (centre - centres.start) % MEASURE_EVERY == 0 || loss.examples == 0 {
+                        if loss.examples < MEASURED {
                             loss.add(predictor.contrast.loss(), if method == Method::Cbow { 1 } else { inputs.len() });
                         }
                         inputs.clear();

@@ -7,3 +7,4 @@ mod shell;
 mod support;
 #[cfg(unix)]
 mod terminal;
+mod training;

@@ -5,65 +5,110 @@ use std::path::PathBuf;
 use clap::Args;
 use serde::Serialize;
 
-use super::at_least_one;
+use super::{at_least_one, named};
 use crate::analysis::list::List;
 use crate::corpus::{self, Counting};
 use crate::error::Result;
 use crate::input::Source;
-use crate::model::Design;
+use crate::model::{self, Design, Distance, Document, Sides, TokenForm};
 use crate::query::Context;
+use crate::workspace::samples::Sample;
 
 /// A corpus, and how to count it.
-#[derive(Clone, Debug, PartialEq, Serialize, Args)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
 pub struct CorpusArgs {
-    /// Text files or folders, compressed or not, or - for standard input
+    /// Text or CoNLL-U: files or folders, compressed or not, sample:tiny, or - for standard input
     #[arg(value_name = "CORPUS", required = true)]
     pub paths: Vec<PathBuf>,
-    /// How many words to each side are contexts
-    #[arg(long, default_value_t = Design::default().window, value_parser = at_least_one, help_heading = "Corpus")]
-    pub window: usize,
-    /// Leave out words that occur less often [default: by the size of the corpus]
-    #[arg(long, value_name = "N", help_heading = "Corpus")]
+    /// Leave out words that occur less often [default: 1 to 5, by the size of the corpus]
+    #[arg(long, value_name = "N", help_heading = "Tokens")]
     pub min_count: Option<u64>,
     /// Keep at most this many words, the most frequent
-    #[arg(long, value_name = "N", value_parser = at_least_one, help_heading = "Corpus")]
+    #[arg(long, value_name = "N", value_parser = at_least_one, help_heading = "Tokens")]
     pub max_words: Option<usize>,
-    /// Take these words out of the text
-    #[arg(long, value_name = "LIST", help_heading = "Corpus")]
+    /// Take these words out of the text; list:stop-words has English ones
+    #[arg(long, value_name = "LIST", help_heading = "Tokens")]
     pub stop_words: Option<List>,
     /// Keep capital letters
-    #[arg(long, help_heading = "Corpus")]
+    #[arg(long, help_heading = "Tokens")]
     pub keep_case: bool,
     /// Split on ASCII white space only
-    #[arg(long, help_heading = "Corpus")]
+    #[arg(long, alias = "tokenized", help_heading = "Tokens")]
     pub tokenised: bool,
+    /// From CoNLL-U, take the form, the lemma, or the form with its part of speech [default: form]
+    #[arg(long, value_parser = named::<TokenForm>(), ignore_case = true, help_heading = "Tokens")]
+    pub token: Option<TokenForm>,
+    /// From CoNLL-U, take only nouns, verbs, adjectives and adverbs
+    #[arg(long, help_heading = "Tokens")]
+    pub content_words: bool,
+    /// Nearby words, words joined by a dependency, those with the relation, or documents [default: window]
+    #[arg(long, value_parser = named::<model::Context>(), ignore_case = true, help_heading = "Contexts")]
+    pub context: Option<model::Context>,
+    /// How many words to each side are contexts [default: 5; for GloVe, 10]
+    #[arg(long, value_name = "N", value_parser = at_least_one, help_heading = "Contexts")]
+    pub window: Option<usize>,
+    /// Which sides the window covers; apart keeps left-the and right-the distinct [default: both]
+    #[arg(long, value_parser = named::<Sides>(), ignore_case = true, help_heading = "Contexts")]
+    pub side: Option<Sides>,
+    /// How a context's weight falls with distance [default: flat; linear for word2vec, harmonic for GloVe]
+    #[arg(long, value_parser = named::<Distance>(), ignore_case = true, help_heading = "Contexts")]
+    pub distance: Option<Distance>,
+    /// Follow only these dependency relations, such as nsubj,obj
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = "Contexts")]
+    pub relations: Vec<String>,
+    /// What a document is; a block lies between blank lines [default: file, or line if there is one file]
+    #[arg(long, value_parser = named::<Document>(), ignore_case = true, help_heading = "Contexts")]
+    pub document: Option<Document>,
 }
 
 impl CorpusArgs {
     /// The files to read.
     pub fn sources(&self, cx: &Context) -> Result<Vec<Source>> {
-        corpus::sources(&self.paths, &cx.job)
+        let mut sources = Vec::new();
+        for path in &self.paths {
+            match path.to_str().and_then(|spec| spec.strip_prefix("sample:")) {
+                Some(name) => sources.extend(Sample::named(name)?.sources().map(|(_, source)| source)),
+                None => sources.extend(corpus::sources(std::slice::from_ref(path), &cx.job)?),
+            }
+        }
+        Ok(sources)
     }
 
     /// The settings as counting takes them.
     pub fn counting(&self, cx: &Context) -> Result<Counting> {
+        self.counting_from(Design::default(), cx)
+    }
+
+    /// The same, with `usual` for what was not given.
+    pub fn counting_from(&self, usual: Design, cx: &Context) -> Result<Counting> {
         let stop_words = self.stop_words.as_ref().map(|list| list.words(&cx.job)).transpose()?.unwrap_or_default();
+        let context = self.context.unwrap_or(usual.context);
+        let has_window = context == model::Context::Window;
+        if self.window.is_some() && !has_window {
+            cx.job.note("these contexts have no window, so --window plays no part");
+        }
+        let usual = if has_window { usual } else { Design::default() };
         let design = Design {
-            window: self.window,
+            context,
+            window: self.window.filter(|_| has_window).unwrap_or(usual.window),
+            sides: self.side.unwrap_or(usual.sides),
+            distance: self.distance.unwrap_or(usual.distance),
+            relations: self.relations.iter().map(|relation| relation.trim().into()).collect(),
+            document: self.document,
             stop_words: stop_words.into_iter().map(|term| term.text).collect(),
             keep_case: self.keep_case,
             tokenised: self.tokenised,
+            token: self.token.unwrap_or(usual.token),
+            content_words: self.content_words,
             encoding: cx.reading.encoding,
-            ..Design::default()
         };
         Ok(Counting { design, min_count: self.min_count, max_words: self.max_words })
     }
 
-    /// A name for a model made from this corpus.
+    /// A name for a model made from this corpus, which tells one window from another.
     pub fn name(&self) -> String {
-        self.paths
-            .first()
-            .and_then(|path| path.file_stem())
-            .map_or("corpus".into(), |stem| stem.to_string_lossy().into())
+        let stem = self.paths.first().and_then(|path| path.file_stem()).map(|stem| stem.to_string_lossy());
+        let stem = stem.as_deref().filter(|&stem| stem != "-").unwrap_or("corpus").trim_start_matches("sample:");
+        self.window.map_or(stem.into(), |window| format!("{stem}-w{window}"))
     }
 }

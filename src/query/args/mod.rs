@@ -5,6 +5,7 @@ mod filter;
 mod output;
 mod reading;
 mod space;
+mod training;
 
 use std::num::NonZeroUsize;
 
@@ -15,6 +16,9 @@ pub use output::{Delivery, Made, Output};
 pub use reading::Reading;
 use serde::Serialize;
 pub use space::{SpaceArgs, WeightArgs, describe_space, name_space};
+pub use training::TrainingArgs;
+
+use crate::model::Named;
 
 /// The number of rows in an answer unless more are asked for.
 pub const DEFAULT_ROWS: usize = 10;
@@ -26,6 +30,12 @@ pub fn one_of<T: Serialize + Copy + Send + Sync>(all: &'static [T]) -> impl Type
         let is_typed = |value: &&T| name(value).is_some_and(|name| name.eq_ignore_ascii_case(&typed));
         all.iter().find(is_typed).copied().ok_or("not one of the possible values")
     })
+}
+
+/// Parses one of a setting's values by its name.
+pub fn named<T: Named>() -> impl TypedValueParser<Value = T> {
+    let names = PossibleValuesParser::new(T::NAMES.iter().map(|(_, name)| name));
+    names.try_map(|typed| T::from_name(&typed.to_lowercase()).ok_or("not one of the possible values"))
 }
 
 /// Parses a whole number from 1 up.

@@ -7,7 +7,7 @@ use clap::Args;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
-use crate::formats::Destination;
+use crate::formats::{Destination, Format};
 use crate::model::Model;
 use crate::query::{Answer, Context, Effects, Setting};
 use crate::report::{Report, Value};
@@ -41,6 +41,11 @@ impl Output {
 pub struct Delivery(Option<Destination>);
 
 impl Delivery {
+    /// Whether a file was named that has room for counts beside vectors.
+    pub fn holds_counts(&self) -> bool {
+        self.0.as_ref().is_some_and(|destination| destination.format() == Format::Native)
+    }
+
     /// Writes the model if a file was named, and opens it in the explorer under `name` or that of the file.
     pub fn deliver(self, name: &str, model: impl Into<Arc<Model>>, cx: &Context) -> Result<Made> {
         let mut entry = Entry::unsaved(name, model);

@@ -58,7 +58,7 @@ pub struct SpaceArgs {
     /// Use the counts, in these contexts only
     #[arg(long, value_name = "LIST", help_heading = "Space")]
     pub cols: Option<List>,
-    /// Which of a trained model's vectors to use [default: target]
+    /// Which of a trained model's vectors to use [default: target; for GloVe, sum]
     #[arg(long, value_parser = one_of(&VECTOR_SETS), ignore_case = true, help_heading = "Space")]
     #[arg(conflicts_with_all = ["weight", "alpha", "shift", "cols"])]
     pub vectors: Option<VectorSet>,
@@ -125,7 +125,8 @@ pub fn describe_space(space: &Space) -> Vec<(&'static str, Value)> {
 /// A space in a few words: "vectors", "PPMI rows".
 pub fn name_space(space: &Space) -> String {
     match space.choice() {
-        SpaceChoice::Dense(VectorSet::Target) => "vectors".into(),
+        SpaceChoice::Dense(VectorSet::Usual) => "vectors".into(),
+        SpaceChoice::Dense(VectorSet::Target) => "target vectors".into(),
         SpaceChoice::Dense(VectorSet::Context) => "context vectors".into(),
         SpaceChoice::Dense(VectorSet::Sum) => "target + context vectors".into(),
         SpaceChoice::Counts { weighting, columns: None } => format!("{} rows", weighting.weight),

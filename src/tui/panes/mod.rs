@@ -3,12 +3,14 @@
 mod analogy;
 mod bias;
 mod concordance;
+mod model;
 mod neighbours;
 mod options;
 mod rows;
 mod search;
 mod similarity;
 mod tables;
+mod training;
 
 use super::host::{Host, Hosted};
 use super::session::Session;
@@ -52,6 +54,7 @@ panes! {
     "Analogy" => analogy::AnalogyView;
     "Tables" => tables::TableView, concordance::ConcordanceView;
     "Bias" => bias::BiasView;
+    "Model" => model::ModelView, training::TrainingView;
 }
 
 fn home<V: Home>() -> Box<dyn Hosted> {

@@ -1,0 +1,159 @@
+//! `train`: a corpus to dense vectors.
+
+mod history;
+
+use std::sync::{Mutex, PoisonError};
+
+use clap::{Args, ValueEnum};
+use history::Recorder;
+pub use history::{History, Moment};
+use serde::Serialize;
+
+use super::args::{CorpusArgs, Made, Output, TrainingArgs};
+use super::{Answer, Context, Effects, Run, Setting};
+use crate::analysis::built_in_lists;
+use crate::analysis::list::List;
+use crate::corpus::{self, Pruning};
+use crate::error::{Error, Result};
+use crate::model::{self, Model, Named};
+use crate::plot::{Axis, Ink, Plot, Stroke};
+use crate::report::{Report, Value};
+use crate::text;
+use crate::train::{self, Checkpoint, Method, Trained};
+
+/// The most cells that are kept whole unless all are asked for: 60 MB of them.
+const WHOLE_TABLE: usize = 5_000_000;
+
+/// Train vectors on a corpus
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
+#[command(after_help = "Examples:\n  firth train novels/ -o novels.firth\n  \
+    firth train wiki.txt.gz --method fasttext --dim 200 -o wiki.firth\n  \
+    firth train treebank.conllu --method svd --context linked --token lemma -o syntax.firth")]
+pub struct Train {
+    /// Where the model goes.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub output: Output,
+    /// Which counts the model keeps, for its tables [default: all, or pruned past 5 million cells]
+    #[arg(long, ignore_case = true)]
+    pub counts: Option<KeptCounts>,
+    /// Leave out the context vectors
+    #[arg(long)]
+    pub no_context_vectors: bool,
+    /// Leave out the link to the text
+    #[arg(long)]
+    pub no_concordance: bool,
+    /// Follow these words' neighbours as it learns
+    #[arg(long, value_name = "LIST")]
+    pub watch: Option<List>,
+    /// What to read, and how.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub corpus: CorpusArgs,
+    /// How to train.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub training: TrainingArgs,
+}
+
+/// How much of its table a trained model keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+#[expect(missing_docs)]
+pub enum KeptCounts {
+    All,
+    Pruned,
+    None,
+}
+
+/// A run of training: as far as it has come, or finished.
+pub struct Training {
+    /// The method.
+    pub method: Method,
+    /// The loss and the watched words, through the run.
+    pub history: History,
+    /// The model, once it is made.
+    pub made: Option<Made>,
+}
+
+impl Run for Train {
+    type Answer = Training;
+
+    fn run(&self, cx: &Context) -> Result<Training> {
+        let (delivery, mut settings) = (self.output.prepare(cx)?, self.training.settings(Method::Sgns, &self.corpus, cx)?);
+        let (method, of_documents) = (settings.method, settings.counting.design.context == model::Context::Documents);
+        if of_documents && self.counts == Some(KeptCounts::Pruned) {
+            return Err(Error::new("TF-IDF needs every cell of a table of documents").hint("use --counts all or none"));
+        }
+        let has_a_home = cx.setting == Setting::Explorer || delivery.holds_counts();
+        settings.keep_counts = has_a_home && self.counts != Some(KeptCounts::None);
+
+        let watched = self.watch.as_ref().map(|list| list.words(&cx.job)).transpose()?;
+        let recorder = Mutex::new(Recorder::new(watched, cx.is_watched()));
+        let observer = |checkpoint: &Checkpoint| {
+            // A thread that finds another at this goes back to work.
+            if let Ok(mut recorder) = recorder.try_lock()
+                && let Some(history) = recorder.observe(checkpoint, &cx.job)
+            {
+                cx.partial(Training { method, history: history.clone(), made: None });
+            }
+        };
+        let Trained { mut model, curve } = train::train(&self.corpus.sources(cx)?, &settings, &cx.job, &observer)?;
+        let history = recorder.into_inner().unwrap_or_else(PoisonError::into_inner).finish(&model, curve, &cx.job)?;
+
+        let is_large = !of_documents && model.counts.as_ref().is_some_and(|counts| counts.cells().stored() > WHOLE_TABLE);
+        if model.counts.is_some() && self.counts.map_or(is_large, |counts| counts == KeptCounts::Pruned) {
+            model = prune(&model)?;
+            if self.counts.is_none() {
+                cx.job.note("the table of counts is large, so it keeps its strongest cells; --counts all keeps the rest");
+            }
+        }
+        model.context_vectors.take_if(|_| self.no_context_vectors);
+        model.corpus.take_if(|_| self.no_concordance);
+        let made = delivery.deliver(&format!("{}-{}", self.corpus.name(), method.name()), model, cx)?;
+        Ok(Training { method, history, made: Some(made) })
+    }
+
+    fn effects(&self) -> Effects {
+        self.output.effects()
+    }
+}
+
+/// Prunes a model's table, keeping whole the columns that the usual bias direction is measured in.
+pub fn prune(model: &Model) -> Result<Model> {
+    let contexts = model.need_counts()?.contexts();
+    let words = built_in_lists::find("gender")?.items().flat_map(|pair| pair.split(':'));
+    let columns = words.filter_map(|word| contexts.find(&model::Term::bare(word))).collect();
+    corpus::prune(model, &Pruning { columns, ..Pruning::default() })
+}
+
+impl Answer for Training {
+    fn report(&self) -> Report<'_> {
+        let History { curve, watched, moments, .. } = &self.history;
+        let row = |place: usize| {
+            let (moment, word) = (&moments[place / watched.len()], place % watched.len());
+            let neighbours = Value::list(moment.neighbours[word].iter().take(5).map(|(label, _)| label));
+            let [epoch, loss] = [moment.at.map(|at| at.epoch), moment.at.map(|at| at.loss)].map(Value::from);
+            vec![epoch, loss, (&watched[word]).into(), neighbours]
+        };
+        let report = match watched.len() {
+            0 => Report::default(),
+            words => Report::numbered(["epoch", "loss", "word", "neighbours"], moments.len() * words, row),
+        };
+        let fields = self.made.iter().flat_map(Made::fields);
+        report.with_all(fields).with("method", self.method.title()).with("loss", curve.last().map(|point| point.loss))
+    }
+
+    fn plot(&self) -> Option<Plot> {
+        let History { curve, epochs, .. } = &self.history;
+        let last = curve.last()?;
+        // The way still to go holds the axis at its full length, so that the curve grows across it.
+        let ahead = Stroke::new([[last.epoch, last.loss], [*epochs as f64, last.loss]], Ink::Faint);
+        Some(Plot {
+            title: format!("{}: loss after {} of {}", self.method.title(), text::fixed(last.epoch, 1), text::plural(*epochs, "epoch")),
+            strokes: vec![ahead, Stroke::new(curve.iter().map(|point| [point.epoch, point.loss]), Ink::Accent)],
+            axes: Some([Axis::titled("epoch"), Axis::titled("loss")]),
+            ..Plot::default()
+        })
+    }
+}

@@ -1,0 +1,80 @@
+//! `count` and `train`, from the shell.
+
+use serde_json::json;
+
+use crate::support::{Folder, assert_near, column};
+
+const PARSED: &str = "1\tDogs\tdog\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\tbite\tbite\tVERB\t_\t_\t0\troot\t_\t_\n\
+                      3\tmen\tman\tNOUN\t_\t_\t2\tobj\t_\t_\n\n";
+
+fn folder() -> Folder {
+    Folder::new().with("tiny.txt", include_str!("../../sample_models/tiny.txt"))
+}
+
+#[test]
+fn a_trained_file_keeps_its_settings_counts_context_vectors_and_text() {
+    let folder = folder();
+    let made = folder.json("train tiny.txt --dim 20 --window 3 --seed 7 --watch king -o m.firth");
+    assert_eq!(made["rows"].as_array().unwrap().last().unwrap()["neighbours"][0], "queen");
+    let info = folder.json("m.firth info");
+    let provenance = &info["summary"]["provenance"];
+    assert_eq!([&provenance["window"], &provenance["seed"], &provenance["corpus"]], ["3", "7", "tiny.txt"]);
+    assert_eq!(info["summary"]["dimensions"], 20);
+    assert_eq!(column(&folder.json("m.firth neighbours king -k 1 --vectors context"), "word"), ["queen"]);
+    let count = &folder.json("m.firth table --rows cat --cols the")["rows"][0]["count"];
+    assert_near(count, column(&folder.json("m.firth concordance cat the -k 999"), "word").len() as f64, 0.0);
+}
+
+#[test]
+fn gloves_vectors_are_the_sum_and_either_part_can_be_had() {
+    let folder = folder();
+    folder.json("train tiny.txt --method glove --epochs 3 -o m.firth");
+    let cosine = |set: &str| folder.json(&format!("m.firth similarity cat dog {set}"))["summary"]["cosine"].clone();
+    assert_eq!(cosine(""), cosine("--vectors sum"));
+    assert!(cosine("") != cosine("--vectors target") && cosine("") != cosine("--vectors context"));
+}
+
+#[test]
+fn an_unknown_word_is_composed_and_says_so() {
+    let folder = folder();
+    folder.json("train tiny.txt --method fasttext --epochs 50 -o m.firth");
+    let answer = folder.json("m.firth neighbours doctors -k 1");
+    assert_eq!(column(&answer, "word"), ["doctor"]);
+    assert!(answer["notes"].to_string().contains("composed"));
+}
+
+#[test]
+fn a_pruned_cell_is_not_zero_and_the_marginals_stay() {
+    let folder = folder();
+    folder.json("train tiny.txt --epochs 1 -o all.firth");
+    folder.json("train tiny.txt --epochs 1 --counts pruned -o pruned.firth");
+    let [all, pruned] =
+        ["all", "pruned"].map(|name| folder.json(&format!("{name}.firth table --rows cat --cols king")));
+    assert_eq!((&pruned["rows"][0]["count"], &pruned["summary"]["total"]), (&json!(null), &all["summary"]["total"]));
+    folder.json("train tiny.txt --epochs 1 --counts none -o none.firth");
+    folder.fails("none.firth table", 2, &["no co-occurrence counts"]);
+}
+
+#[test]
+fn context_design_reaches_the_table() {
+    let folder = Folder::new().with("parsed", PARSED).with("texts/a.txt", "x y y").with("texts/b.txt", "x z");
+    let count = |how: &str, cell: &str| {
+        folder.json(&format!("--force count {how} -o m.firth"));
+        folder.json(&format!("m.firth table {cell}"))["rows"][0]["count"].as_f64()
+    };
+    assert_eq!(
+        count("parsed --context linked --token lemma --relations nsubj,obj", "--rows man --cols obj-of-bite"),
+        Some(1.0)
+    );
+    assert_eq!(count("parsed --side apart --distance harmonic", "--rows dogs --cols right-men"), Some(0.5));
+    assert_eq!(count("texts --context documents", "--rows y --cols a.txt"), Some(2.0));
+}
+
+#[test]
+fn a_run_that_fails_leaves_the_old_file_and_says_what_to_change() {
+    let folder = folder().with("old.firth", "precious");
+    folder.fails("train tiny.txt -o old.firth", 2, &["--force"]);
+    folder.fails("--force train tiny.txt --rate 99 -o old.firth", 2, &["diverged", "--rate"]);
+    folder.fails("--force train tiny.txt --context linked -o old.firth", 2, &["--method svd"]);
+    assert_eq!(std::fs::read(folder.path("old.firth")).unwrap(), b"precious");
+}
