@@ -134,6 +134,13 @@ pub fn fold(word: &str) -> Cow<'_, str> {
     word.to_lowercase().replace(' ', "_").nfc().collect::<String>().into()
 }
 
+/// A key that sorts names as a person would: in any letter case, and with `step-900` before `step-1000`.
+pub fn natural_key(name: &str) -> String {
+    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(String::from_utf8_lossy);
+    runs.map(|run| if run.as_bytes()[0].is_ascii_digit() { format!("{run:0>20}") } else { run.to_lowercase() })
+        .collect()
+}
+
 /// A whole number with thousands marked: `11,716`.
 pub fn thousands(number: impl TryInto<u64>) -> String {
     let digits = number.try_into().unwrap_or_default().to_string();

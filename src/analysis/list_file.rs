@@ -1,14 +1,12 @@
 //! A file of words or pairs, as typed in an editor or saved from a spreadsheet.
 
-use std::io::Read;
 use std::path::Path;
 
 use super::list::{self, Pair};
-use crate::error::{At, Error, Result};
+use crate::error::{Error, Result};
 use crate::input::Source;
 use crate::job::Job;
 use crate::model::Term;
-use crate::text;
 
 /// The most text that a list may have.
 pub const MAX_BYTES: u64 = 1 << 28;
@@ -60,20 +58,8 @@ pub fn pairs(path: &Path, job: &Job) -> Result<Vec<Pair>> {
 }
 
 fn rows(path: &Path, job: &Job) -> Result<Vec<Row>> {
-    let source = Source::named(path, job)?;
-    let mut bytes = Vec::new();
-    source.open_text(None, job)?.take(MAX_BYTES + 1).read_to_end(&mut bytes).at(&source)?;
-    if bytes.len() as u64 > MAX_BYTES || bytes.contains(&0) {
-        let error = Error::new(format!("this is not a word list: it is binary, or over {}", text::size(MAX_BYTES)));
-        return Err(error.at(&source).hint("save it as CSV or plain text, with one item a line"));
-    }
-    let content = String::from_utf8(bytes).map_err(|error| {
-        let line = 1 + memchr::memchr_iter(b'\n', &error.as_bytes()[..error.utf8_error().valid_up_to()]).count();
-        Error::new("this is not UTF-8 text").at_line(&source, line as u64).hint("save the list as UTF-8")
-    })?;
-    let lines =
-        content.split('\n').zip(1..).flat_map(|(line, number)| line.split('\r').map(move |line| (number, line)));
-    let mut rows: Vec<Row> = lines.map(|(number, line)| (number, cells(line))).collect();
+    let content = Source::named(path, job)?.whole_text("word list", MAX_BYTES, job)?;
+    let mut rows: Vec<Row> = (1..).zip(content.lines().map(cells)).collect();
     rows.retain(|(_, cells)| cells.first().is_some_and(|cell| !cell.starts_with("# ") && cell != "sep="));
     // A heading, and any title above it. A title has spaces, so a list that merely holds "word" keeps it.
     let is_heading = |(_, cells): &Row| {

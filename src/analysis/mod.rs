@@ -3,6 +3,7 @@
 pub mod batch;
 pub mod bias;
 pub mod built_in_lists;
+pub mod comparison;
 pub mod evaluation;
 pub mod expression;
 pub mod list;

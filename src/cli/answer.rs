@@ -35,6 +35,8 @@ pub fn print(arguments: &Arguments, query: &Query, console: &Console) -> Result<
         }
     }
 
+    let query = &query.across_models().filter(|_| cx.workspace.entries().len() > 1).unwrap_or_else(|| query.clone());
+
     let on_terminal = io::stdout().is_terminal();
     let format = arguments.format.unwrap_or(if on_terminal { Format::Table } else { Format::Tsv });
     let width = on_terminal.then(crossterm::terminal::size).and_then(Result::ok).filter(|size| size.0 > 0);

@@ -12,6 +12,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use crate::buffer::Bytes;
 use crate::error::{At, Error, Result};
 use crate::job::{Job, Unit};
+use crate::text;
 
 /// A buffered stream of bytes.
 pub type Stream = Box<dyn BufRead + Send>;
@@ -109,6 +110,21 @@ impl Source {
     /// what it is. Other bytes pass through unchanged, so the stream may still hold invalid UTF-8.
     pub fn open_text(&self, encoding: Option<&'static Encoding>, job: &Job) -> Result<Stream> {
         Ok(decode(self.open(job)?, encoding))
+    }
+
+    /// The whole of a small text of at most `most` bytes, with every line ending in `\n`. `what` names its kind.
+    pub fn whole_text(&self, what: &str, most: u64, job: &Job) -> Result<String> {
+        let mut bytes = Vec::new();
+        self.open_text(None, job)?.take(most + 1).read_to_end(&mut bytes).at(self)?;
+        if bytes.len() as u64 > most || bytes.contains(&0) {
+            let error = Error::new(format!("this is not a {what}: it is binary, or over {}", text::size(most)));
+            return Err(error.at(self).hint("save it as CSV or plain text, with one item a line"));
+        }
+        let content = String::from_utf8(bytes).map_err(|error| {
+            let line = 1 + memchr::memchr_iter(b'\n', &error.as_bytes()[..error.utf8_error().valid_up_to()]).count();
+            Error::new("this is not UTF-8 text").at_line(self, line as u64).hint(format!("save the {what} as UTF-8"))
+        })?;
+        Ok(content.replace("\r\n", "\n").replace('\r', "\n"))
     }
 }
 

@@ -8,6 +8,7 @@ pub mod command;
 mod context;
 pub mod export;
 pub mod open;
+pub mod trend;
 pub mod words;
 
 use std::any::Any;
@@ -91,6 +92,13 @@ queries! {
     concordance::Concordance,
     bias::Bias,
     lists::Lists,
+    evaluate::Evaluate,
+    compare::Compare,
+    changes::Changes,
+    path::Path,
+    similarity_trend::SimilarityTrend,
+    bias_trend::BiasTrend,
+    align::Align,
     count::Count,
     attach::Attach,
     train::Train,

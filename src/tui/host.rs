@@ -133,7 +133,7 @@ impl<V: View> Host<V> {
     /// Hosts a view that was opened on a query, which the session as it stands must not override.
     pub fn opened(view: V, session: &Session) -> Self {
         let model = session.model().map(Arc::downgrade).unwrap_or_default();
-        Self { seen: Seen { model, subject: session.subject(), marks: session.marked.clone() }, ..Self::new(view) }
+        Self { seen: Seen { model, subject: view.subject(session), marks: session.marked.clone() }, ..Self::new(view) }
     }
 
     fn catch_up(&mut self, session: &Session, model: &Arc<Model>) {
@@ -141,7 +141,7 @@ impl<V: View> Host<V> {
             self.seen.model = Arc::downgrade(model);
             self.view.switch_model(session);
         }
-        let subject = session.subject();
+        let subject = self.view.subject(session);
         if subject != self.seen.subject {
             subject.iter().for_each(|word| self.view.follow(word, self.main.answer(), session));
             self.seen.subject = subject;

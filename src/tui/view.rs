@@ -75,7 +75,12 @@ pub trait View: Sized + 'static {
     /// Its field has been left.
     fn commit(&mut self, _: Option<&Self::Answer>, _: &mut Session) {}
 
-    /// The [subject](Session::subject) has become this word.
+    /// The word that it follows: the [session's](Session::subject), unless it knows more than the current model.
+    fn subject(&self, session: &Session) -> Option<Term> {
+        session.subject()
+    }
+
+    /// Its [subject](Self::subject) has become this word.
     fn follow(&mut self, _: &Term, _: Option<&Self::Answer>, _: &Session) {}
 
     /// The view has come into sight, and the marked words have changed since it last was.
@@ -107,7 +112,6 @@ pub enum Reply {
     /// Nothing more.
     Done,
     /// Run its query, effects and all.
-    #[expect(dead_code)]
     Go,
     /// Show another query in its own view. Esc comes back.
     Show(Box<Query>),

@@ -2,11 +2,13 @@
 
 mod open;
 pub mod samples;
+mod series;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use open::open;
+pub use series::SeriesId;
 
 use crate::error::{Error, Result};
 use crate::formats::ReadOptions;
@@ -21,6 +23,8 @@ pub struct Entry {
     pub model: Arc<Model>,
     /// What opens it again from a shell, or `None` if it was made in this run and has not been saved.
     pub origin: Option<Origin>,
+    /// The series that it was opened or made with, if any.
+    pub series: Option<SeriesId>,
 }
 
 /// Where an open model is stored.
@@ -41,7 +45,7 @@ impl From<&Path> for Origin {
 impl Entry {
     /// A model that exists only in memory.
     pub fn unsaved(name: impl Into<String>, model: impl Into<Arc<Model>>) -> Self {
-        Self { name: name.into(), model: model.into(), origin: None }
+        Self { name: name.into(), model: model.into(), origin: None, series: None }
     }
 }
 

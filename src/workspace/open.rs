@@ -1,10 +1,10 @@
 //! From a path or `sample:NAME` to open models.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::samples::Sample;
-use super::{Entry, Origin};
+use super::{Entry, Origin, SeriesId, series};
 use crate::corpus::{self, Counting};
 use crate::error::Result;
 use crate::formats::{self, Content, ReadOptions};
@@ -20,16 +20,30 @@ const SLOW: Duration = Duration::from_secs(2);
 pub fn open(spec: &Path, options: &ReadOptions, job: &Job) -> Result<Vec<Entry>> {
     let origin = Origin { spec: spec.into(), options: options.clone() };
     let entry = |name: &str, model: Model| Entry { origin: Some(origin.clone()), ..Entry::unsaved(name, model) };
+    let together = |mut entries: Vec<Entry>| {
+        let series = (entries.len() > 1).then(SeriesId::fresh);
+        entries.iter_mut().for_each(|entry| entry.series = series);
+        entries
+    };
     if let Some(name) = spec.to_str().and_then(|spec| spec.strip_prefix("sample:")) {
         let options = ReadOptions { first: options.first, ..ReadOptions::default() };
         let read = |(name, source)| {
             let content = formats::read_source(source, &options, job)?;
             Ok(entry(name, into_model(content, &options, &Job::default())?))
         };
-        return Sample::named(name)?.sources().map(read).collect();
+        return Sample::named(name)?.sources().map(read).collect::<Result<_>>().map(together);
     }
     let began = Instant::now();
-    let model = into_model(formats::read(spec, options, job)?, options, job)?;
+    let content = formats::read(spec, options, job)?;
+    if let Content::Folder(folder) = &content {
+        let read =
+            |(path, content): (PathBuf, _)| Ok(entry(&name_of(&path, options), into_model(content, options, job)?));
+        let entries: Vec<Entry> = series::read(folder, options, job)?.into_iter().map(read).collect::<Result<_>>()?;
+        if !entries.is_empty() {
+            return Ok(together(entries));
+        }
+    }
+    let model = into_model(content, options, job)?;
     if began.elapsed() > SLOW {
         let took = text::duration(began.elapsed().as_secs_f64());
         job.note(format!("opening took {took}; `save FILE.firth` writes a file that opens at once"));

@@ -2,6 +2,8 @@
 #![expect(clippy::unwrap_used)]
 
 mod answers;
+mod comparing;
+mod evaluating;
 mod layers;
 mod shell;
 mod support;

@@ -1,12 +1,11 @@
 //! Reading a benchmark file, as published or as a spreadsheet saves it.
 
-use std::io::Read;
 use std::path::Path;
 
 use super::layout::{self, Label, Layout};
 use super::rows::{self, Row, number};
 use super::{Benchmark, Items, Passage, RatedPair, Section, SynonymQuestion};
-use crate::error::{At, Error, Result};
+use crate::error::{Error, Result};
 use crate::input::Source;
 use crate::job::Job;
 use crate::text;
@@ -22,11 +21,11 @@ const LAYOUTS: &str = "a line holds two words and a rating; or four words, a is 
 impl Benchmark {
     /// Reads a benchmark of any kind, which is known by its content.
     pub fn read(source: &Source, job: &Job) -> Result<Self> {
-        let text = text_of(source, job)?;
+        let text = source.whole_text("benchmark", MAX_BYTES, job)?;
         let unknown = || Error::new("this is not a benchmark in a known layout").at(source).hint(LAYOUTS);
         let (layout, separator) = Layout::detect(&text).ok_or_else(unknown)?;
         let rows = rows::split(&text, separator).collect();
-        let table = Table { source, rows };
+        let table = Table { source, rows, job };
         let items = match layout {
             Layout::Passages => Items::Pairs(table.items("two words with their passages and a rating", in_passages)?),
             Layout::Pairs => Items::Pairs(table.pairs()?.ok_or_else(unknown)?),
@@ -35,7 +34,7 @@ impl Benchmark {
                 Some(column) => Items::Analogies(table.analogies(Some(column))?),
                 None => Items::Synonyms(table.synonyms()?),
             },
-            Layout::Lettered => Items::Synonyms(table.lettered(job)?),
+            Layout::Lettered => Items::Synonyms(table.lettered()?),
         };
         let name = source.to_string();
         let name = Path::new(name.trim_end_matches(".gz")).file_stem().unwrap_or_default().to_string_lossy().into();
@@ -43,24 +42,10 @@ impl Benchmark {
     }
 }
 
-/// A file's text, with every line ending in `\n`.
-fn text_of(source: &Source, job: &Job) -> Result<String> {
-    let mut bytes = Vec::new();
-    source.open_text(None, job)?.take(MAX_BYTES + 1).read_to_end(&mut bytes).at(source)?;
-    if bytes.len() as u64 > MAX_BYTES || bytes.contains(&0) {
-        let error = Error::new(format!("this is not a benchmark: it is binary, or over {}", text::size(MAX_BYTES)));
-        return Err(error.at(source).hint("models go before the command; a spreadsheet must be saved as CSV"));
-    }
-    let text = String::from_utf8(bytes).map_err(|error| {
-        let line = 1 + memchr::memchr_iter(b'\n', &error.as_bytes()[..error.utf8_error().valid_up_to()]).count();
-        Error::new("this is not UTF-8 text").at_line(source, line as u64).hint("save it as UTF-8")
-    })?;
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
-}
-
 struct Table<'a> {
     source: &'a Source,
     rows: Vec<Row>,
+    job: &'a Job,
 }
 
 impl Table<'_> {
@@ -70,7 +55,17 @@ impl Table<'_> {
         for (place, row) in self.rows.iter().filter(|row| !row.is_comment()).enumerate() {
             match item(row) {
                 Some(item) => items.push(item),
-                None if items.is_empty() && place < MAX_TITLES => {}
+                None if items.is_empty() && place < MAX_TITLES => {
+                    // It may be an item with a mistake in it.
+                    if row.filled().len() > 2 && !row.headings().iter().any(|heading| heading.contains("word")) {
+                        self.job.note(format!(
+                            "{}:{}: took `{}` for a heading",
+                            self.source,
+                            row.line,
+                            text::truncate(&row.filled().join(" "), 50)
+                        ));
+                    }
+                }
                 None => {
                     let found = row.filled().join(" ");
                     let error = Error::new(format!("expected {expected}, found `{}`", text::truncate(&found, 50)));
@@ -147,7 +142,8 @@ impl Table<'_> {
         })
     }
 
-    fn lettered(&self, job: &Job) -> Result<Vec<SynonymQuestion>> {
+    fn lettered(&self) -> Result<Vec<SynonymQuestion>> {
+        let job = self.job;
         let lines = self.items("a number or a letter, and a word", |row| match row.filled()[..] {
             [label, word] => Some((layout::label(label)?, word.to_string())),
             _ => None,
@@ -160,7 +156,8 @@ impl Table<'_> {
             Label::Choice(choice) => Some((row.line, choice)),
             Label::Question => None,
         };
-        let answers: Vec<_> = rows::split(&text_of(&key, job)?, b' ').filter_map(letter).collect();
+        let answers: Vec<_> =
+            rows::split(&key.whole_text("list of answers", MAX_BYTES, job)?, b' ').filter_map(letter).collect();
         if answers.len() != groups.len() {
             let counts = [text::plural(answers.len(), "answer"), text::plural(groups.len(), "question")];
             return Err(Error::new(counts.join(" for ")).at(&key).hint(hint));

@@ -2,8 +2,10 @@
 
 mod corpus;
 mod filter;
+mod models;
 mod output;
 mod reading;
+mod series;
 mod space;
 mod training;
 
@@ -12,9 +14,11 @@ use std::num::NonZeroUsize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub use corpus::CorpusArgs;
 pub use filter::Filter;
+pub use models::{Models, describe_members};
 pub use output::{Delivery, Made, Output};
 pub use reading::Reading;
 use serde::Serialize;
+pub use series::{MadeSeries, SeriesDelivery, SeriesOutput};
 pub use space::{SpaceArgs, WeightArgs, describe_space, name_space};
 pub use training::TrainingArgs;
 

@@ -2,7 +2,9 @@
 
 mod analogy;
 mod bias;
+mod compare;
 mod concordance;
+mod evaluate;
 mod model;
 mod neighbours;
 mod options;
@@ -54,7 +56,8 @@ panes! {
     "Analogy" => analogy::AnalogyView;
     "Tables" => tables::TableView, concordance::ConcordanceView;
     "Bias" => bias::BiasView;
-    "Model" => model::ModelView, training::TrainingView;
+    "Compare" => compare::CompareView, compare::ChangesView, compare::TrendView, compare::PathView;
+    "Model" => model::ModelView, training::TrainingView, evaluate::EvaluateView;
 }
 
 fn home<V: Home>() -> Box<dyn Hosted> {

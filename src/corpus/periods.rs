@@ -1,0 +1,256 @@
+//! Dividing dated texts into periods, and a period into two halves.
+
+use std::collections::BTreeMap;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::blocks::{Layout, blocks};
+use super::files;
+use crate::buffer::Bytes;
+use crate::error::{At, Error, Result};
+use crate::input::Source;
+use crate::job::Job;
+use crate::model::Design;
+use crate::text;
+
+/// Up to this many different years are a period each, unless the caller says otherwise.
+const FEW_YEARS: usize = 8;
+/// More years than that are divided into this many periods.
+const USUAL_PERIODS: usize = 4;
+
+/// How texts are put into periods.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Division {
+    /// A period for each sub-folder; without any, for each of a few years; else four of about equal length in bytes.
+    #[default]
+    Natural,
+    /// A period from each of these years until the next.
+    From(Vec<u32>),
+    /// Periods of this many years, which start at its multiples.
+    Every(u32),
+    /// This many periods of about equal length in bytes.
+    Equal(usize),
+}
+
+/// Some texts of one time.
+#[derive(Clone)]
+pub struct Period {
+    /// Its sub-folder's name, or its first and last year: `1861-1913`.
+    pub name: String,
+    /// Its texts.
+    pub sources: Vec<Source>,
+}
+
+/// The periods of some files and folders, of which there are at least two.
+pub fn periods(paths: &[PathBuf], division: &Division, job: &Job) -> Result<Vec<Period>> {
+    // Each text with its path below the folder that was named: the year of a folder above says nothing of it.
+    let mut texts = Vec::new();
+    for path in paths {
+        let root = if paths.len() == 1 && path.is_dir() { path } else { path.parent().unwrap_or(path) };
+        for source in files::sources(std::slice::from_ref(path), job)? {
+            let full = PathBuf::from(source.to_string());
+            texts.push((full.strip_prefix(root).unwrap_or(&full).to_owned(), source));
+        }
+    }
+    let in_folders = texts.iter().filter(|(path, _)| folder_of(path).is_some()).count();
+    let folders: hashbrown::HashSet<_> = texts.iter().filter_map(|(path, _)| folder_of(path)).collect();
+    let by_folder = *division == Division::Natural && folders.len() > 1 && 2 * in_folders >= texts.len();
+    let periods = if by_folder { by_folders(texts, job) } else { by_years(texts, division, job)? };
+    if periods.len() < 2 {
+        let found = periods.first().map_or("no period".into(), |only| format!("only one period, {}", only.name));
+        return Err(Error::new(format!("these texts make {found}")).hint(
+            "put a year in each file's name, or each period in a sub-folder; --from, --every and --periods divide years",
+        ));
+    }
+    Ok(periods)
+}
+
+fn folder_of(path: &Path) -> Option<String> {
+    Some(path.parent()?.components().next()?.as_os_str().to_string_lossy().into())
+}
+
+fn by_folders(texts: Vec<(PathBuf, Source)>, job: &Job) -> Vec<Period> {
+    let (mut folders, mut loose) = (BTreeMap::<_, Vec<Source>>::new(), Vec::new());
+    for (path, source) in texts {
+        match folder_of(&path) {
+            Some(name) => folders.entry((text::natural_key(&name), name)).or_default().push(source),
+            None => loose.push(source),
+        }
+    }
+    note_left_out(&loose, "in no sub-folder", job);
+    folders.into_iter().map(|((_, name), sources)| Period { name, sources }).collect()
+}
+
+fn by_years(texts: Vec<(PathBuf, Source)>, division: &Division, job: &Job) -> Result<Vec<Period>> {
+    let (mut years, mut undated) = (BTreeMap::<u32, Vec<Source>>::new(), Vec::new());
+    for (path, source) in texts {
+        match path.iter().rev().find_map(|name| year_in(&name.to_string_lossy())) {
+            Some(year) => years.entry(year).or_default().push(source),
+            None => undated.push(source),
+        }
+    }
+    note_left_out(&undated, "with no year in the name", job);
+    let starts = match division {
+        Division::From(starts) => starts.clone(),
+        Division::Every(span) => years.keys().map(|year| year - year % span.max(&1)).collect(),
+        Division::Natural if years.len() <= FEW_YEARS => years.keys().copied().collect(),
+        Division::Natural => equal_starts(&years, USUAL_PERIODS)?,
+        Division::Equal(count) => equal_starts(&years, *count)?,
+    };
+    let (mut periods, mut early) = (BTreeMap::<u32, ([u32; 2], Vec<Source>)>::new(), Vec::new());
+    for (year, sources) in years {
+        match starts.iter().filter(|&&start| start <= year).max() {
+            Some(&start) => {
+                let ([_, last], all) = periods.entry(start).or_insert(([year; 2], Vec::new()));
+                *last = year;
+                all.extend(sources);
+            }
+            None => early.extend(sources),
+        }
+    }
+    note_left_out(&early, "from before the first period", job);
+    if let Division::From(starts) = division {
+        starts
+            .iter()
+            .filter(|start| !periods.contains_key(start))
+            .for_each(|start| job.note(format!("the period from {start} has no texts")));
+    }
+    let name = |[first, last]: [u32; 2]| if first == last { first.to_string() } else { format!("{first}-{last}") };
+    Ok(periods.into_values().map(|(years, sources)| Period { name: name(years), sources }).collect())
+}
+
+/// The first year from 1000 to 2099 that stands alone in a name, or opens a date such as `19990131`.
+fn year_in(name: &str) -> Option<u32> {
+    static DATE: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new("^(1[0-9]|20)[0-9]{2}((0[1-9]|1[0-2])([0-3][0-9]([0-9]{4}|[0-9]{6})?)?)?$").ok());
+    let date = name
+        .split(|c: char| !c.is_ascii_digit())
+        .find(|digits| DATE.as_ref().is_some_and(|date| date.is_match(digits)))?;
+    date[..4].parse().ok()
+}
+
+/// The years that open `count` periods. A year goes to the period in which the middle of its text falls.
+fn equal_starts(years: &BTreeMap<u32, Vec<Source>>, count: usize) -> Result<Vec<u32>> {
+    let sizes: Vec<u64> =
+        years.values().map(|sources| sources.iter().map(Source::size).sum()).collect::<Result<_>>()?;
+    let (total, mut before, mut starts) = (sizes.iter().sum::<u64>().max(1), 0, BTreeMap::new());
+    for (&year, size) in years.keys().zip(sizes) {
+        let period = (before + size / 2) as f64 / total as f64 * count as f64;
+        starts.entry((period as usize).min(count.saturating_sub(1))).or_insert(year);
+        before += size;
+    }
+    Ok(starts.into_values().collect())
+}
+
+fn note_left_out(sources: &[Source], reason: &str, job: &Job) {
+    if !sources.is_empty() {
+        let names: Vec<_> = sources.iter().take(5).map(files::short_name).collect();
+        let more = if sources.len() > names.len() { ", …" } else { "" };
+        job.note(format!("left out {} {reason}: {}{more}", text::plural(sources.len(), "file"), names.join(", ")));
+    }
+}
+
+impl Period {
+    /// The period's texts dealt into two halves of about equal length, and the design with which to read them.
+    ///
+    /// Whole files are dealt if there are enough, since two samples of a time differ in their topics too. Otherwise
+    /// lines are, into nameless temporary files.
+    pub fn halves(&self, design: &Design, job: &Job) -> Result<([Vec<Source>; 2], Design)> {
+        const ENOUGH_FILES: usize = 8;
+        /// A line longer than this is dealt in pieces.
+        const PIECE: usize = 10_000;
+        let mut sizes = [0, 0];
+        let mut lighter = |size: u64| {
+            let half = usize::from(sizes[1] < sizes[0]);
+            sizes[half] += size;
+            half
+        };
+        if self.sources.len() >= ENOUGH_FILES {
+            let mut halves = [Vec::new(), Vec::new()];
+            for source in &self.sources {
+                halves[lighter(source.size()?)].push(source.clone());
+            }
+            return Ok((halves, design.clone()));
+        }
+        const SPOOL: &str = "the temporary folder";
+        let files = [tempfile::tempfile().at(SPOOL)?, tempfile::tempfile().at(SPOOL)?];
+        let mut writers = files.each_ref().map(BufWriter::new);
+        for block in blocks(&self.sources, design, "halving the period", job)? {
+            for passage in block?.passages() {
+                let mut length = 0;
+                let ends_piece = |byte: &u8| {
+                    length += 1;
+                    let ends = passage.layout == Layout::Prose && length > PIECE && *byte == b' ';
+                    length *= usize::from(!ends);
+                    ends
+                };
+                for piece in passage.text.split_inclusive(ends_piece) {
+                    let writer = &mut writers[lighter(piece.len() as u64)];
+                    writer.write_all(piece).and_then(|()| writer.write_all(b"\n")).at(SPOOL)?;
+                }
+            }
+        }
+        writers.iter_mut().try_for_each(Write::flush).at(SPOOL)?;
+        let half = |file| {
+            Ok::<_, Error>(vec![Source::Held {
+                name: format!("half of {}", self.name),
+                bytes: Bytes::map(file).at(SPOOL)?,
+            }])
+        };
+        Ok(([half(&files[0])?, half(&files[1])?], Design { encoding: None, ..design.clone() }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::corpus::{Counting, count};
+
+    /// Each period's name and number of files, and then the notes; or the error.
+    fn divide(names: &[&str], division: Division) -> String {
+        let (folder, job) = (tempfile::Builder::new().prefix("2020-").tempdir().unwrap(), Job::default());
+        for path in names.iter().map(|name| folder.path().join(name)) {
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, "some text").unwrap();
+        }
+        let describe = |period: Period| format!("{} ×{}", period.name, period.sources.len());
+        match periods(&[folder.path().into()], &division, &job) {
+            Ok(periods) => periods.into_iter().map(describe).chain(job.take_notes()).collect::<Vec<_>>().join("; "),
+            Err(error) => error.headline(),
+        }
+    }
+
+    #[test]
+    fn years_are_found_in_names_and_divided_as_asked() {
+        let names = ["1901_a.txt", "no.12345-1909.txt", "19150131.txt", "b 31.01.1932.TXT", "README"];
+        let undated = "left out 1 file with no year in the name: README";
+        assert_eq!(divide(&names, Division::Natural), format!("1901 ×1; 1909 ×1; 1915 ×1; 1932 ×1; {undated}"));
+        assert_eq!(divide(&names[..4], Division::Every(10)), "1901-1909 ×2; 1915 ×1; 1932 ×1");
+        assert_eq!(divide(&names[..4], Division::Equal(2)), "1901-1909 ×2; 1915-1932 ×2");
+        assert_eq!(
+            divide(&names[..4], Division::From(vec![1930, 1905])),
+            "1909-1915 ×2; 1932 ×1; left out 1 file from before the first period: 1901_a.txt"
+        );
+        assert_eq!(divide(&["a.txt", "b.txt"], Division::Natural), "these texts make no period");
+    }
+
+    #[test]
+    fn sub_folders_are_periods_in_the_order_of_their_numbers() {
+        assert_eq!(divide(&["era10/a", "era9/1901", "era9/x/c"], Division::Natural), "era9 ×2; era10 ×1");
+        assert_eq!(divide(&["1901/a", "1902/b", "1950/c"], Division::Every(50)), "1901-1902 ×2; 1950 ×1");
+    }
+
+    #[test]
+    fn one_long_line_is_halved_with_no_word_lost() {
+        let period = Period { name: "all".into(), sources: vec![Source::held("text", "one two three ".repeat(9000))] };
+        let (halves, _) = period.halves(&Design::default(), &Job::default()).unwrap();
+        let tokens = halves.map(|half| {
+            let model = count(&half, &Counting::default(), &Job::default()).unwrap();
+            model.words.frequencies().unwrap().iter().sum::<u64>()
+        });
+        assert!(tokens[0] + tokens[1] == 27_000 && tokens[0].abs_diff(tokens[1]) < 3000, "{tokens:?}");
+    }
+}

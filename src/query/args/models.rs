@@ -1,0 +1,72 @@
+//! The option that chooses which of the open models to compare.
+
+use clap::Args;
+use serde::Serialize;
+
+use super::SpaceArgs;
+use crate::analysis::comparison::Member;
+use crate::analysis::list::List;
+use crate::error::{Error, Result};
+use crate::model::Term;
+use crate::query::{Context, Setting};
+use crate::report::Value;
+use crate::workspace::{Entry, Workspace};
+
+/// Which of the open models to compare.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
+pub struct Models {
+    /// Only these of the open models, by name and in this order
+    #[arg(long, value_name = "LIST")]
+    pub models: Option<List>,
+}
+
+impl Models {
+    /// These models, by name.
+    pub fn named<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Self {
+        Self { models: Some(List::of(entries.into_iter().map(|entry| Term::bare(&entry.name)))) }
+    }
+
+    /// The chosen models, of which there is at least one. With no list, a shell command takes all that it named,
+    /// and the explorer those that [belong with](Workspace::companions) the current one.
+    pub fn entries<'a>(&self, workspace: &'a Workspace, setting: Setting) -> Result<Vec<&'a Entry>> {
+        workspace.current()?;
+        let names = self.models.as_ref().map(|list| list.words(&Default::default())).transpose()?.unwrap_or_default();
+        let find = |name: &Term| {
+            workspace.find(&name.text).map(|place| &workspace.entries()[place]).ok_or_else(|| {
+                let open: Vec<&str> = workspace.entries().iter().map(|entry| &*entry.name).collect();
+                Error::new(format!("no open model is called `{}`", name.text))
+                    .hint(format!("there are {}", open.join(", ")))
+            })
+        };
+        match setting {
+            _ if !names.is_empty() => names.iter().map(find).collect(),
+            Setting::Explorer => Ok(workspace.companions()),
+            Setting::Shell | Setting::ShellOnSample => Ok(workspace.entries().iter().collect()),
+        }
+    }
+
+    /// The chosen space of each chosen model, of which there are at least two.
+    pub fn members(&self, space: &SpaceArgs, cx: &Context) -> Result<Vec<Member>> {
+        let entries = self.entries(&cx.workspace, cx.setting)?;
+        if entries.len() < 2 {
+            return Err(Error::new("comparing takes two or more models").hint(match cx.setting {
+                Setting::Explorer => "open another with M, such as the series sample:union",
+                _ => "name them before the command, or a folder of them: firth sample:union compare energy",
+            }));
+        }
+        let member = |entry: &Entry| {
+            let space = space.of(&entry.model, &cx.job).map_err(|error| error.at(&entry.name))?;
+            Ok(Member { name: entry.name.clone(), space })
+        };
+        entries.into_iter().map(member).collect()
+    }
+}
+
+/// The summary fields that say which models were compared, and in which space.
+pub fn describe_members<'a>(members: impl IntoIterator<Item = &'a Member> + Clone) -> [(&'static str, Value); 2] {
+    let mut spaces: Vec<String> = members.clone().into_iter().map(|member| super::name_space(&member.space)).collect();
+    if spaces.iter().all(|space| *space == spaces[0]) {
+        spaces.truncate(1);
+    }
+    [("models", Value::list(members.into_iter().map(|member| &*member.name))), ("space", spaces.join(", ").into())]
+}

@@ -1,0 +1,68 @@
+//! `bias-trend`: how a list of words leans along a direction in each of several models.
+
+use clap::Args;
+use serde::Serialize;
+
+use super::args::{Filter, Models, SpaceArgs};
+use super::bias::Bias;
+use super::trend::Line;
+use super::{Context, Run};
+use crate::analysis::comparison::trend::Trend;
+use crate::analysis::list::List;
+use crate::error::Result;
+use crate::math::stats;
+use crate::report::Value;
+use crate::text;
+
+/// Follow the lean of some words across the models, as `bias` does when given several
+#[derive(Clone, Debug, PartialEq, Serialize, Args)]
+#[command(after_help = "Examples:\n  firth decades/ bias-trend\n  firth sample:union bias-trend --pairs war:peace --words army,navy,forces,military")]
+pub struct BiasTrend {
+    /// The pairs that make the direction; their first words are its positive end
+    #[arg(long, value_name = "LIST", default_value = "list:gender")]
+    pub pairs: List,
+    /// The words to project
+    #[arg(long, value_name = "LIST", default_value = "list:occupations")]
+    pub words: List,
+    /// Which models.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub models: Models,
+    /// Which rows.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub space: SpaceArgs,
+}
+
+impl BiasTrend {
+    /// The trend of what a `bias` query shows in one model, unless it picks its words from that model.
+    pub fn of(query: &Bias) -> Option<Self> {
+        let (pairs, words, space) = (query.pairs.clone(), query.words.clone(), query.space.clone());
+        (!query.extremes && query.filter == Filter::default()).then_some(Self { pairs, words, models: Models::default(), space })
+    }
+}
+
+impl Run for BiasTrend {
+    type Answer = Line;
+
+    fn run(&self, cx: &Context) -> Result<Line> {
+        let (members, job) = (self.models.members(&self.space, cx)?, &cx.job);
+        let (trend, directions) = Trend::of_bias(&members, &self.pairs.pairs(job)?, &self.words.words(job)?, job)?;
+        let [positive, negative] = directions[directions.len() - 1].poles();
+        let direct_bias = |model: usize| -> Value {
+            stats::mean(&trend.words.iter().map(|(_, leans)| leans[model].abs()).collect::<Vec<_>>()).into()
+        };
+        let columns = vec![
+            ("direct_bias", (0..members.len()).map(direct_bias).collect()),
+            ("explained_variance", directions.iter().map(|direction| direction.explained_variance().into()).collect()),
+        ];
+        let summary = vec![("positive", positive.into()), ("negative", negative.into()), ("pairs", directions[0].pairs.len().into())];
+        let what = self.words.name().unwrap_or("words".into());
+        let title = format!("{} from {} (below 0) to {} (above)", text::escape(&what), negative.shown, positive.shown);
+        Ok(Line { title, measure: "mean_projection", members, trend, columns, summary })
+    }
+
+    fn compares_models(&self) -> bool {
+        true
+    }
+}

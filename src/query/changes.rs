@@ -1,0 +1,170 @@
+//! `changes`: words ranked by how far they moved between models.
+
+use clap::{Args, ValueEnum};
+use serde::Serialize;
+
+use super::args::{Filter, Models, SpaceArgs, at_least_one, describe_members, one_of};
+use super::{Answer, Context, Effects, Run};
+use crate::analysis::comparison::Member;
+use crate::analysis::comparison::changes::{self, Method, Moved, Settings, Verdict};
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::WordId;
+use crate::report::{Report, Value};
+
+/// Rank words by how far they moved from the first model to the last
+#[derive(Clone, Debug, PartialEq, Serialize, Args)]
+#[command(after_help = "Examples:\n  firth periods/ changes -k 40\n  firth step-1000.vec step-2000.vec changes --method direct\n  firth sample:union changes --show came")]
+pub struct Changes {
+    /// procrustes aligns the models; neighbours works on any two; direct is for checkpoints of one run
+    #[arg(long, default_value = "procrustes", value_parser = one_of(&Method::ALL), ignore_case = true)]
+    pub method: Method,
+    /// Which words to list
+    #[arg(long, value_enum, default_value_t = Show::Moved, ignore_case = true)]
+    pub show: Show,
+    /// How many words
+    #[arg(short, default_value_t = USUAL_ROWS, value_parser = at_least_one)]
+    pub k: usize,
+    /// How many nearest words the neighbours method compares [default: 1000, or a fifth of the ranked words]
+    #[arg(long, visible_alias = "neighborhood", value_name = "N", value_parser = at_least_one)]
+    pub neighbourhood: Option<usize>,
+    /// Rank only words that occur this often in every model [default: 50]
+    #[arg(long, value_name = "N")]
+    pub min_count: Option<u64>,
+    /// Which models.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub models: Models,
+    /// Which words may be listed.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub filter: Filter,
+    /// Which rows.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub space: SpaceArgs,
+}
+
+const USUAL_ROWS: usize = 20;
+
+/// Which of the three lists.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Show {
+    /// Those in every model, by how far they moved
+    #[default]
+    Moved,
+    /// Those in the last model and not the first
+    Came,
+    /// Those in the first model and not the last
+    Went,
+}
+
+impl Default for Changes {
+    fn default() -> Self {
+        let (method, show, models, filter, space) = Default::default();
+        Self { method, show, k: USUAL_ROWS, neighbourhood: None, min_count: None, models, filter, space }
+    }
+}
+
+/// What changed between some models. Its lists are whole, and its report is the start of one of them.
+pub struct Movement {
+    /// The models.
+    pub members: Vec<Member>,
+    /// The words that passed the filter.
+    pub changes: changes::Changes,
+    /// What the ranking is worth.
+    pub verdict: Verdict,
+    /// What was asked.
+    pub query: Changes,
+}
+
+impl Run for Changes {
+    type Answer = Movement;
+
+    fn run(&self, cx: &Context) -> Result<Movement> {
+        if self.neighbourhood.is_some() && self.method != Method::Neighbours {
+            return Err(Error::new("--neighbourhood belongs to the neighbours method").hint("add --method neighbours"));
+        }
+        let (members, job) = (self.models.members(&self.space, cx)?, &cx.job);
+        let (first, last) = (members[0].space.words(), members[members.len() - 1].space.words());
+        let candidates = self.filter.candidates(if self.show == Show::Came { last } else { first }, job)?;
+        let settings = Settings { method: self.method, floor: self.min_count, neighbourhood: self.neighbourhood, top: self.filter.top };
+        let mut changes = match self.show {
+            Show::Moved => changes::Changes::across(&members, settings, job)?,
+            Show::Came | Show::Went => changes::Changes::of_vocabulary(&members, settings.floor),
+        };
+        changes.moved.retain(|word| candidates.admits(first, word.rows[0]));
+        match self.show {
+            Show::Moved if changes.moved.is_empty() => {
+                let error = Error::of_kind(ErrorKind::NotFound, "no ranked word passes the filter");
+                return Err(error.hint("loosen it, or lower --min-count"));
+            }
+            Show::Moved => {}
+            Show::Came => changes.came.retain(|&id| candidates.admits(last, id)),
+            Show::Went => changes.went.retain(|&id| candidates.admits(first, id)),
+        }
+        let verdict = Verdict::of(&changes.moved);
+        verdict.warning().filter(|_| self.show == Show::Moved).into_iter().for_each(|warning| job.note(warning));
+        Ok(Movement { members, changes, verdict, query: self.clone() })
+    }
+
+    fn effects(&self) -> Effects {
+        Effects::LONG
+    }
+
+    fn compares_models(&self) -> bool {
+        true
+    }
+}
+
+impl Movement {
+    /// The first model and the last.
+    pub fn ends(&self) -> [&Member; 2] {
+        [&self.members[0], &self.members[self.members.len() - 1]]
+    }
+
+    /// The words that came or went, if that was asked, with the model that has them.
+    pub fn unshared(&self) -> Option<(&Member, &[WordId])> {
+        match self.query.show {
+            Show::Moved => None,
+            Show::Came => Some((self.ends()[1], &self.changes.came)),
+            Show::Went => Some((self.ends()[0], &self.changes.went)),
+        }
+    }
+
+    fn ranking(&self) -> Report<'_> {
+        let (changes, [first, last]) = (&self.changes, self.ends().map(|member| member.space.words()));
+        let row = move |word: &Moved| -> [Value; 6] {
+            let clear = (!word.noise.is_nan()).then(|| word.is_clear());
+            let [from, to] = word.rows;
+            [first.label(from).into(), word.change.into(), word.noise.into(), clear.into(), first.frequency(from).into(), last.frequency(to).into()]
+        };
+        let columns = ["word", "change", "noise", "above_noise", "count_first", "count_last"];
+        Report::of(columns, &changes.moved[..self.query.k.min(changes.moved.len())], row)
+            .with("method", self.query.method.name())
+            .with("neighbourhood", changes.neighbourhood)
+            .with("shared_words", changes.shared)
+            .with("ranked", changes.moved.len())
+            .with("median_change", changes.median)
+            .with("noise_from", if changes.noise_is_measured { "halves of each period" } else { "these changes" })
+            .with("mostly_noise", matches!(self.verdict, Verdict::MostlyNoise { .. }))
+            .with("came", changes.came.len())
+            .with("went", changes.went.len())
+    }
+}
+
+impl Answer for Movement {
+    fn report(&self) -> Report<'_> {
+        let rows = self.unshared().map_or_else(
+            || self.ranking(),
+            |(member, ids)| {
+                let words = member.space.words();
+                let row = move |&id: &WordId| [words.label(id).into(), words.frequency(id).into(), member.per_million(id).into()];
+                Report::of(["word", "count", "per_million"], &ids[..self.query.k.min(ids.len())], row)
+                    .with("only_in", member.name.as_str())
+                    .with("words", ids.len())
+            },
+        );
+        rows.with("min_count", self.changes.floor).with_all(describe_members(&self.members)).with("filter", self.query.filter.describe())
+    }
+}

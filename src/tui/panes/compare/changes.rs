@@ -1,0 +1,254 @@
+//! The words that moved most, or came or went, and beside them the selected one's neighbours at each end.
+
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use crate::analysis::comparison::changes::{Method, Moved};
+use crate::analysis::comparison::noise;
+use crate::error::{Error, Result};
+use crate::model::{Label, Term};
+use crate::query::Query;
+use crate::query::changes::{Changes, Movement, Show};
+use crate::query::compare::{self, Compare, SideBySide};
+use crate::text;
+use crate::tui::keys::{Binding, Step, bind};
+use crate::tui::look::Theme;
+use crate::tui::panes::options;
+use crate::tui::screen::Screen;
+use crate::tui::session::Session;
+use crate::tui::view::{Reply, View};
+use crate::tui::widgets::{self, Cursor};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Action {
+    Compare,
+    Text,
+    Method,
+    List,
+    Floor,
+    Models,
+    Filter,
+}
+
+/// A ranking of change.
+pub struct ChangesView {
+    query: Changes,
+    cursor: Cursor,
+}
+
+fn len(movement: &Movement) -> usize {
+    movement.unshared().map_or(movement.changes.moved.len(), |(_, ids)| ids.len())
+}
+
+fn label(movement: &Movement, row: usize) -> Option<Label> {
+    match movement.unshared() {
+        Some((member, ids)) => Some(member.space.words().label(*ids.get(row)?)),
+        None => Some(movement.members[0].space.words().label(movement.changes.moved.get(row)?.rows[0])),
+    }
+}
+
+/// A bar that is full at `largest`, in which the part that chance explains is only shaded.
+fn bar(word: &Moved, largest: f64, cells: usize, theme: &Theme) -> [Span<'static>; 2] {
+    let share = |change: f64| change / largest.max(noise::ROUNDING);
+    let chance = share(if word.noise.is_nan() { 0.0 } else { word.noise.min(word.change) }) * cells as f64;
+    let shaded = if word.is_clear() { chance.floor() } else { chance.round() } as usize;
+    let beyond = widgets::bar(share(word.change), cells).chars().skip(shaded).collect();
+    let beyond = if word.change <= word.noise { String::new() } else { beyond };
+    [Span::styled("░".repeat(shaded), theme.faint), Span::styled(beyond, theme.accent)]
+}
+
+fn next<T: Copy + PartialEq>(all: &[T], present: T) -> T {
+    all.iter().copied().skip_while(|&value| value != present).nth(1).unwrap_or(all[0])
+}
+
+impl ChangesView {
+    fn compare(&self, movement: &Movement) -> Option<Compare> {
+        let Changes { models, space, .. } = movement.query.clone();
+        Some(Compare { models, space, ..Compare::of(self.selected(movement)?) })
+    }
+
+    fn draw_list(&mut self, screen: &mut Screen, area: Rect, movement: &Movement) {
+        let (theme, moved) = (screen.theme, &movement.changes.moved);
+        let rank_width = text::thousands(self.cursor.scroll(len(movement), area.height.into()).end).len().max(2);
+        let room = usize::from(area.width).saturating_sub(rank_width + 8);
+        let word_width = (room / 2).clamp(room.min(14), 24);
+        widgets::list(screen, area, &mut self.cursor, len(movement), |screen, row, is_selected| {
+            let mut line =
+                Line::from(Span::styled(text::pad_start(&text::thousands(row + 1), rank_width), theme.faint));
+            line.extend(widgets::word(
+                screen,
+                &label(movement, row).unwrap_or_default(),
+                word_width,
+                is_selected,
+                Style::new(),
+            ));
+            match movement.unshared() {
+                Some((member, ids)) => {
+                    let count = member.space.words().frequency(ids[row]).map(text::thousands).unwrap_or_default();
+                    line.push_span(text::pad_start(&count, 9));
+                }
+                None => {
+                    line.push_span(format!(" {} ", text::fixed(moved[row].change, 3)));
+                    line.extend(bar(&moved[row], moved[0].change, room - word_width, theme));
+                }
+            }
+            line
+        });
+    }
+
+    fn draw_detail(&self, screen: &mut Screen, area: Rect, movement: &Movement) {
+        let (theme, row) = (screen.theme, self.cursor.at(len(movement)));
+        let mut area = screen.panel(area, &label(movement, row).unwrap_or_default().shown);
+        if let Some(word @ Moved { noise, .. }) = movement.changes.moved.get(row).filter(|word| !word.noise.is_nan()) {
+            let verdict = if word.is_clear() {
+                Span::styled("clear of", theme.accent)
+            } else {
+                Span::styled("within", theme.note)
+            };
+            screen.write(
+                &mut area,
+                [
+                    Line::from_iter([verdict, format!(" the noise, ░ up to {}", text::fixed(*noise, 2)).into()]),
+                    Line::default(),
+                ],
+            );
+        }
+        let Some(compared) = screen.detail::<SideBySide>() else { return };
+        let half = usize::from(area.width) / 2;
+        for list in [compared.lists.first(), compared.lists.last()].into_iter().flatten() {
+            let mut column = widgets::take_left(&mut area, half);
+            column.width = column.width.saturating_sub(1);
+            let [frequency, _] = compare::headings(list);
+            let titles =
+                [Span::styled(text::escape(&list.member.name), theme.title), Span::styled(frequency, theme.faint)];
+            screen.write(
+                &mut column,
+                titles.into_iter().chain(list.neighbours.iter().map(|word| Span::from(&*word.label.shown))),
+            );
+        }
+    }
+}
+
+impl View for ChangesView {
+    type Answer = Movement;
+    type Action = Action;
+    const KEYS: &'static [Binding<Action>] = &[
+        bind("d", Action::Compare, "compare", "open the word's neighbours in every model"),
+        bind("c", Action::Text, "in the text", "the word in the text of a period"),
+        bind("m", Action::Method, "method", "measure by Procrustes, by neighbours, or directly"),
+        bind("v", Action::List, "came/went", "the words that moved, that came, or that went"),
+        bind("n", Action::Floor, "floor", "how often a word must occur in every model"),
+        super::models_key(Action::Models),
+        options::filter_key(Action::Filter),
+    ];
+
+    fn open(query: &Query, _: &mut Session) -> Option<Self> {
+        Some(Self { query: query.downcast::<Changes>()?.clone(), cursor: Cursor::default() })
+    }
+
+    fn query(&self, session: &Session) -> Option<Query> {
+        Some(Changes { models: super::pinned(&self.query.models, session), ..self.query.clone() }.into())
+    }
+
+    fn detail(&self, movement: &Movement, _: &Session) -> Option<Query> {
+        self.compare(movement).map(Query::from)
+    }
+
+    fn step(&mut self, step: Step, movement: &Movement) {
+        self.cursor.step(step, len(movement));
+    }
+
+    fn selected(&self, movement: &Movement) -> Option<Term> {
+        Some(label(movement, self.cursor.at(len(movement)))?.term)
+    }
+
+    fn offers(&self, action: Action, movement: Option<&Movement>, _: &Session) -> bool {
+        let with_rows = movement.filter(|movement| len(movement) > 0);
+        match action {
+            Action::Compare => with_rows.is_some(),
+            Action::Text => with_rows.is_some_and(|movement| movement.members.iter().any(super::has_text)),
+            Action::Method => self.query.show == Show::Moved,
+            Action::List | Action::Floor | Action::Models | Action::Filter => true,
+        }
+    }
+
+    fn act(&mut self, action: Action, movement: Option<&Movement>, session: &mut Session) -> Result<Reply> {
+        match action {
+            Action::Compare => {
+                return Ok(movement.and_then(|movement| self.compare(movement)).map_or(Reply::Done, Reply::show));
+            }
+            Action::Text => {
+                let word = movement.and_then(|movement| self.selected(movement)).unwrap_or_default();
+                let periods =
+                    movement.iter().flat_map(|movement| &movement.members).filter(|member| super::has_text(member));
+                let items = periods.filter_map(|member| {
+                    let words = member.space.words();
+                    let count = words.frequency(words.find(&word)?).map(|count| text::plural(count as usize, "time"));
+                    Some((member.name.clone(), count.unwrap_or_default()))
+                });
+                return Ok(Reply::Choose { title: "in the text of", items: items.collect() });
+            }
+            Action::Floor => {
+                let floor = self.query.min_count.or_else(|| movement?.changes.floor);
+                return Ok(Reply::Ask {
+                    prompt: "fewest occurrences",
+                    text: floor.map(|floor| floor.to_string()).unwrap_or_default(),
+                });
+            }
+            Action::Models => return Ok(super::ask_models(&self.query.models, session)),
+            Action::Filter => return Ok(options::ask_filter(&self.query.filter)),
+            Action::Method => {
+                (self.query.method, self.query.neighbourhood) = (next(&Method::ALL, self.query.method), None)
+            }
+            Action::List => self.query.show = next(&[Show::Moved, Show::Came, Show::Went], self.query.show),
+        }
+        self.cursor = Cursor::default();
+        Ok(Reply::Go)
+    }
+
+    fn accept(
+        &mut self,
+        action: Action,
+        text: &str,
+        movement: Option<&Movement>,
+        session: &mut Session,
+    ) -> Result<Reply> {
+        match action {
+            Action::Text => {
+                let word = movement.and_then(|movement| self.selected(movement));
+                return Ok(word.map_or(Reply::Done, |word| super::show_in_text(text, word, session)));
+            }
+            Action::Floor => {
+                let floor = (!text.is_empty()).then(|| text.parse()).transpose();
+                self.query.min_count = floor.map_err(|_| Error::new(format!("`{text}` is not a whole number")))?;
+            }
+            Action::Models => self.query.models = super::parse_models(text, session)?,
+            _ => self.query.filter = options::parse_filter(text)?,
+        }
+        self.cursor = Cursor::default();
+        Ok(Reply::Go)
+    }
+
+    fn draw(&mut self, screen: &mut Screen, area: Rect, movement: &Movement) {
+        let (list, detail) = screen.beside(area, 55);
+        let [first, last] = movement.ends().map(|member| text::escape(&member.name));
+        let title = match movement.query.show {
+            Show::Moved => format!("moved from {first} to {last}"),
+            Show::Came => format!("came: in {last}, not {first}"),
+            Show::Went => format!("went: in {first}, not {last}"),
+        };
+        let inner = screen.panel(list, &title);
+        let parts = [
+            (movement.query.show == Show::Moved).then(|| movement.query.method.name().into()),
+            Some(text::plural(len(movement), "word")),
+            movement.changes.floor.map(|floor| format!("{floor}+ times")),
+            movement.query.filter.describe().map(|filter| text::escape(&filter).into()),
+        ];
+        screen.caption(list, &parts.into_iter().flatten().collect::<Vec<_>>().join(" · "));
+        self.draw_list(screen, inner, movement);
+        if let Some(area) = detail {
+            self.draw_detail(screen, area, movement);
+        }
+    }
+}

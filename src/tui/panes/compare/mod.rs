@@ -1,0 +1,71 @@
+//! The Compare pane: a word in several models, the words that moved most, and a figure followed across them.
+
+mod changes;
+mod columns;
+mod path;
+#[cfg(test)]
+mod tests;
+mod trend;
+
+pub use changes::ChangesView;
+pub use columns::CompareView;
+pub use path::PathView;
+pub use trend::TrendView;
+
+use crate::analysis::comparison::Member;
+use crate::error::Result;
+use crate::model::Term;
+use crate::query::Setting;
+use crate::query::args::Models;
+use crate::query::concordance::Concordance;
+use crate::tui::keys::{Binding, bind};
+use crate::tui::session::Session;
+use crate::tui::view::Reply;
+
+/// The key that chooses the models.
+const fn models_key<A>(action: A) -> Binding<A> {
+    bind("s", action, "series", "choose which of the open models to compare, and their order")
+}
+
+/// A choice of models that means the same in a shell, where no list means all that are open.
+pub(super) fn pinned(models: &Models, session: &Session) -> Models {
+    match models.entries(&session.workspace, Setting::Explorer) {
+        Ok(entries) if models.models.is_none() && entries.len() < session.workspace.entries().len() => {
+            Models::named(entries)
+        }
+        _ => models.clone(),
+    }
+}
+
+/// Asks for the models, starting from those in use.
+fn ask_models(models: &Models, session: &Session) -> Reply {
+    let entries = models.entries(&session.workspace, Setting::Explorer).ok().filter(|entries| entries.len() > 1);
+    let names = Models::named(entries.unwrap_or_else(|| session.workspace.entries().iter().collect())).models;
+    Reply::Ask { prompt: "models", text: names.map(|list| list.to_string()).unwrap_or_default() }
+}
+
+/// Reads what was typed for [`ask_models`].
+fn parse_models(text: &str, session: &Session) -> Result<Models> {
+    let models = Models { models: (!text.is_empty()).then(|| text.parse()).transpose()? };
+    models.entries(&session.workspace, Setting::Explorer)?;
+    Ok(models)
+}
+
+/// The word in focus if any of the models has it, even if the current one does not.
+fn subject_among(models: &Models, session: &Session) -> Option<Term> {
+    let entries = models.entries(&session.workspace, Setting::Explorer).unwrap_or_default();
+    let is_known = |word: &&Term| entries.iter().any(|entry| entry.model.words.find(word).is_some());
+    session.focus().filter(is_known).cloned().or_else(|| session.subject())
+}
+
+fn has_text(member: &Member) -> bool {
+    member.space.model().corpus.is_some()
+}
+
+/// Makes a model current, and shows a word in its text.
+fn show_in_text(model: &str, word: Term, session: &mut Session) -> Reply {
+    let Some(position) = session.workspace.find(model) else { return Reply::Done };
+    session.workspace.switch_to(position);
+    session.follow(word.clone());
+    Reply::show(Concordance { word, context: None, k: 20 })
+}

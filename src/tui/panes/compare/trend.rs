@@ -1,0 +1,119 @@
+//! One figure as a line across the models, with the words that it sums up beside it.
+
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use crate::error::Result;
+use crate::model::Term;
+use crate::plot::Plot;
+use crate::query::args::Models;
+use crate::query::{Query, trend};
+use crate::text;
+use crate::tui::keys::{Binding, Step};
+use crate::tui::screen::Screen;
+use crate::tui::session::Session;
+use crate::tui::view::{Reply, View};
+use crate::tui::widgets::{self, Cursor};
+
+/// Any of the trend commands. Its first row is all the words together.
+pub struct TrendView {
+    query: Query,
+    cursor: Cursor,
+}
+
+fn models_of(query: &mut Query) -> Option<&mut Models> {
+    match query {
+        Query::SimilarityTrend(query) => Some(&mut query.models),
+        Query::BiasTrend(query) => Some(&mut query.models),
+        _ => None,
+    }
+}
+
+impl TrendView {
+    fn word(&self, line: &trend::Line) -> Option<usize> {
+        self.cursor.at(line.trend.words.len() + 1).checked_sub(1)
+    }
+}
+
+impl View for TrendView {
+    type Answer = trend::Line;
+    type Action = ();
+    const KEYS: &'static [Binding<()>] = &[super::models_key(())];
+
+    fn open(query: &Query, _: &mut Session) -> Option<Self> {
+        let mut query = query.clone();
+        models_of(&mut query)?;
+        Some(Self { query, cursor: Cursor::default() })
+    }
+
+    fn query(&self, session: &Session) -> Option<Query> {
+        let mut query = self.query.clone();
+        let models = models_of(&mut query)?;
+        *models = super::pinned(models, session);
+        Some(query)
+    }
+
+    fn step(&mut self, step: Step, line: &trend::Line) {
+        self.cursor.step(step, line.trend.words.len() + 1);
+    }
+
+    fn selected(&self, line: &trend::Line) -> Option<Term> {
+        Some(line.trend.words[self.word(line)?].0.term.clone())
+    }
+
+    fn act(&mut self, (): (), _: Option<&trend::Line>, session: &mut Session) -> Result<Reply> {
+        Ok(models_of(&mut self.query).map_or(Reply::Done, |models| super::ask_models(models, session)))
+    }
+
+    fn accept(&mut self, (): (), text: &str, _: Option<&trend::Line>, session: &mut Session) -> Result<Reply> {
+        if let Some(models) = models_of(&mut self.query) {
+            *models = super::parse_models(text, session)?;
+        }
+        Ok(Reply::Done)
+    }
+
+    fn plot(&self, line: &trend::Line) -> Option<Plot> {
+        Some(line.picture(self.word(line)))
+    }
+
+    fn draw(&mut self, screen: &mut Screen, area: Rect, line: &trend::Line) {
+        let (theme, words) = (screen.theme, &line.trend.words);
+        let (panel, list) = if words.is_empty() { (area, None) } else { screen.beside(area, 68) };
+        let mut inner = screen.panel(panel, &line.title);
+        screen.caption(panel, if line.has_intervals() { "bars: 95% bootstrap over the words" } else { "" });
+        let table = line.table(false);
+        if usize::from(inner.height) >= table.len() + 9 {
+            let styles = [theme.faint].into_iter().chain(std::iter::repeat(Style::new()));
+            let mut below = widgets::take_bottom(&mut inner, table.len());
+            screen.write(&mut below, table.into_iter().zip(styles).map(|(row, style)| Span::styled(row, style)));
+        }
+        widgets::plot(screen, inner, &line.picture(self.word(line)), None);
+
+        let Some(list) = list else { return };
+        let inner = screen.panel(list, "last less first");
+        let width = usize::from(inner.width).saturating_sub(8);
+        let whole = (line.trend.line[0].value, line.trend.line[line.members.len() - 1].value);
+        widgets::list(screen, inner, &mut self.cursor, words.len() + 1, |screen, row, is_selected| {
+            let (mut spans, (first, last)) = match row.checked_sub(1).map(|word| &words[word]) {
+                Some((label, values)) => (
+                    Line::from_iter(widgets::word(screen, label, width, is_selected, Style::new())),
+                    (values[0], values[values.len() - 1]),
+                ),
+                None => {
+                    let name = text::pad(&format!("all {}", text::thousands(words.len())), width);
+                    (
+                        Line::from_iter([
+                            " ".into(),
+                            Span::styled(name, if is_selected { theme.selected } else { theme.title }),
+                        ]),
+                        whole,
+                    )
+                }
+            };
+            spans
+                .push_span(Span::styled(text::pad_start(&text::fixed(last - first, 3), 7), theme.signed(last - first)));
+            spans
+        });
+    }
+}

@@ -1,0 +1,105 @@
+//! Series of models: a folder of them in the order of their names, and which open models belong together.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::{Entry, Workspace};
+use crate::error::{At, ErrorKind, Result};
+use crate::formats::{self, Content, ReadOptions};
+use crate::job::Job;
+use crate::text;
+
+/// What the models of one series have in common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SeriesId(u64);
+
+impl SeriesId {
+    /// An id that no other series has.
+    pub fn fresh() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+impl Workspace {
+    /// The models to compare with the current one, which is among them: the first of these groups that has two or
+    /// more. Its series; the user's own single models; all single models; every model.
+    pub fn companions(&self) -> Vec<&Entry> {
+        let Ok(current) = self.current() else { return Vec::new() };
+        let is_sample = |entry: &Entry| {
+            entry.origin.as_ref().is_some_and(|origin| origin.spec.to_string_lossy().starts_with("sample:"))
+        };
+        let alike = |entry: &&Entry| entry.series == current.series;
+        let own = |entry: &&Entry| alike(entry) && !is_sample(entry) && !is_sample(current);
+        let all = || self.entries().iter();
+        let groups: [Vec<&Entry>; 2] = [all().filter(own).collect(), all().filter(alike).collect()];
+        groups.into_iter().find(|group| group.len() > 1).unwrap_or_else(|| all().collect())
+    }
+}
+
+/// The models directly inside a folder, with `step-900` before `step-1000`. None if it is a folder of texts.
+pub fn read(folder: &Path, options: &ReadOptions, job: &Job) -> Result<Vec<(PathBuf, Content)>> {
+    let name = |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let paths = folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = paths.at(folder.display())?;
+    let is_aside = |name: String| [".", "readme", "licen"].iter().any(|start| name.starts_with(start));
+    // Opening a pipe would wait for ever.
+    paths.retain(|path| !is_aside(name(path)) && (path.is_file() || path.is_dir()));
+    paths.sort_by_cached_key(|path| text::natural_key(&name(path)));
+
+    let (mut models, mut texts, mut failures) = (Vec::new(), Vec::new(), Vec::new());
+    for path in paths {
+        job.check()?;
+        match formats::read(&path, options, job) {
+            Ok(model @ Content::Model { .. }) => models.push((path, model)),
+            Ok(_) => texts.push(path),
+            Err(error) if *error.kind() == ErrorKind::Cancelled => return Err(error),
+            Err(error) => failures.push((path, error)),
+        }
+    }
+    // A corpus may have a table or two among its texts, and each model of a series a file beside it.
+    if !texts.is_empty() && (models.len() < 2 || 2 * models.len() < texts.len()) {
+        return Ok(Vec::new());
+    }
+    // A series with a gap would give wrong answers, so a file that is named like the models must open.
+    let is_like_a_model =
+        |path: &Path| models.is_empty() || models.iter().any(|(model, _)| model.extension() == path.extension());
+    if let Some((_, error)) = failures.iter().find(|(path, _)| is_like_a_model(path)) {
+        return Err(error.clone());
+    }
+    let others: Vec<String> = texts.iter().chain(failures.iter().map(|(path, _)| path)).map(name).collect();
+    if !others.is_empty() {
+        job.note(format!("opened {}, and left out {}", text::plural(models.len(), "model"), others.join(", ")));
+    }
+    Ok(models)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::job::Job;
+    use crate::workspace;
+
+    fn open(files: &[(&str, &str)]) -> String {
+        let folder = tempfile::Builder::new().prefix("folder").rand_bytes(4).tempdir().unwrap();
+        files.iter().for_each(|(name, content)| std::fs::write(folder.path().join(name), content).unwrap());
+        match workspace::open(folder.path(), &Default::default(), &Job::default()) {
+            Ok(entries) => entries.into_iter().map(|entry| entry.name).collect::<Vec<_>>().join(" "),
+            Err(error) => error.headline(),
+        }
+    }
+
+    const MODEL: &str = "2 2\ncat 0.1 0.2\ndog 0.3 0.1\n";
+
+    #[test]
+    fn models_open_in_the_order_of_their_numbers_and_texts_are_still_a_corpus() {
+        let series =
+            [("step-1000.vec", MODEL), ("step-900.vec", MODEL), ("README.md", "A run."), ("log", "It went well.")];
+        assert_eq!(open(&series), "step-900 step-1000");
+        assert!(open(&[("a.txt", "Some prose."), ("b.vec", MODEL)]).starts_with("folder"));
+    }
+
+    #[test]
+    fn a_damaged_model_is_not_passed_over() {
+        assert!(open(&[("1.vec", MODEL), ("2.vec", ""), ("3.vec", MODEL)]).contains("2.vec"));
+    }
+}

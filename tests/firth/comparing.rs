@@ -1,0 +1,78 @@
+//! The commands that take several models.
+
+use serde_json::json;
+
+use crate::support::{Folder, assert_near, column};
+
+/// The second is the first turned by a right angle and reordered, but for `gay`, and one word that comes and goes.
+fn folder() -> Folder {
+    Folder::new()
+        .with("run/step-9.vec", "gay 1 0.1\nmerry 1 0\nbright 1 0.3\npride 0 1\nrights -0.2 1\nwhilst -1 -1\n")
+        .with("run/step-10.vec", "pride -1 0\nrights -1 -0.2\nmerry 0 1\nbright -0.3 1\ngay -1 0.1\nblog 1 -1\n")
+        .with("wide.vec", "gay 1 0.1 0\nmerry 1 0 0\nbright 1 0.3 0\npride 0 1 0\nrights -0.2 1 0.5\n")
+        .with("french.vec", "gai 1 0.5\nfier 0.5 1\n")
+}
+
+#[test]
+fn compare_gives_each_models_neighbours_in_the_order_of_the_series() {
+    let answer = folder().json("run wide.vec compare gay -k 2");
+    assert_eq!(column(&answer, "model"), ["step-9", "step-9", "step-10", "step-10", "wide", "wide"]);
+    assert_eq!(column(&answer, "word"), ["merry", "bright", "pride", "rights", "merry", "bright"]);
+    assert_eq!(answer["summary"]["overlap"], json!([null, 0.0, 0.0]));
+    assert_eq!(
+        folder().json("run wide.vec compare gay --models wide,step-9")["summary"]["models"],
+        json!(["wide", "step-9"])
+    );
+}
+
+#[test]
+fn changes_ranks_the_word_that_moved_and_lists_those_that_came_and_went() {
+    for method in ["procrustes", "neighbours --neighbourhood 2"] {
+        let answer = folder().json(&format!("run changes --method {method}"));
+        assert_eq!(answer["rows"][0]["word"], "gay");
+        assert!(answer["notes"].to_string().contains("too few words to tell change from chance"));
+    }
+    assert_near(&folder().json("run changes --method direct --only merry")["rows"][0]["change"], 1.0, 1e-12);
+    assert_eq!(column(&folder().json("run changes --show came"), "word"), ["blog"]);
+    assert_eq!(column(&folder().json("run changes --show went"), "word"), ["whilst"]);
+}
+
+#[test]
+fn models_that_cannot_be_compared_are_told_what_to_use() {
+    let folder = folder();
+    folder.fails("run wide.vec changes", 2, &["2 dimensions", "wide has 3", "--method neighbours"]);
+    folder.fails("sample:tiny sample:tiny changes", 2, &["has counts", "--method neighbours"]);
+    folder.fails("wide.vec french.vec changes --method neighbours", 2, &["no words in common", "one language"]);
+    folder.fails("wide.vec french.vec compare gay", 2, &["no words in common"]);
+    folder.fails("wide.vec compare gay", 2, &["two or more models"]);
+    folder.fails("run compare gey", 1, &["did you mean gay"]);
+}
+
+#[test]
+fn similarity_and_bias_on_several_models_give_a_line() {
+    let answer = folder().json("run similarity gay pride");
+    assert_near(&answer["rows"][0]["cosine"], 0.1 / 1.01f64.sqrt(), 1e-7);
+    assert_near(&answer["rows"][1]["cosine"], 1.0 / 1.01f64.sqrt(), 1e-7);
+
+    let answer = folder().json("run bias --pairs pride:merry --words gay,bright,blog");
+    assert_eq!(answer["summary"]["missing"], json!(["blog"]));
+    let [low, mean, high] = ["low", "mean_projection", "high"].map(|field| answer["rows"][1][field].as_f64().unwrap());
+    assert!(low < mean && mean < high);
+    assert_near(&json!(mean), (0.9 / 2.02f64.sqrt() - 0.7 / 2.18f64.sqrt()) / 2.0, 1e-7);
+}
+
+#[test]
+fn aligned_models_are_saved_as_a_series_that_needs_no_more_turning() {
+    let folder = folder();
+    assert_eq!(column(&folder.json("run align -o turned"), "model"), ["step-9-aligned", "step-10-aligned"]);
+    let direct = column(&folder.json("turned changes --method direct"), "change");
+    for (direct, aligned) in direct.iter().zip(column(&folder.json("run changes"), "change")) {
+        assert_near(direct, aligned.as_f64().unwrap(), 1e-6);
+    }
+    folder.fails("run align -o turned", 2, &["--force"]);
+    folder.fails("run align --models step-10,step-9 -o turned --force", 2, &["a part of the new series"]);
+    assert_eq!(
+        column(&folder.json("run align --models step-10,step-9 -o back"), "model"),
+        ["1-step-10-aligned", "2-step-9-aligned"]
+    );
+}
