@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::arguments::Arguments;
 use super::console::{self, Console};
 use crate::error::{At, Error, Result};
+use crate::query::export::ExportFile;
 use crate::query::{Context, Query, Setting};
 use crate::report::{Format, Printer, Report};
 use crate::workspace::{self, Workspace, samples};
@@ -27,6 +28,10 @@ pub fn print(arguments: &Arguments, query: &Query, console: &Console) -> Result<
     if reads_lines && arguments.models.iter().any(|model| model == Path::new("-")) {
         return Err(Error::new("standard input can be read only once").hint("give the model as a file"));
     }
+    let export = arguments.export.as_deref().map(|file| ExportFile::new(file, cx.force)).transpose()?;
+    if reads_lines && export.is_some() {
+        return Err(Error::new("--export takes one answer").hint("for many, use --format and redirect the output"));
+    }
     let sample = [PathBuf::from(samples::ALL[0].spec())];
     let models = if arguments.models.is_empty() { &sample } else { &arguments.models[..] };
     for model in models {
@@ -47,6 +52,9 @@ pub fn print(arguments: &Arguments, query: &Query, console: &Console) -> Result<
     let outcome = query.run(&cx).inspect_err(|_| console.note(&cx.job.take_notes()))?;
     console.clear();
     console.note(&outcome.notes);
+    if let Some(file) = export {
+        return file.write(query, &*outcome.answer, &outcome.notes, None, &cx).map(|()| 0);
+    }
     console::is_open(printer.print(&outcome.answer.report(), &outcome.notes)).map(|_| 0)
 }
 

@@ -40,6 +40,9 @@ pub struct Arguments {
     #[arg(hide_possible_values = true, help_heading = "Anywhere on the line")]
     #[arg(help = "Print as table, tsv, csv or json [default: table on a terminal, tsv in a pipe]")]
     pub format: Option<Format>,
+    /// Write the answer to a file in place of printing it: .svg for its picture, or .csv, .tsv, .json or .txt
+    #[arg(long, value_name = "FILE", global = true, help_heading = "Anywhere on the line")]
+    pub export: Option<PathBuf>,
     /// Use at most this many threads for a job [default: one for each core]
     #[arg(long, value_name = "N", global = true, value_parser = threads, help_heading = "Anywhere on the line")]
     pub threads: Option<usize>,

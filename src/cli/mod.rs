@@ -62,6 +62,9 @@ fn run(mut arguments: Arguments, console: &Console) -> Result<u8> {
 }
 
 fn explore(arguments: Arguments, command: Option<Command>) -> Result<u8> {
+    if arguments.export.is_some() {
+        return Err(Error::new("--export needs a command, without -i").hint("in the explorer, type :export FILE"));
+    }
     if !io::stdout().is_terminal() {
         return Err(Error::new("the explorer needs a terminal")
             .hint("commands print instead: firth MODEL info, firth MODEL neighbours WORD; firth --help lists them\nover SSH, use ssh -t"));

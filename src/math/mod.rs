@@ -1,6 +1,7 @@
 //! Numbers only: nothing here knows of words.
 
 pub mod kernels;
+pub mod pca;
 pub mod sparse;
 pub mod stats;
 pub mod svd;

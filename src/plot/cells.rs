@@ -62,7 +62,7 @@ impl Drawing {
 
     fn bare(plot: &Plot, view: Viewport, width: usize, height: usize) -> Self {
         let (mut drawing, extent) = (Self::blank(width, height), dots(width, height));
-        for stroke in &plot.strokes {
+        for stroke in plot.lines() {
             for pair in stroke.through.windows(2) {
                 drawing.line(view.project(pair[0], extent), view.project(pair[1], extent), extent, stroke.ink);
             }
@@ -80,6 +80,7 @@ impl Drawing {
             let symbol = match point.mark {
                 Mark::Disc => "●",
                 Mark::Cross => "×",
+                Mark::Label => continue,
                 Mark::Speck => {
                     drawing.dot(at, point.ink);
                     continue;
@@ -94,7 +95,7 @@ impl Drawing {
             let clutter = |[x, y]: [usize; 2]| drawing.rows[y][x] != Cell::Blank;
             if let Some(start) = room.place(cell_of(at), text::width(&label), clutter) {
                 drawing.write(start, &label, point.ink);
-                if room.take(cell_of(at)) {
+                if point.mark != Mark::Label && room.take(cell_of(at)) {
                     drawing.write(cell_of(at), "●", point.ink);
                 }
             }

@@ -2,6 +2,7 @@
 
 pub mod cells;
 mod labels;
+pub mod svg;
 mod viewport;
 
 pub use viewport::Viewport;
@@ -34,6 +35,8 @@ pub enum Mark {
     Cross,
     /// One of a crowd: as small as the surface can draw.
     Speck,
+    /// None: the point is only its label.
+    Label,
 }
 
 /// A point, with a label that is drawn if there is room.
@@ -117,14 +120,34 @@ pub enum Aspect {
 pub struct Plot {
     /// What it shows, as escaped text.
     pub title: String,
+    /// How it was made and how far to trust it, as escaped text, for a figure that stands alone.
+    pub caption: String,
+    /// What its inks stand for, as escaped text.
+    pub legend: Vec<(Ink, String)>,
     /// The points. Earlier ones have first claim on room for their labels.
     pub points: Vec<Point>,
     /// The lines, drawn under the points.
     pub strokes: Vec<Stroke>,
+    /// Lines that have a head at their end, where the surface can draw one.
+    pub arrows: Vec<Stroke>,
     /// The x and y axes, if they are drawn.
     pub axes: Option<[Axis; 2]>,
     /// Whether the axes share a scale.
     pub aspect: Aspect,
+    /// The part to show, if not all.
+    pub window: Option<Viewport>,
+}
+
+impl Plot {
+    /// The part to show.
+    pub fn view(&self) -> Viewport {
+        self.window.unwrap_or_else(|| Viewport::around(self))
+    }
+
+    /// The lines, with heads and without.
+    pub fn lines(&self) -> impl Iterator<Item = &Stroke> {
+        self.strokes.iter().chain(&self.arrows)
+    }
 }
 
 #[cfg(test)]

@@ -46,7 +46,7 @@ pub enum Command {
     Mark { words: Option<crate::analysis::list::List> },
     /// Change the colours, or list the themes
     Theme { name: Option<PathBuf> },
-    /// Write what is on screen to a .csv, .tsv, .json or .txt file
+    /// Write what is on screen to a file: .svg for the picture, or .csv, .tsv, .json or .txt
     Export { file: PathBuf },
     /// Leave the explorer
     #[command(visible_alias = "q")]

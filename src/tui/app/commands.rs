@@ -44,7 +44,8 @@ impl App {
                 self.deck.shown_mut().hide();
             }
             Command::Export { file } => {
-                let export = Export { outcome: self.outcome_in_sight()?.clone(), plot: self.deck.shown().plot(), file };
+                let (query, outcome) = (self.query_in_sight()?.clone(), self.outcome_in_sight()?.clone());
+                let export = Export { query, outcome, plot: self.deck.shown().plot(), file };
                 self.start_task(force, move |cx| cx.run(&export));
             }
         }
@@ -150,15 +151,14 @@ impl App {
 
     /// Copies the shell command that gives the answer in sight.
     pub(super) fn copy_command(&mut self) -> Result<()> {
-        let command = self.shell_command()?;
+        let command = self.query_in_sight()?.shell_command(&self.session.workspace)?;
         self.say(format!("copied: {command}"));
         self.errands.push(Errand::Copy(command));
         Ok(())
     }
 
-    fn shell_command(&self) -> Result<String> {
-        let query = self.deck.shown().main().query().ok_or_else(|| Error::new("there is no answer on screen"))?;
-        query.shell_command(&self.session.workspace)
+    fn query_in_sight(&self) -> Result<&Query> {
+        self.deck.shown().main().query().ok_or_else(|| Error::new("there is no answer on screen"))
     }
 }
 
