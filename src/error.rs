@@ -52,6 +52,13 @@ impl Error {
         self
     }
 
+    /// Puts a wider place before any that it has, such as the line of a lesson before a column of its expression.
+    #[must_use]
+    pub fn within(mut self, place: impl Display) -> Self {
+        self.place = Some(self.place.map_or_else(|| place.to_string(), |inner| format!("{place}: {inner}")));
+        self
+    }
+
     /// Says on which line of which file it happened, counting from 1.
     #[must_use]
     pub fn at_line(self, file: impl Display, line: u64) -> Self {

@@ -8,6 +8,7 @@ pub mod error;
 pub mod formats;
 pub mod input;
 pub mod job;
+pub mod lesson;
 pub mod math;
 pub mod model;
 pub mod plot;

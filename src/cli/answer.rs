@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::arguments::Arguments;
 use super::console::{self, Console};
 use crate::error::{At, Error, Result};
+use crate::job::Job;
 use crate::query::export::ExportFile;
 use crate::query::{Context, Query, Setting};
 use crate::report::{Format, Printer, Report};
@@ -32,20 +33,9 @@ pub fn print(arguments: &Arguments, query: &Query, console: &Console) -> Result<
     if reads_lines && export.is_some() {
         return Err(Error::new("--export takes one answer").hint("for many, use --format and redirect the output"));
     }
-    let sample = [PathBuf::from(samples::ALL[0].spec())];
-    let models = if arguments.models.is_empty() { &sample } else { &arguments.models[..] };
-    for model in models {
-        for entry in workspace::open(model, &cx.reading, &cx.job)? {
-            cx.workspace.add(entry);
-        }
-    }
-
+    cx.workspace = open_models(arguments, &cx.job)?;
     let query = &query.across_models().filter(|_| cx.workspace.entries().len() > 1).unwrap_or_else(|| query.clone());
-
-    let on_terminal = io::stdout().is_terminal();
-    let format = arguments.format.unwrap_or(if on_terminal { Format::Table } else { Format::Tsv });
-    let width = on_terminal.then(crossterm::terminal::size).and_then(Result::ok).filter(|size| size.0 > 0);
-    let mut printer = Printer::new(BufWriter::new(io::stdout().lock()), format, width.map_or(80, |size| size.0.into()));
+    let (mut printer, format) = printer(arguments);
     if reads_lines {
         return print_each_line(query, &cx, &mut printer, format, console);
     }
@@ -56,6 +46,22 @@ pub fn print(arguments: &Arguments, query: &Query, console: &Console) -> Result<
         return file.write(query, &*outcome.answer, &outcome.notes, None, &cx).map(|()| 0);
     }
     console::is_open(printer.print(&outcome.answer.report(), &outcome.notes)).map(|_| 0)
+}
+
+/// The models that the command line names, or else the main sample.
+pub fn open_models(arguments: &Arguments, job: &Job) -> Result<Workspace> {
+    let (sample, options) = ([PathBuf::from(samples::ALL[0].spec())], arguments.reading.options());
+    let models = if arguments.models.is_empty() { &sample } else { &arguments.models[..] };
+    let opened: Vec<_> = models.iter().map(|model| workspace::open(model, &options, job)).collect::<Result<_>>()?;
+    Ok(opened.into_iter().flatten().collect())
+}
+
+/// A printer to standard output, and its format.
+pub fn printer(arguments: &Arguments) -> (Printer<impl Write + use<>>, Format) {
+    let on_terminal = io::stdout().is_terminal();
+    let format = arguments.format.unwrap_or(if on_terminal { Format::Table } else { Format::Tsv });
+    let width = on_terminal.then(crossterm::terminal::size).and_then(Result::ok).filter(|size| size.0 > 0);
+    (Printer::new(BufWriter::new(io::stdout().lock()), format, width.map_or(80, |size| size.0.into())), format)
 }
 
 /// Answers each line as it arrives. A line that fails does not stop the rest; the worst decides the exit status.
@@ -88,7 +94,7 @@ fn print_each_line(
                 printer.print(&outcome.answer.report().headlining("expression"), &outcome.notes)
             }
             Err(error) => {
-                status = status.max(console.fail(&error.clone().at_line("standard input", number)));
+                status = status.max(console.fail(&error.clone().within(format_args!("standard input:{number}"))));
                 // A program that waits for one line of JSON for each of its own still gets one.
                 let report = Report::default().with("expression", line).with("error", error.headline());
                 if format == Format::Json { printer.print(&report, &cx.job.take_notes()) } else { Ok(()) }

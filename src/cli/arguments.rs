@@ -63,6 +63,21 @@ fn threads(text: &str) -> Result<usize, &'static str> {
 pub enum ShellCommand {
     #[command(flatten)]
     Query(Box<Query>),
+    /// Play a lesson, or list them
+    #[command(
+        after_help = "Examples:\n  firth lesson\n  firth lesson tour\n  firth lesson my-class.md --print > handout.md"
+    )]
+    Lesson {
+        /// A built-in lesson, or a Markdown file
+        #[arg(value_name = "NAME|FILE")]
+        name: Option<PathBuf>,
+        /// Print a handout in Markdown, with the results in place
+        #[arg(long, requires = "name")]
+        print: bool,
+        /// Let the handout's commands write files and download
+        #[arg(long, requires = "print")]
+        allow: bool,
+    },
     /// Print a completion script for a shell
     Completions {
         /// The shell

@@ -3,6 +3,7 @@
 mod answer;
 mod arguments;
 mod console;
+mod lesson;
 mod misuse;
 
 use std::ffi::OsString;
@@ -14,7 +15,7 @@ use clap::{CommandFactory, Parser};
 use console::Console;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::query::command::{self, Command, Line};
+use crate::query::command::{self, Command, LessonArgs, Line};
 use crate::tui;
 
 /// Runs firth with a process's arguments, the program's name first.
@@ -52,6 +53,14 @@ fn run(mut arguments: Arguments, console: &Console) -> Result<u8> {
         None => explore(arguments, None),
         Some(ShellCommand::Query(query)) if arguments.interactive => explore(arguments, Some(Command::Query(query))),
         Some(ShellCommand::Query(query)) => answer::print(&arguments, &query, console),
+        Some(ShellCommand::Lesson { name: None, .. }) if !arguments.interactive => lesson::list(&arguments),
+        Some(ShellCommand::Lesson { name: Some(name), print: true, allow }) => {
+            lesson::print(&arguments, &name, allow, console)
+        }
+        Some(ShellCommand::Lesson { name, .. }) => {
+            name.iter().try_for_each(|name| lesson::check(&arguments, name, console))?;
+            explore(arguments, Some(Command::Lesson(LessonArgs { name, stop: false })))
+        }
         Some(ShellCommand::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "firth", &mut script);

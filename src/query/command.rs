@@ -2,15 +2,17 @@
 
 use std::any::TypeId;
 use std::convert::Infallible;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::args::Reading;
-use super::{Query, words};
+use super::{Effects, Query, words};
+use crate::analysis::list::List;
 use crate::error::{Error, Result};
 use crate::model::Term;
+use crate::workspace::{Entry, Origin};
 
 /// A typed line.
 #[derive(Clone, Debug, Parser)]
@@ -31,36 +33,118 @@ pub enum Command {
     #[command(flatten)]
     Query(Box<Query>),
     /// Open models, or switch to one that is open
-    Open {
-        /// A file, a folder, sample:NAME, or the name of an open model
-        #[arg(value_name = "MODEL", required = true)]
-        models: Vec<PathBuf>,
-        #[command(flatten)]
-        reading: Reading,
-    },
+    Open(Open),
     /// Close the current model
     Close,
     /// Put a word in focus
     Focus { word: Term },
     /// Mark these words, and no others
-    Mark { words: Option<crate::analysis::list::List> },
+    Mark { words: Option<List> },
     /// Change the colours, or list the themes
     Theme { name: Option<PathBuf> },
     /// Write what is on screen to a file: .svg for the picture, or .csv, .tsv, .json or .txt
     Export { file: PathBuf },
+    /// Move the cursor to a word
+    Select {
+        word: Term,
+        /// In a table, which column, from 1
+        #[arg(long, default_value_t = 1)]
+        column: u16,
+    },
+    /// Play a lesson, or list them
+    Lesson(LessonArgs),
+    /// Save what you have done here as a lesson to annotate
+    Record { file: PathBuf },
     /// Leave the explorer
     #[command(visible_alias = "q")]
     Quit,
 }
 
-impl Line {
-    /// The grammar of a line. No shell has been over it, so paths have their quotes and `~` dealt with here.
-    pub fn grammar() -> clap::Command {
-        let for_line = |arg: clap::Arg| match arg.get_value_parser().type_id() == TypeId::of::<PathBuf>() {
-            true => arg.value_parser(|text: &str| Ok::<_, Infallible>(path(text))),
-            false => arg,
+/// Open models, or switch to one that is open
+#[derive(Clone, Debug, Default, Args)]
+pub struct Open {
+    /// A file, a folder, sample:NAME, or the name of an open model
+    #[arg(value_name = "MODEL", required = true)]
+    pub models: Vec<PathBuf>,
+    /// Close the other models, unless they are not saved
+    #[arg(long)]
+    pub only: bool,
+    /// How to read them.
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+impl Open {
+    /// Each model that is named, with its entries if it is among some that are at hand. Reading options mean
+    /// that it is to be read afresh.
+    pub fn wanted(&self, at_hand: &[&[Entry]]) -> Vec<(Origin, Vec<Entry>)> {
+        let options = self.reading.options();
+        let is_named = |entry: &Entry, spec: &Path| match &entry.origin {
+            Some(origin) if origin.spec == spec => Reading::words(&origin.options) == Reading::words(&options),
+            _ => spec == Path::new(&entry.name) && Reading::words(&options).is_empty(),
         };
-        Self::command().mut_subcommands(|command| command.mut_args(for_line))
+        let wanted = |spec: &PathBuf| {
+            let among =
+                |entries: &&[Entry]| entries.iter().filter(|entry| is_named(entry, spec)).cloned().collect::<Vec<_>>();
+            let found = at_hand.iter().map(among).find(|found| !found.is_empty());
+            (Origin { spec: spec.clone(), options: options.clone() }, found.unwrap_or_default())
+        };
+        self.models.iter().map(wanted).collect()
+    }
+}
+
+/// Play a lesson, or list them
+#[derive(Clone, Debug, Default, Args)]
+pub struct LessonArgs {
+    /// A built-in lesson, or a Markdown file
+    #[arg(value_name = "NAME|FILE")]
+    pub name: Option<PathBuf>,
+    /// End the lesson that is playing
+    #[arg(long, conflicts_with = "name")]
+    pub stop: bool,
+}
+
+impl Command {
+    /// What running it does besides changing the screen.
+    pub fn effects(&self) -> Effects {
+        match self {
+            Self::Query(query) => query.effects(),
+            Self::Open(open) => Effects {
+                network: open.models.iter().any(|spec| spec.to_string_lossy().starts_with("hf:")),
+                ..Effects::NONE
+            },
+            Self::Export { .. } | Self::Record { .. } => Effects { writes: true, ..Effects::NONE },
+            Self::Close | Self::Focus { .. } | Self::Mark { .. } | Self::Theme { .. } | Self::Select { .. } => {
+                Effects::NONE
+            }
+            Self::Lesson(_) | Self::Quit => Effects::NONE,
+        }
+    }
+}
+
+impl Line {
+    /// Reads a line whose files are looked for in `folder` first. No shell has been over it, so paths have their
+    /// quotes and `~` dealt with here.
+    pub fn parse_in(line: &str, folder: &Path) -> Result<Self> {
+        let folder = folder.to_owned();
+        let locate = move |path: PathBuf| Some(folder.join(&path)).filter(|there| there.exists()).unwrap_or(path);
+        let for_line = |arg: clap::Arg| {
+            let (kind, locate) = (arg.get_value_parser().type_id(), locate.clone());
+            if kind == TypeId::of::<PathBuf>() {
+                arg.value_parser(move |text: &str| Ok::<_, Infallible>(locate(path(text))))
+            } else if kind == TypeId::of::<List>() {
+                arg.value_parser(move |text: &str| match text.parse() {
+                    Ok(List::File(_)) => Ok(List::File(locate(path(&text[1..])))),
+                    other => other,
+                })
+            } else {
+                arg
+            }
+        };
+        let grammar = Self::command().mut_subcommands(|command| command.mut_args(for_line));
+        let parsed =
+            grammar.try_get_matches_from(words::split(line)).and_then(|matches| Self::from_arg_matches(&matches));
+        parsed.map_err(|error| usage_error(&error))
     }
 }
 
@@ -74,9 +158,7 @@ impl FromStr for Line {
     type Err = Error;
 
     fn from_str(line: &str) -> Result<Self> {
-        let words = words::split(line);
-        let parsed = Self::grammar().try_get_matches_from(&words).and_then(|matches| Self::from_arg_matches(&matches));
-        parsed.map_err(|error| usage_error(&error))
+        Self::parse_in(line, Path::new(""))
     }
 }
 
@@ -110,7 +192,7 @@ mod tests {
 
     #[test]
     fn the_grammar_is_sound() {
-        Line::grammar().debug_assert();
+        Line::command().debug_assert();
     }
 
     #[test]

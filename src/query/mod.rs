@@ -165,6 +165,11 @@ impl Effects {
     pub const NONE: Self = Self { writes: false, network: false, long: false };
     /// It takes a while.
     pub const LONG: Self = Self { long: true, ..Self::NONE };
+
+    /// Whether it has no effect but those that are allowed.
+    pub fn is_within(self, allowed: Self) -> bool {
+        self.writes <= allowed.writes && self.network <= allowed.network && self.long <= allowed.long
+    }
 }
 
 /// All that came of a query.

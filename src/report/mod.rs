@@ -98,6 +98,17 @@ impl<'a> Report<'a> {
         Self { layout: Some(Box::new(layout)), ..self }
     }
 
+    /// This report with at most so many rows.
+    #[must_use]
+    pub fn first(self, rows: usize) -> Self {
+        Self { len: self.len.min(rows), ..self }
+    }
+
+    /// Whether it has a [layout](Self::with_layout) of its own.
+    pub fn has_layout(&self) -> bool {
+        self.layout.is_some()
+    }
+
     /// The summary's fields, in order.
     pub fn summary(&self) -> &[(&'static str, Value)] {
         &self.summary

@@ -31,6 +31,11 @@ impl Slot {
         self.asked.as_ref().map(|(query, _)| query)
     }
 
+    /// Whether the query that was last started has its answer.
+    pub fn is_answered(&self) -> bool {
+        self.ticket.is_none() && self.error.is_none() && self.outcome.is_some()
+    }
+
     /// Whether a job with effects is running here.
     pub fn is_long(&self) -> bool {
         self.ticket.as_ref().is_some_and(|ticket| ticket.lane == Lane::Long)

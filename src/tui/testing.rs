@@ -75,7 +75,7 @@ impl Explorer {
 
     /// Clicks on the first place where some text is shown.
     pub fn click(&mut self, shown: &str) -> &mut Self {
-        let screen = self.screen();
+        let screen = self.whole_screen();
         let place =
             screen.lines().zip(0..).find_map(|(line, row)| Some((text::width(&line[..line.find(shown)?]) as u16, row)));
         let (column, row) = place.unwrap_or_else(|| panic!("`{shown}` is not on screen:\n{screen}"));
@@ -115,13 +115,25 @@ impl Explorer {
         }
     }
 
+    /// The error that is on screen, if one is.
+    pub fn failure(&self) -> Option<String> {
+        self.app.failure().map(crate::Error::headline)
+    }
+
     /// What the event loop has been asked to do since the last call.
     pub fn errands(&mut self) -> Vec<Errand> {
         self.app.take_errands()
     }
 
-    /// The text on screen.
+    /// The text on screen, with only the tab in sight in its first row, so that a new pane changes no snapshot.
     pub fn screen(&self) -> String {
+        let whole = self.whole_screen();
+        let (tabs, rest) = whole.split_once('\n').unwrap_or_default();
+        let shown = tabs.find('[').zip(tabs.find(']')).map_or(tabs, |(start, end)| &tabs[start..=end]);
+        format!("{shown}\n{rest}")
+    }
+
+    fn whole_screen(&self) -> String {
         let buffer = &self.frame;
         let line = |cells: &[ratatui::buffer::Cell]| {
             let mut line = String::new();

@@ -47,6 +47,11 @@ impl Entry {
     pub fn unsaved(name: impl Into<String>, model: impl Into<Arc<Model>>) -> Self {
         Self { name: name.into(), model: model.into(), origin: None, series: None }
     }
+
+    /// Whether another entry is for the very same model.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.model, &other.model)
+    }
 }
 
 /// The open models in order, of which one is current. A clone is a cheap snapshot.
@@ -86,17 +91,38 @@ impl Workspace {
         }
     }
 
-    /// Adds a model, with a number after its name if that is taken, and gives its place. A model that is open
-    /// already only learns its new origin, which is how saving is recorded.
+    /// Adds a model unless it is open, with a number after its name if that is taken. Gives its place.
+    pub fn include(&mut self, entry: &Entry) -> usize {
+        self.entries.iter().position(|open| open.is(entry)).unwrap_or_else(|| {
+            let mut names =
+                [entry.name.clone()].into_iter().chain((2..).map(|number| format!("{}-{number}", entry.name)));
+            let name = names.find(|name| self.find(name).is_none()).unwrap_or_default();
+            self.entries.push(Entry { name, ..entry.clone() });
+            self.entries.len() - 1
+        })
+    }
+
+    /// Includes a model and gives its place. One that is open already learns its origin, which is how saving is
+    /// recorded.
     pub fn add(&mut self, entry: Entry) -> usize {
-        if let Some(position) = self.entries.iter().position(|open| Arc::ptr_eq(&open.model, &entry.model)) {
-            self.entries[position].origin = entry.origin;
-            return position;
+        let position = self.include(&entry);
+        self.entries[position].origin = entry.origin.or(self.entries[position].origin.take());
+        position
+    }
+
+    /// Adds models, and with `switch` makes the last of them current.
+    pub fn adopt(&mut self, entries: impl IntoIterator<Item = Entry>, switch: bool) {
+        let last = entries.into_iter().map(|entry| self.add(entry)).last();
+        self.current = last.filter(|_| switch).unwrap_or(self.current);
+    }
+
+    /// Closes the models that are not to be kept.
+    pub fn retain(&mut self, keep: impl Fn(&Entry) -> bool) {
+        for position in (0..self.entries.len()).rev() {
+            if !keep(&self.entries[position]) {
+                self.close(position);
+            }
         }
-        let mut names = [entry.name.clone()].into_iter().chain((2..).map(|number| format!("{}-{number}", entry.name)));
-        let name = names.find(|name| self.find(name).is_none()).unwrap_or_default();
-        self.entries.push(Entry { name, ..entry });
-        self.entries.len() - 1
     }
 
     /// Closes the model at this place.
@@ -119,9 +145,7 @@ impl FromIterator<Entry> for Workspace {
     /// A workspace whose first model is current.
     fn from_iter<I: IntoIterator<Item = Entry>>(entries: I) -> Self {
         let mut workspace = Self::default();
-        for entry in entries {
-            workspace.add(entry);
-        }
+        workspace.adopt(entries, false);
         workspace
     }
 }

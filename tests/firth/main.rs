@@ -5,6 +5,7 @@ mod answers;
 mod comparing;
 mod evaluating;
 mod layers;
+mod lessons;
 mod shell;
 mod support;
 #[cfg(unix)]

@@ -5,9 +5,9 @@ use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::input::{Action, EVERYWHERE};
+use super::input::{Action, BEFORE_A_VIEWS_OWN, EVERYWHERE};
 use super::overlay::Overlay;
-use super::{App, Message, commands, help};
+use super::{App, Message, commands, help, strip};
 use crate::error::ErrorKind;
 use crate::text;
 use crate::tui::keys::{Hint, bind};
@@ -33,6 +33,9 @@ impl App {
         let footer = take_bottom(&mut area, 1);
         if area.height > 8 {
             header(&mut screen, take_top(&mut area, 1).inner(Margin::new(1, 0)));
+        }
+        if let Some(player) = &self.player {
+            strip::draw(&mut screen, &mut area, player);
         }
         let status_rows = status.len().min(usize::from(area.height) / 2);
         let mut status_area = take_bottom(&mut area, status_rows).inner(Margin::new(1, 0));
@@ -79,13 +82,15 @@ impl App {
         let has_field = self.deck.shown_mut().field().is_some();
         let (view, (arrows, own)) = (self.deck.shown(), self.deck.shown().hints(&self.session));
         let works = |action| match action {
-            Action::Return => self.deck.can_go_back(),
+            Action::NextStep => self.player.is_some(),
+            Action::PreviousStep => self.player.as_ref().is_some_and(|player| player.step + player.page > 0),
+            Action::Return => self.deck.can_go_back() && self.player.is_none(),
             Action::Follow | Action::Mark => view.selected().is_some(),
             Action::Type => has_field,
             Action::CopyRows => view.main().outcome.is_some(),
             _ => true,
         };
-        let (back, everywhere) = EVERYWHERE.split_at(1);
+        let (first, everywhere) = EVERYWHERE.split_at(BEFORE_A_VIEWS_OWN);
         let offered = |bindings: &'static [_]| {
             bindings
                 .iter()
@@ -94,7 +99,7 @@ impl App {
         };
         let cancel = view.main().is_long().then(|| hint("ctrl-c", "cancel"));
         let own = own.into_iter().filter_map(|(hint, is_offered)| is_offered.then_some(hint));
-        let all = cancel.into_iter().chain([arrows]).chain(offered(back)).chain(own).chain(offered(everywhere));
+        let all = cancel.into_iter().chain(offered(first)).chain([arrows]).chain(own).chain(offered(everywhere));
         all.filter(|hint| !hint.label.is_empty()).collect()
     }
 
@@ -129,7 +134,7 @@ impl App {
         let progress = in_sight.chain(out_of_sight).chain(tasks).filter_map(|ticket| ticket.progress.as_ref());
         lines.extend(progress.map(|progress| widgets::progress_line(progress, 16, theme)));
         // One row is kept even when it is empty, so that the pane does not jump with every note.
-        lines.extend((lines.is_empty() && self.session.size.height > 12).then(Line::default));
+        lines.extend((lines.is_empty() && self.session.size.height > 12 && self.player.is_none()).then(Line::default));
         lines
     }
 }

@@ -1,22 +1,26 @@
 //! What the `:` line's commands do, and what views ask for.
 
-use std::path::PathBuf;
-
 use super::deck::Deck;
 use super::overlay::{Menu, Overlay, Prompt, Purpose, Question};
+use super::tasks::{Author, Pending};
 use super::{App, Errand};
 use crate::error::{Error, ErrorKind, Result};
 use crate::job::Job;
-use crate::query::args::Reading;
-use crate::query::command::{Command, Line};
+use crate::lesson::journal::Record;
+use crate::model::Term;
+use crate::query::command::{Command, Line, Open};
 use crate::query::export::Export;
+use crate::query::save::Save;
 use crate::query::{Effects, Outcome, Query};
 use crate::report::{Format, Printer};
 use crate::text;
 use crate::tui::clipboard;
+use crate::tui::keys::Step;
 use crate::tui::view::Reply;
-use crate::workspace::{Entry, Origin, samples};
+use crate::workspace::{Entry, samples};
 
+/// How many rows or cells `select` looks through.
+const MAX_SELECTABLE: usize = 2000;
 /// The last item of the menu of models.
 pub(super) const OPEN_A_FILE: &str = "open a file…";
 
@@ -24,16 +28,18 @@ impl App {
     /// Does what a line says.
     pub(super) fn run_line(&mut self, Line { command, force }: Line) -> Result<()> {
         match command {
-            Command::Open { models, reading } => self.open_or_switch(models, &reading),
+            Command::Open(open) => self.open_or_switch(&open),
             Command::Quit => self.quit(),
             Command::Theme { name: Some(name) } => self.look.set_theme(&name)?,
             Command::Theme { name: None } => {
                 let items = self.look.themes().into_iter().map(|name| (name, String::new())).collect();
                 self.overlay = Some(Overlay::Menu(Menu::new("themes", items, Purpose::Theme)));
             }
-            command if self.tasks.is_opening() => self.tasks.then.push_back(Line { command, force }),
+            command if self.tasks.is_opening() => {
+                self.tasks.then.push_back(Pending { line: Line { command, force }, author: Author::User });
+            }
             Command::Query(query) => self.run_query(*query, force, false)?,
-            Command::Close if self.session.workspace.current()?.origin.is_none() => {
+            Command::Close if self.needs_saving(self.session.workspace.current()?) => {
                 self.overlay = Some(Overlay::Question(Question::Close));
             }
             Command::Close => self.close(),
@@ -42,6 +48,12 @@ impl App {
                 self.session.marked = words.map(|list| list.words(&Job::default())).transpose()?.unwrap_or_default();
                 // As if it came into sight anew, so that the view takes the marks.
                 self.deck.shown_mut().hide();
+            }
+            Command::Select { word, column } => self.select(&word, column)?,
+            Command::Lesson(lesson) => self.run_lesson_command(lesson)?,
+            Command::Record { file } => {
+                let record = Record(self.journal.clone(), file);
+                self.start_task(force, move |cx| cx.run(&record));
             }
             Command::Export { file } => {
                 let (query, outcome) = (self.query_in_sight()?.clone(), self.outcome_in_sight()?.clone());
@@ -54,6 +66,9 @@ impl App {
 
     /// Shows a query in its view. One that has effects and no view runs behind the pane in sight.
     fn run_query(&mut self, query: Query, force: bool, returnable: bool) -> Result<()> {
+        if query.effects() != Effects::NONE && query.downcast::<Save>().is_none() {
+            self.journal.note(&query, &self.session.workspace);
+        }
         if query.effects() != Effects::NONE && !Deck::has_view_for(&query, &self.session) {
             self.start_task(force, move |cx| query.run(cx));
             return Ok(());
@@ -79,15 +94,28 @@ impl App {
         Ok(())
     }
 
-    pub(super) fn open_or_switch(&mut self, models: Vec<PathBuf>, reading: &Reading) {
-        let (options, workspace) = (reading.options(), &mut self.session.workspace);
-        let is_plain = Reading::words(&options).is_empty();
-        let place = |spec: &PathBuf| workspace.find(spec.to_str()?).filter(|_| is_plain);
-        let first_place = models.first().and_then(place);
-        let new = models.into_iter().filter(|spec| place(spec).is_none());
-        let new = new.map(|spec| Origin { spec, options: options.clone() }).collect();
-        first_place.into_iter().for_each(|position| workspace.switch_to(position));
-        self.open(new);
+    pub(super) fn open_or_switch(&mut self, open: &Open) {
+        let props = self.player.as_ref().map_or(&[][..], |player| &player.props);
+        let wanted = open.wanted(&[self.session.workspace.entries(), props]);
+        let mut kept = self.session.workspace.clone();
+        kept.retain(|entry| !open.only || self.needs_saving(entry));
+        self.session.workspace = kept;
+        self.open(wanted);
+    }
+
+    /// Moves the cursor to the first item for a word, and then across to a column.
+    fn select(&mut self, word: &Term, column: u16) -> Result<()> {
+        let view = self.deck.shown_mut();
+        let is_word = |&item: &usize| {
+            view.step(Step::To(item));
+            view.selected().is_some_and(|selected| text::fold(&selected.text) == text::fold(&word.text))
+        };
+        if (0..MAX_SELECTABLE).find(is_word).is_none() {
+            view.step(Step::First);
+            return Err(Error::new(format!("`{}` is not on screen", word.text)));
+        }
+        (1..column).for_each(|_| view.step(Step::Right));
+        Ok(())
     }
 
     /// Opens the menu of the open models, the samples and any file.
@@ -106,10 +134,10 @@ impl App {
 
     /// Leaves, or asks first if that would lose something.
     pub(super) fn quit(&mut self) {
-        let is_working = self.tasks.has_work() || self.deck.views().any(|view| view.main().is_long());
-        match self.session.workspace.entries().iter().position(|entry| entry.origin.is_none()) {
+        self.recall_unsaved();
+        match self.session.workspace.entries().iter().position(|entry| self.needs_saving(entry)) {
             Some(unsaved) => self.overlay = Some(Overlay::Question(Question::QuitUnsaved(unsaved))),
-            None if is_working => self.overlay = Some(Overlay::Question(Question::QuitWorking)),
+            None if self.has_work() => self.overlay = Some(Overlay::Question(Question::QuitWorking)),
             None => self.errands.push(Errand::Exit(0)),
         }
     }
@@ -117,6 +145,7 @@ impl App {
     /// Cancels a running job, the one in sight first, or else quits.
     pub(super) fn interrupt(&mut self) {
         let shown = self.deck.shown().main().ticket.as_ref().filter(|ticket| ticket.progress.is_some());
+        self.tasks.then.clear();
         let long = self.deck.views().rfind(|view| view.main().is_long());
         if let Some(ticket) = shown.or_else(|| long?.main().ticket.as_ref()) {
             ticket.cancel();

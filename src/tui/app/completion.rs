@@ -4,9 +4,10 @@ use std::any::TypeId;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use clap::{Arg, Command};
+use clap::{Arg, Command, CommandFactory};
 
 use crate::analysis::{built_in_lists, search};
+use crate::lesson;
 use crate::query::command::{self, Line};
 use crate::query::words;
 use crate::tui::session::Session;
@@ -16,7 +17,7 @@ use crate::workspace::samples;
 const MAX_FILES: usize = 2000;
 
 static GRAMMAR: LazyLock<Command> = LazyLock::new(|| {
-    let mut grammar = Line::grammar();
+    let mut grammar = Line::command();
     grammar.build();
     grammar
 });
@@ -56,6 +57,7 @@ pub fn suggest(line: &str, session: &Session, themes: impl FnOnce() -> Vec<Strin
         _ if last.starts_with("list:") => built_in_lists::all().map(|list| format!("list:{}", list.name)).collect(),
         _ if last.starts_with('@') => files(&last[1..]).into_iter().map(|file| format!("@{file}")).collect(),
         _ if name == "theme" => themes(),
+        _ if name == "lesson" => lesson::names().map(String::from).chain(files(&last)).collect(),
         Some(arg) if !arg.get_possible_values().is_empty() => {
             arg.get_possible_values().iter().map(|value| value.get_name().into()).collect()
         }

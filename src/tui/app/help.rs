@@ -1,5 +1,6 @@
 //! The help screen, made from the key tables and the grammar.
 
+use clap::CommandFactory;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
@@ -44,7 +45,7 @@ fn lines(own: &[Hint], notes: &[String], width: usize, theme: &Theme) -> Vec<Lin
         ("In this view", own.iter().map(key).collect()),
         ("Everywhere", EVERYWHERE.iter().map(Binding::hint).map(|hint| key(&hint)).collect()),
         ("Moving", keys::STEPS.iter().map(Binding::hint).map(|hint| key(&hint)).collect()),
-        ("Commands, after :", command::Line::grammar().get_subcommands().map(about).collect()),
+        ("Commands, after :", command::Line::command().get_subcommands().map(about).collect()),
         ("Notes on this answer", notes.iter().map(|note| ("note".into(), text::escape(note).into())).collect()),
     ];
     let mut lines = Vec::new();

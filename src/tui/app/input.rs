@@ -28,6 +28,9 @@ pub enum Action {
     Mark,
     Unmark,
     Return,
+    NextStep,
+    PreviousStep,
+    ThisStep,
     Command,
     Models,
     CopyRows,
@@ -41,6 +44,8 @@ pub enum Action {
 
 /// The keys that work in every pane, in the footer's order.
 pub const EVERYWHERE: &[Binding<Action>] = &[
+    bind(">", Action::NextStep, "next", "the lesson's next step"),
+    bind("<", Action::PreviousStep, "previous", "the lesson's previous step"),
     bind("esc", Action::Return, "back", "back to the view that led here"),
     bind("enter", Action::Follow, "follow", "put the selected word in focus"),
     bind("/", Action::Type, "type", "type in the pane's field; → completes"),
@@ -55,6 +60,7 @@ pub const EVERYWHERE: &[Binding<Action>] = &[
     bind("[", Action::Back, "", "back along the trail"),
     bind("]", Action::Forward, "", "forward along the trail"),
     bind("U", Action::Unmark, "", "take every mark away"),
+    bind("ctrl-r", Action::ThisStep, "", "return to the lesson's step, after wandering off"),
     bind("ctrl-c", Action::Interrupt, "", "cancel the running job, or quit"),
     bind("ctrl-z", Action::Suspend, "", "suspend"),
     bind("ctrl-l", Action::Repaint, "", "redraw the screen"),
@@ -62,8 +68,11 @@ pub const EVERYWHERE: &[Binding<Action>] = &[
     bind("? f1", Action::Help, "help", "this help"),
 ];
 
+/// How many of those the footer shows before a view's own keys.
+pub const BEFORE_A_VIEWS_OWN: usize = 3;
+
 /// The keys that keep their meaning while letters are text.
-const WHILE_TYPING: &str = "↑ ↓ ctrl-p ctrl-n pgup pgdn tab shift-tab f1";
+const WHILE_TYPING: &str = "↑ ↓ ctrl-p ctrl-n pgup pgdn tab shift-tab f1 ctrl-r";
 /// The keys that act at once, whatever is open or waiting.
 const URGENT: &str = "ctrl-c ctrl-z ctrl-l";
 
@@ -109,8 +118,8 @@ impl App {
         };
         let is_imminent = |ticket: &crate::tui::runner::Ticket| ticket.progress.is_none();
         let slot = self.deck.shown().main();
-        let answer_is_imminent = (!slot.is_long() && slot.ticket.as_ref().is_some_and(is_imminent))
-            || (self.tasks.is_opening() && self.tasks.tickets().any(is_imminent));
+        let answer_is_imminent =
+            (!slot.is_long() && slot.ticket.as_ref().is_some_and(is_imminent)) || self.tasks.tickets().any(is_imminent);
         answer_is_imminent && self.overlay.is_none() && !(is_text && self.typing_field().is_some())
     }
 
@@ -145,11 +154,12 @@ impl App {
         if self.overlay.is_some() && !is_among("ctrl-z ctrl-l", &name) {
             return self.press_in_overlay(key, &name);
         }
+        let is_playing = self.player.is_some();
         if let Some(field) = self.typing_field().filter(|_| !is_among(WHILE_TYPING, &name) && !is_among(URGENT, &name))
         {
             if is_among("enter esc", &name) {
                 self.leave_field(name == "enter");
-            } else if field.text().is_empty() && is_among(": ?", &name) {
+            } else if field.text().is_empty() && is_among(if is_playing { ": ? < >" } else { ": ?" }, &name) {
                 // No one starts a word with these, and everyone tries them first. Quoted, they are still words.
                 return self.press_everywhere(&name);
             } else {
@@ -185,6 +195,9 @@ impl App {
                 self.deck.shown_mut().hide();
             }
             Action::Return => self.deck.go_back(),
+            Action::NextStep => self.turn(Some(true))?,
+            Action::PreviousStep => self.turn(Some(false))?,
+            Action::ThisStep => self.turn(None)?,
             Action::Command => self.overlay = Some(Overlay::Prompt(Prompt::command(""))),
             Action::Models => self.choose_model(),
             Action::CopyRows => self.copy_rows()?,

@@ -7,11 +7,14 @@ mod deck;
 mod help;
 mod input;
 mod overlay;
+mod player;
+mod strip;
 mod tasks;
 #[cfg(test)]
 mod tests;
 
 use std::collections::VecDeque;
+use std::sync::Weak;
 use std::sync::mpsc::Sender;
 use std::time::Instant;
 
@@ -19,8 +22,9 @@ use deck::Deck;
 #[cfg(test)]
 pub use input::EVERYWHERE;
 use overlay::Overlay;
+use player::Player;
 use ratatui::layout::Rect;
-use tasks::Tasks;
+use tasks::{Author, Pending, Tasks};
 
 use super::Launch;
 use super::events::Event;
@@ -29,6 +33,9 @@ use super::runner::{Runner, TicketId, Update};
 use super::screen::Target;
 use super::session::Session;
 use crate::error::Error;
+use crate::lesson::journal::Journal;
+use crate::model::Model;
+use crate::query::Effects;
 use crate::workspace::{Entry, Origin, samples};
 
 /// Something that only the event loop can do.
@@ -54,6 +61,10 @@ pub struct App {
     runner: Runner,
     deck: Deck,
     tasks: Tasks,
+    player: Option<Player>,
+    journal: Journal,
+    /// Models that a lesson made and left open. It can make them again, so they need no saving.
+    disposable: Vec<Weak<Model>>,
     overlay: Option<Overlay>,
     message: Option<Message>,
     /// The lines that have been entered after `:`.
@@ -74,6 +85,9 @@ impl App {
             runner: Runner::new(events),
             deck: Deck::default(),
             tasks: Tasks::default(),
+            player: None,
+            journal: Journal::default(),
+            disposable: Vec::new(),
             overlay: None,
             message: None,
             history: Vec::new(),
@@ -81,9 +95,14 @@ impl App {
             targets: Vec::new(),
             errands: Vec::new(),
         };
+        if launch.models.is_empty() && launch.line.is_none() {
+            app.say("New here? Type :lesson tour and press Enter.");
+        }
         let models = if launch.models.is_empty() { samples::at_start().collect() } else { launch.models };
-        app.open(models.into_iter().map(|spec| Origin { spec, options: launch.reading.clone() }).collect());
-        app.tasks.then.extend(launch.line);
+        app.open(
+            models.into_iter().map(|spec| (Origin { spec, options: launch.reading.clone() }, Vec::new())).collect(),
+        );
+        app.tasks.then.extend(launch.line.map(|line| Pending { line, author: Author::User }));
         app.sync();
         app
     }
@@ -129,6 +148,15 @@ impl App {
         matches!(&self.overlay, Some(Overlay::Prompt(prompt)) if prompt.asks_for.is_none())
     }
 
+    /// The error that is on screen, if one is.
+    #[cfg(test)]
+    pub fn failure(&self) -> Option<&Error> {
+        match &self.message {
+            Some(Message::Failure(error)) => Some(error),
+            _ => self.deck.shown().main().error.as_ref(),
+        }
+    }
+
     /// The state that panes share.
     #[cfg(test)]
     pub fn session(&mut self) -> &mut Session {
@@ -145,6 +173,13 @@ impl App {
     fn sync(&mut self) {
         self.advance_tasks();
         self.deck.shown_mut().sync(&self.session, &mut self.runner);
+        let is_typing = self.typing_field().is_some();
+        let slot = self.deck.shown().main();
+        if let Some(query) =
+            slot.query().filter(|query| !is_typing && slot.is_answered() && query.effects() == Effects::NONE)
+        {
+            self.journal.note(query, &self.session.workspace);
+        }
     }
 
     fn receive(&mut self, id: TicketId, update: Update) {
@@ -156,15 +191,19 @@ impl App {
 
     /// Opens the models that a job has made, and perhaps makes the last of them current.
     fn adopt(&mut self, models: Vec<Entry>, switch: bool) {
-        for entry in models {
+        for words in models.iter().map(|entry| entry.model.words.clone()) {
             // The index of spelling variants is built now, elsewhere, so that no keystroke has to wait for it.
-            let words = entry.model.words.clone();
             std::thread::spawn(move || words.find_folded(""));
-            let position = self.session.workspace.add(entry);
-            if switch {
-                self.session.workspace.switch_to(position);
-            }
         }
+        if let Some(player) = self.player.as_mut().filter(|player| player.is_performing()) {
+            player.props.extend(models.iter().cloned());
+        }
+        self.session.workspace.adopt(models, switch);
+    }
+
+    /// Whether a job is running that would be lost by leaving.
+    fn has_work(&self) -> bool {
+        self.tasks.has_work() || self.deck.views().any(|view| view.main().is_long())
     }
 
     fn say(&mut self, news: impl Into<String>) {

@@ -1,15 +1,18 @@
 //! What takes the keys from the pane for a moment: the help, a line to type, a menu or a question.
 
+use std::collections::VecDeque;
+
 use crossterm::event::KeyEvent;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::commands::OPEN_A_FILE;
+use super::tasks::Pending;
 use super::{App, Errand, completion};
 use crate::error::Result;
 use crate::model::Term;
-use crate::query::args::Reading;
+use crate::query::command::{self, LessonArgs, Open};
 use crate::text;
 use crate::tui::keys::{self, Hint, Step, bind};
 use crate::tui::screen::Screen;
@@ -81,6 +84,7 @@ impl Prompt {
 pub enum Purpose {
     Model,
     Theme,
+    Lesson,
     /// A member of this archive.
     Member(Origin),
     /// The view in sight has asked.
@@ -129,23 +133,35 @@ impl Menu {
     }
 }
 
-/// A question whose answer may lose work.
-#[derive(Clone, Copy)]
+/// A question that needs a yes.
 pub enum Question {
     /// The model at this place is not saved.
     QuitUnsaved(usize),
     QuitWorking,
     Close,
+    /// A lesson wants to write or download, with a command that these others follow.
+    Allow {
+        text: String,
+        line: Box<command::Line>,
+        rest: VecDeque<Pending>,
+    },
 }
 
 impl Question {
     /// The question in words, escaped.
-    pub fn text(self, session: &Session) -> String {
+    pub fn text(&self, session: &Session) -> String {
         let name = |place: usize| {
             session.workspace.entries().get(place).map(|entry| text::show(&entry.name)).unwrap_or_default()
         };
         match self {
-            Self::QuitUnsaved(place) => format!("{} is not saved. Quit and lose it?", name(place)),
+            Self::QuitUnsaved(place) => format!("{} is not saved. Quit and lose it?", name(*place)),
+            Self::Allow { text, line, .. } => {
+                let effects = line.command.effects();
+                let deeds = [(effects.writes, "write a file"), (effects.network, "download")];
+                let deeds: Vec<_> = deeds.into_iter().filter_map(|(does, deed)| does.then_some(deed)).collect();
+                let replacing = if line.force { ", replacing any that exists" } else { "" };
+                format!("This lesson would {}{replacing}. Allow it? {text}", deeds.join(" and "))
+            }
             Self::QuitWorking => "A job is still running. Quit and cancel it?".into(),
             Self::Close => format!("{} is not saved. Close and lose it?", name(session.workspace.position())),
         }
@@ -153,12 +169,17 @@ impl Question {
 }
 
 impl Overlay {
+    /// Whether what is queued has to wait for the user's reply.
+    pub fn holds_up_tasks(&self) -> bool {
+        matches!(self, Self::Menu(Menu { purpose: Purpose::Member(_), .. }) | Self::Question(Question::Allow { .. }))
+    }
+
     /// The keys that work in it, for the footer.
     pub fn hints(&self) -> Vec<Hint> {
         let hints: &[(&str, &str)] = match self {
             Self::Help(_) => &[("↑↓", "scroll"), ("esc", "close")],
             Self::Menu(_) => &[("↑↓", "move"), ("enter", "choose"), ("esc", "close")],
-            Self::Question(Question::QuitWorking) => &[("y", "yes"), ("n", "no")],
+            Self::Question(Question::QuitWorking | Question::Allow { .. }) => &[("y", "yes"), ("n", "no")],
             Self::Question(_) => &[("y", "yes"), ("n", "no"), ("s", "save it")],
             Self::Prompt(_) => &[],
         };
@@ -179,10 +200,8 @@ impl App {
             (Overlay::Menu(menu), _, Some(step)) => menu.cursor.step(step, menu.items.len()),
             (Overlay::Menu(_), "enter", _) => return self.choose(overlay),
             (Overlay::Help(_), ..) | (Overlay::Menu(_), "q", _) | (Overlay::Question(_), "n" | "N", _) => return Ok(()),
-            (Overlay::Question(question), "y" | "Y" | "s", _) => {
-                self.answer(*question, name);
-                return Ok(());
-            }
+            (Overlay::Question(Question::QuitWorking | Question::Allow { .. }), "s", _) => {}
+            (Overlay::Question(_), "y" | "Y" | "s", _) => return self.answer(overlay, name),
             _ => {}
         }
         self.overlay = Some(overlay);
@@ -223,7 +242,8 @@ impl App {
         let Some((value, _)) = cursor.of(&items) else { return Ok(()) };
         match purpose {
             Purpose::Model if value == OPEN_A_FILE => self.overlay = Some(Overlay::Prompt(Prompt::command("open "))),
-            Purpose::Model => self.open_or_switch(vec![value.into()], &Reading::default()),
+            Purpose::Model => self.open_or_switch(&Open { models: vec![value.into()], ..Open::default() }),
+            Purpose::Lesson => self.run_lesson_command(LessonArgs { name: Some(value.into()), stop: false })?,
             Purpose::Theme => self.look.set_theme(value.as_ref())?,
             Purpose::Member(origin) => self.open_member(origin, value),
             Purpose::View => {
@@ -234,10 +254,14 @@ impl App {
         Ok(())
     }
 
-    fn answer(&mut self, question: Question, key: &str) {
+    fn answer(&mut self, overlay: Overlay, key: &str) -> Result<()> {
+        let Overlay::Question(question) = overlay else { return Ok(()) };
         match (question, key) {
-            (Question::QuitWorking, "s") => {}
-            (_, "s") => {
+            (Question::Allow { line, rest, .. }, _) => {
+                self.tasks.then = rest;
+                self.run_line(*line)?;
+            }
+            (question, "s") => {
                 if let Question::QuitUnsaved(place) = question {
                     self.session.workspace.switch_to(place);
                 }
@@ -247,5 +271,6 @@ impl App {
             (Question::Close, _) => self.close(),
             _ => self.errands.push(Errand::Exit(0)),
         }
+        Ok(())
     }
 }

@@ -2,21 +2,37 @@
 
 use std::collections::VecDeque;
 
-use super::overlay::{Menu, Overlay, Purpose};
+use super::overlay::{Menu, Overlay, Purpose, Question};
+use super::player::Prepared;
 use super::{App, Message};
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::command::Line;
-use crate::query::{Context, Outcome};
+use crate::query::{Context, Effects, Outcome};
 use crate::report::Value;
 use crate::tui::runner::{Lane, Ticket, TicketId, Update};
 use crate::tui::screen::Vacancy;
-use crate::workspace::Origin;
+use crate::workspace::{Entry, Origin};
 
 /// A model that is to be opened.
 struct Opening {
     origin: Origin,
+    /// Its entries, if it need not be read again.
+    at_hand: Vec<Entry>,
     /// Whether it becomes current: the first of those named together does.
     switch: bool,
+}
+
+/// Who gave a command.
+pub enum Author {
+    User,
+    /// A lesson, in these words. It may not write or download without asking.
+    Lesson(String),
+}
+
+/// A command that waits for the one before it.
+pub struct Pending {
+    pub line: Line,
+    pub author: Author,
 }
 
 /// The jobs, and what waits for them.
@@ -28,8 +44,8 @@ pub struct Tasks {
     others: Vec<Ticket>,
     /// Why the last model could not be opened.
     failure: Option<Error>,
-    /// Commands to run when the models are open.
-    pub then: VecDeque<Line>,
+    /// Commands to run, each when all before it have ended.
+    pub then: VecDeque<Pending>,
 }
 
 impl Tasks {
@@ -63,17 +79,15 @@ impl Tasks {
             return true;
         }
         self.waiting.clear();
-        self.then.clear();
         self.opening.take().is_some()
     }
 }
 
 impl App {
     /// Opens models, of which the first becomes current.
-    pub(super) fn open(&mut self, origins: Vec<Origin>) {
-        self.tasks
-            .waiting
-            .extend(origins.into_iter().enumerate().map(|(place, origin)| Opening { origin, switch: place == 0 }));
+    pub(super) fn open(&mut self, wanted: Vec<(Origin, Vec<Entry>)>) {
+        let opening = |(place, (origin, at_hand))| Opening { origin, at_hand, switch: place == 0 };
+        self.tasks.waiting.extend(wanted.into_iter().enumerate().map(opening));
     }
 
     /// Runs a job whose summary becomes news.
@@ -81,30 +95,51 @@ impl App {
         self.tasks.others.push(self.runner.start(Lane::Long, &self.session.workspace, force, run));
     }
 
-    /// Starts opening the next model, or else runs the commands that waited for the models.
+    /// Starts opening the next model, or else runs the next command that can be run.
     pub(super) fn advance_tasks(&mut self) {
-        while self.tasks.opening.is_none() && !self.is_choosing_member() {
+        while self.tasks.opening.is_none() && !self.overlay.as_ref().is_some_and(Overlay::holds_up_tasks) {
             if let Some(opening) = self.tasks.waiting.pop_front() {
-                let origin = opening.origin.clone();
-                let ticket = self.runner.start(Lane::Long, &self.session.workspace, false, move |cx| cx.run(&origin));
-                self.tasks.opening = Some((opening, ticket));
-            } else if let Some(line) = self.tasks.then.pop_front() {
-                let outcome = self.run_line(line);
-                self.attempt(outcome);
-            } else {
+                self.start_opening(opening);
+                continue;
+            }
+            // A lesson's next command waits for the last one's answer, on which it may act.
+            let is_in_step = self.player.as_ref().is_some_and(|player| player.is_performing());
+            if is_in_step {
+                self.deck.shown_mut().sync(&self.session, &mut self.runner);
+            }
+            if is_in_step && (self.has_work() || self.deck.shown().main().ticket.is_some()) {
                 break;
+            }
+            let Some(Pending { line, author }) = self.tasks.then.pop_front() else {
+                return self.close_scene();
+            };
+            match author {
+                Author::Lesson(text) if !line.command.effects().is_within(Effects::LONG) => {
+                    let rest = std::mem::take(&mut self.tasks.then);
+                    self.overlay = Some(Overlay::Question(Question::Allow { text, line: Box::new(line), rest }));
+                }
+                _ => {
+                    let outcome = self.run_line(line);
+                    self.attempt(outcome);
+                }
             }
         }
     }
 
-    fn is_choosing_member(&self) -> bool {
-        matches!(&self.overlay, Some(Overlay::Menu(Menu { purpose: Purpose::Member(_), .. })))
+    fn start_opening(&mut self, opening: Opening) {
+        if opening.at_hand.is_empty() {
+            let origin = opening.origin.clone();
+            let ticket = self.runner.start(Lane::Long, &self.session.workspace, false, move |cx| cx.run(&origin));
+            self.tasks.opening = Some((opening, ticket));
+        } else {
+            self.session.workspace.adopt(opening.at_hand, opening.switch);
+        }
     }
 
     /// Opens a member of an archive before any other model.
     pub(super) fn open_member(&mut self, mut origin: Origin, member: &str) {
         origin.options.member = Some(member.into());
-        self.tasks.waiting.push_front(Opening { origin, switch: true });
+        self.tasks.waiting.push_front(Opening { origin, at_hand: Vec::new(), switch: true });
     }
 
     pub(super) fn receive_for_task(&mut self, id: TicketId, update: Update) {
@@ -131,13 +166,16 @@ impl App {
 
     fn opened(&mut self, opening: Opening, outcome: Result<Outcome>) {
         self.tasks.failure = outcome.as_ref().err().cloned();
+        if self.tasks.failure.as_ref().is_some_and(|error| !matches!(error.kind(), ErrorKind::Choice(_))) {
+            self.tasks.then.clear();
+        }
         match outcome.as_ref().map_err(Error::kind) {
             Err(ErrorKind::Choice(members)) if opening.origin.options.member.is_none() => {
                 let items = members.iter().map(|member| (member.clone(), String::new())).collect();
                 self.overlay =
                     Some(Overlay::Menu(Menu::new("which of these?", items, Purpose::Member(opening.origin))));
             }
-            Err(_) if self.session.model().is_none() && !self.tasks.is_opening() => self.tasks.then.clear(),
+            Err(_) if self.session.model().is_none() && !self.tasks.is_opening() => {}
             _ => {
                 let outcome = outcome.map(|Outcome { notes, models, .. }| {
                     self.adopt(models, opening.switch);
@@ -149,6 +187,9 @@ impl App {
     }
 
     fn finished(&mut self, Outcome { answer, notes, models }: Outcome) {
+        if let Some(prepared) = answer.downcast::<Prepared>() {
+            return self.play(prepared);
+        }
         self.adopt(models, true);
         let report = answer.report();
         let fields = report.summary().iter().filter(|(_, value)| *value != Value::Null);

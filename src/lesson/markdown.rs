@@ -1,0 +1,223 @@
+//! From Markdown to steps.
+//!
+//! A heading or a rule starts a step. So does a second block of commands, which takes the prose since the first.
+
+use std::path::Path;
+
+use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Parser, Tag, TagEnd};
+
+use super::{Cue, Lesson, Run, Step, Stress};
+use crate::error::{Error, Result};
+use crate::query::command::{Command, Line};
+
+/// What text is part of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    Prose,
+    Title,
+    Heading,
+    Commands,
+    OtherCode,
+}
+
+struct Reader<'a> {
+    markdown: &'a str,
+    folder: &'a Path,
+    lesson: Lesson,
+    step: Step,
+    /// Where the step's Markdown starts.
+    start: usize,
+    /// Where its commands end, and how many paragraphs came before them.
+    block: Option<(usize, usize)>,
+    place: Place,
+    stress: Stress,
+    /// The offset of each line's end.
+    line_ends: Vec<usize>,
+    mistakes: Vec<Error>,
+}
+
+pub fn parse(markdown: &str, name: &str, folder: &Path) -> Result<Lesson> {
+    let mut reader = Reader {
+        markdown,
+        folder,
+        lesson: Lesson { name: name.into(), title: String::new(), steps: Vec::new() },
+        step: Step::default(),
+        start: 0,
+        block: None,
+        place: Place::Prose,
+        stress: Stress::None,
+        line_ends: memchr::memchr_iter(b'\n', markdown.as_bytes()).collect(),
+        mistakes: Vec::new(),
+    };
+    Parser::new(markdown).into_offset_iter().for_each(|(event, bytes)| reader.take(event, bytes.start, bytes.end));
+    reader.end_step(markdown.len());
+    super::all_of(&reader.mistakes)?;
+    let mut lesson = reader.lesson;
+    if lesson.steps.iter().all(|step| step.commands.is_empty()) {
+        return Err(Error::new("this lesson has no commands")
+            .at(name)
+            .hint("put them between a line ```firth and a line ```"));
+    }
+    if lesson.title.is_empty() {
+        lesson.title = Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into();
+    }
+    Ok(lesson)
+}
+
+impl Reader<'_> {
+    fn take(&mut self, event: Event, start: usize, end: usize) {
+        match event {
+            Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }) if self.lesson.title.is_empty() => {
+                self.end_step(start);
+                (self.place, self.start) = (Place::Title, end);
+            }
+            Event::Start(Tag::Heading { .. }) => {
+                self.end_step(start);
+                (self.place, self.step.heading) = (Place::Heading, String::new());
+            }
+            Event::Rule => self.end_step(start),
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) => {
+                self.start_block(language.trim(), start, end)
+            }
+            Event::Start(Tag::CodeBlock(_)) => self.place = Place::OtherCode,
+            Event::End(TagEnd::Heading(_) | TagEnd::CodeBlock) => self.place = Place::Prose,
+            Event::Start(Tag::Paragraph) if self.step.prose.last().is_some_and(|last| *last == [bullet()]) => {}
+            Event::Start(Tag::Paragraph) => self.step.prose.push(Vec::new()),
+            Event::Start(Tag::Item) => self.step.prose.push(vec![bullet()]),
+            Event::HardBreak => self.step.prose.push(Vec::new()),
+            Event::Start(Tag::Emphasis) => self.stress = Stress::Emphasis,
+            Event::Start(Tag::Strong) => self.stress = Stress::Quoted,
+            Event::End(TagEnd::Emphasis | TagEnd::Strong) => self.stress = Stress::None,
+            Event::SoftBreak => self.text(" ", self.stress, start),
+            Event::Code(code) => self.text(&code, Stress::Code, start),
+            // `<unk>` in a sentence is a token, not markup; a comment is for the teacher alone.
+            Event::InlineHtml(text) if text.starts_with("<!--") => {}
+            Event::Text(text) | Event::InlineHtml(text) => self.text(&text, self.stress, start),
+            _ => {}
+        }
+    }
+
+    fn start_block(&mut self, language: &str, start: usize, end: usize) {
+        let edits = strsim::osa_distance(&language.to_lowercase(), "firth");
+        self.place = if edits == 0 { Place::Commands } else { Place::OtherCode };
+        if edits == 1 {
+            self.mistake(
+                start,
+                Error::new(format!("this block is marked `{language}`")).hint("commands go in ```firth"),
+            );
+        }
+        if self.place == Place::Commands {
+            if let Some((earlier_end, paragraphs)) = self.block {
+                let since = self.step.prose.split_off(paragraphs);
+                self.end_step(earlier_end);
+                self.step.prose = since;
+            }
+            self.block = Some((end, self.step.prose.len()));
+        }
+    }
+
+    fn text(&mut self, text: &str, stress: Stress, start: usize) {
+        match self.place {
+            Place::Title => self.lesson.title.push_str(text),
+            Place::Heading => self.step.heading.push_str(text),
+            Place::OtherCode => {
+                self.step.prose.extend(text.lines().map(|line| vec![Run { text: line.into(), stress: Stress::Code }]))
+            }
+            Place::Commands => {
+                let mut offset = start;
+                for line in text.split_inclusive('\n') {
+                    self.command(line.trim(), offset);
+                    offset += line.len();
+                }
+            }
+            Place::Prose => {
+                match self.step.prose.last_mut().map(|paragraph| (paragraph.last().map(|run| run.stress), paragraph)) {
+                    Some((before, paragraph)) if before == Some(stress) => {
+                        paragraph.last_mut().into_iter().for_each(|run| run.text.push_str(text))
+                    }
+                    Some((_, paragraph)) => paragraph.push(Run { text: text.into(), stress }),
+                    None => {}
+                }
+            }
+        }
+    }
+
+    fn command(&mut self, line: &str, offset: usize) {
+        // As it would be copied from a shell or from the explorer.
+        let text = line.strip_prefix("firth ").or(line.strip_prefix(':')).unwrap_or(line).trim();
+        if text.is_empty() || text.starts_with('#') {
+            return;
+        }
+        let line = Line::parse_in(text, self.folder).and_then(|line| match line.command {
+            Command::Quit | Command::Lesson(_) | Command::Record { .. } => {
+                Err(Error::new("a lesson cannot use this command"))
+            }
+            _ if crate::query::words::split(text).last().is_some_and(|word| word == "-") => {
+                Err(Error::new("a lesson cannot read standard input"))
+            }
+            _ => Ok(line),
+        });
+        match line {
+            Ok(line) => self.step.commands.push(Cue { number: self.line_at(offset), text: text.into(), line }),
+            Err(error) => self.mistake(offset, error),
+        }
+    }
+
+    fn line_at(&self, offset: usize) -> u64 {
+        1 + self.line_ends.partition_point(|&end| end < offset) as u64
+    }
+
+    fn mistake(&mut self, offset: usize, error: Error) {
+        self.mistakes.push(error.at_line(&self.lesson.name, self.line_at(offset)));
+    }
+
+    /// Ends the step, unless there is nothing in it yet. The next is under the same heading until it has its own.
+    fn end_step(&mut self, end: usize) {
+        if self.block.is_some() || !self.step.prose.is_empty() {
+            let next = Step { heading: self.step.heading.clone(), ..Step::default() };
+            let (mut step, middle) =
+                (std::mem::replace(&mut self.step, next), self.block.take().map_or(end, |block| block.0));
+            step.markdown = [self.start..middle, middle..end]
+                .map(|bytes| self.markdown.get(bytes).unwrap_or_default().trim().into());
+            self.lesson.steps.push(step);
+            self.start = end;
+        }
+    }
+}
+
+fn bullet() -> Run {
+    Run { text: "• ".into(), stress: Stress::None }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn outline(markdown: &str) -> Vec<String> {
+        let describe = |step: &Step| {
+            let prose: Vec<String> =
+                step.prose.iter().map(|runs| runs.iter().map(|run| &*run.text).collect()).collect();
+            let commands: Vec<_> = step.commands.iter().map(|cue| format!("{}:{}", cue.number, cue.text)).collect();
+            format!("{}|{}|{}", step.heading, prose.join("/"), commands.join(";"))
+        };
+        Lesson::parse(markdown, "l.md", Path::new(""))
+            .map_or_else(|error| vec![error.to_string()], |lesson| lesson.steps.iter().map(describe).collect())
+    }
+
+    #[test]
+    fn headings_and_further_blocks_start_steps() {
+        let markdown = "# T\n\nHello.\n\n## A\n\nOne\n**two**.\n\n```firth\ninfo\n\n# why\n:search a\n```\n\nNext.\n\n```Firth\nfirth bias\n```\n\n- Try <unk>.\n";
+        assert_eq!(outline(markdown), ["|Hello.|", "A|One two.|11:info;14:search a", "A|Next./• Try <unk>.|20:bias"]);
+        assert_eq!(outline(&markdown.replace('\n', "\r\n")), outline(markdown));
+    }
+
+    #[test]
+    fn every_mistake_is_reported_with_its_line() {
+        let report = outline("```firth\ninfo\ntable --alfa 1\nquit\n```\n\n```frith\ninfo\n```").concat();
+        for expected in
+            ["l.md:3: unexpected argument '--alfa'", "l.md:4: a lesson cannot", "l.md:7: this block is marked `frith`"]
+        {
+            assert!(report.contains(expected), "{report}");
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Lessons: Markdown whose fenced `firth` blocks are commands, played a step at a time.
+
+mod built_in;
+pub mod handout;
+pub mod journal;
+mod markdown;
+mod rehearsal;
+
+use std::io::Read;
+use std::path::Path;
+
+pub use built_in::{Catalogue, catalogue, names};
+pub use rehearsal::rehearse;
+
+use crate::error::{At, Error, Result};
+use crate::input::Source;
+use crate::job::Job;
+use crate::query::command::Line;
+use crate::text;
+
+/// The most text that a lesson may have.
+pub const MAX_BYTES: u64 = 1 << 20;
+
+/// A title and at least one step.
+#[derive(Clone, Debug)]
+pub struct Lesson {
+    /// The built-in lesson's name or the file, for messages.
+    pub name: String,
+    /// Its first heading. Like all of its text, this is untrusted.
+    pub title: String,
+    /// Its steps.
+    pub steps: Vec<Step>,
+}
+
+/// Some prose, and the commands that put its subject on screen.
+#[derive(Clone, Debug, Default)]
+pub struct Step {
+    /// The heading that it is under, if any.
+    pub heading: String,
+    /// Its paragraphs.
+    pub prose: Vec<Vec<Run>>,
+    /// Its commands. With none, the screen stays as it is.
+    pub commands: Vec<Cue>,
+    /// Its Markdown, up to the end of its commands, and after them.
+    markdown: [String; 2],
+}
+
+/// A stretch of prose in one style.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Run {
+    /// The text.
+    pub text: String,
+    /// Its style.
+    pub stress: Stress,
+}
+
+/// How a stretch of prose is set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stress {
+    /// Plain.
+    None,
+    /// `*emphasis*`.
+    Emphasis,
+    /// `**bold**`: by convention, a word or figure that is on screen.
+    Quoted,
+    /// `` `code` ``: a key or a command.
+    Code,
+}
+
+/// A command in a lesson.
+#[derive(Clone, Debug)]
+pub struct Cue {
+    /// Its line in the file, from 1.
+    pub number: u64,
+    /// As it is written.
+    pub text: String,
+    /// As it is understood.
+    pub line: Line,
+}
+
+impl Lesson {
+    /// Reads a built-in lesson by its name, or else a file.
+    pub fn open(name: &Path, job: &Job) -> Result<Self> {
+        if let Some((name, markdown)) = built_in::ALL.iter().find(|(known, _)| name == Path::new(known)) {
+            return Self::parse(markdown, name, Path::new(""));
+        }
+        if !name.exists() && name.extension().is_none() {
+            let names: Vec<_> = names().collect();
+            let error = Error::new(format!("there is no lesson `{}`", name.display()));
+            return Err(error.hint(format!("there are {}; or name a Markdown file", names.join(", "))));
+        }
+        let (source, mut bytes) = (Source::named(name, job)?, Vec::new());
+        source.open_text(None, job)?.take(MAX_BYTES + 1).read_to_end(&mut bytes).at(&source)?;
+        if bytes.len() as u64 > MAX_BYTES {
+            return Err(Error::new(format!("a lesson is at most {}", text::size(MAX_BYTES))).at(source));
+        }
+        let markdown = String::from_utf8(bytes)
+            .map_err(|_| Error::new("this is not UTF-8 text").at(&source).hint("save it as UTF-8"))?;
+        Self::parse(&markdown, &source.to_string(), name.parent().unwrap_or(name))
+    }
+
+    /// Reads Markdown. A file that a command names is looked for in `folder` first.
+    pub fn parse(markdown: &str, name: &str, folder: &Path) -> Result<Self> {
+        markdown::parse(&markdown.replace("\r\n", "\n").replace('\r', "\n"), name, folder)
+    }
+}
+
+/// One error for all of a lesson's mistakes, each of which has its line.
+fn all_of(mistakes: &[Error]) -> Result<()> {
+    let Some((first, others)) = mistakes.split_first() else { return Ok(()) };
+    let lines: Vec<_> = first.advice().chain(others.iter().take(20).map(Error::headline)).collect();
+    Err(Error::new(first.headline()).hint(lines.join("\n")))
+}

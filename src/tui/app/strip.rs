@@ -1,0 +1,87 @@
+//! A lesson's prose, in a strip under the pane.
+
+use ratatui::layout::{Margin, Rect, Size};
+use ratatui::style::{Modifier, Style};
+use ratatui::text::{Line, Span};
+
+use super::player::Player;
+use crate::lesson::{Run, Step, Stress};
+use crate::text;
+use crate::tui::look::Theme;
+use crate::tui::screen::Screen;
+use crate::tui::widgets::{take_bottom, take_top};
+
+/// The widest that prose is set.
+const MEASURE: usize = 110;
+
+/// How many pages a step's prose takes on a terminal of this size.
+pub fn pages(step: &Step, size: Size) -> usize {
+    lines(step, size, &Theme::default()).len().div_ceil(page_rows(size)).max(1)
+}
+
+fn page_rows(size: Size) -> usize {
+    (usize::from(size.height) / 3).max(1)
+}
+
+/// Draws the step in sight at the bottom of an area, and takes its rows off it.
+pub fn draw(screen: &mut Screen, area: &mut Rect, player: &Player) {
+    let (theme, size, step) = (screen.theme, screen.session.size, &player.lesson.steps[player.step]);
+    let pages = pages(step, size);
+    let page = player.page.min(pages - 1);
+    let prose: Vec<Line> =
+        lines(step, size, theme).into_iter().skip(page * page_rows(size)).take(page_rows(size)).collect();
+    let mut strip = take_bottom(area, prose.len() + 1);
+
+    let rule = take_top(&mut strip, 1);
+    let more = if pages > 1 { format!(", page {} of {pages}", page + 1) } else { String::new() };
+    let place = format!(" {} of {}{more} ━", player.step + 1, player.lesson.steps.len());
+    let heading = if step.heading.is_empty() { &player.lesson.title } else { &step.heading };
+    let room = usize::from(rule.width).saturating_sub(text::width(&place) + 4);
+    screen.put(rule, 0, Span::styled("━".repeat(rule.width.into()), theme.accent));
+    screen.put(
+        rule.inner(Margin::new(1, 0)),
+        0,
+        Span::styled(format!(" {} ", text::truncate(&text::escape(heading), room)), theme.title),
+    );
+    screen.put_right(rule, 0, Span::styled(place, theme.accent));
+    screen.write(&mut strip.inner(Margin::new(1, 0)), prose);
+}
+
+fn lines(step: &Step, size: Size, theme: &Theme) -> Vec<Line<'static>> {
+    let width = usize::from(size.width).saturating_sub(2).clamp(1, MEASURE);
+    step.prose.iter().flat_map(|paragraph| wrap(paragraph, width, theme)).collect()
+}
+
+/// Wraps a paragraph's plain text, and gives each line's pieces the styles of the runs that they came from.
+fn wrap(paragraph: &[Run], width: usize, theme: &Theme) -> Vec<Line<'static>> {
+    let (mut plain, mut ends) = (String::new(), Vec::new());
+    for run in paragraph {
+        plain.push_str(&text::escape(&run.text.replace(['\t', '\u{a0}'], " ")));
+        ends.push((plain.len(), style(run.stress, theme)));
+    }
+    let options = textwrap::Options::new(width).word_separator(textwrap::WordSeparator::AsciiSpace);
+    let mut end = 0;
+    let styled = |line: std::borrow::Cow<str>| {
+        let mut start = end + plain[end..].find(&*line).unwrap_or(0);
+        end = start + line.len();
+        let piece = |&(run_end, style): &(usize, Style)| {
+            let bytes = start..run_end.clamp(start, end);
+            start = bytes.end;
+            Span::styled(plain[bytes].to_owned(), style)
+        };
+        ends.iter().map(piece).filter(|span| !span.content.is_empty()).collect()
+    };
+    textwrap::wrap(&plain, options.word_splitter(textwrap::WordSplitter::NoHyphenation))
+        .into_iter()
+        .map(styled)
+        .collect()
+}
+
+fn style(stress: Stress, theme: &Theme) -> Style {
+    match stress {
+        Stress::None => Style::new(),
+        Stress::Emphasis => Style::new().add_modifier(Modifier::ITALIC),
+        Stress::Quoted => theme.matched,
+        Stress::Code => theme.key,
+    }
+}
