@@ -2,22 +2,26 @@
 
 use std::fs::File;
 use std::io;
+use std::marker::PhantomData;
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
 use bytemuck::Pod;
+use memmap2::{Mmap, MmapMut};
 
 /// Immutable bytes that are cheap to clone and to slice.
 #[derive(Clone)]
 pub struct Bytes {
     owner: Arc<dyn AsRef<[u8]> + Send + Sync>,
     range: Range<usize>,
+    /// The owner again, if it is a mapped file.
+    file: Option<Arc<Mmap>>,
 }
 
 impl Bytes {
     /// Takes over anything that holds bytes, such as a `Vec<u8>` or a `&'static [u8]`.
     pub fn new(owner: impl AsRef<[u8]> + Send + Sync + 'static) -> Self {
-        Self { range: 0..owner.as_ref().len(), owner: Arc::new(owner) }
+        Self { range: 0..owner.as_ref().len(), owner: Arc::new(owner), file: None }
     }
 
     /// Maps a file into memory.
@@ -25,14 +29,26 @@ impl Bytes {
     pub fn map(file: &File) -> io::Result<Self> {
         // SAFETY: the map is read-only, and firth replaces files by renaming, never by writing in place.
         // Another program that shortens the file meanwhile can still end this one with SIGBUS.
-        Ok(Self::new(unsafe { memmap2::Mmap::map(file) }?))
+        let map = Arc::new(unsafe { Mmap::map(file) }?);
+        Ok(Self { range: 0..map.len(), owner: map.clone(), file: Some(map) })
+    }
+
+    /// Says that a part of a mapped file has been copied, so that it no longer counts as this program's memory.
+    #[cfg_attr(unix, expect(unsafe_code))]
+    pub fn release(&self, range: Range<usize>) {
+        #[cfg(unix)]
+        if let (Some(file), Some(part)) = (&self.file, self.get(range.clone())) {
+            let start = self.range.start + range.start;
+            // SAFETY: the map is shared and read-only, so touching these pages again reads the same bytes.
+            let _ = unsafe { file.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, start, part.len()) };
+        }
     }
 
     /// A part of these bytes, or `None` if the range is not inside them.
     pub fn slice(&self, range: Range<usize>) -> Option<Self> {
         self.get(range.clone())?;
         let start = self.range.start;
-        Some(Self { owner: Arc::clone(&self.owner), range: start + range.start..start + range.end })
+        Some(Self { range: start + range.start..start + range.end, ..self.clone() })
     }
 }
 
@@ -96,6 +112,66 @@ impl<T: Pod> Deref for Buffer<T> {
     }
 }
 
+/// A large array that is being filled. On Linux it grows without being copied, and in huge pages, which fill
+/// several times as fast as a `Vec`'s.
+pub struct Pages<T> {
+    map: Option<MmapMut>,
+    used: usize,
+    item: PhantomData<T>,
+}
+
+impl<T> Default for Pages<T> {
+    fn default() -> Self {
+        Self { map: None, used: 0, item: PhantomData }
+    }
+}
+
+impl<T: Pod> Pages<T> {
+    /// Adds some zeros, and lends them to be overwritten.
+    pub fn grow(&mut self, count: usize) -> io::Result<&mut [T]> {
+        let end = count.saturating_mul(size_of::<T>()).saturating_add(self.used);
+        let map = match &mut self.map {
+            Some(map) => map,
+            none => none.insert(MmapMut::map_anon(4096)?),
+        };
+        if end > map.len() {
+            enlarge(map, end.saturating_add(end / 2).min(isize::MAX as usize).next_multiple_of(2 << 20))?;
+        }
+        let start = std::mem::replace(&mut self.used, end);
+        Ok(bytemuck::cast_slice_mut(&mut map[start..end]))
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[expect(unsafe_code)]
+fn enlarge(map: &mut MmapMut, size: usize) -> io::Result<()> {
+    // SAFETY: the map is anonymous, so there is no file whose end it could pass.
+    unsafe { map.remap(size, memmap2::RemapOptions::new().may_move(true)) }?;
+    if size > 8 << 20 {
+        let _ = map.advise(memmap2::Advice::HugePage);
+    }
+    Ok(())
+}
+
+#[cfg(not(target_os = "linux"))]
+fn enlarge(map: &mut MmapMut, size: usize) -> io::Result<()> {
+    let old = std::mem::replace(map, MmapMut::map_anon(size)?);
+    map[..old.len()].copy_from_slice(&old);
+    Ok(())
+}
+
+impl<T> From<Pages<T>> for Bytes {
+    fn from(pages: Pages<T>) -> Self {
+        pages.map.map_or_else(|| Self::new([0; 0]), |map| Self { range: 0..pages.used, ..Self::new(map) })
+    }
+}
+
+impl<T: Pod> From<Pages<T>> for Buffer<T> {
+    fn from(pages: Pages<T>) -> Self {
+        if pages.used == 0 { Vec::new().into() } else { Self(Storage::Borrowed(pages.into())) }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -107,6 +183,16 @@ mod tests {
             let numbers = Buffer::<f32>::from_bytes(bytes.slice(offset..offset + 4).unwrap()).unwrap();
             assert_eq!(*numbers, [1.5]);
         }
+    }
+
+    #[test]
+    fn pages_keep_their_content_as_they_grow() {
+        let mut pages = Pages::<u32>::default();
+        for value in 0..5 {
+            pages.grow(1 << 20).unwrap()[7] = value;
+        }
+        let all = Buffer::from(pages);
+        assert_eq!((all.len(), all[7 + (1 << 20)], all.iter().sum::<u32>()), (5 << 20, 1, 10));
     }
 
     #[test]

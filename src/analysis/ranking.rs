@@ -214,7 +214,7 @@ mod tests {
     use crate::model::{Model, Provenance, Vectors, Vocabulary};
 
     /// Random rows among which some are copies, near-copies, zero or not finite.
-    fn awkward_space(random: &mut fastrand::Rng) -> Space {
+    fn awkward_space(random: &mut fastrand::Rng, with_codes: bool) -> Space {
         let (rows, dimensions) = (random.usize(4..3 * BLOCK), random.usize(1..40));
         let mut values: Vec<f32> = (0..rows * dimensions).map(|_| random.f32() - 0.5).collect();
         for row in 3..rows {
@@ -228,15 +228,17 @@ mod tests {
             }
         }
         let words: Vocabulary = (0..rows).map(|row| row.to_string()).collect();
-        let model = Model::new(words, Provenance::default()).with_vectors(Vectors::new(values, dimensions));
+        let vectors = Vectors::new(values, dimensions);
+        assert!(!with_codes || vectors.build_codes().is_some());
+        let model = Model::new(words, Provenance::default()).with_vectors(vectors);
         Space::of(&Arc::new(model)).unwrap()
     }
 
     #[test]
     fn a_search_gives_what_sorting_every_row_gives() {
         let mut random = fastrand::Rng::with_seed(7);
-        for case in 0..24 {
-            let space = awkward_space(&mut random);
+        for case in 0..48 {
+            let space = awkward_space(&mut random, case % 4 < 2);
             let unit = |row| space.unit(WordId(row)).unwrap();
             let score = match case % 2 {
                 0 => Score::Cosine(unit(0)),

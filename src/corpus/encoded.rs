@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use tempfile::SpooledTempFile;
 
 use super::blocks::{Block, blocks};
-use super::{Sentence, Tokeniser, files};
+use super::{Sentence, Tokeniser};
 use crate::error::{At, Error, Result};
 use crate::input::Source;
 use crate::job::Job;
@@ -234,9 +234,9 @@ fn choose_words(frequencies: &[u64], min_count: u64, counting: &Counting) -> Res
 fn describe(sources: &[Source]) -> String {
     match sources {
         [first, _, _, .., last] => {
-            let (first, last) = (files::short_name(first), files::short_name(last));
+            let (first, last) = (first.file_name(), last.file_name());
             format!("{}, {first} to {last}", text::plural(sources.len(), "file"))
         }
-        few => few.iter().map(files::short_name).collect::<Vec<_>>().join(", "),
+        few => few.iter().map(Source::file_name).collect::<Vec<_>>().join(", "),
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::error::{At, Error, Result};
-use crate::input::Source;
+use crate::input::{Source, zip};
 use crate::job::Job;
 
 /// The sources behind some files, folders and `-`. A folder gives the files under it in the order of their names,
@@ -17,10 +17,20 @@ pub fn sources(paths: &[PathBuf], job: &Job) -> Result<Vec<Source>> {
         if path != Path::new("-") && path.is_dir() {
             sources.extend(texts_under(path, job)?);
         } else {
-            sources.push(Source::named(path, job)?);
+            sources.extend(unzipped(Source::named(path, job)?)?);
         }
     }
     Ok(sources)
+}
+
+/// The text files in a zip archive, or else the source itself. An archive of XML is an office document.
+fn unzipped(source: Source) -> Result<Vec<Source>> {
+    let members = zip::members(&source)?.filter(|members| !members.iter().any(|file| file.name().ends_with(".xml")));
+    let mut texts = Vec::new();
+    for member in members.into_iter().flatten().map(Source::Member) {
+        texts.extend(is_text(&member)?.then_some(member));
+    }
+    Ok(if texts.is_empty() { vec![source] } else { texts })
 }
 
 fn texts_under(folder: &Path, job: &Job) -> Result<Vec<Source>> {
@@ -59,20 +69,9 @@ pub(super) fn is_binary(content: &[u8]) -> bool {
     content.starts_with(b"%PDF-") || content[..content.len().min(SNIFFED)].contains(&0)
 }
 
-/// A source's name without its folder.
-pub(super) fn short_name(source: &Source) -> String {
-    match source {
-        Source::File(path) => path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
-        Source::Held { name, .. } => name.clone(),
-    }
-}
-
 /// Each source's path below the folder that they all share, so that a name stays the same when a corpus moves.
 pub(super) fn distinct_names(sources: &[Source]) -> Vec<String> {
-    let absolute = |source: &Source| match source {
-        Source::File(path) => std::path::absolute(path).ok(),
-        Source::Held { .. } => None,
-    };
+    let absolute = |source: &Source| std::path::absolute(source.path()?).ok();
     let paths: Vec<_> = sources.iter().map(absolute).collect();
     let files = || paths.iter().flatten();
     let mut folders = files().next().into_iter().flat_map(|first| first.ancestors().skip(1));

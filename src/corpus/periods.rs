@@ -147,7 +147,7 @@ fn equal_starts(years: &BTreeMap<u32, Vec<Source>>, count: usize) -> Result<Vec<
 
 fn note_left_out(sources: &[Source], reason: &str, job: &Job) {
     if !sources.is_empty() {
-        let names: Vec<_> = sources.iter().take(5).map(files::short_name).collect();
+        let names: Vec<_> = sources.iter().take(5).map(Source::file_name).collect();
         let more = if sources.len() > names.len() { ", …" } else { "" };
         job.note(format!("left out {} {reason}: {}{more}", text::plural(sources.len(), "file"), names.join(", ")));
     }

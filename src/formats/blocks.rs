@@ -64,7 +64,7 @@ pub(super) fn read_lines(
                 if rows.is_full() {
                     return Ok(());
                 }
-                rows.push(&block.words[word..word_end], block.values[values..values_end].iter().copied())
+                rows.push(&block.words[word..word_end], &block.values[values..values_end])
                     .map_err(|error| error.at_line(reading.source, line + offset))?;
                 (word, values) = (word_end, values_end);
             }

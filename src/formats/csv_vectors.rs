@@ -1,44 +1,51 @@
-//! A label and a vector in each row of a CSV or TSV file: spread over columns, or printed as a list in one.
+//! A vector in each row of a CSV or TSV file: spread over columns, or printed as a list in one.
+//!
+//! Its label is in another column or, as the projector has it, in another file.
 
 use rayon::prelude::*;
 
+use super::labels::Labels;
+use super::matrix::{Element, Matrix};
 use super::rows::Rows;
 use super::sheet::{Mark, Plan, Row, Separator, Values};
-use super::{Format, Loaded, Reading, number};
+use super::{Format, Loaded, Reading, limits, npy, number, projector};
+use crate::buffer::Pages;
 use crate::error::{Error, Result};
 
 /// Rows whose numbers are parsed together, on all cores.
 const BATCH: usize = 256;
 
 pub(super) fn read(reading: &Reading) -> Result<Loaded> {
-    let plan = Plan::of(reading.head, Separator::of(reading.head), reading.options.member.as_deref())?;
-    let label = plan.label.ok_or_else(|| {
-        Error::new("the table has no column of labels").hint("put each row's word in the first column")
-    })?;
-    let mut sheet = plan.rows(reading)?;
-    let mut table: Option<(Rows, usize)> = None;
-    'file: loop {
-        let batch = sheet.by_ref().take(BATCH).collect::<Result<Vec<Row>>>()?;
-        if batch.is_empty() {
-            break;
-        }
-        let vectors: Vec<_> = batch.par_iter().map(|row| vector(&plan, row)).collect();
-        for (row, vector) in batch.iter().zip(vectors) {
-            let at_row = |error: Error| error.at_line(reading.source, row.line);
-            let vector = vector.map_err(at_row)?;
-            let (rows, dimensions) = match &mut table {
-                Some(table) => table,
-                None => table.insert((Rows::new(vector.len(), reading.options).map_err(at_row)?, vector.len())),
-            };
-            if vector.len() != *dimensions {
-                return Err(at_row(number::wrong_length(*dimensions, vector.len())));
-            }
-            rows.push(row.cell(label), vector).map_err(at_row)?;
-            if rows.is_full() {
-                break 'file;
-            }
-        }
+    let &Reading { source, options, job, head } = reading;
+    let mut plan = Plan::of(head, Separator::of(head), options.member.as_deref())?;
+    if let Some(label) = plan.label {
+        return read_labelled(reading, &plan, label);
     }
+    let Some(vocabulary) = Labels::find(source, &projector::metadata_names(&source.file_name()), options, job)? else {
+        let label = plan.take_ids_as_labels().ok_or_else(npy::no_words)?;
+        return read_labelled(reading, &plan, label);
+    };
+    let (mut values, mut rows) = (Pages::<f32>::default(), 0);
+    let dimensions = each_row(reading, &plan, |_, vector| {
+        values.grow(vector.len())?.copy_from_slice(vector);
+        rows += 1;
+        Ok(true)
+    })?;
+    let matrix = Matrix::new(&values.into(), Element::F32, rows, dimensions as u64)?;
+    let labels = Labels::read(&vocabulary, matrix.rows, options, job)?;
+    matrix.with_labels(labels, Format::Projector, options, job)
+}
+
+fn read_labelled(reading: &Reading, plan: &Plan, label: usize) -> Result<Loaded> {
+    let mut table = None;
+    each_row(reading, plan, |row, vector| {
+        let rows = match &mut table {
+            Some(rows) => rows,
+            None => table.insert(Rows::new(vector.len(), reading.options)?),
+        };
+        rows.push(row.cell(label), vector)?;
+        Ok(!rows.is_full())
+    })?;
     let place = match &plan.values {
         Values::List(column) => format!("column {}", plan.column_name(*column)),
         Values::Columns(columns) => {
@@ -46,8 +53,30 @@ pub(super) fn read(reading: &Reading) -> Result<Loaded> {
         }
     };
     let note = format!("read labels from column {} and vectors from {place}", plan.column_name(label));
-    let (rows, _) = table.ok_or_else(|| Error::new("the table has no rows"))?;
-    rows.finish(Format::Csv, vec![note])
+    table.ok_or_else(|| Error::new("the table has no rows"))?.finish(Format::Csv, vec![note])
+}
+
+/// Gives each row and its vector to `accept`, for as long as that wants more. Gives the vectors' length.
+fn each_row(reading: &Reading, plan: &Plan, mut accept: impl FnMut(&Row, &[f32]) -> Result<bool>) -> Result<usize> {
+    let (mut sheet, mut dimensions) = (plan.rows(reading)?, None);
+    loop {
+        let batch = sheet.by_ref().take(BATCH).collect::<Result<Vec<Row>>>()?;
+        let vectors: Vec<_> = batch.par_iter().map(|row| vector(plan, row)).collect();
+        let mut wants_more = !batch.is_empty();
+        for (row, vector) in batch.iter().zip(vectors) {
+            let accepted = vector.and_then(|vector| match *dimensions.get_or_insert(vector.len()) {
+                expected if expected != vector.len() => Err(number::wrong_length(expected, vector.len())),
+                expected => limits::dimensions(expected as u64).and_then(|_| accept(row, &vector)),
+            });
+            wants_more = accepted.map_err(|error| error.at_line(reading.source, row.line))?;
+            if !wants_more {
+                break;
+            }
+        }
+        if !wants_more {
+            return Ok(dimensions.unwrap_or(0));
+        }
+    }
 }
 
 fn vector(plan: &Plan, row: &Row) -> Result<Vec<f32>> {
@@ -55,14 +84,11 @@ fn vector(plan: &Plan, row: &Row) -> Result<Vec<f32>> {
     match &plan.values {
         Values::List(column) => Mark::list(row.cell(*column), &mut values)?,
         Values::Columns(columns) => {
-            if row.width() > plan.width || row.width() < columns.end {
-                let found = (columns.len() + row.width()).saturating_sub(if row.width() > plan.width {
-                    plan.width
-                } else {
-                    columns.end
-                });
-                return Err(number::wrong_length(columns.len(), found));
+            let (surplus, missing) = (row.width().saturating_sub(plan.width), columns.end.saturating_sub(row.width()));
+            if surplus + missing > 0 {
+                return Err(number::wrong_length(columns.len(), (columns.len() + surplus).saturating_sub(missing)));
             }
+            values.reserve(columns.len());
             for cell in columns.clone().map(|column| row.cell(column)) {
                 values.push(plan.mark.number(cell).ok_or_else(|| number::not_a_number(cell))? as f32);
             }

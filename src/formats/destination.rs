@@ -2,19 +2,24 @@
 
 use std::path::Path;
 
-use super::{AtomicFile, Format, native, number, word2vec_binary, word2vec_text};
+use super::{AtomicFile, Format, labels, native, npy, number, projector, word2vec_binary, word2vec_text};
 use crate::error::{At, Error, Result};
 use crate::job::{Job, Unit};
-use crate::model::{Model, Vocabulary};
+use crate::model::{Model, Vocabulary, WordId};
 use crate::text;
 
 /// The formats that are chosen by extension.
-const EXTENSIONS: [(&str, Format); 4] = [
+const EXTENSIONS: [(&str, Format); 6] = [
     ("firth", Format::Native),
     ("bin", Format::Word2vec),
     ("vec", Format::Word2vecText),
     ("txt", Format::Word2vecText),
+    ("npy", Format::Npy),
+    ("tsv", Format::Projector),
 ];
+
+const CHOICES: &str = "end the name in .firth, .bin (word2vec binary), .vec or .txt (word2vec text), .npy (NumPy)\n\
+                       or .tsv (TensorBoard's projector), or use --as glove";
 
 /// How many bits each number of a vector gets in a native file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,6 +35,8 @@ pub enum Precision {
 #[derive(Clone, Debug)]
 pub struct Destination {
     file: AtomicFile,
+    /// The words, for a format that keeps them apart.
+    labels: Option<AtomicFile>,
     format: Format,
     precision: Precision,
 }
@@ -38,10 +45,16 @@ impl Destination {
     /// A file in the format given, or else the one that its extension implies. Without `force` it must not exist.
     pub fn new(path: &Path, format: Option<Format>, force: bool) -> Result<Self> {
         let format = format.map_or_else(|| by_extension(path), Ok).at(path.display())?;
-        if !matches!(format, Format::Native | Format::Word2vec | Format::Word2vecText | Format::Glove) {
-            return Err(Error::new(format!("firth reads {format} but does not write it")).hint(choices()));
-        }
-        Ok(Self { file: AtomicFile::new(path, force)?, format, precision: Precision::Unchanged })
+        let name = |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().into_owned();
+        let labels = match format {
+            Format::Native | Format::Word2vec | Format::Word2vecText | Format::Glove => None,
+            Format::Npy => Some(name(path.file_stem()) + npy::VOCABULARY_SUFFIX),
+            Format::Projector => projector::metadata_names(&name(path.file_name())).into_iter().next(),
+            _ => return Err(Error::new(format!("firth reads {format} but does not write it")).hint(CHOICES)),
+        };
+        let file = AtomicFile::new(path, force)?;
+        let labels = labels.map(|name| AtomicFile::new(path.with_file_name(name), force)).transpose()?;
+        Ok(Self { file, labels, format, precision: Precision::Unchanged })
     }
 
     /// This destination with another precision, which only the native format has.
@@ -79,35 +92,45 @@ impl Destination {
         let words = &model.words;
         check_words(words, self.format).at(self.path().display())?;
         job.begin(stage, Some(words.len() as u64), Unit::Items("rows"));
-        self.file.write(|out| {
-            if self.format != Format::Glove {
+        let staged = self.file.stage(|out| {
+            if matches!(self.format, Format::Word2vec | Format::Word2vecText) {
                 writeln!(out, "{} {}", words.len(), vectors.dimensions())?;
             }
             match self.format {
                 Format::Word2vec => word2vec_binary::write(words, vectors, out, job),
+                Format::Npy => npy::write(vectors, out, job),
+                Format::Projector => projector::write(vectors, out, job),
                 _ => word2vec_text::write(words, vectors, out, job),
             }
         })?;
-        Ok(left_out(model, self.format).into_iter().collect())
+        let mut notes = Vec::from_iter(left_out(model, self.format));
+        if let Some(file) = &self.labels {
+            file.write(|out| labels::write(words, out))?;
+            notes.insert(0, format!("the words are in {}", file.path().display()));
+        }
+        staged.commit()?;
+        Ok(notes)
     }
-}
-
-fn choices() -> String {
-    "end the name in .firth, .bin (word2vec binary), or .vec or .txt (word2vec text), or use --as glove".into()
 }
 
 fn by_extension(path: &Path) -> Result<Format> {
     let is_ours =
         |(extension, _): &&(&str, Format)| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
     let found = EXTENSIONS.iter().find(is_ours).map(|&(_, format)| format);
-    found.ok_or_else(|| Error::new("the name does not say which format to write").hint(choices()))
+    found.ok_or_else(|| Error::new("the name does not say which format to write").hint(CHOICES))
 }
 
 /// Refuses words that would make a file which other tools misread or cannot open.
 fn check_words(words: &Vocabulary, format: Format) -> Result<()> {
+    let has_own_line = matches!(format, Format::Npy | Format::Projector);
     let fault = |word: &[u8]| match word {
         [] => Some("is empty"),
-        _ if word.contains(&b' ') => Some("has a space"),
+        _ if word.contains(&b' ') && !has_own_line => Some("has a space"),
+        _ if word.contains(&b'\t') && has_own_line => Some("has a tab"),
+        _ if word.starts_with("\u{feff}".as_bytes()) && word == words.bytes(WordId(0)) => {
+            Some("starts with a byte-order mark")
+        }
+        _ if format == Format::Projector && text::from_bytes(word).trim().is_empty() => Some("is blank"),
         _ if word.contains(&b'\n') || word.contains(&b'\r') => Some("has a line end"),
         _ if str::from_utf8(word).is_err() => Some("is not valid UTF-8"),
         _ => None,

@@ -6,7 +6,7 @@ use encoding_rs::Encoding;
 
 use super::sheet::{Plan, Separator};
 use super::word2vec_text::Gap;
-use super::{Format, limits, native, number, refusal};
+use super::{Format, fasttext, json_lines, limits, native, npy, number, refusal, safetensors};
 use crate::error::{Error, Result};
 use crate::input::{self, Source};
 use crate::job::Job;
@@ -65,8 +65,16 @@ pub(super) fn header(line: &[u8]) -> Option<(u64, u64)> {
 
 /// The format of a file, or why firth does not read it.
 pub(super) fn format(head: &Head) -> Result<Format> {
-    if head.bytes.starts_with(native::MAGIC) {
-        return Ok(Format::Native);
+    let signed = [(&native::MAGIC[..], Format::Native), (fasttext::MAGIC, Format::FastText), (npy::MAGIC, Format::Npy)];
+    if let Some((_, format)) = signed.into_iter().find(|(magic, _)| head.bytes.starts_with(magic)) {
+        return Ok(format);
+    }
+    // Before the refusals: the length of a header can begin as a pickle does.
+    if safetensors::has_signature(&head.bytes) {
+        return Ok(Format::Safetensors);
+    }
+    if head.lines().next().is_some_and(|(_, line)| json_lines::is_row(line)) {
+        return Ok(Format::JsonLines);
     }
     refusal::by_signature(head)?;
     let Some((_, first)) = head.lines().next() else {
@@ -104,6 +112,15 @@ fn table_format(head: &Head) -> Result<Format> {
     let spaced = Gap::of(head).1;
     if separator != Separator::Spaces || separator.numbers(head) > spaced {
         return Ok(Format::Csv);
+    }
+    let starts_with_decimal = |(_, line): &(_, &[u8])| {
+        line.trim_ascii_start()
+            .split(|&byte| byte == b' ')
+            .next()
+            .is_some_and(|first| first.contains(&b'.') && number::is_numeral(first))
+    };
+    if 2 * head.lines().filter(starts_with_decimal).count() > head.lines().count() {
+        return Ok(Format::Projector);
     }
     let is_word_and_count = |(_, line): (_, &[u8])| {
         line.rsplit(|&byte| byte == b' ').next().is_some_and(|last| last.iter().all(u8::is_ascii_digit))
@@ -155,5 +172,6 @@ fn is_tabular(head: &Head) -> bool {
     }
     // A title and a header may stand above even a very short table.
     let rows = if rows > 0 || (pairs > 1 && pairs + 1 >= lines) { rows + pairs } else { 0 };
-    rows > 0 && 2 * rows >= lines.saturating_sub(2)
+    (rows > 0 && 2 * rows >= lines.saturating_sub(2))
+        || [Separator::Comma, Separator::Semicolon].iter().any(|separator| separator.gives_a_table(head))
 }

@@ -16,6 +16,16 @@ pub enum Format {
     Word2vecText,
     /// The same with no header line.
     Glove,
+    /// fastText's `.bin`, with subwords.
+    FastText,
+    /// NumPy's `.npy` with a file of words, or `.npz`.
+    Npy,
+    /// The token embeddings of a checkpoint, with its tokenizer.
+    Safetensors,
+    /// TensorBoard's projector: a TSV file of numbers and one of labels.
+    Projector,
+    /// A label and a vector in a JSON object on each line.
+    JsonLines,
     /// A label and a vector in each row of a CSV or TSV file.
     Csv,
     /// A table of counts in a CSV or TSV file: words down the side, contexts along the top.
@@ -26,8 +36,20 @@ pub enum Format {
 
 impl Format {
     /// Every format.
-    pub const ALL: &[Self] =
-        &[Self::Native, Self::Word2vec, Self::Word2vecText, Self::Glove, Self::Csv, Self::Counts, Self::Text];
+    pub const ALL: &[Self] = &[
+        Self::Native,
+        Self::Word2vec,
+        Self::Word2vecText,
+        Self::Glove,
+        Self::FastText,
+        Self::Npy,
+        Self::Safetensors,
+        Self::Projector,
+        Self::JsonLines,
+        Self::Csv,
+        Self::Counts,
+        Self::Text,
+    ];
 
     /// The name that `--as` takes.
     pub fn name(self) -> &'static str {
@@ -45,6 +67,11 @@ impl Format {
             Self::Word2vec => ("word2vec", "word2vec binary"),
             Self::Word2vecText => ("word2vec-text", "word2vec text"),
             Self::Glove => ("glove", "GloVe text"),
+            Self::FastText => ("fasttext", "fastText"),
+            Self::Npy => ("npy", "NumPy"),
+            Self::Safetensors => ("safetensors", "safetensors"),
+            Self::Projector => ("projector", "projector TSV"),
+            Self::JsonLines => ("jsonl", "JSON Lines"),
             Self::Csv => ("csv", "CSV"),
             Self::Counts => ("counts", "table of counts"),
             Self::Text => ("text", "text"),

@@ -12,6 +12,9 @@ pub const WORD_BYTES: usize = 1 << 20;
 /// The most bytes in a line of a vector file or a table. A corpus has no such limit.
 pub const LINE_BYTES: usize = 16 << 20;
 
+/// The most bytes in the file of words that goes with a bare matrix.
+pub const VOCABULARY_BYTES: u64 = 1 << 30;
+
 /// The most words in a model.
 pub const WORDS: usize = 1 << 31;
 

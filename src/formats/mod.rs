@@ -1,20 +1,30 @@
 //! Bytes to a [`Model`] and back: one file for each format, one detector and one atomic writer.
 
+mod archive;
 mod atomic;
 mod blocks;
 mod counts;
 mod csv_vectors;
 mod destination;
 mod detect;
+mod fasttext;
+mod folder;
 mod format;
+mod json_lines;
+mod labels;
 pub mod limits;
+mod matrix;
 mod native;
+mod npy;
 mod number;
+mod projector;
 mod refusal;
 mod rows;
+mod safetensors;
 mod sheet;
 #[cfg(test)]
 mod tests;
+mod tokenizer;
 mod word2vec_binary;
 mod word2vec_text;
 
@@ -27,8 +37,9 @@ pub use destination::{Destination, Precision};
 pub use format::Format;
 
 use self::detect::Head;
-use crate::error::{At, Result};
-use crate::input::{Source, Stream};
+pub use self::safetensors::shard_with_embeddings;
+use crate::error::{At, Error, Result};
+use crate::input::{Source, Stream, zip};
 use crate::job::{Job, Unit};
 use crate::model::Model;
 
@@ -66,14 +77,23 @@ pub enum Content {
 /// Reads a file, a folder, or standard input for `-`.
 pub fn read(path: &Path, options: &ReadOptions, job: &Job) -> Result<Content> {
     if path != Path::new("-") && path.is_dir() {
-        return Ok(Content::Folder(path.into()));
+        let entry = if options.format == Some(Format::Text) { None } else { folder::entry(path).at(path.display())? };
+        return entry.map_or_else(|| Ok(Content::Folder(path.into())), |entry| read(&entry, options, job));
     }
-    read_source(Source::named(path, job)?, options, job)
+    let source = Source::named(path, job)?;
+    match &*source.file_name() {
+        folder::SHARD_INDEX => Ok(safetensors::read_sharded(&source, options, job)?.into_content(options)),
+        projector::CONFIG => projector::read_config(path, options, job).at(&source),
+        _ => read_source(source, options, job),
+    }
 }
 
 /// Reads a file or bytes in memory, in the format that its content shows.
 pub fn read_source(source: Source, options: &ReadOptions, job: &Job) -> Result<Content> {
     let read = || {
+        if let Some(members) = zip::members(&source)? {
+            return archive::read(&members, options, job);
+        }
         let head = Head::of(&source, options.encoding)?;
         let reading = Reading { source: &source, head: &head, options, job };
         let format = options.format.map_or_else(|| detect::format(&head), Ok)?;
@@ -82,18 +102,40 @@ pub fn read_source(source: Source, options: &ReadOptions, job: &Job) -> Result<C
             Format::Native => native::read(&reading),
             Format::Word2vec => word2vec_binary::read(&reading),
             Format::Word2vecText | Format::Glove => word2vec_text::read(&reading, format),
-            Format::Csv => csv_vectors::read(&reading),
+            Format::FastText => fasttext::read(&reading),
+            Format::Npy => npy::read(&reading),
+            Format::Safetensors => safetensors::read(&source, options, job),
+            Format::JsonLines => json_lines::read(&reading),
+            Format::Csv | Format::Projector => csv_vectors::read(&reading),
             Format::Counts => counts::read(&reading),
-        }?;
-        Ok::<_, crate::Error>(Content::Model { model: rows::first(loaded.model, options.first), notes: loaded.notes })
+        };
+        Ok(loaded?.into_content(options))
     };
     read().at(&source)
+}
+
+fn cut_short() -> Error {
+    std::io::Error::from(std::io::ErrorKind::UnexpectedEof).into()
+}
+
+fn bad_json(error: serde_json::Error) -> Error {
+    if error.is_eof() {
+        cut_short()
+    } else {
+        Error::new(format!("the JSON cannot be read: {error}")).hint("download or save it again")
+    }
 }
 
 /// A model fresh from a reader.
 struct Loaded {
     model: Model,
     notes: Vec<String>,
+}
+
+impl Loaded {
+    fn into_content(self, options: &ReadOptions) -> Content {
+        Content::Model { model: rows::first(self.model, options.first), notes: self.notes }
+    }
 }
 
 /// What every reader is given.

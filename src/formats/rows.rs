@@ -1,17 +1,22 @@
 //! Words and their vectors, gathered into a model. Every reader of vectors ends here.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Format, Loaded, ReadOptions, limits, number};
+use rayon::prelude::*;
+
+use super::{Format, Loaded, ReadOptions, limits, number, tokenizer};
+use crate::buffer::Pages;
 use crate::error::{Error, Result};
+use crate::job::{Job, Unit};
 use crate::math::sparse::SparseRows;
-use crate::model::{Counts, Model, Provenance, Vectors, Vocabulary, VocabularyBuilder, WordId};
+use crate::model::{Counts, Model, Provenance, Storage, Vectors, Vocabulary, VocabularyBuilder, WordId};
 use crate::text;
 
 /// A table of vectors that grows as rows arrive, and never by what a header claims.
 pub(super) struct Rows {
     words: VocabularyBuilder,
-    values: Vec<f32>,
+    values: Pages<f32>,
     dimensions: usize,
     wanted: usize,
     repeats: usize,
@@ -22,7 +27,7 @@ impl Rows {
     pub fn new(dimensions: usize, options: &ReadOptions) -> Result<Self> {
         Ok(Self {
             words: VocabularyBuilder::default(),
-            values: Vec::new(),
+            values: Pages::default(),
             dimensions: limits::dimensions(dimensions as u64)?,
             wanted: options.first.unwrap_or(usize::MAX).max(1),
             repeats: 0,
@@ -30,8 +35,40 @@ impl Rows {
         })
     }
 
+    /// A row for each word, made by `vector` on all cores. `done` is told of each run of rows that is finished.
+    pub fn computed(
+        words: &[Vec<u8>],
+        dimensions: usize,
+        job: &Job,
+        vector: impl Fn(usize, &mut [f32]) + Sync,
+        done: impl Fn(Range<usize>) + Sync,
+    ) -> Result<Self> {
+        let (mut rows, mut kept) = (Self::new(dimensions, &ReadOptions::default())?, Vec::new());
+        for (row, word) in words.iter().enumerate() {
+            kept.extend(rows.admit(word)?.then_some(row));
+        }
+        job.begin("reading vectors", Some(kept.len() as u64), Unit::Items("rows"));
+        let run = (1 << 20) / dimensions;
+        let runs =
+            rows.values.grow(kept.len() * dimensions)?.par_chunks_mut(run * dimensions).zip(kept.par_chunks(run));
+        runs.try_for_each(|(values, kept)| {
+            values.chunks_mut(dimensions).zip(kept).for_each(|(out, &row)| vector(row, out));
+            done(kept[0]..kept[kept.len() - 1] + 1);
+            job.advance(kept.len() as u64)
+        })?;
+        Ok(rows)
+    }
+
     /// Adds a row, unless its word has one already.
-    pub fn push(&mut self, word: &[u8], vector: impl IntoIterator<Item = f32>) -> Result<()> {
+    pub fn push(&mut self, word: &[u8], vector: &[f32]) -> Result<()> {
+        if self.admit(word)? {
+            self.values.grow(self.dimensions)?.copy_from_slice(vector);
+        }
+        Ok(())
+    }
+
+    /// Adds a word, and says whether it is new.
+    fn admit(&mut self, word: &[u8]) -> Result<bool> {
         if word.len() > limits::WORD_BYTES {
             return Err(limits::word_too_long());
         }
@@ -39,13 +76,11 @@ impl Rows {
             return Err(Error::new("there are too many words").hint("read some of them with --first N"));
         }
         let (id, is_new) = self.words.insert(word);
-        if is_new {
-            self.values.extend(vector);
-        } else {
+        if !is_new {
             self.repeats += 1;
             self.first_repeat.get_or_insert(id);
         }
-        Ok(())
+        Ok(is_new)
     }
 
     /// The number of rows so far, repeats included.
@@ -87,8 +122,10 @@ impl Rows {
             let (rows, word) = (text::plural(self.repeats, "row"), number::excerpt(self.words.bytes(id)));
             notes.push(format!("left out {rows} whose word came earlier, such as {word}; the first is kept"));
         }
-        let model = Model::new(self.words.finish(), Provenance::read_from(format.title()));
-        Ok(Loaded { model: model.with_vectors(Vectors::new(self.values, self.dimensions)), notes })
+        let words = self.words.finish();
+        let scheme = tokenizer::scheme_of(&words);
+        let model = Model::new(words.with_scheme(scheme), Provenance::read_from(format.title()));
+        Ok(Loaded { model: model.with_vectors(Vectors::new(Storage::F32(self.values.into()), self.dimensions)), notes })
     }
 }
 

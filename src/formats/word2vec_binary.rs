@@ -45,7 +45,7 @@ pub(super) fn read(reading: &Reading) -> Result<Loaded> {
         if opens_with_text(&vector) {
             suspect = Some((rows.seen() + 1, key.into()));
         }
-        rows.push(key, vector.iter().copied())?;
+        rows.push(key, &vector)?;
     }
     let notes = rows.against_header(Some(promised)).into_iter().collect();
     rows.finish(Format::Word2vec, notes)

@@ -1,9 +1,12 @@
 //! A path, standard input or built-in bytes, as a decompressed and decoded stream.
 
+pub mod zip;
+
 use std::fmt::{self, Display};
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use encoding_rs::Encoding;
@@ -31,7 +34,13 @@ pub enum Source {
         /// The content, perhaps compressed.
         bytes: Bytes,
     },
+    /// A file in a zip archive.
+    Member(Arc<zip::Member>),
 }
+
+trait Seekable: Read + Seek + Send {}
+
+impl<T: Read + Seek + Send> Seekable for T {}
 
 impl Source {
     /// What the user named: a file, a pipe, or `-` for standard input.
@@ -43,7 +52,7 @@ impl Source {
             if STDIN_TAKEN.swap(true, Ordering::Relaxed) {
                 return Err(Error::new("standard input can be read only once").hint("give one of them as a file"));
             }
-            return Self::spool("standard input", io::stdin(), job);
+            return Self::piped("standard input", io::stdin(), job);
         }
         let metadata = path.metadata().at(path.display())?;
         if metadata.is_dir() {
@@ -51,7 +60,7 @@ impl Source {
         } else if metadata.is_file() {
             Ok(Self::File(path.into()))
         } else {
-            Self::spool(&path.display().to_string(), File::open(path).at(path.display())?, job)
+            Self::piped(&path.display().to_string(), File::open(path).at(path.display())?, job)
         }
     }
 
@@ -60,11 +69,9 @@ impl Source {
         Self::Held { name: name.into(), bytes: Bytes::new(bytes) }
     }
 
-    fn spool(name: &str, pipe: impl Read, job: &Job) -> Result<Self> {
+    fn piped(name: &str, pipe: impl Read + Send + 'static, job: &Job) -> Result<Self> {
         job.begin(format!("reading {name}"), None, Unit::Bytes);
-        let mut file = tempfile::tempfile().at("the temporary folder")?;
-        io::copy(&mut BufReader::with_capacity(BUFFER, Metered(pipe, job.clone())), &mut file).at(name)?;
-        Ok(Self::Held { name: name.into(), bytes: Bytes::map(&file).at(name)? })
+        Ok(Self::Held { name: name.into(), bytes: spool(buffered(Metered(pipe, job.clone()))).at(name)? })
     }
 
     /// The path, if it is a file.
@@ -72,38 +79,64 @@ impl Source {
         if let Self::File(path) = self { Some(path) } else { None }
     }
 
+    /// The name without any folder.
+    pub fn file_name(&self) -> String {
+        match self {
+            Self::File(path) => path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
+            Self::Held { name, .. } => name.clone(),
+            Self::Member(member) => member.name().rsplit('/').next().unwrap_or_default().into(),
+        }
+    }
+
+    /// The file of this name in the same folder, if there is one.
+    pub fn beside(&self, name: &str) -> Option<Self> {
+        match self {
+            Self::File(path) => Some(path.with_file_name(name)).filter(|path| path.is_file()).map(Self::File),
+            Self::Held { .. } => None,
+            Self::Member(member) => member.beside(name),
+        }
+    }
+
     /// The size as stored, before any decompression.
     pub fn size(&self) -> Result<u64> {
         match self {
             Self::File(path) => Ok(path.metadata().at(self)?.len()),
             Self::Held { bytes, .. } => Ok(bytes.len() as u64),
-        }
-    }
-
-    /// The bytes as stored, mapped into memory.
-    pub fn map(&self) -> Result<Bytes> {
-        match self {
-            Self::File(path) => File::open(path).and_then(|file| Bytes::map(&file)).at(self),
-            Self::Held { bytes, .. } => Ok(bytes.clone()),
+            Self::Member(member) => Ok(member.size()),
         }
     }
 
     /// The content, mapped into memory: in place, or from a nameless temporary file if it is compressed.
     pub fn unpacked(&self, job: &Job) -> Result<Bytes> {
-        let stored = self.map()?;
-        match Compression::of(&stored) {
-            Some(_) => Self::spool(&self.to_string(), self.open(&Job::default())?, job)?.map(),
-            None => Ok(stored),
+        let stored = match self {
+            Self::File(path) => Some(File::open(path).and_then(|file| Bytes::map(&file)).at(self)?),
+            Self::Held { bytes, .. } => Some(bytes.clone()),
+            Self::Member(_) => None,
+        };
+        match stored.filter(|stored| Compression::of(stored).is_none()) {
+            Some(plain) => Ok(plain),
+            None => {
+                job.begin(format!("unpacking {self}"), Some(self.size()?), Unit::Bytes);
+                spool(self.open(job)?).at(self)
+            }
         }
     }
 
     /// The content, decompressed. Reading advances `job` by the stored bytes, and fails once it is cancelled.
     pub fn open(&self, job: &Job) -> Result<Stream> {
-        let stored: Box<dyn Read + Send> = match self {
+        let stored = match self {
+            Self::Member(member) => member.open(job).at(self)?,
+            _ => buffered(Metered(self.stored()?, job.clone())),
+        };
+        decompress(stored).at(self)
+    }
+
+    fn stored(&self) -> Result<Box<dyn Seekable>> {
+        Ok(match self {
             Self::File(path) => Box::new(File::open(path).at(self)?),
             Self::Held { bytes, .. } => Box::new(Cursor::new(bytes.clone())),
-        };
-        decompress(buffered(Metered(stored, job.clone()))).at(self)
+            Self::Member(_) => Box::new(Cursor::new(self.unpacked(&Job::default())?)),
+        })
     }
 
     /// The content as [`open`](Self::open) gives it, turned into UTF-8 if a byte-order mark or `encoding` says
@@ -133,6 +166,7 @@ impl Display for Source {
         match self {
             Self::File(path) => path.display().fmt(f),
             Self::Held { name, .. } => f.write_str(name),
+            Self::Member(member) => member.fmt(f),
         }
     }
 }
@@ -141,6 +175,16 @@ impl Display for Source {
 pub fn decode(stream: Stream, encoding: Option<&'static Encoding>) -> Stream {
     let mut builder = DecodeReaderBytesBuilder::new();
     buffered(builder.encoding(encoding).bom_override(true).strip_bom(true).utf8_passthru(true).build(stream))
+}
+
+/// Copies a stream to a nameless temporary file, and maps that.
+fn spool(mut stream: Stream) -> Result<Bytes> {
+    let mut file = tempfile::tempfile().at("the temporary folder")?;
+    io::copy(&mut stream, &mut file).map_err(|error| match error.kind() {
+        io::ErrorKind::StorageFull => Error::new("the temporary folder is full").hint("set TMPDIR to a larger one"),
+        _ => error.into(),
+    })?;
+    Ok(Bytes::map(&file)?)
 }
 
 fn buffered(reader: impl Read + Send + 'static) -> Stream {

@@ -1,5 +1,6 @@
 //! A model and its parts, and the two kinds of space that analysis works on.
 
+mod codes;
 mod corpus_link;
 mod counts;
 mod provenance;
@@ -14,6 +15,7 @@ mod weighting;
 
 use std::sync::Arc;
 
+pub use codes::{Codes, Rounding};
 pub use corpus_link::{Context, CorpusLink, Design, Distance, Document, Named, Sides, TokenForm};
 pub use counts::{Counts, Kept};
 pub use provenance::Provenance;

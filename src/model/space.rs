@@ -7,6 +7,7 @@ use ndarray::{Array1, Array2};
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::codes::QueryCode;
 use super::{Kept, Model, Vectors, Vocabulary, Weigher, WeightedRows, Weighting, WordId};
 use crate::error::{Error, ErrorKind, Result};
 use crate::math;
@@ -93,6 +94,8 @@ impl Interval {
 /// A unit vector made ready to scan a space with.
 pub struct Probe {
     pub(super) single: Vec<f32>,
+    /// For dense rows.
+    pub(super) code: Option<QueryCode>,
 }
 
 /// A model's words as rows that can be compared by cosine. Cheap to clone.
@@ -227,7 +230,9 @@ impl Space {
 
     /// Prepares a unit vector for [`bounds`](Self::bounds).
     pub fn probe(&self, unit: &Array1<f64>) -> Probe {
-        Probe { single: unit.iter().map(|&value| value as f32).collect() }
+        let single: Vec<f32> = unit.iter().map(|&value| value as f32).collect();
+        let code = self.dense().inspect(|vectors| vectors.count_scan()).map(|_| QueryCode::new(&single));
+        Probe { single, code }
     }
 
     /// Replaces `out` with a bracket on the cosine of each row in a run with the probe.

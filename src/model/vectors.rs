@@ -2,15 +2,23 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 use ndarray::{Array1, Array2};
 use rayon::prelude::*;
 
-use super::{Interval, Probe, WordId};
+use super::{Codes, Interval, Probe, WordId};
 use crate::buffer::Buffer;
 use crate::math::kernels;
+
+/// The most numbers in a table that is scanned as it is. A larger one outgrows the caches, and codes pay.
+const SMALL: usize = 1 << 22;
+
+/// Building codes costs about this many scans, so after this many, more are expected and codes are built.
+const SCANS_BEFORE_CODES: usize = 8;
 
 /// The numbers of a row-major matrix.
 #[derive(Clone)]
@@ -51,6 +59,13 @@ pub struct Vectors {
     dimensions: usize,
     /// Zero for a row that has no cosine.
     inverse_norms: Buffer<f32>,
+    shortcut: Arc<Shortcut>,
+}
+
+#[derive(Default)]
+struct Shortcut {
+    codes: OnceLock<Codes>,
+    scans: AtomicUsize,
 }
 
 impl Vectors {
@@ -61,13 +76,51 @@ impl Vectors {
         let rows = (0..storage.len() / dimensions).into_par_iter().with_min_len(1024);
         let inverse_norms: Vec<f32> =
             rows.map(|row| inverse_norm(&storage.slice(row * dimensions..(row + 1) * dimensions))).collect();
-        Self { storage, dimensions, inverse_norms: inverse_norms.into() }
+        Self { storage, dimensions, inverse_norms: inverse_norms.into(), shortcut: Arc::default() }
     }
 
     /// Vectors whose inverse norms are known, or `None` if the sizes do not agree.
     pub fn from_parts(storage: Storage, dimensions: usize, inverse_norms: Buffer<f32>) -> Option<Self> {
         let sound = dimensions > 0 && inverse_norms.len().checked_mul(dimensions) == Some(storage.len());
-        sound.then_some(Self { storage, dimensions, inverse_norms })
+        sound.then_some(Self { storage, dimensions, inverse_norms, shortcut: Arc::default() })
+    }
+
+    /// These vectors with codes that were built for them earlier.
+    #[must_use]
+    pub fn with_codes(self, codes: Codes) -> Self {
+        Self { shortcut: Arc::new(Shortcut { codes: codes.into(), scans: 0.into() }), ..self }
+    }
+
+    /// Whether there are so many numbers that scanning them is bound by memory.
+    pub fn is_large(&self) -> bool {
+        self.storage.len() > SMALL
+    }
+
+    /// The codes that make scans about four times as fast, for a quarter more memory, built now if need be.
+    pub fn build_codes(&self) -> Option<&Codes> {
+        // Not inside `get_or_init`: building runs on the thread pool, where a scan must never wait for it.
+        self.shortcut.codes.get().or_else(|| Codes::new(self).map(|codes| self.shortcut.codes.get_or_init(|| codes)))
+    }
+
+    /// Says that more queries will follow. A large table builds its codes in the background; answers do not change.
+    pub fn expect_queries(&self) {
+        let is_first = self.shortcut.scans.fetch_max(SCANS_BEFORE_CODES + 1, Relaxed) <= SCANS_BEFORE_CODES;
+        if is_first && self.is_large() && self.shortcut.codes.get().is_none() {
+            let vectors = self.clone();
+            rayon::spawn(move || _ = vectors.build_codes());
+        }
+    }
+
+    /// Counts a scan that is about to begin.
+    pub(super) fn count_scan(&self) {
+        if self
+            .shortcut
+            .scans
+            .try_update(Relaxed, Relaxed, |scans| (scans < SCANS_BEFORE_CODES).then_some(scans + 1))
+            .is_err()
+        {
+            self.expect_queries();
+        }
     }
 
     /// The number of rows.
@@ -133,6 +186,9 @@ impl Vectors {
 
     /// Brackets the cosine of each row in a run with the probe.
     pub(super) fn bounds(&self, probe: &Probe, rows: Range<usize>, out: &mut Vec<Interval>) {
+        if let (Some(codes), Some(query)) = (self.shortcut.codes.get(), &probe.code) {
+            return codes.bounds(query, rows, out);
+        }
         // Each of the roundings in an f32 dot product of unit vectors is at most half an epsilon.
         let slack = (self.dimensions + 4) as f32 * f32::EPSILON;
         let mut dots = vec![0.0; rows.len()];
@@ -150,11 +206,6 @@ impl From<Array2<f32>> for Vectors {
 
 /// A norm so small or large that a scan in f32 would lose it counts as none.
 fn inverse_norm(row: &[f32]) -> f32 {
-    let (chunks, tail) = row.as_chunks::<8>();
-    let mut sums = [0.0; 8];
-    for chunk in chunks.iter().map(|chunk| &chunk[..]).chain([tail]) {
-        sums.iter_mut().zip(chunk).for_each(|(sum, &value)| *sum += f64::from(value) * f64::from(value));
-    }
-    let norm = sums.iter().sum::<f64>().sqrt();
+    let norm = kernels::squared_norm(row).sqrt();
     if (1e-30..1e30).contains(&norm) { norm.recip() as f32 } else { 0.0 }
 }

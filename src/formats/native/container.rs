@@ -1,6 +1,5 @@
 //! The outside of a native file: a header, a table of named sections, and the sections.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io::Write;
 
@@ -12,6 +11,7 @@ use serde::de::DeserializeOwned;
 
 use crate::buffer::{Buffer, Bytes};
 use crate::error::{Error, Result};
+use crate::formats::cut_short;
 use crate::job::Job;
 
 /// Like PNG's, it is not text and shows whether line ends were converted.
@@ -64,11 +64,21 @@ pub(super) fn damaged(section: &str) -> Error {
 
 /// The sections of a file that is about to be written.
 #[derive(Default)]
-pub(in crate::formats) struct Sections<'a>(Vec<(String, Cow<'a, [u8]>)>);
+pub(in crate::formats) struct Sections(Vec<(String, Bytes)>);
 
-impl<'a> Sections<'a> {
-    pub(super) fn raw(&mut self, name: impl Into<String>, bytes: impl Into<Cow<'a, [u8]>>) {
-        self.0.push((name.into(), bytes.into()));
+impl Sections {
+    pub(super) fn raw(&mut self, name: impl Into<String>, bytes: impl AsRef<[u8]> + Send + Sync + 'static) {
+        self.0.push((name.into(), Bytes::new(bytes)));
+    }
+
+    pub(super) fn array<T: Pod + Send + Sync>(&mut self, name: impl Into<String>, array: &Buffer<T>) {
+        struct Raw<T: Pod>(Buffer<T>);
+        impl<T: Pod> AsRef<[u8]> for Raw<T> {
+            fn as_ref(&self) -> &[u8] {
+                self.0.as_bytes()
+            }
+        }
+        self.raw(name, Raw(array.clone()));
     }
 
     pub(super) fn record(&mut self, name: &str, value: &impl Serialize) -> Result<()> {
@@ -111,7 +121,6 @@ pub(super) struct Container(HashMap<Vec<u8>, (Bytes, u32)>);
 
 impl Container {
     pub fn open(file: Bytes) -> Result<Self> {
-        let cut_short = || Error::from(std::io::Error::from(std::io::ErrorKind::UnexpectedEof));
         if !file.starts_with(MAGIC) {
             return Err(Error::new("this is not a .firth file").hint("leave out --as to detect the format"));
         }

@@ -17,7 +17,7 @@ const PACKED_CELLS: usize = 2_000_000;
 /// The cells, the row totals and the column totals.
 type Table = (SparseRows, Buffer<f64>, Buffer<f64>);
 
-pub(super) fn add<'a>(sections: &mut Sections<'a>, counts: &'a Counts, words: &Arc<Vocabulary>) -> Result<()> {
+pub(super) fn add(sections: &mut Sections, counts: &Counts, words: &Arc<Vocabulary>) -> Result<()> {
     let contexts = counts.contexts();
     let same_words = || contexts.len() == words.len() && words.ids().all(|id| words.bytes(id) == contexts.bytes(id));
     if !Arc::ptr_eq(contexts, words) && !same_words() {
@@ -31,11 +31,11 @@ pub(super) fn add<'a>(sections: &mut Sections<'a>, counts: &'a Counts, words: &A
         let triangle = is_symmetric(counts);
         sections.raw(if triangle { "counts.triangle" } else { "counts.packed" }, pack(counts, triangle));
     } else {
-        sections.raw("counts.starts", starts.as_bytes());
-        sections.raw("counts.columns", columns.as_bytes());
-        sections.raw("counts.values", values.as_bytes());
-        sections.raw("counts.row_totals", row_totals.as_bytes());
-        sections.raw("counts.column_totals", column_totals.as_bytes());
+        sections.array("counts.starts", starts);
+        sections.array("counts.columns", columns);
+        sections.array("counts.values", values);
+        sections.array("counts.row_totals", row_totals);
+        sections.array("counts.column_totals", column_totals);
     }
     Ok(())
 }

@@ -19,11 +19,7 @@ use crate::error::Result;
 use crate::model::{Model, Ngrams, Provenance, Subwords};
 
 /// The sections that hold a model in a file in `folder`, and notes on what they leave out.
-pub(super) fn sections<'a>(
-    model: &'a Model,
-    precision: Precision,
-    folder: &Path,
-) -> Result<(Sections<'a>, Vec<String>)> {
+pub(super) fn sections(model: &Model, precision: Precision, folder: &Path) -> Result<(Sections, Vec<String>)> {
     let mut sections = Sections::default();
     let mut provenance = model.provenance.clone();
     if !["", Format::Native.title()].contains(&&*provenance.format) {
@@ -39,7 +35,7 @@ pub(super) fn sections<'a>(
     if let Some(subwords) = &model.subwords {
         let Ngrams { shortest, longest, buckets } = subwords.ngrams();
         sections.record("subwords", &(shortest, longest, buckets))?;
-        sections.raw("subwords.f32", &subwords.table()[..]);
+        sections.raw("subwords.f32", subwords.table().clone());
     }
     if let Some(counts) = &model.counts {
         counts::add(&mut sections, counts, &model.words)?;

@@ -8,43 +8,37 @@ use half::vec::HalfFloatVecExt;
 use super::container::{Container, Sections, damaged};
 use crate::error::{Error, Result};
 use crate::formats::{Precision, limits};
-use crate::model::{Storage, Vectors, WordId};
+use crate::model::{Codes, Storage, Vectors, WordId};
 
-/// The most numbers in a table whose norms are found on opening.
-const SMALL: usize = 1 << 22;
-
-pub(super) fn add<'a>(
-    sections: &mut Sections<'a>,
-    name: &str,
-    vectors: &'a Vectors,
-    precision: Precision,
-) -> Result<()> {
+pub(super) fn add(sections: &mut Sections, name: &str, vectors: &Vectors, precision: Precision) -> Result<()> {
     sections.record(name, &(vectors.len() as u64, vectors.dimensions() as u64))?;
-    let halved;
     let stored = match (vectors.storage(), precision) {
-        (Storage::F32(values), Precision::Half) => {
-            let halves = Vec::<f16>::from_f32_slice(values);
-            sections.raw(format!("{name}.f16"), bytemuck::cast_slice(&halves).to_vec());
-            halved = Vectors::new(Storage::F16(halves.into()), vectors.dimensions());
-            if (0..vectors.len()).map(WordId::from_row).any(|id| vectors.has_cosine(id) && !halved.has_cosine(id)) {
-                return Err(Error::new("some vectors are too large or too small for half precision")
-                    .hint("save them as they are"));
-            }
-            &halved
-        }
-        (Storage::F32(values), Precision::Unchanged) => {
-            sections.raw(format!("{name}.f32"), values.as_bytes());
-            vectors
-        }
-        (Storage::F16(values), _) => {
-            sections.raw(format!("{name}.f16"), values.as_bytes());
-            vectors
-        }
+        (Storage::F32(values), Precision::Half) => &halved(values, vectors)?,
+        _ => vectors,
     };
-    if stored.len() * stored.dimensions() > SMALL {
-        sections.raw(format!("{name}.inverse_norms"), stored.inverse_norms().as_bytes().to_vec());
+    match stored.storage() {
+        Storage::F32(values) => sections.array(format!("{name}.f32"), values),
+        Storage::F16(values) => sections.array(format!("{name}.f16"), values),
+    }
+    if stored.is_large() {
+        if let Some((tiles, roundings)) = (name == "vectors").then(|| stored.build_codes()).flatten().map(Codes::parts)
+        {
+            sections.array(format!("{name}.codes"), tiles);
+            sections.array(format!("{name}.roundings"), roundings);
+        }
+        sections.array(format!("{name}.inverse_norms"), stored.inverse_norms());
     }
     Ok(())
+}
+
+fn halved(values: &[f32], vectors: &Vectors) -> Result<Vectors> {
+    let halved = Vectors::new(Storage::F16(Vec::<f16>::from_f32_slice(values).into()), vectors.dimensions());
+    if (0..vectors.len()).map(WordId::from_row).any(|id| vectors.has_cosine(id) && !halved.has_cosine(id)) {
+        return Err(
+            Error::new("some vectors are too large or too small for half precision").hint("save them as they are")
+        );
+    }
+    Ok(halved)
 }
 
 pub(super) fn read(file: &Container, name: &str, words: usize) -> Result<Option<Arc<Vectors>>> {
@@ -65,5 +59,9 @@ pub(super) fn read(file: &Container, name: &str, words: usize) -> Result<Option<
             .ok_or_else(|| damaged(name))?,
         false => Vectors::new(storage, dimensions),
     };
-    Ok(Some(Arc::new(vectors)))
+    if !file.has(&part("codes")) {
+        return Ok(Some(Arc::new(vectors)));
+    }
+    let codes = Codes::from_parts(file.array(&part("codes"))?, file.array(&part("roundings"))?, &vectors);
+    Ok(Some(Arc::new(vectors.with_codes(codes.ok_or_else(|| damaged(name))?))))
 }

@@ -15,7 +15,7 @@ const SCHEMES: [(Scheme, &str); 4] = [
     (Scheme::Metaspace, "metaspace"),
 ];
 
-pub(super) fn add<'a>(sections: &mut Sections<'a>, name: &str, words: &'a Vocabulary) -> Result<()> {
+pub(super) fn add(sections: &mut Sections, name: &str, words: &Vocabulary) -> Result<()> {
     let scheme = SCHEMES.iter().find(|(scheme, _)| *scheme == words.scheme()).map_or("plain", |(_, name)| name);
     sections.record(name, &(words.len() as u64, scheme, words.frequencies().is_some()))?;
     if words.len() <= PACKED_WORDS {
@@ -29,11 +29,11 @@ pub(super) fn add<'a>(sections: &mut Sections<'a>, name: &str, words: &'a Vocabu
         return Ok(());
     }
     let (arena, ends, index) = words.parts();
-    sections.raw(format!("{name}.bytes"), arena.as_bytes());
-    sections.raw(format!("{name}.ends"), ends.as_bytes());
-    sections.raw(format!("{name}.index"), index.as_bytes());
+    sections.array(format!("{name}.bytes"), arena);
+    sections.array(format!("{name}.ends"), ends);
+    sections.array(format!("{name}.index"), index);
     if let Some(frequencies) = words.frequencies() {
-        sections.raw(format!("{name}.frequencies"), frequencies.as_bytes());
+        sections.array(format!("{name}.frequencies"), frequencies);
     }
     Ok(())
 }

@@ -8,10 +8,10 @@ use std::io::{Cursor, Read, Take};
 use csv::ByteRecord;
 
 pub(super) use self::cell::Mark;
-pub(super) use self::plan::{Plan, Values};
+pub(super) use self::plan::{LABEL_NAMES, Plan, Values, is_label_name};
 use super::detect::Head;
+use super::limits;
 use super::word2vec_text::Gap;
-use super::{limits, number};
 use crate::error::{Error, Result};
 use crate::input::Stream;
 
@@ -38,8 +38,20 @@ impl Separator {
     /// How many numbers the first rows usually hold after their first cell.
     pub fn numbers(self, head: &Head) -> usize {
         let rows = Sheet::sample(head, self);
-        let counts = rows.iter().map(|row| row.cells().skip(1).map(cell::numbers_in).sum::<usize>());
-        number::commonest(counts.filter(|&count| count > 0)).unwrap_or(0)
+        if 2 * rows.iter().filter(|row| row.width() > 1).count() <= rows.len() {
+            return 0;
+        }
+        let mut counts: Vec<usize> = rows.iter().map(Row::numbers).collect();
+        counts.sort_unstable();
+        // Not the median, which in a very short table is the title's or the header's.
+        counts.get(counts.len() * 3 / 4).copied().unwrap_or(0)
+    }
+
+    /// Whether most of the first rows have one shape, with several numbers, however many lines their labels take.
+    pub fn gives_a_table(self, head: &Head) -> bool {
+        let shapes: Vec<_> = Sheet::sample(head, self).iter().map(|row| (row.width(), row.numbers())).collect();
+        let Some(&usual @ (_, 2..)) = shapes.get(shapes.len() / 2) else { return false };
+        2 * shapes.iter().filter(|&&shape| shape == usual).count() > shapes.len().max(2)
     }
 
     fn byte(self) -> u8 {
@@ -67,6 +79,11 @@ impl Row {
     /// A cell, which is empty beyond the end of the row.
     pub fn cell(&self, column: usize) -> &[u8] {
         self.record.get(column).unwrap_or_default()
+    }
+
+    /// How many numbers follow the first cell.
+    fn numbers(&self) -> usize {
+        self.cells().skip(1).map(cell::numbers_in).sum()
     }
 
     /// The number of cells up to the last that holds anything.

@@ -4,13 +4,18 @@ use std::ops::Range;
 
 use super::cell::{self, Kind, Mark};
 use super::{Row, Separator, Sheet};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::formats::detect::{Head, TITLE_LINES};
-use crate::formats::{Reading, number};
+use crate::formats::{Reading, archive, number};
 use crate::text;
 
 /// What people call the column of labels, the likeliest first.
-const LABEL_NAMES: [&str; 9] = ["word", "words", "token", "term", "label", "text", "sentence", "name", "key"];
+pub(in crate::formats) const LABEL_NAMES: [&str; 11] =
+    ["word", "words", "token", "term", "text", "sentence", "label", "labels", "name", "key", "vocab"];
+
+pub(in crate::formats) fn is_label_name(name: &[u8]) -> bool {
+    LABEL_NAMES.iter().any(|known| name.trim_ascii().eq_ignore_ascii_case(known.as_bytes()))
+}
 
 /// Where a row's numbers are.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,6 +40,8 @@ pub(in crate::formats) struct Plan {
     /// The number of columns.
     pub width: usize,
     all_whole: bool,
+    /// Whether the first column alone is whole numbers.
+    starts_with_ids: bool,
 }
 
 impl Plan {
@@ -71,7 +78,19 @@ impl Plan {
         let mark = Mark::of(cells(), separator)?;
         let all_whole =
             !columns.is_empty() && cells().filter_map(|(_, cell)| mark.number(cell)).all(|value| value.fract() == 0.0);
-        Ok(Self { separator, skip: titles + usize::from(has_header), header, label, values, mark, width, all_whole })
+        let starts_with_ids =
+            !all_whole && data.iter().all(|row| row.cell(0).trim_ascii().iter().all(u8::is_ascii_digit));
+        Ok(Self {
+            starts_with_ids,
+            separator,
+            skip: titles + usize::from(has_header),
+            header,
+            label,
+            values,
+            mark,
+            width,
+            all_whole,
+        })
     }
 
     /// Whether it is whole numbers under the names of contexts.
@@ -80,6 +99,15 @@ impl Plan {
         let is_dimension =
             |name: &Vec<u8>| name == b"0" || name.to_ascii_lowercase().starts_with(b"dim") && stem(name).is_some();
         self.all_whole && self.label.is_some() && self.header.get(columns.start).is_some_and(|name| !is_dimension(name))
+    }
+
+    /// Makes a first column of whole numbers the labels, for a table that has no others.
+    pub fn take_ids_as_labels(&mut self) -> Option<usize> {
+        let Values::Columns(columns) = &mut self.values else { return None };
+        (self.starts_with_ids && columns.len() > 1).then(|| {
+            columns.start = columns.start.max(1);
+            0
+        })
     }
 
     /// The rows below the header.
@@ -131,7 +159,7 @@ fn is_header(row: &Row, rest: &[Row]) -> bool {
     let numbers: Option<Vec<u64>> =
         columns.iter().map(|&column| str::from_utf8(row.cell(column)).ok()?.trim().parse().ok()).collect();
     let corner = row.cell(0).trim_ascii();
-    let is_corner = corner.is_empty() || LABEL_NAMES.iter().any(|name| corner.eq_ignore_ascii_case(name.as_bytes()));
+    let is_corner = corner.is_empty() || is_label_name(corner);
     let is_numbered = numbers.is_some_and(|numbers| {
         let counts_up = numbers.len() > 2
             && numbers[0] == 0
@@ -164,9 +192,8 @@ fn list_column(header: &[Vec<u8>], kinds: &[Kind], chosen: Option<usize>) -> Res
     let lists: Vec<usize> = (0..kinds.len()).filter(|&column| kinds[column] == Kind::List).collect();
     match chosen.filter(|column| lists.contains(column)) {
         None if lists.len() > 1 && !header.is_empty() => {
-            let names: Vec<String> = lists.iter().map(|&column| text::from_bytes(&header[column]).into()).collect();
-            let hint = format!("choose one with --member: {}", names.join(", "));
-            Err(Error::of_kind(ErrorKind::Choice(names), "several columns hold vectors").hint(hint))
+            let names = lists.iter().map(|&column| text::from_bytes(&header[column]).into());
+            Err(archive::choice("column", names.collect(), None))
         }
         chosen => Ok(chosen.or(lists.first().copied())),
     }

@@ -1,6 +1,9 @@
 //! Tests that go through `read` and `Destination`, and so cut across the formats.
 
+mod containers;
 mod native;
+mod odd_files;
+mod properties;
 mod tables;
 mod text;
 
@@ -43,6 +46,10 @@ fn model_of<W: AsRef<[u8]>>(words: impl IntoIterator<Item = W>, dimensions: usiz
     let mut random = fastrand::Rng::with_seed(1);
     let values: Vec<f32> = (0..words.len() * dimensions).map(|_| random.f32() * 4.0 - 2.0).collect();
     Model::new(words, Provenance::default()).with_vectors(Vectors::new(values, dimensions))
+}
+
+fn odd_file(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/odd-files").join(name)
 }
 
 fn save(model: &Model, path: &Path) -> Result<Vec<String>> {

@@ -1,0 +1,106 @@
+//! The files inside a zip archive, each a source of its own.
+
+use std::fmt::{self, Display};
+use std::io::{self, BufReader, Read, SeekFrom};
+use std::ops::Range;
+use std::sync::Arc;
+
+use ::zip::result::ZipError;
+use ::zip::{CompressionMethod, ZipArchive};
+use flate2::CrcReader;
+use flate2::bufread::DeflateDecoder;
+
+use super::{Metered, Source, Stream, buffered};
+use crate::error::{At, Error, Result};
+use crate::job::Job;
+
+/// A file in a zip archive.
+pub struct Member {
+    archive: Source,
+    name: String,
+    /// Where its stored bytes lie in the archive.
+    range: Range<u64>,
+    method: CompressionMethod,
+    encrypted: bool,
+    checksum: u32,
+}
+
+impl Member {
+    /// Its path inside the archive.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(super) fn size(&self) -> u64 {
+        self.range.end - self.range.start
+    }
+
+    pub(super) fn beside(&self, name: &str) -> Option<Source> {
+        let wanted = format!("{}{name}", &self.name[..self.name.rfind('/').map_or(0, |slash| slash + 1)]);
+        members(&self.archive).ok()??.into_iter().find(|member| member.name == wanted).map(Source::Member)
+    }
+
+    /// The zip crate's own reader borrows its archive, and so cannot be a [`Stream`].
+    pub(super) fn open(&self, job: &Job) -> Result<Stream> {
+        let mut archive = self.archive.stored()?;
+        archive.seek(SeekFrom::Start(self.range.start))?;
+        let stored = buffered(Metered(archive.take(self.size()), job.clone()));
+        let content: Box<dyn Read + Send> = match self.method {
+            _ if self.encrypted => return Err(Error::new("it has a password").hint("unzip it first")),
+            CompressionMethod::Stored => Box::new(stored),
+            CompressionMethod::Deflated => Box::new(DeflateDecoder::new(stored)),
+            _ => return Err(Error::new("it is compressed by a method that firth lacks").hint("unzip it first")),
+        };
+        Ok(buffered(Checked(CrcReader::new(content), self.checksum)))
+    }
+}
+
+impl Display for Member {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.archive, self.name)
+    }
+}
+
+/// The files in a source, if it is a zip archive. Folders and hidden files are left out.
+pub fn members(source: &Source) -> Result<Option<Vec<Arc<Member>>>> {
+    if matches!(source, Source::Member(_)) {
+        return Ok(None);
+    }
+    let (mut stored, mut magic) = (source.stored()?, Vec::new());
+    (&mut stored).take(4).read_to_end(&mut magic).at(source)?;
+    if magic != b"PK\x03\x04" && magic != b"PK\x05\x06" {
+        return Ok(None);
+    }
+    let damaged = |error: ZipError| {
+        Error::new(format!("the zip archive is damaged or cut short ({error})"))
+            .at(source)
+            .hint("download or copy it again")
+    };
+    let mut archive = ZipArchive::new(BufReader::new(stored)).map_err(damaged)?;
+    let mut members = Vec::new();
+    for index in 0..archive.len() {
+        let file = archive.by_index_raw(index).map_err(damaged)?;
+        let name = file.name().map_err(damaged)?.into_owned();
+        let is_hidden = name.split('/').any(|part| part == "__MACOSX" || (part.starts_with('.') && part != "."));
+        if let Some(start) = file.data_start().filter(|_| file.is_file() && !is_hidden) {
+            let range = start..start.saturating_add(file.compressed_size());
+            let (method, encrypted, checksum) = (file.compression(), file.encrypted(), file.crc32());
+            members.push(Arc::new(Member { archive: source.clone(), name, range, method, encrypted, checksum }));
+        }
+    }
+    Ok(Some(members))
+}
+
+/// A reader that fails at its end unless what it read has a checksum.
+struct Checked<R>(CrcReader<R>, u32);
+
+impl<R: Read> Read for Checked<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self.0.read(buffer)? {
+            0 if !buffer.is_empty() && self.0.crc().sum() != self.1 => {
+                Err(Error::new("it is damaged: its checksum is wrong").hint("download or copy it again").into())
+            }
+            read => Ok(read),
+        }
+    }
+}
