@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use ndarray::Array2;
+
 use crate::model::{Counts, Vocabulary, Weigher, Weighting, WordId};
 
 /// A table with no more rows and columns than this is shown whole.
@@ -18,6 +20,12 @@ pub struct Table {
     pub rows: Vec<WordId>,
     /// The columns shown.
     pub columns: Vec<WordId>,
+    /// The places, among those, of a cell that was asked for.
+    pub chosen: Option<[usize; 2]>,
+    /// The table as it was counted, if this is an edited copy.
+    pub original: Option<Arc<Counts>>,
+    /// The cosines among the rows shown, over all their columns, if they were asked for.
+    pub cosines: Option<Array2<f64>>,
 }
 
 /// A cell that was kept.

@@ -103,6 +103,13 @@ queries! {
     attach::Attach,
     train::Train,
     save::Save,
+    window::Window,
+    gap::Gap,
+    svd::Svd,
+    step::Step,
+    noise::Noise,
+    glove_weights::GloveWeights,
+    ngrams::Ngrams,
 }
 
 /// A command's arguments, which can be run.

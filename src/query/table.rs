@@ -1,16 +1,19 @@
 //! `table`: counts and their weightings.
 
+use std::sync::Arc;
+
 use clap::Args;
 use serde::Serialize;
 
 use super::args::{WeightArgs, at_least_one};
 use super::{Answer, Context, Run};
+use crate::analysis::edits::{self, CellName, Edit};
 use crate::analysis::list::List;
 use crate::analysis::lookup::{self, Found};
 use crate::analysis::ranking::{Score, Search};
 use crate::analysis::table::{self, SMALL};
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::{Kept, Space, Term, Vocabulary, Weigher, Weight, WordId};
+use crate::model::{Kept, Model, Space, SpaceChoice, Term, Vocabulary, Weigher, Weight, WordId};
 use crate::report::{self, Report, Value};
 use crate::text;
 
@@ -18,10 +21,13 @@ use crate::text;
 pub const DEFAULT_SIDE: usize = 8;
 /// The most cells in one table.
 pub const MAX_CELLS: usize = 4_000_000;
+/// The most rows whose cosines are given.
+pub const MAX_COSINES: usize = 200;
 
 /// Show co-occurrence counts, probabilities, PMI or PPMI
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
-#[command(after_help = "Examples:\n  firth sample:textbook table --weight count\n  firth table --around frog --alpha 0.75")]
+#[command(after_help = "Examples:\n  firth sample:textbook table --weight count\n  firth table --around frog --alpha 0.75\n  \
+    firth sample:textbook table --set cherry:data=400 --cosines")]
 pub struct Table {
     /// The words [default: the most frequent, or all of a small table]
     #[arg(long, value_name = "LIST")]
@@ -35,6 +41,15 @@ pub struct Table {
     /// How many rows and columns to choose where they are not named
     #[arg(short, default_value_t = DEFAULT_SIDE, value_parser = at_least_one)]
     pub k: usize,
+    /// Single out a cell
+    #[arg(long, value_name = "WORD:CONTEXT")]
+    pub cell: Option<CellName>,
+    /// Change a count, on a copy of the table; give it once for each cell
+    #[arg(long, value_name = "WORD:CONTEXT=COUNT")]
+    pub set: Vec<Edit>,
+    /// Add the cosines between the rows, over all their columns
+    #[arg(long)]
+    pub cosines: bool,
     /// What the cells hold.
     #[command(flatten)]
     #[serde(flatten)]
@@ -43,7 +58,8 @@ pub struct Table {
 
 impl Default for Table {
     fn default() -> Self {
-        Self { rows: None, around: None, cols: None, k: DEFAULT_SIDE, weights: WeightArgs::default() }
+        let (rows, around, cols, cell, set, weights) = Default::default();
+ Self { rows, around, cols, k: DEFAULT_SIDE, cell, set, cosines: false, weights }
     }
 }
 
@@ -58,7 +74,7 @@ impl Run for Table {
         };
         let k = self.k.min(MAX_CELLS.isqrt());
         let is_counted = |id: WordId| counts.row_totals()[id.row()] > 0.0;
-        let rows = match (&self.rows, &self.around) {
+        let mut rows = match (&self.rows, &self.around) {
             (Some(list), _) => named(list, &model.words, "rows")?,
             _ if model.words.len() <= SMALL => model.words.ids().collect(),
             (None, None) => model.words.ids().filter(|&id| is_counted(id)).take(k).collect(),
@@ -70,10 +86,12 @@ impl Run for Table {
                 [id].into_iter().chain(nearest.iter().map(|near| near.id)).collect()
             }
         };
-        let columns = match &self.cols {
+        let mut columns = match &self.cols {
             Some(list) => named(list, counts.contexts(), "columns")?,
             None => table::strongest_contexts(counts, &rows, k),
         };
+        let cell = self.cell.as_ref().map(|cell| cell.find(&model.words, counts, job)).transpose()?;
+        let chosen = cell.map(|(word, context)| [place_among(&mut rows, word), place_among(&mut columns, context)]);
         if columns.is_empty() {
             return Err(Error::of_kind(ErrorKind::NotFound, "these words have no counts").hint("try more frequent ones"));
         }
@@ -81,9 +99,28 @@ impl Run for Table {
             let message = format!("a table has at most {} cells", text::thousands(MAX_CELLS));
             return Err(Error::new(message).hint("name fewer rows or columns"));
         }
-        let weigher = Weigher::new(counts.clone(), self.weights.weighting());
-        Ok(table::Table { words: model.words.clone(), weigher, rows, columns })
+        if self.cosines && rows.len() > MAX_COSINES {
+            return Err(Error::new(format!("cosines are given for at most {MAX_COSINES} rows")).hint("name fewer"));
+        }
+        let original = (!self.set.is_empty()).then(|| counts.clone());
+        let model = match original {
+            Some(_) => Arc::new(Model::clone(model).with_counts(edits::apply(&self.set, &model.words, counts, job)?)),
+            None => model.clone(),
+        };
+        let weighting = self.weights.weighting();
+        let space = self.cosines.then(|| Space::new(&model, SpaceChoice::Counts { weighting, columns: None }));
+        let cosines = space.transpose()?.map(|space| space.cosines_among(&rows));
+        let weigher = Weigher::new(model.need_counts()?.clone(), weighting);
+        Ok(table::Table { words: model.words.clone(), weigher, rows, columns, chosen, original, cosines })
     }
+}
+
+/// The place of a row or column among some, to which it is added if need be.
+pub fn place_among(side: &mut Vec<WordId>, id: WordId) -> usize {
+    side.iter().position(|&other| other == id).unwrap_or_else(|| {
+        side.push(id);
+        side.len() - 1
+    })
 }
 
 /// What stands in a cell that was dropped for size.
@@ -108,6 +145,25 @@ impl table::Table {
         let totals = ["count(c)".into()].into_iter().chain(totals.map(Value::Count)).collect();
         report::table::grid(&header, &self.rows.iter().map(line).chain([totals]).collect::<Vec<_>>())
     }
+
+    /// The chosen cell, as a field of the summary.
+    fn chosen_cell(&self) -> Option<(&'static str, Value)> {
+        let (word, context) = self.chosen.map(|[row, column]| (self.rows[row], self.columns[column]))?;
+        let fields = [
+            ("word", self.words.label(word).into()),
+            ("context", self.counts().contexts().label(context).into()),
+            ("value", self.cell(word, context).map(|cell| cell.value).into()),
+        ];
+        Some(("cell", Value::record(fields)))
+    }
+
+    /// The cosine of each pair of rows, as a field of the summary.
+    fn pairs(&self) -> Option<(&'static str, Value)> {
+        let word = |row: usize| self.words.label(self.rows[row]).into();
+        let pairs = self.cosines.as_ref()?.indexed_iter().filter(|((a, b), _)| a < b);
+        let pair = |((a, b), &cosine): (_, &f64)| Value::record([("a", word(a)), ("b", word(b)), ("cosine", cosine.into())]);
+        Some(("cosines", Value::list(pairs.map(pair))))
+    }
 }
 
 impl Answer for table::Table {
@@ -130,6 +186,8 @@ impl Answer for table::Table {
             .with_all(WeightArgs::describe(self.weigher.weighting()))
             .with("total", Value::Count(counts.total()))
             .with_all((counts.kept() == Kept::Some).then(|| ("pruned", true.into())))
+            .with_all(self.original.as_ref().map(|_| ("edited", true.into())))
+            .with_all(self.chosen_cell().into_iter().chain(self.pairs()))
             .with_layout(|_| self.grid())
     }
 }

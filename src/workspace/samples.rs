@@ -33,11 +33,16 @@ pub static ALL: &[Sample] = &[
         about: "the four-word table of Jurafsky and Martin",
         files: &[("textbook", embed!("textbook.csv"))],
     },
+    Sample {
+        name: "topics",
+        about: "seven words in five made-up documents",
+        files: &[("topics", embed!("topics.csv"))],
+    },
 ];
 
-/// What the explorer opens when no model is named: the samples that are one model each.
+/// What the explorer opens when no model is named: the samples that are one model each, but for the SVD lesson's.
 pub fn at_start() -> impl Iterator<Item = PathBuf> {
-    ALL.iter().filter(|sample| sample.files.len() == 1).map(|sample| sample.spec().into())
+    ALL.iter().filter(|sample| sample.files.len() == 1 && sample.name != "topics").map(|sample| sample.spec().into())
 }
 
 impl Sample {

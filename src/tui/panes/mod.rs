@@ -5,6 +5,7 @@ mod bias;
 mod compare;
 mod concordance;
 mod evaluate;
+mod learning;
 mod model;
 mod neighbours;
 mod options;
@@ -54,10 +55,11 @@ panes! {
     "Search" => search::SearchView;
     "Neighbours" => neighbours::NeighboursView, similarity::SimilarityView;
     "Analogy" => analogy::AnalogyView;
-    "Tables" => tables::TableView, concordance::ConcordanceView;
+    "Tables" => tables::TableView, concordance::ConcordanceView, tables::WindowView, tables::GapView, tables::SvdView;
     "Bias" => bias::BiasView;
     "Compare" => compare::CompareView, compare::ChangesView, compare::TrendView, compare::PathView;
-    "Model" => model::ModelView, training::TrainingView, evaluate::EvaluateView;
+    "Model" => model::ModelView, training::TrainingView, evaluate::EvaluateView,
+        learning::StepView, learning::NoiseView, learning::GloveView, learning::NgramsView;
 }
 
 fn home<V: Home>() -> Box<dyn Hosted> {

@@ -22,6 +22,11 @@ pub const fn filter_key<A>(action: A) -> Binding<A> {
     bind("f", action, "filter", "narrow the words: --top N, --match REGEX, --only LIST, --exclude LIST")
 }
 
+/// The value after this one, round and round.
+pub fn after<T: Copy + PartialEq>(all: &[T], now: T) -> T {
+    *all.iter().skip_while(|&&value| value != now).nth(1).unwrap_or(&all[0])
+}
+
 /// Whether the current model has more than one space.
 pub fn has_spaces(session: &Session) -> bool {
     session.model().is_some_and(|model| model.counts.is_some() || model.context_vectors.is_some())

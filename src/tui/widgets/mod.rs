@@ -3,6 +3,7 @@
 mod bars;
 mod cursor;
 mod field;
+mod figures;
 mod list;
 mod plot;
 mod states;
@@ -10,6 +11,7 @@ mod states;
 pub use bars::{bar, signed_bar, strip};
 pub use cursor::Cursor;
 pub use field::Field;
+pub use figures::{figures, figures_width, running_text};
 pub use list::{Ranked, list, ranked, word};
 pub use plot::plot;
 use ratatui::layout::Rect;

@@ -4,6 +4,7 @@ use ratatui::text::{Line, Span};
 
 use crate::analysis::table::{Cell, Table};
 use crate::model::{Weight, WordId};
+use crate::report::Value;
 use crate::text;
 use crate::tui::look::Theme;
 
@@ -48,6 +49,17 @@ pub fn lines(table: &Table, word: WordId, context: WordId, theme: &Theme) -> Vec
         }
     };
     vec![given.into(), Line::from_iter([format!("{formula} = ").into(), Span::styled(result, theme.matched)])]
+}
+
+/// The cosines of one of the rows with the others, if the table has them.
+pub fn cosines(table: &Table, row: usize, theme: &Theme) -> Option<Line<'static>> {
+    let others = table.cosines.as_ref()?.row(row).into_iter().zip(&table.rows).enumerate();
+    let mut line = Line::from("cosine with");
+    for (_, (&cosine, &word)) in others.filter(|(other, _)| *other != row) {
+        line.push_span(format!("  {} ", table.words.label(word).shown));
+        line.push_span(Span::styled(Value::from(cosine).shown(), theme.key));
+    }
+    Some(line)
 }
 
 /// A probability to four significant figures or so: `.3399`, `1.204e-5`.

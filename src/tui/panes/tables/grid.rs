@@ -20,16 +20,32 @@ const NAME_WIDTH: usize = 16;
 pub struct Grid {
     row: Cursor,
     column: Cursor,
+    /// Whether the cursors have taken over from the cell that the query chose.
+    placed: bool,
 }
 
 impl Grid {
     /// The selected cell's word and context.
     pub fn cell(&self, table: &Table) -> (WordId, WordId) {
-        (table.rows[self.row.at(table.rows.len())], table.columns[self.column.at(table.columns.len())])
+        let [row, column] = self.place(table);
+        (table.rows[row], table.columns[column])
+    }
+
+    /// The selected cell's places among the rows and columns.
+    pub fn place(&self, table: &Table) -> [usize; 2] {
+        let at = || [self.row.at(table.rows.len()), self.column.at(table.columns.len())];
+        table.chosen.filter(|_| !self.placed).unwrap_or_else(at)
+    }
+
+    fn take_over(&mut self, table: &Table) {
+        if let Some([row, column]) = table.chosen.filter(|_| !self.placed) {
+            self.move_to(Some(row), Some(column));
+        }
     }
 
     /// Selects a row, a column or both, by their places.
     pub fn move_to(&mut self, row: Option<usize>, column: Option<usize>) {
+        self.placed = true;
         for (cursor, place) in [(&mut self.row, row), (&mut self.column, column)] {
             place.into_iter().for_each(|place| cursor.step(Step::To(place), usize::MAX));
         }
@@ -37,6 +53,7 @@ impl Grid {
 
     /// Moves the selection.
     pub fn step(&mut self, step: Step, table: &Table) {
+        self.take_over(table);
         let columns = table.columns.len();
         match step {
             Step::Left => self.column.step(Step::Up, columns),
@@ -48,6 +65,7 @@ impl Grid {
 
     /// Draws what fits, and gives a remark on what does not.
     pub fn draw(&mut self, screen: &mut Screen, area: Rect, table: &Table) -> String {
+        self.take_over(table);
         let (counts, theme, selected) = (table.counts(), screen.theme, self.cell(table));
         let rows = self.row.scroll(table.rows.len(), usize::from(area.height).saturating_sub(2));
         let labels: Vec<_> = table.rows[rows.clone()].iter().map(|&word| table.words.label(word)).collect();

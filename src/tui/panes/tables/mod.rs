@@ -1,21 +1,30 @@
 //! The Tables pane: counts and their weightings as a heat map, with the selected cell's arithmetic and lines.
 
 mod arithmetic;
+mod gap;
 mod grid;
+mod svd;
+mod window;
 
+pub use gap::GapView;
 use grid::Grid;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
+pub use svd::SvdView;
+pub use window::WindowView;
 
 use super::concordance::keyword_in_context;
-use crate::analysis::list::List;
+use super::options::after;
+use crate::analysis::edits::{CellName, Edit};
+use crate::analysis::list::{List, Pair};
 use crate::analysis::table::Table as Cells;
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::model::{Term, Weight, Weighting, WordId};
 use crate::query::Query;
 use crate::query::concordance::{Concordance, Occurrences};
-use crate::query::table::{DEFAULT_SIDE, Table};
+use crate::query::table::{DEFAULT_SIDE, MAX_COSINES, Table, place_among};
+use crate::text;
 use crate::tui::keys::{Binding, Step, bind};
 use crate::tui::look::Theme;
 use crate::tui::screen::Screen;
@@ -33,6 +42,9 @@ pub enum Action {
     Alpha,
     Shift,
     Lines,
+    Edit,
+    Undo,
+    Cosines,
     AddRow,
     AddColumn,
     RemoveRow,
@@ -50,14 +62,15 @@ pub struct TableView {
 impl TableView {
     /// Names the rows and columns, so that they stay as they are now.
     fn pin(&mut self, cells: &Cells, rows: &[WordId], columns: &[WordId]) {
-        self.query.around = None;
+        (self.query.around, self.query.cell) = (None, None);
         self.query.rows = Some(List::of(rows.iter().map(|&id| cells.words.label(id).term)));
         self.query.cols = Some(List::of(columns.iter().map(|&id| cells.counts().contexts().label(id).term)));
     }
 
     fn start_afresh(&mut self, around: Option<Term>, rows: Option<List>) {
+        let set = std::mem::take(&mut self.query.set);
         *self = Self {
-            query: Table { around, rows, weights: self.query.weights.clone(), ..Table::default() },
+            query: Table { around, rows, weights: self.query.weights.clone(), set, ..Table::default() },
             grid: Grid::default(),
         };
     }
@@ -70,6 +83,15 @@ impl TableView {
             context: Some(cells.counts().contexts().label(context).term),
             k,
         }
+    }
+
+    /// Changes the selected count. The cosines come into sight, to be seen to follow.
+    fn edit(&mut self, count: &str, cells: &Cells) -> Result<Reply> {
+        let (word, context) = self.grid.cell(cells);
+        let cell = CellName(Pair(cells.words.label(word).term, cells.counts().contexts().label(context).term));
+        self.query.set.push(Edit::new(cell, count)?);
+        self.query.cosines = cells.rows.len() <= MAX_COSINES;
+        Ok(Reply::Done)
     }
 
     fn rearrange(&mut self, action: Action, cells: &Cells) {
@@ -103,9 +125,12 @@ impl View for TableView {
         bind("w", Action::Weight, "weighting", "counts, probabilities, PMI, PPMI or TF-IDF"),
         bind("a", Action::Alpha, "alpha", "smooth the contexts: α of 1, 0.75 or 0.5"),
         bind("d c", Action::Lines, "in the text", "the lines of the corpus behind this cell"),
+        bind("e", Action::Edit, "edit", "change this count, on a copy of the table"),
+        bind("u", Action::Undo, "undo", "take back the last change"),
         bind("+", Action::AddRow, "add word", "add rows"),
         bind("s", Action::SortRows, "sort", "sort the rows by this column"),
         bind("*", Action::AddColumn, "add context", "add columns"),
+        bind("v", Action::Cosines, "cosines", "show this row's cosine with each of the others"),
         bind("A", Action::Shift, "shift", "shift PMI down by log₂ k: k of 1, 5 or 15"),
         bind("S", Action::SortColumns, "", "sort the columns by this row"),
         bind("x -", Action::RemoveRow, "remove", "take this row away"),
@@ -148,12 +173,17 @@ impl View for TableView {
     }
 
     fn offers(&self, action: Action, cells: Option<&Cells>, _: &Session) -> bool {
+        if action == Action::Undo {
+            return !self.query.set.is_empty();
+        }
         let Some(cells) = cells else { return action == Action::Attach };
         let (word, context) = self.grid.cell(cells);
         match action {
             Action::Attach => false,
             Action::Alpha | Action::Shift => cells.weigher.weighting().weight.is_pmi(),
             Action::Lines => cells.counts().count(word, context) != Some(0.0),
+            Action::Edit => cells.cell(word, context).is_some(),
+            Action::Cosines => (2..=MAX_COSINES).contains(&cells.rows.len()),
             Action::RemoveRow => cells.rows.len() > 1,
             Action::RemoveColumn => cells.columns.len() > 1,
             _ => true,
@@ -161,6 +191,10 @@ impl View for TableView {
     }
 
     fn act(&mut self, action: Action, cells: Option<&Cells>, _: &mut Session) -> Result<Reply> {
+        if action == Action::Undo {
+            self.query.set.pop();
+            return Ok(Reply::Done);
+        }
         let Some(cells) = cells else { return Ok(Reply::Type("attach ".into())) };
         let (weights, now) = (&mut self.query.weights, cells.weigher.weighting());
         match action {
@@ -168,6 +202,8 @@ impl View for TableView {
             Action::Alpha => weights.alpha = Some(after(&[1.0, 0.75, 0.5], now.alpha)).filter(|&alpha| alpha != 1.0),
             Action::Shift => weights.shift = Some(after(&[1.0, 5.0, 15.0], now.shift)).filter(|&shift| shift != 1.0),
             Action::Lines => return Ok(Reply::show(self.lines(cells, 1))),
+            Action::Edit => return Ok(Reply::Ask { prompt: "new count", text: String::new() }),
+            Action::Cosines => self.query.cosines ^= true,
             Action::AddRow => return Ok(Reply::Ask { prompt: "add words", text: String::new() }),
             Action::AddColumn => return Ok(Reply::Ask { prompt: "add contexts", text: String::new() }),
             _ => self.rearrange(action, cells),
@@ -176,14 +212,16 @@ impl View for TableView {
     }
 
     fn accept(&mut self, action: Action, text: &str, cells: Option<&Cells>, _: &mut Session) -> Result<Reply> {
-        let cells = cells.ok_or_else(|| Error::new("there is no table to add to"))?;
+        let cells = cells.ok_or_else(|| Error::new("there is no table to change"))?;
+        if action == Action::Edit {
+            return self.edit(text, cells);
+        }
         let (job, mut rows, mut columns) = (Job::default(), cells.rows.clone(), cells.columns.clone());
         let is_row = action == Action::AddRow;
         let (side, names) = if is_row { (&mut rows, &cells.words) } else { (&mut columns, cells.counts().contexts()) };
         for term in text.parse::<List>()?.words(&job)? {
             let id = crate::analysis::lookup::need(names, &term, &job)?;
-            side.extend((!side.contains(&id)).then_some(id));
-            let place = side.iter().position(|&other| other == id);
+            let place = Some(place_among(side, id));
             self.grid.move_to(place.filter(|_| is_row), place.filter(|_| !is_row));
         }
         self.pin(cells, &rows, &columns);
@@ -210,21 +248,27 @@ impl View for TableView {
     }
 
     fn switch_model(&mut self, session: &Session) {
+        self.query.set.clear();
         self.start_afresh(session.subject(), None);
     }
 
     fn draw(&mut self, screen: &mut Screen, mut area: Rect, cells: &Cells) {
         let ((word, context), theme) = (self.grid.cell(cells), screen.theme);
-        let working = arithmetic::lines(cells, word, context, theme);
+        let mut working = arithmetic::lines(cells, word, context, theme);
+        working.extend(arithmetic::cosines(cells, self.grid.place(cells)[0], theme));
         let below = if area.height > 11 { working.len() + 2 } else { 0 };
         let height = (cells.rows.len() + 4).min(usize::from(area.height).saturating_sub(below));
         let panel = widgets::take_top(&mut area, height);
         let inner = screen.panel_with(panel, title(cells.weigher.weighting(), theme));
         let beyond = self.grid.draw(screen, inner, cells);
-        screen.caption(panel, &beyond);
+        let edited = if cells.original.is_some() { "an edited copy · " } else { "" };
+        screen.caption(panel, format!("{edited}{beyond}").trim_end_matches(" · "));
         if below > 0 {
+            let was = cells.original.as_ref().and_then(|counts| counts.count(word, context));
+            let was = was.filter(|&was| Some(was) != cells.counts().count(word, context));
+            let was = was.map(|count| format!(" · was {}", text::count(count))).unwrap_or_default();
             let (word, context) = (cells.words.label(word), cells.counts().contexts().label(context));
-            let mut inner = screen.panel(area, &format!("{} × {}", word.shown, context.shown));
+            let mut inner = screen.panel(area, &format!("{} × {}{was}", word.shown, context.shown));
             screen.write(&mut inner, working);
             if let Some(found) =
                 screen.detail::<Occurrences>().filter(|found| found.word == word && found.context == Some(context))
@@ -235,11 +279,6 @@ impl View for TableView {
             }
         }
     }
-}
-
-/// The value after this one, round and round.
-fn after<T: Copy + PartialEq>(all: &[T], now: T) -> T {
-    *all.iter().skip_while(|&&value| value != now).nth(1).unwrap_or(&all[0])
 }
 
 fn title(weighting: Weighting, theme: &Theme) -> Line<'static> {
@@ -276,6 +315,14 @@ mod tests {
         let mut explorer = Explorer::on(&["sample:tiny"]);
         explorer.run("table --rows cat,dog --cols milk,the").press("+").type_in("tea").press("enter *").type_in("hot");
         insta::assert_snapshot!(explorer.press("enter s ← X").screen());
+    }
+
+    #[test]
+    fn an_edit_moves_marginals_ppmi_and_cosines_and_can_be_taken_back() {
+        let mut explorer = Explorer::on(&["sample:textbook"]);
+        let before = explorer.run("table --cell information:data --cosines").shows("= 0.0944").screen();
+        insta::assert_snapshot!(explorer.press("e").type_in("100").press("enter").screen());
+        assert_eq!(explorer.press("u").screen(), before);
     }
 
     #[test]
