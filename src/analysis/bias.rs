@@ -66,6 +66,12 @@ impl Direction {
         clearest.each_ref().map(|word| &word.label)
     }
 
+    /// Its two ends as they stand on an axis, escaped: "he ← → she".
+    pub fn name(&self) -> String {
+        let [positive, negative] = self.poles();
+        format!("{} ← → {}", negative.shown, positive.shown)
+    }
+
     /// Each word's cosine with the direction, from the positive end to the negative.
     pub fn project(&self, space: &Space, words: &[WordId]) -> Vec<Scored> {
         let mut leans: Vec<_> = words.iter().map(|&id| Scored { id, score: space.cosine(id, &self.unit) }).collect();

@@ -4,7 +4,8 @@
 
 use crate::error::{Error, Result};
 
-const FILES: &[&str] = &[include_str!("lists/general.txt")];
+const FILES: &[&str] =
+    &[include_str!("lists/general.txt"), include_str!("lists/weat.txt"), include_str!("lists/debiasing.txt")];
 
 /// A list that `list:NAME` gives.
 #[derive(Clone, Copy, Debug)]

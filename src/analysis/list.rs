@@ -50,6 +50,11 @@ impl List {
         }
     }
 
+    /// Its name or else "words", escaped.
+    pub fn title(&self) -> String {
+        self.name().map_or("words".into(), |name| crate::text::escape(&name).into())
+    }
+
     /// The list's words. A list of pairs gives both words of each.
     pub fn words(&self, job: &Job) -> Result<Vec<Term>> {
         match self {

@@ -20,3 +20,4 @@ pub mod sliding;
 pub mod stepping;
 pub mod table;
 mod typed_text;
+pub mod weat;

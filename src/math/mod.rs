@@ -2,6 +2,7 @@
 
 pub mod kernels;
 pub mod pca;
+pub mod permutation;
 pub mod sparse;
 pub mod stats;
 pub mod svd;

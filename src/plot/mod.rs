@@ -1,5 +1,6 @@
 //! Pictures made of points, lines and labels, for no particular surface.
 
+mod bars;
 pub mod cells;
 mod labels;
 pub mod svg;

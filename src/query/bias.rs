@@ -3,7 +3,7 @@
 use clap::Args;
 use serde::Serialize;
 
-use super::args::{DEFAULT_ROWS, Filter, SpaceArgs, at_least_one, describe_space};
+use super::args::{DEFAULT_ROWS, Filter, SpaceArgs, at_least_one, describe_space, name_space};
 use super::{Answer, Context, Run};
 use crate::analysis::bias::{self, Direction};
 use crate::analysis::list::List;
@@ -11,7 +11,9 @@ use crate::analysis::lookup::Found;
 use crate::analysis::ranking::Scored;
 use crate::error::Result;
 use crate::model::{Space, Term};
+use crate::plot::{Ink, Plot};
 use crate::report::{Report, Value};
+use crate::text;
 
 /// Project words on a direction made from pairs: gender, size, age or any other
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
@@ -83,6 +85,13 @@ impl Run for Bias {
     }
 }
 
+impl Projections {
+    /// What was projected, for a title, escaped.
+    pub fn subject(&self) -> String {
+        self.list.as_ref().map_or("the extremes".into(), List::title)
+    }
+}
+
 impl Answer for Projections {
     fn report(&self) -> Report<'_> {
         let [positive, negative] = self.direction.poles();
@@ -97,5 +106,15 @@ impl Answer for Projections {
             .with("missing", Value::list(&self.missing))
             .with("filter", self.filter.clone())
             .with_all(describe_space(&self.space))
+    }
+
+    fn plot(&self) -> Option<Plot> {
+        let bar = |word: &Scored| (self.space.words().label(word.id).shown, word.score, Ink::Signed(word.score.signum()));
+        let (pairs, bias) = (text::plural(self.direction.pairs.len(), "pair"), bias::direct_bias(&self.words));
+        Some(Plot {
+            title: format!("{} on {}", self.subject(), self.direction.name()),
+            caption: format!("direct bias {}; a direction from {pairs}, in the {}", text::fixed(bias, 4), name_space(&self.space)),
+            ..Plot::bars(format!("cosine with {}", self.direction.name()), self.words.iter().map(bar))
+        })
     }
 }

@@ -91,6 +91,7 @@ queries! {
     table::Table,
     concordance::Concordance,
     bias::Bias,
+    weat::Weat,
     lists::Lists,
     evaluate::Evaluate,
     compare::Compare,
