@@ -97,3 +97,34 @@ fn restore() {
         terminal::disable_raw_mode().ok();
     }
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::Read;
+
+    use super::*;
+
+    const IN_A_TERMINAL: &str = "FIRTH_TEST_PANIC";
+
+    /// The test runs itself again inside a pseudo-terminal, and there it panics.
+    #[test]
+    fn a_panic_gives_the_terminal_back_before_its_message() {
+        if std::env::var_os(IN_A_TERMINAL).is_some() {
+            let _terminal = Terminal::take_over(&Look::default()).unwrap();
+            thread::spawn(|| panic!("in a worker")).join().ok();
+            panic!("on purpose");
+        }
+        let pair = portable_pty::native_pty_system().openpty(portable_pty::PtySize::default()).unwrap();
+        let mut command = portable_pty::CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args(["a_panic_gives_the_terminal_back", "--nocapture"]);
+        command.env(IN_A_TERMINAL, "1");
+        let (mut child, mut written) = (pair.slave.spawn_command(command).unwrap(), Vec::new());
+        drop(pair.slave);
+        pair.master.try_clone_reader().unwrap().read_to_end(&mut written).ok();
+        assert!(!child.wait().unwrap().success());
+        let written = String::from_utf8_lossy(&written);
+        let (during, after) = written.split_once("\x1b[?1049l").unwrap();
+        assert!(!during.contains("in a worker") && after.contains("on purpose"), "{written:?}");
+        assert!(format!("{:?}", pair.master.get_termios().unwrap().local_flags).contains("ICANON"));
+    }
+}

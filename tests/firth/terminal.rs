@@ -31,9 +31,8 @@ fn size(columns: u16, rows: u16) -> PtySize {
     PtySize { rows, cols: columns, pixel_width: 0, pixel_height: 0 }
 }
 
-impl Terminal {
-    /// Runs a shell script, in which `$FIRTH` is the binary, at 80×24.
-    pub fn start(folder: &Folder, script: &str) -> Self {
+/// Runs a shell script, in which `$FIRTH` is the binary, at 80×24.
+fn spawn(folder: &Folder, script: &str) -> (Box<dyn MasterPty + Send>, Box<dyn Child + Send + Sync>) {
         let pair = native_pty_system().openpty(size(80, 24)).unwrap();
         let mut command = CommandBuilder::new("/bin/sh");
         command.args(["-c", script]);
@@ -44,13 +43,20 @@ impl Terminal {
         command.env("HOME", folder.path(""));
         command.env("TERM", "xterm-256color");
         let child = pair.slave.spawn_command(command).unwrap();
-        let (mut reader, (sender, output)) = (pair.master.try_clone_reader().unwrap(), mpsc::channel());
+(pair.master, child)
+}
+
+impl Terminal {
+    /// Runs a script as [`spawn`] does, and watches the screen.
+    pub fn start(folder: &Folder, script: &str) -> Self {
+        let (master, child) = spawn(folder, script);
+        let (mut reader, (sender, output)) = (master.try_clone_reader().unwrap(), mpsc::channel());
         std::thread::spawn(move || {
             let mut bytes = [0; 4096];
             while reader.read(&mut bytes).is_ok_and(|read| read > 0 && sender.send(bytes[..read].to_vec()).is_ok()) {}
         });
-        let (keys, parser) = (pair.master.take_writer().unwrap(), vt100::Parser::new(cells(24), cells(80), 0));
-        Self { master: pair.master, keys, output, child, parser, written: Vec::new() }
+        let (keys, parser) = (master.take_writer().unwrap(), vt100::Parser::new(cells(24), cells(80), 0));
+        Self { master, keys, output, child, parser, written: Vec::new() }
     }
 
     pub fn send(&mut self, keys: &str) -> &mut Self {
@@ -209,4 +215,22 @@ fn a_vocabulary_of_escape_sequences_changes_nothing_in_the_terminal() {
     assert!(
         !written.contains("\x1b]0") && !written.contains("\x1b[?1049l") && !written.contains(['\u{9b}', '\u{202e}'])
     );
+}
+
+#[test]
+fn it_exits_after_a_hang_up_with_or_without_sighup() {
+    // In the second script the shell leads the session and takes the signal, so none reaches firth.
+    for script in ["exec $FIRTH sample:tiny", "trap '' HUP; $FIRTH sample:tiny"] {
+        let folder = Folder::new();
+        let (master, mut child) = spawn(&folder, script);
+        let mut output = std::io::BufReader::new(master.try_clone_reader().unwrap()).bytes();
+        let mut seen = Vec::new();
+        while !seen.ends_with(b"nearest") {
+            seen.push(output.next().unwrap().unwrap());
+        }
+        drop((output, master));
+        let (sender, ended) = mpsc::channel();
+        std::thread::spawn(move || sender.send(child.wait().unwrap().exit_code()));
+        assert!(matches!(ended.recv_timeout(PATIENCE), Ok(129 | 2)), "{script}");
+    }
 }
