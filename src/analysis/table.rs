@@ -59,15 +59,22 @@ impl Table {
 
 /// Up to `k` contexts that characterise some words: all of them in a small table, and otherwise the strongest of
 /// each word in turn, by ln(1 + count) · PPMI. A context that several of the words share counts for more.
-pub fn strongest_contexts(counts: &Arc<Counts>, words: &[WordId], k: usize) -> Vec<WordId> {
+pub fn strongest_contexts(counts: &Arc<Counts>, names: &Vocabulary, words: &[WordId], k: usize) -> Vec<WordId> {
     if counts.contexts().len() <= SMALL {
         return counts.contexts().ids().collect();
     }
     let weigher = Weigher::new(counts.clone(), Weighting::default());
     let strength =
         |word, (context, count): (WordId, f64)| (context, count.ln_1p() * weigher.value(word, context, count));
-    let rows: Vec<Vec<(WordId, f64)>> =
-        words.iter().take(k).map(|&word| counts.row(word).map(|cell| strength(word, cell)).collect()).collect();
+    // A word is often its own strongest context, which tells nothing.
+    let is_itself = |word, context| names.bytes(word) == counts.contexts().bytes(context);
+    let rows: Vec<Vec<(WordId, f64)>> = words
+        .iter()
+        .take(k)
+        .map(|&word| {
+            counts.row(word).filter(|cell| !is_itself(word, cell.0)).map(|cell| strength(word, cell)).collect()
+        })
+        .collect();
     let mut sharers = hashbrown::HashMap::<WordId, f64>::new();
     rows.iter().flatten().filter(|cell| cell.1 > 0.0).for_each(|cell| *sharers.entry(cell.0).or_default() += 1.0);
     let mut queues: Vec<_> = (rows.into_iter())

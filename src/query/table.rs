@@ -88,7 +88,7 @@ impl Run for Table {
         };
         let mut columns = match &self.cols {
             Some(list) => named(list, counts.contexts(), "columns")?,
-            None => table::strongest_contexts(counts, &rows, k),
+            None => table::strongest_contexts(counts, &model.words, &rows, k),
         };
         let cell = self.cell.as_ref().map(|cell| cell.find(&model.words, counts, job)).transpose()?;
         let chosen = cell.map(|(word, context)| [place_among(&mut rows, word), place_among(&mut columns, context)]);

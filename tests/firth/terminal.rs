@@ -33,17 +33,17 @@ fn size(columns: u16, rows: u16) -> PtySize {
 
 /// Runs a shell script, in which `$FIRTH` is the binary, at 80×24.
 fn spawn(folder: &Folder, script: &str) -> (Box<dyn MasterPty + Send>, Box<dyn Child + Send + Sync>) {
-        let pair = native_pty_system().openpty(size(80, 24)).unwrap();
-        let mut command = CommandBuilder::new("/bin/sh");
-        command.args(["-c", script]);
-        command.cwd(folder.path(""));
-        command.env_clear();
-        command.env("PATH", std::env::var_os("PATH").unwrap());
-        command.env("FIRTH", env!("CARGO_BIN_EXE_firth"));
-        command.env("HOME", folder.path(""));
-        command.env("TERM", "xterm-256color");
-        let child = pair.slave.spawn_command(command).unwrap();
-(pair.master, child)
+    let pair = native_pty_system().openpty(size(80, 24)).unwrap();
+    let mut command = CommandBuilder::new("/bin/sh");
+    command.args(["-c", script]);
+    command.cwd(folder.path(""));
+    command.env_clear();
+    command.env("PATH", std::env::var_os("PATH").unwrap());
+    command.env("FIRTH", env!("CARGO_BIN_EXE_firth"));
+    command.env("HOME", folder.path(""));
+    command.env("TERM", "xterm-256color");
+    let child = pair.slave.spawn_command(command).unwrap();
+    (pair.master, child)
 }
 
 impl Terminal {

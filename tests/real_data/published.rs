@@ -25,7 +25,9 @@ fn a_cell_of_ten_million_tokens_is_what_a_plain_count_and_the_concordance_give()
     let text = std::fs::read_to_string(&shlex::split(&corpus).unwrap()[0]).unwrap();
     let count_line = |line: &str| {
         let tokens: Vec<&str> = line.split(' ').collect();
-        let near = |at: usize| tokens[at.saturating_sub(5)..tokens.len().min(at + 6)].iter().filter(|&&token| token == "bank").count();
+        let near = |at: usize| {
+            tokens[at.saturating_sub(5)..tokens.len().min(at + 6)].iter().filter(|&&token| token == "bank").count()
+        };
         (0..tokens.len()).filter(|&at| tokens[at] == "river").map(near).sum::<usize>()
     };
     let plain: usize = text.lines().map(count_line).sum();
