@@ -74,7 +74,7 @@ impl Answer for WeightedCells {
         let in_sight = self.cells.iter().filter(|(_, count)| *count <= end);
         Some(Plot {
             title: format!("weight = min(1, (count / {})^0.75)", self.x_max),
-            points: in_sight.map(|(label, count)| Point::new(on_curve(*count), &label.shown, Ink::Plain)).collect(),
+            points: in_sight.map(|(_, count)| Point::new(on_curve(*count), "", Ink::Plain)).collect(),
             strokes: vec![Stroke::new((0..=100).map(|step| on_curve(end * f64::from(step) / 100.0)), Ink::Accent)],
             axes: Some([Axis::titled("count"), Axis::titled("weight")]),
             ..Plot::default()

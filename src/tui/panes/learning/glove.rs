@@ -6,6 +6,7 @@ use ratatui::text::{Line, Span};
 
 use crate::error::Result;
 use crate::model::Term;
+use crate::plot::Ink;
 use crate::query::glove_weights::{GloveWeights, WeightedCells};
 use crate::query::{Answer, Query};
 use crate::text;
@@ -71,7 +72,12 @@ impl View for GloveView {
             line.push_span(columns([&text::count(*count), &log, &weight]));
             line
         });
-        if let Some(plot) = row.plot() {
+        if let Some(mut plot) = row.plot() {
+            let selected = self.cursor.of(&row.cells).map(|cell| cell.1);
+            plot.points
+                .iter_mut()
+                .filter(|point| Some(point.at[0]) == selected)
+                .for_each(|point| point.ink = Ink::Selected);
             let inner = screen.panel(area, &plot.title);
             widgets::plot(screen, inner, &plot, None);
         }

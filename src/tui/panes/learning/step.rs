@@ -6,7 +6,7 @@ use ratatui::text::{Line, Span};
 
 use crate::analysis::stepping::Taken;
 use crate::error::Result;
-use crate::plot::{Axis, Ink, Plot, Stroke};
+use crate::plot::{Axis, Ink, Plot, Stroke, Viewport};
 use crate::query::step::{MAX_STEPS, Step as Stepping, Update};
 use crate::query::{Answer, Query};
 use crate::text;
@@ -117,7 +117,15 @@ impl View for StepView {
         screen.caption(left, &format!("step {number} · pass {pass}"));
         if let Some(plot) = update.plot() {
             let inner = screen.panel(area, &plot.title);
-            widgets::plot(screen, inner, &plot, None);
+            // The box is narrow, so the axes run on into the margins that are kept for labels.
+            let whole = Viewport::around(&plot);
+            let share = (f64::from(inner.width) - 12.0).max(1.0) / (f64::from(inner.width) - 2.0).max(1.0);
+            widgets::plot(
+                screen,
+                inner,
+                &plot,
+                Some(Viewport { size: [whole.size[0] * share, whole.size[1]], ..whole }),
+            );
         }
         if let [first, .., last] = losses[..] {
             screen.caption(area, &format!("mean loss {} → {}", text::fixed(first, 2), text::fixed(last, 2)));
