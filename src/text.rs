@@ -165,6 +165,12 @@ pub fn fixed(number: f64, places: usize) -> String {
     }
 }
 
+/// The same, with its sign even if that is `+`.
+pub fn signed(number: f64, places: usize) -> String {
+    let figure = fixed(number, places);
+    if figure.starts_with('-') { figure } else { format!("+{figure}") }
+}
+
 /// A count, which has decimals only if distance weighting gave it some.
 pub fn count(count: f64) -> String {
     if count.fract() == 0.0 && count >= 0.0 { thousands(count as u64) } else { fixed(count, 2) }

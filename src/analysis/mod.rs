@@ -1,5 +1,6 @@
 //! Questions asked of a model, with typed answers.
 
+pub mod axes;
 pub mod batch;
 pub mod bias;
 pub mod built_in_lists;

@@ -1,12 +1,15 @@
 //! Numbers only: nothing here knows of words.
 
 pub mod kernels;
+pub mod linkage;
+pub mod neighbourhood;
 pub mod pca;
 pub mod permutation;
 pub mod sparse;
 pub mod stats;
 pub mod svd;
 pub mod svd_sparse;
+pub mod tsne;
 
 use ndarray::Array1;
 

@@ -3,11 +3,13 @@
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::labels::Room;
-use super::{Axis, Ink, Mark, Plot, Viewport};
+use super::{Axis, Ink, Mark, Plot, Stroke, Viewport};
 use crate::text;
 
 /// The most cells that a label takes.
 const LABEL_CELLS: usize = 24;
+/// How near, in columns and rows, two labelled specks of a crowd may be. Any nearer, and words would hide its shape.
+const ELBOW_ROOM: [usize; 2] = [12, 2];
 
 /// One cell of a drawing.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,6 +34,15 @@ impl Cell {
     }
 }
 
+/// A label that found room.
+#[derive(Clone, Debug)]
+pub struct Placed {
+    /// The column and row of its first cell.
+    pub start: [usize; 2],
+    /// Its text, cut to length.
+    pub text: String,
+}
+
 /// A plot as rows of cells.
 #[derive(Clone, Debug, Default)]
 pub struct Drawing {
@@ -39,6 +50,8 @@ pub struct Drawing {
     pub rows: Vec<Vec<Cell>>,
     /// The column and row of each of the plot's points that is in view.
     pub places: Vec<Option<[usize; 2]>>,
+    /// The label of each point that has room for one.
+    pub labels: Vec<Option<Placed>>,
 }
 
 impl Drawing {
@@ -57,16 +70,12 @@ impl Drawing {
     }
 
     fn blank(width: usize, height: usize) -> Self {
-        Self { rows: vec![vec![Cell::Blank; width]; height], places: Vec::new() }
+        Self { rows: vec![vec![Cell::Blank; width]; height], ..Self::default() }
     }
 
     fn bare(plot: &Plot, view: Viewport, width: usize, height: usize) -> Self {
         let (mut drawing, extent) = (Self::blank(width, height), dots(width, height));
-        for stroke in plot.lines() {
-            for pair in stroke.through.windows(2) {
-                drawing.line(view.project(pair[0], extent), view.project(pair[1], extent), extent, stroke.ink);
-            }
-        }
+        plot.lines().for_each(|stroke| drawing.stroke(stroke, view, extent));
         let in_view = |at: &[f64; 2]| (0..2).all(|axis| (0.0..extent[axis]).contains(&at[axis]));
         let places: Vec<_> =
             plot.points.iter().map(|point| Some(view.project(point.at, extent)).filter(in_view)).collect();
@@ -90,16 +99,34 @@ impl Drawing {
                 drawing.write(cell_of(at), symbol, point.ink);
             }
         }
-        for (point, at) in visible().filter(|(point, _)| !point.label.is_empty()) {
+        let (is_crowd, mut named) = (visible().count() * 25 > width * height, Vec::<[usize; 2]>::new());
+        drawing.labels = vec![None; places.len()];
+        for (number, point) in plot.points.iter().enumerate().filter(|(_, point)| !point.label.is_empty()) {
+            let Some(at) = places[number] else { continue };
+            let is_close =
+                |other: &[usize; 2]| (0..2).all(|axis| other[axis].abs_diff(cell_of(at)[axis]) < ELBOW_ROOM[axis]);
+            if point.mark == Mark::Speck && (!room.is_free(cell_of(at)) || is_crowd && named.iter().any(is_close)) {
+                continue;
+            }
             let label = text::truncate(&point.label, LABEL_CELLS);
             let clutter = |[x, y]: [usize; 2]| drawing.rows[y][x] != Cell::Blank;
             if let Some(start) = room.place(cell_of(at), text::width(&label), clutter) {
                 drawing.write(start, &label, point.ink);
+                drawing.labels[number] = Some(Placed { start, text: label.into() });
+                named.push(cell_of(at));
                 if point.mark != Mark::Label && room.take(cell_of(at)) {
                     drawing.write(cell_of(at), "●", point.ink);
                 }
             }
         }
+        let margins = drawing
+            .labels
+            .iter()
+            .flatten()
+            .flat_map(|Placed { start: [x, y], text }| [[x.saturating_sub(1), *y], [x + text::width(text), *y]]);
+        let margins: Vec<_> = margins.filter(|&[x, y]| drawing.rows[y].get(x) == Some(&Cell::Blank)).collect();
+        plot.pointers.iter().for_each(|stroke| drawing.stroke(stroke, view, extent));
+        margins.into_iter().for_each(|[x, y]| drawing.rows[y][x] = Cell::Blank);
         drawing
     }
 
@@ -115,6 +142,8 @@ impl Drawing {
 
         let mut drawing = Self::blank(width, height);
         drawing.places = inner.places.iter().map(|at| at.map(|[x, y]| [x + gutter, y + 1])).collect();
+        let moved = |Placed { start: [x, y], text }| Placed { start: [x + gutter, y + 1], text };
+        drawing.labels = inner.labels.into_iter().map(|label| label.map(moved)).collect();
         for (y, row) in inner.rows.into_iter().enumerate() {
             drawing.rows[y + 1].splice(gutter.., row);
             drawing.write([gutter - 1, y + 1], "│", Ink::Faint);
@@ -160,6 +189,12 @@ impl Drawing {
         }
     }
 
+    fn stroke(&mut self, stroke: &Stroke, view: Viewport, extent: [f64; 2]) {
+        for ends in stroke.through.windows(2) {
+            self.line(view.project(ends[0], extent), view.project(ends[1], extent), extent, stroke.ink);
+        }
+    }
+
     /// Draws the part of a line that is on the surface, however far off its ends are.
     fn line(&mut self, from: [f64; 2], to: [f64; 2], extent: [f64; 2], ink: Ink) {
         let run = [to[0] - from[0], to[1] - from[1]];
@@ -193,7 +228,7 @@ fn fit(plot: &Plot, view: Viewport, width: usize, height: usize) -> Viewport {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::plot::{Point, Stroke};
+    use crate::plot::Point;
 
     fn corner_to_corner() -> Plot {
         Plot {

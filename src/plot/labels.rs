@@ -12,6 +12,11 @@ impl Room {
         Self { width, taken: vec![false; width * height] }
     }
 
+    /// Whether a cell is free.
+    pub fn is_free(&self, [x, y]: [usize; 2]) -> bool {
+        !self.taken[y * self.width + x]
+    }
+
     /// Takes one cell. Gives whether it was free.
     pub fn take(&mut self, [x, y]: [usize; 2]) -> bool {
         !std::mem::replace(&mut self.taken[y * self.width + x], true)

@@ -4,6 +4,7 @@ mod bars;
 pub mod cells;
 mod labels;
 pub mod svg;
+pub mod tree;
 mod viewport;
 
 pub use viewport::Viewport;
@@ -114,6 +115,8 @@ pub enum Aspect {
     Free,
     /// A unit is as long across as up, so that angles and distances are true.
     Equal,
+    /// The same, with all the spare room above and to the right: for vectors that have no negative part.
+    Quadrant,
 }
 
 /// A picture.
@@ -131,6 +134,8 @@ pub struct Plot {
     pub strokes: Vec<Stroke>,
     /// Lines that have a head at their end, where the surface can draw one.
     pub arrows: Vec<Stroke>,
+    /// Lines that follow a cursor. They give way to the labels and move none, and a figure leaves them out.
+    pub pointers: Vec<Stroke>,
     /// The x and y axes, if they are drawn.
     pub axes: Option<[Axis; 2]>,
     /// Whether the axes share a scale.
@@ -143,6 +148,16 @@ impl Plot {
     /// The part to show.
     pub fn view(&self) -> Viewport {
         self.window.unwrap_or_else(|| Viewport::around(self))
+    }
+
+    /// This plot with a faint line where x is 0 and where y is, if it has points on both sides.
+    #[must_use]
+    pub fn with_zero_lines(mut self) -> Self {
+        let [(left, right), (bottom, top)] = [0, 1].map(|axis| self.view().range(axis));
+        let upright = (left < 0.0 && right > 0.0).then_some([[0.0, bottom], [0.0, top]]);
+        let level = (bottom < 0.0 && top > 0.0).then_some([[left, 0.0], [right, 0.0]]);
+        self.strokes.extend(upright.into_iter().chain(level).map(|ends| Stroke::new(ends, Ink::Faint)));
+        self
     }
 
     /// The lines, with heads and without.

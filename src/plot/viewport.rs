@@ -30,10 +30,12 @@ impl Viewport {
     pub fn fitted(self, extent: [f64; 2], margin: [f64; 2], aspect: Aspect) -> Self {
         let inner = |axis: usize| (extent[axis] - 2.0 * margin[axis]).max(extent[axis] / 2.0);
         let mut scales = [0, 1].map(|axis| self.size[axis] / inner(axis));
-        if aspect == Aspect::Equal {
+        if aspect != Aspect::Free {
             scales = [scales[0].max(scales[1]); 2];
         }
-        Self { size: [0, 1].map(|axis| scales[axis] * extent[axis]), ..self }
+        let from_corner = |axis: usize| self.range(axis).0 + scales[axis] * inner(axis) / 2.0;
+        let centre = if aspect == Aspect::Quadrant { [0, 1].map(from_corner) } else { self.centre };
+        Self { centre, size: [0, 1].map(|axis| scales[axis] * extent[axis]) }
     }
 
     /// The least and greatest values in view along an axis, 0 being x.

@@ -92,6 +92,7 @@ queries! {
     concordance::Concordance,
     bias::Bias,
     weat::Weat,
+    map::Map,
     lists::Lists,
     evaluate::Evaluate,
     compare::Compare,

@@ -4,11 +4,10 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::options;
+use super::{lists, options};
+use crate::analysis::bias;
 use crate::analysis::list::{List, Pair};
-use crate::analysis::{bias, built_in_lists};
 use crate::error::Result;
-use crate::job::Job;
 use crate::model::Term;
 use crate::query::Query;
 use crate::query::args::SpaceArgs;
@@ -22,10 +21,6 @@ use crate::tui::widgets::{self, Cursor};
 
 /// How many words of each end of the vocabulary are shown at least.
 const EXTREMES: usize = 25;
-/// The menu item that leads to typing a list.
-const TYPE_OWN: &str = "your own…";
-/// The menu item for the marked words.
-const MARKED: &str = "the marked words";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {
@@ -46,16 +41,6 @@ impl Home for BiasView {
     fn home() -> Self {
         Self { query: Bias::default(), cursor: Cursor::default() }
     }
-}
-
-/// A menu of the built-in lists of pairs or of words.
-fn menu(title: &'static str, of_pairs: bool, session: &Session) -> Reply {
-    let lists = built_in_lists::all().filter(|list| list.has_pairs() == of_pairs);
-    let lists = lists.map(|list| (format!("list:{}", list.name), list.items().take(8).collect::<Vec<_>>().join(" ")));
-    let own = (TYPE_OWN.into(), if of_pairs { "big:small,huge:tiny or @FILE" } else { "a,b,c or @FILE" }.into());
-    let marked =
-        (!of_pairs && !session.marked.is_empty()).then(|| (MARKED.into(), List::of(&session.marked).to_string()));
-    Reply::Choose { title, items: [own].into_iter().chain(marked).chain(lists).collect() }
 }
 
 impl View for BiasView {
@@ -92,8 +77,8 @@ impl View for BiasView {
 
     fn act(&mut self, action: Action, _: Option<&Projections>, session: &mut Session) -> Result<Reply> {
         Ok(match action {
-            Action::Pairs => menu("direction", true, session),
-            Action::Words => menu("words", false, session),
+            Action::Pairs => lists::pair_menu("direction"),
+            Action::Words => lists::word_menu(Vec::new(), session),
             Action::Extremes => {
                 (self.query.extremes, self.cursor) = (!self.query.extremes, Cursor::default());
                 Reply::Done
@@ -104,18 +89,17 @@ impl View for BiasView {
     }
 
     fn accept(&mut self, action: Action, text: &str, _: Option<&Projections>, session: &mut Session) -> Result<Reply> {
-        let written = |list: &List| if let List::BuiltIn(_) = list { String::new() } else { list.to_string() };
-        match (action, text) {
-            (Action::Filter, _) => self.query.filter = options::parse_filter(text)?,
-            (_, "") => {}
-            (Action::Pairs, TYPE_OWN) => return Ok(Reply::Ask { prompt: "pairs", text: written(&self.query.pairs) }),
-            (Action::Pairs, _) => self.query.pairs = text.parse()?,
-            (_, TYPE_OWN) => return Ok(Reply::Ask { prompt: "words", text: written(&self.query.words) }),
-            (_, MARKED) => self.take_marks(session),
-            _ => (self.query.words, self.query.extremes) = (text.parse()?, false),
-        }
         self.cursor = Cursor::default();
-        Ok(Reply::Done)
+        match action {
+            Action::Filter => {
+                options::parse_filter(text).map(|filter| self.query.filter = filter).map(|()| Reply::Done)
+            }
+            Action::Pairs => lists::accept("pairs", text, &mut self.query.pairs, session),
+            _ => {
+                self.query.extremes = false;
+                lists::accept("words", text, &mut self.query.words, session)
+            }
+        }
     }
 
     fn follow(&mut self, word: &Term, projections: Option<&Projections>, session: &Session) {
@@ -131,9 +115,7 @@ impl View for BiasView {
 
     /// Falls back to a direction and words that the model has, so that the pane is never empty.
     fn switch_model(&mut self, session: &Session) {
-        let (job, usual, knows) = (Job::default(), Bias::default(), |term: &Term| session.find(term).is_some());
-        let has_pair =
-            |list: &List| list.pairs(&job).is_ok_and(|pairs| pairs.iter().any(|pair| knows(&pair.0) && knows(&pair.1)));
+        let (usual, has_pair) = (Bias::default(), |list: &List| lists::has_pair(list, session));
         let own = session.model().and_then(|model| {
             let mut terms =
                 model.words.ids().skip(model.words.len().min(2000) / 10).map(|id| model.words.label(id).term);
@@ -144,17 +126,14 @@ impl View for BiasView {
             .find(has_pair)
             .or(own)
             .unwrap_or(self.query.pairs.clone());
-        self.query.extremes = !self.query.words.words(&job).is_ok_and(|words| words.iter().any(knows));
+        self.query.extremes = !lists::has_word(&self.query.words, session);
         (self.query.space, self.cursor) = (SpaceArgs::default(), Cursor::default());
     }
 
     fn draw(&mut self, screen: &mut Screen, area: Rect, projections: &Projections) {
         let ((list, detail), Projections { space, direction, words, .. }) = (screen.beside(area, 58), projections);
         let (theme, [positive, negative]) = (screen.theme, direction.poles());
-        let what = match &projections.list {
-            Some(list) => text::escape(&list.name().unwrap_or("words".into())).into_owned(),
-            None => "the extremes".into(),
-        };
+        let what = projections.subject();
         let ends = [
             Span::styled(format!("{} ◂", negative.shown), theme.negative),
             Span::styled(format!(" ▸ {}", positive.shown), theme.positive),
@@ -174,18 +153,13 @@ impl View for BiasView {
                 Style::new(),
             ));
             line.extend(widgets::signed_bar(words[row].score / largest, (room - word_width) / 2, theme));
-            line.push_span(format!(" {}", signed(words[row].score)));
+            line.push_span(format!(" {}", text::signed(words[row].score, 3)));
             line
         });
         if let Some(area) = detail {
             draw_direction(screen, area, projections);
         }
     }
-}
-
-fn signed(value: f64) -> String {
-    let figure = text::fixed(value, 3);
-    if figure.starts_with('-') { figure } else { format!("+{figure}") }
 }
 
 fn draw_direction(
@@ -202,7 +176,10 @@ fn draw_direction(
     lines.extend(list.is_some().then(|| Span::styled(found, theme.faint).into()));
     let focus = screen.session.focus().and_then(|word| space.words().find(word)).filter(|&id| space.has_cosine(id));
     lines.extend(focus.map(|id| {
-        figure(format!("{}, in focus:", space.words().label(id).shown), signed(space.cosine(id, &direction.unit)))
+        figure(
+            format!("{}, in focus:", space.words().label(id).shown),
+            text::signed(space.cosine(id, &direction.unit), 3),
+        )
     }));
     lines.push(Line::default());
     lines.push(figure(

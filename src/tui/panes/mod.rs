@@ -6,6 +6,8 @@ mod compare;
 mod concordance;
 mod evaluate;
 mod learning;
+mod lists;
+mod map;
 mod model;
 mod neighbours;
 mod options;
@@ -57,6 +59,7 @@ panes! {
     "Analogy" => analogy::AnalogyView;
     "Tables" => tables::TableView, concordance::ConcordanceView, tables::WindowView, tables::GapView, tables::SvdView;
     "Bias" => bias::BiasView;
+    "Map" => map::MapView;
     "Compare" => compare::CompareView, compare::ChangesView, compare::TrendView, compare::PathView;
     "Model" => model::ModelView, training::TrainingView, evaluate::EvaluateView,
         learning::StepView, learning::NoiseView, learning::GloveView, learning::NgramsView;

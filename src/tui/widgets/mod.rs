@@ -1,19 +1,23 @@
 //! The pieces that panes are drawn from.
 
 mod bars;
+mod choices;
 mod cursor;
 mod field;
 mod figures;
 mod list;
 mod plot;
+mod plot_cursor;
 mod states;
 
 pub use bars::{bar, signed_bar, strip};
+pub use choices::choices;
 pub use cursor::Cursor;
 pub use field::Field;
 pub use figures::{figures, figures_width, running_text};
 pub use list::{Ranked, list, ranked, word};
 pub use plot::plot;
+pub use plot_cursor::{PlotCursor, Zoom};
 use ratatui::layout::Rect;
 pub use states::{failure, invitation, progress_line, waiting};
 

@@ -9,7 +9,7 @@ mod window;
 pub use gap::GapView;
 use grid::Grid;
 use ratatui::layout::Rect;
-use ratatui::text::{Line, Span};
+use ratatui::text::Line;
 pub use svd::SvdView;
 pub use window::WindowView;
 
@@ -282,11 +282,8 @@ impl View for TableView {
 }
 
 fn title(weighting: Weighting, theme: &Theme) -> Line<'static> {
-    let name = |&weight: &Weight| match weight == weighting.weight {
-        true => Span::styled(format!("[{weight}]"), theme.key),
-        false => Span::styled(format!(" {weight} "), theme.faint),
-    };
-    let mut title: Line = Weight::ALL.iter().map(name).collect();
+    let chosen = Weight::ALL.iter().take_while(|&&weight| weight != weighting.weight).count();
+    let mut title = widgets::choices(Weight::ALL, chosen, theme);
     if weighting.weight.is_pmi() {
         title.push_span(format!(" · α {}", weighting.alpha));
         title.extend((weighting.shift != 1.0).then(|| format!(" · k {}", weighting.shift).into()));

@@ -1,0 +1,189 @@
+//! A map as an answer: its parts, its figures and its rows.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::{Colour, Mapped, Method};
+use crate::analysis::axes;
+use crate::math::linkage::{Linkage, Merge, Tree};
+use crate::math::neighbourhood::Faithfulness;
+use crate::math::tsne::Settings;
+use crate::model::Label;
+use crate::plot::Plot;
+use crate::query::Answer;
+use crate::query::args::describe_space;
+use crate::report::{Report, Value};
+
+/// With at most this many words on axes, each is drawn as a vector from the origin.
+const VECTORS: usize = 8;
+
+/// How the words got their places.
+#[derive(Clone, Debug)]
+pub enum Layout {
+    /// By PCA, with the share of the variance along each axis.
+    Pca([f64; 2]),
+    /// By t-SNE.
+    Tsne {
+        /// Its settings.
+        settings: Settings,
+        /// How many of its steps it has taken.
+        taken: usize,
+    },
+    /// On axes with these escaped titles.
+    Axes([String; 2]),
+    /// They have none, but stand in a tree.
+    Tree(Tree, Linkage),
+}
+
+/// What the words are coloured by.
+#[derive(Clone, Debug)]
+pub enum Colouring {
+    /// Each point's cluster.
+    Clusters(Vec<usize>),
+    /// The list that each came from.
+    Lists,
+    /// Their leans along a direction.
+    Leans {
+        /// Its positive and its negative end.
+        poles: [Label; 2],
+        /// Each point's cosine with it.
+        leans: Vec<f64>,
+    },
+    /// Nothing.
+    None,
+}
+
+impl Colouring {
+    /// The option that asks for it.
+    pub fn kind(&self) -> Colour {
+        match self {
+            Self::Clusters(_) => Colour::Cluster,
+            Self::Lists => Colour::List,
+            Self::Leans { .. } => Colour::Bias,
+            Self::None => Colour::None,
+        }
+    }
+}
+
+/// Words, laid out.
+pub struct Chart {
+    /// The words.
+    pub words: Arc<Mapped>,
+    /// Their colours.
+    pub colouring: Colouring,
+    /// How they were placed.
+    pub layout: Layout,
+    /// Each point's place. A tree has none.
+    pub places: Vec<[f64; 2]>,
+    /// How well the places keep the words' neighbours, once they have settled.
+    pub faithfulness: Option<Faithfulness>,
+    /// Where the picture was written.
+    pub file: Option<PathBuf>,
+}
+
+impl Chart {
+    pub(super) fn new(words: Arc<Mapped>, colouring: Colouring, layout: Layout, places: Vec<[f64; 2]>) -> Self {
+        Self { words, colouring, layout, places, faithfulness: None, file: None }
+    }
+
+    pub(super) fn judged(self) -> Self {
+        Self { faithfulness: Faithfulness::of(self.words.cosines.view(), &self.places), ..self }
+    }
+
+    /// The method.
+    pub fn method(&self) -> Method {
+        match self.layout {
+            Layout::Pca(_) => Method::Pca,
+            Layout::Tsne { .. } => Method::Tsne,
+            Layout::Axes(_) => Method::Axes,
+            Layout::Tree(..) => Method::Tree,
+        }
+    }
+
+    /// Whether the words are drawn as vectors from the origin.
+    pub fn has_vectors(&self) -> bool {
+        self.method() == Method::Axes && self.places.len() <= VECTORS && self.words.joins.is_empty()
+    }
+
+    /// How parallel the joined pairs' offsets are in the whole space: the mean cosine of every two.
+    pub fn parallelism(&self) -> Option<f64> {
+        let (joins, cosine) = (&self.words.joins, |a: usize, b: usize| f64::from(self.words.cosines[[a, b]]));
+        let product = |[a, b]: [usize; 2], [c, d]: [usize; 2]| cosine(a, c) - cosine(a, d) - cosine(b, c) + cosine(b, d);
+        let offsets: Vec<_> = joins.iter().map(|&join| (join, product(join, join))).filter(|offset| offset.1 > 1e-6).collect();
+        let with_earlier = |(at, &(join, squared)): (usize, &([usize; 2], f64))| {
+            offsets[..at].iter().map(|other| product(join, other.0) / (squared * other.1).sqrt()).sum::<f64>()
+        };
+        let total: f64 = offsets.iter().enumerate().map(with_earlier).sum();
+        (offsets.len() > 1).then(|| total / (offsets.len() * (offsets.len() - 1) / 2) as f64)
+    }
+
+    fn points(&self) -> Report<'_> {
+        let extra = match &self.colouring {
+            Colouring::Clusters(_) => Some("cluster"),
+            Colouring::Lists => Some("list"),
+            Colouring::Leans { .. } => Some("projection"),
+            Colouring::None => None,
+        };
+        Report::numbered(["word", "x", "y"].into_iter().chain(extra), self.places.len(), |point| {
+            let extra: Option<Value> = match &self.colouring {
+                Colouring::Clusters(clusters) => Some((clusters[point] + 1).into()),
+                Colouring::Lists => Some(self.words.sources[self.words.source_of[point]].as_str().into()),
+                Colouring::Leans { leans, .. } => Some(leans[point].into()),
+                Colouring::None => None,
+            };
+            [self.words.label(point).into()].into_iter().chain(self.places[point].map(Value::from)).chain(extra).collect()
+        })
+    }
+
+    fn merges<'a>(&'a self, tree: &'a Tree) -> Report<'a> {
+        let word = |node: usize| (node < tree.points()).then(|| self.words.label(node)).into();
+        let row = move |&Merge { parts: [a, b], distance, size }: &Merge| {
+            [a.into(), b.into(), distance.into(), size.into(), word(a), word(b)]
+        };
+        Report::of(["a", "b", "distance", "size", "word_a", "word_b"], &tree.merges, row)
+    }
+
+    fn angles(&self) -> Value {
+        let pairs = (0..self.places.len()).flat_map(|a| (a + 1..self.places.len()).map(move |b| (a, b)));
+        Value::list(pairs.map(|(a, b)| {
+            let degrees = axes::angle(self.places[a], self.places[b]);
+            let words = [("a", self.words.label(a).into()), ("b", self.words.label(b).into())];
+            Value::record(words.into_iter().chain([("degrees", degrees.into()), ("cosine", degrees.to_radians().cos().into())]))
+        }))
+    }
+
+    fn settings(&self) -> Vec<(&'static str, Value)> {
+        match &self.layout {
+            Layout::Pca(explained) => vec![("explained_variance", Value::list(*explained))],
+            Layout::Tsne { settings, taken } => {
+                vec![("perplexity", Value::Count(settings.perplexity)), ("steps", (*taken).into()), ("seed", settings.seed.into())]
+            }
+            Layout::Axes([x, y]) => {
+                vec![("x", x.as_str().into()), ("y", y.as_str().into()), ("angles", self.has_vectors().then(|| self.angles()).into())]
+            }
+            Layout::Tree(_, linkage) => vec![("linkage", linkage.name().into())],
+        }
+    }
+}
+
+impl Answer for Chart {
+    fn report(&self) -> Report<'_> {
+        let rows = if let Layout::Tree(tree, _) = &self.layout { self.merges(tree) } else { self.points() };
+        let faithfulness = self.faithfulness.into_iter().flat_map(|Faithfulness { k, trustworthiness, kept }| {
+            [("trustworthiness", trustworthiness.into()), ("neighbours_kept", kept.into()), ("neighbours_judged", k.into())]
+        });
+        rows.with("method", self.method().title())
+            .with("words", self.words.ids.len())
+            .with_all(self.settings())
+            .with_all(faithfulness)
+            .with("offset_cosine", self.parallelism())
+            .with("missing", Value::list(&self.words.missing))
+            .with_all(describe_space(&self.words.space))
+            .with("wrote", self.file.as_ref().map(|file| file.display().to_string()))
+            .with_layout(|width| if self.file.is_some() { Vec::new() } else { self.lines(width) })
+    }
+
+    fn plot(&self) -> Option<Plot> {
+        Some(self.picture())
+    }
+}

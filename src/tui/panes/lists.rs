@@ -1,0 +1,63 @@
+//! Choosing a list of words or of pairs, in the same way in every view.
+
+use crate::analysis::built_in_lists;
+use crate::analysis::list::List;
+use crate::error::Result;
+use crate::job::Job;
+use crate::model::Term;
+use crate::tui::session::Session;
+use crate::tui::view::Reply;
+
+/// The menu item that leads to typing a list.
+pub const TYPE_OWN: &str = "your own…";
+/// The menu item for the marked words.
+const MARKED: &str = "the marked words";
+
+fn built_in(of_pairs: bool) -> impl Iterator<Item = (String, String)> {
+    let lists = built_in_lists::all().filter(move |list| list.has_pairs() == of_pairs);
+    lists.map(|list| (format!("list:{}", list.name), list.items().take(8).collect::<Vec<_>>().join(" ")))
+}
+
+/// A menu of lists of pairs.
+pub fn pair_menu(title: &'static str) -> Reply {
+    let own = (TYPE_OWN.into(), "big:small,huge:tiny or @FILE".into());
+    Reply::Choose { title, items: [own].into_iter().chain(built_in(true)).collect() }
+}
+
+/// A menu of lists of words, with some items of the view's own.
+pub fn word_menu(others: Vec<(String, String)>, session: &Session) -> Reply {
+    let own = (TYPE_OWN.into(), "a,b,c or @FILE".into());
+    let marked = (!session.marked.is_empty()).then(|| (MARKED.into(), List::of(&session.marked).to_string()));
+    Reply::Choose {
+        title: "words",
+        items: [own].into_iter().chain(marked).chain(others).chain(built_in(false)).collect(),
+    }
+}
+
+/// Sets a list to what was chosen from either menu or typed, or asks for it to be typed.
+pub fn accept(prompt: &'static str, text: &str, list: &mut List, session: &Session) -> Result<Reply> {
+    match text {
+        "" => {}
+        TYPE_OWN => {
+            return Ok(Reply::Ask {
+                prompt,
+                text: if let List::BuiltIn(_) = list { String::new() } else { list.to_string() },
+            });
+        }
+        MARKED => *list = List::of(&session.marked),
+        _ => *list = text.parse()?,
+    }
+    Ok(Reply::Done)
+}
+
+/// Whether the current model has both words of one of a list's pairs.
+pub fn has_pair(list: &List, session: &Session) -> bool {
+    let pairs = list.pairs(&Job::default()).unwrap_or_default();
+    pairs.iter().any(|pair| [&pair.0, &pair.1].iter().all(|word| session.find(word).is_some()))
+}
+
+/// Whether the current model has any of a list's words.
+pub fn has_word(list: &List, session: &Session) -> bool {
+    let knows = |word: &Term| session.find(word).is_some();
+    list.words(&Job::default()).is_ok_and(|words| words.iter().any(knows)) || has_pair(list, session)
+}

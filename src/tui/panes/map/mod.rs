@@ -1,0 +1,279 @@
+//! The Map pane: words as a scatter plot, as vectors or as a tree.
+
+mod draw;
+
+use ratatui::layout::Rect;
+
+use super::{lists, options};
+use crate::analysis::list::List;
+use crate::error::Result;
+use crate::math::linkage::Linkage;
+use crate::model::Term;
+use crate::plot::Plot;
+use crate::query::Query;
+use crate::query::args::SpaceArgs;
+use crate::query::map::{Chart, Colour, Layout, Map, Method};
+use crate::query::neighbours::Neighbours;
+use crate::tui::keys::{Binding, Step, bind};
+use crate::tui::screen::Screen;
+use crate::tui::session::Session;
+use crate::tui::view::{Home, Reply, View};
+use crate::tui::widgets::{Cursor, PlotCursor, Zoom};
+
+/// The menu item for the neighbourhood of the word in focus.
+const NEAR: &str = "near the focus";
+/// What begins the menu items for the most frequent words.
+const FIRST: &str = "the first ";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Action {
+    Method,
+    Words,
+    Colour,
+    Axes,
+    Unit,
+    Join,
+    Pairs,
+    Seed,
+    Linkage,
+    Space,
+    Zoom(Zoom),
+}
+
+/// A map. With no words of its own, it is of the neighbourhood of the word in focus.
+pub struct MapView {
+    query: Map,
+    /// The selected point of a scatter plot.
+    point: PlotCursor,
+    /// The selected row of a tree.
+    row: Cursor,
+    /// The x axis, while the y axis is being asked for.
+    typed_x: Option<String>,
+}
+
+impl Home for MapView {
+    fn home() -> Self {
+        Self { query: Map::default(), point: PlotCursor::default(), row: Cursor::default(), typed_x: None }
+    }
+}
+
+/// The item after this one, or the first.
+fn after<T: Copy + PartialEq>(all: &[T], this: T) -> T {
+    all.iter().copied().skip_while(|&item| item != this).nth(1).unwrap_or(all[0])
+}
+
+impl MapView {
+    /// The selected word's point.
+    fn at(&self, chart: &Chart) -> usize {
+        match &chart.layout {
+            Layout::Tree(tree, _) => tree.leaves()[self.row.at(tree.points())],
+            _ => self.point.at(chart.places.len()),
+        }
+    }
+
+    fn rewind(&mut self) {
+        (self.point, self.row) = Default::default();
+    }
+
+    fn show_words(&mut self, lists: Vec<List>, top: Option<usize>) {
+        self.query = Map { lists, top, near: None, join: None, ..self.query.clone() };
+        self.rewind();
+    }
+
+    fn use_method(&mut self, method: Method, [x, y]: [Option<String>; 2]) {
+        self.query = Map {
+            method: Some(method).filter(|&method| method != Method::Pca),
+            x,
+            y,
+            unit: false,
+            ..self.query.clone()
+        };
+        self.rewind();
+    }
+}
+
+impl View for MapView {
+    type Answer = Chart;
+    type Action = Action;
+    const ARROWS: (&'static str, &'static str) = ("←↑↓→", "move");
+    const KEYS: &'static [Binding<Action>] = &[
+        bind("m", Action::Method, "method", "PCA, t-SNE, axes of your own, or a tree"),
+        bind("L", Action::Words, "words", "draw a list, the marked words, a neighbourhood or the most frequent"),
+        bind("u", Action::Unit, "length 1", "scale the vectors to length 1, so that only their angles are left"),
+        Zoom::In.key(Action::Zoom(Zoom::In)),
+        Zoom::Out.key(Action::Zoom(Zoom::Out)),
+        Zoom::Pan.key(Action::Zoom(Zoom::Pan)),
+        Zoom::Whole.key(Action::Zoom(Zoom::Whole)),
+        bind("c", Action::Colour, "colour", "colour by cluster, by list, by bias or not at all"),
+        bind("p", Action::Pairs, "pairs", "choose the direction that colours the words"),
+        bind("a", Action::Axes, "axes", "choose the axes: expressions, or columns of the counts"),
+        bind("s", Action::Seed, "seed", "run t-SNE again from another seed"),
+        bind("b", Action::Linkage, "linkage", "join branches by average, complete, single or Ward's linkage"),
+        bind("J", Action::Join, "join", "draw pairs joined by lines, to see whether their offsets are parallel"),
+        options::space_key(Action::Space),
+    ];
+
+    fn open(query: &Query, _: &mut Session) -> Option<Self> {
+        Some(Self { query: query.downcast::<Map>().filter(|map| map.output.is_none())?.clone(), ..Self::home() })
+    }
+
+    fn query(&self, session: &Session) -> Option<Query> {
+        if self.query.has_words() {
+            return Some(self.query.clone().into());
+        }
+        // As many as have room for their labels.
+        let k = (usize::from(session.size.width) * usize::from(session.size.height) / 90).clamp(10, 59);
+        Some(Map { near: Some(session.subject()?.to_string()), k, ..self.query.clone() }.into())
+    }
+
+    fn step(&mut self, step: Step, chart: &Chart) {
+        match &chart.layout {
+            Layout::Tree(tree, _) => self.row.step(step, tree.points()),
+            _ => self.point.step(step, &chart.picture()),
+        }
+    }
+
+    fn selected(&self, chart: &Chart) -> Option<Term> {
+        Some(chart.words.label(self.at(chart)).term)
+    }
+
+    fn detail(&self, chart: &Chart, _: &Session) -> Option<Query> {
+        Some(Neighbours { space: self.query.space.clone(), ..Neighbours::of(self.selected(chart)?) }.into())
+    }
+
+    fn offers(&self, action: Action, chart: Option<&Chart>, session: &Session) -> bool {
+        match action {
+            Action::Zoom(zoom) => self.point.can(zoom) && chart.is_some_and(|chart| chart.method() != Method::Tree),
+            Action::Unit => chart.is_some_and(Chart::has_vectors),
+            Action::Pairs => self.query.colour == Some(Colour::Bias),
+            Action::Seed => self.query.method() == Method::Tsne,
+            Action::Linkage => self.query.method() == Method::Tree,
+            Action::Space => options::has_spaces(session),
+            Action::Method | Action::Words | Action::Colour | Action::Axes | Action::Join => true,
+        }
+    }
+
+    fn act(&mut self, action: Action, chart: Option<&Chart>, session: &mut Session) -> Result<Reply> {
+        match action {
+            Action::Method => self.use_method(after(&Method::ALL, self.query.method()), [None, None]),
+            Action::Words => {
+                let first =
+                    [200, 1000, 2000].map(|top| (format!("{FIRST}{top}"), "in most models, the most frequent".into()));
+                let near = (NEAR.into(), "the map follows it".into());
+                return Ok(lists::word_menu([near].into_iter().chain(first).collect(), session));
+            }
+            Action::Colour => {
+                let now = self.query.colour.or(chart.map(|chart| chart.colouring.kind()));
+                self.query.colour = Some(after(&Colour::ALL, now.unwrap_or(Colour::None)));
+            }
+            Action::Axes => {
+                self.typed_x = None;
+                return Ok(Reply::Ask {
+                    prompt: "x axis (she - he, or context:WORD)",
+                    text: self.query.x.clone().unwrap_or_default(),
+                });
+            }
+            Action::Unit => self.query.unit = !self.query.unit,
+            Action::Join => return Ok(lists::pair_menu("pairs to join")),
+            Action::Pairs => return Ok(lists::pair_menu("direction")),
+            Action::Seed => self.query.seed = self.query.seed.wrapping_add(1),
+            Action::Linkage => self.query.linkage = after(&Linkage::ALL, self.query.linkage),
+            Action::Space => return Ok(options::next_space(&mut self.query.space, session)),
+            Action::Zoom(zoom) => chart.into_iter().for_each(|chart| self.point.zoom(zoom, &chart.picture())),
+        }
+        Ok(Reply::Done)
+    }
+
+    fn accept(&mut self, action: Action, text: &str, _: Option<&Chart>, session: &mut Session) -> Result<Reply> {
+        let given = |axis: &str| Some(axis.to_owned()).filter(|axis| !axis.is_empty());
+        let top = text.strip_prefix(FIRST).and_then(|top| top.parse().ok());
+        match action {
+            Action::Axes => match self.typed_x.take() {
+                Some(x) => self.use_method(Method::Axes, [given(&x), given(text)]),
+                None => {
+                    self.typed_x = Some(text.into());
+                    return Ok(Reply::Ask { prompt: "y axis", text: self.query.y.clone().unwrap_or_default() });
+                }
+            },
+            Action::Pairs => return lists::accept("pairs", text, &mut self.query.pairs, session),
+            Action::Words if text == NEAR || top.is_some() => self.show_words(Vec::new(), top),
+            _ => {
+                let mut list = self.query.lists.first().or(self.query.join.as_ref()).cloned().unwrap_or(List::of([""]));
+                let reply =
+                    lists::accept(if action == Action::Join { "pairs" } else { "words" }, text, &mut list, session)?;
+                if matches!(reply, Reply::Done) && !text.is_empty() {
+                    self.show_words((action == Action::Words).then(|| list.clone()).into_iter().collect(), None);
+                    self.query.join = (action == Action::Join).then_some(list);
+                }
+                return Ok(reply);
+            }
+        }
+        Ok(Reply::Done)
+    }
+
+    /// A neighbourhood moves to the word. On any other map, the cursor does.
+    fn follow(&mut self, word: &Term, chart: Option<&Chart>, session: &Session) {
+        if self.query.near.is_some() || !self.query.has_words() {
+            self.query.near = self.query.near.as_ref().map(|_| word.to_string());
+            return self.rewind();
+        }
+        let Some(chart) = chart else { return };
+        let is_word = |point: &usize| Some(chart.words.ids[*point]) == session.find(word);
+        let place = match &chart.layout {
+            Layout::Tree(tree, _) => tree.leaves().iter().position(is_word),
+            _ => (0..chart.places.len()).find(is_word),
+        };
+        place.into_iter().for_each(|place| self.step(Step::To(place), chart));
+    }
+
+    fn take_marks(&mut self, session: &Session) {
+        self.show_words((session.marked.len() > 1).then(|| List::of(&session.marked)).into_iter().collect(), None);
+    }
+
+    /// Keeps what the new model can draw too, so that the two can be compared.
+    fn switch_model(&mut self, session: &Session) {
+        let near_is_known = self.query.near.iter().all(|near| session.knows(&near.as_str().into()));
+        if !near_is_known || !self.query.lists.iter().chain(&self.query.join).all(|list| lists::has_word(list, session))
+        {
+            self.query = Map::default();
+        }
+        self.query.space = SpaceArgs::default();
+        self.rewind();
+    }
+
+    fn draw(&mut self, screen: &mut Screen, area: Rect, chart: &Chart) {
+        draw::pane(self, screen, area, chart);
+    }
+
+    fn plot(&self, chart: &Chart) -> Option<Plot> {
+        Some(self.point.framed(chart.picture()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::tui::testing::Explorer;
+
+    #[test]
+    fn it_opens_on_the_neighbourhood_of_the_focus_and_follows_a_clicked_word() {
+        let mut explorer = Explorer::on(&["sample:tiny"]);
+        insta::assert_snapshot!(explorer.run("focus tea").press("6").screen());
+        explorer.click("sugar").click("● sugar").shows("near sugar");
+    }
+
+    #[test]
+    fn the_textbooks_words_are_vectors_with_their_angles() {
+        let mut explorer = Explorer::on(&["sample:textbook"]);
+        insta::assert_snapshot!(explorer.run("map cherry,digital,information -x pie -y computer").screen());
+        explorer.press("u").shows("at length 1");
+    }
+
+    #[test]
+    fn every_method_colour_and_source_is_a_key_away() {
+        let mut explorer = Explorer::on(&["sample:tiny"]);
+        explorer.run("map list:animals list:foods --steps 3").shows("[PCA]").press("m").shows("perplexity");
+        explorer.press("m").shows("[axes]").press("m").shows("average").press("b c").shows("towards");
+        explorer.press("a").type_in("she - he").press("enter enter").shows("with she - he").press("+").shows("×2");
+        explorer.run("mark cat,dog,tea").shows("cat, dog, tea").press("U").shows("near cat");
+    }
+}
