@@ -9,6 +9,7 @@ pub mod edits;
 pub mod evaluation;
 pub mod expression;
 pub mod gap;
+pub mod health;
 pub mod list;
 mod list_file;
 pub mod lookup;

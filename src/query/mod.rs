@@ -104,6 +104,7 @@ queries! {
     count::Count,
     attach::Attach,
     train::Train,
+    centre::Centre,
     save::Save,
     window::Window,
     gap::Gap,

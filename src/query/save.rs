@@ -15,7 +15,8 @@ use crate::workspace::Entry;
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
 #[command(after_help = "Examples:\n  firth glove.txt save glove.firth\n  firth mine.firth save mine.vec")]
 pub struct Save {
-    /// The file. Its extension chooses the format: .firth, .bin (word2vec), .vec or .txt (word2vec text)
+    /// The file. Its extension chooses the format: .firth, .bin (word2vec), .vec or .txt (word2vec text), .npy,
+    /// .tsv (projector)
     pub file: PathBuf,
     /// Write this format, whatever the extension
     #[arg(long = "as", value_name = "FORMAT")]

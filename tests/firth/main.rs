@@ -4,6 +4,7 @@
 mod answers;
 mod comparing;
 mod evaluating;
+mod formats;
 mod layers;
 mod lessons;
 mod shell;

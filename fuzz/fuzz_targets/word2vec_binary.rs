@@ -1,0 +1,6 @@
+//! word2vec's binary format.
+#![no_main]
+
+use firth::formats::Format;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| firth_fuzz::read(bytes, Some(Format::Word2vec)));

@@ -1,0 +1,9 @@
+//! word2vec's text format and GloVe's.
+#![no_main]
+
+use firth::formats::Format;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    firth_fuzz::read(bytes, Some(Format::Word2vecText));
+    firth_fuzz::read(bytes, Some(Format::Glove));
+});
