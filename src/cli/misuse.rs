@@ -19,6 +19,8 @@ pub fn check_order(words: &[OsString]) -> Result<()> {
         return Ok(());
     }
     let takes_paths = command.get_positionals().any(|arg| arg.get_value_parser().type_id() == TypeId::of::<PathBuf>());
+    let takes_text =
+        command.get_positionals().any(|arg| arg.get_value_names().is_some_and(|names| names == ["CORPUS"]));
     let rest: Vec<_> = words[at + 1..].iter().map(|word| word.to_string_lossy()).collect();
     let is_option = |word: &str| word.len() > 1 && word.starts_with('-');
     let is_operand = |&place: &usize| !is_option(&rest[place]) && (place == 0 || !is_option(&rest[place - 1]));
@@ -32,7 +34,7 @@ pub fn check_order(words: &[OsString]) -> Result<()> {
         let has_model_extension =
             path.extension().is_some_and(|end| MODEL_EXTENSIONS.iter().any(|known| end == *known));
         let is_file = has_model_extension || (path.exists() && (stands_out || is_surplus));
-        word.starts_with("sample:") || word.starts_with("hf:") || (is_file && !takes_paths)
+        (word.starts_with("sample:") && !takes_text) || word.starts_with("hf:") || (is_file && !takes_paths)
     };
     let Some(&place) = operands.iter().find(|&&place| is_model(&rest[place])) else { return Ok(()) };
     let others = rest.iter().enumerate().filter(|&(other, _)| other != place).map(|(_, word)| &**word);

@@ -7,7 +7,7 @@ use super::blocks::blocks;
 use super::contexts::{self, Documents};
 use super::tally::{Row, Tally};
 use super::{Corpus, Counting, Sentence, Side, Slot, Tokeniser};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::input::Source;
 use crate::job::{Job, Unit};
 use crate::math::sparse::SparseRows;
@@ -25,10 +25,20 @@ pub fn count(sources: &[Source], counting: &Counting, job: &Job) -> Result<Model
 impl Corpus {
     /// The table that the design asks for. It is the same on any number of threads.
     pub fn count(&self, job: &Job) -> Result<Counts> {
-        match self.link().design.context {
+        let counts = match self.link().design.context {
             Context::Window => self.count_windows(job),
             _ => self.count_named_contexts(job),
-        }
+        }?;
+        if counts.total() == 0.0 { Err(self.lacks_contexts()) } else { Ok(counts) }
+    }
+
+    /// The error for a corpus in which no word meets a context.
+    pub fn lacks_contexts(&self) -> Error {
+        Error::new("no word of the vocabulary has a context").hint(if self.link().design.follows_dependencies() {
+            "check --relations against the file's eighth field, or lower --min-count"
+        } else {
+            "a window stays inside a line: give lines of running text, not a list of words"
+        })
     }
 
     fn count_windows(&self, job: &Job) -> Result<Counts> {

@@ -8,6 +8,7 @@ use walkdir::WalkDir;
 use crate::error::{At, Error, Result};
 use crate::input::{Source, zip};
 use crate::job::Job;
+use crate::text;
 
 /// The sources behind some files, folders and `-`. A folder gives the files under it in the order of their names,
 /// without hidden or binary ones.
@@ -34,19 +35,22 @@ fn unzipped(source: Source) -> Result<Vec<Source>> {
 }
 
 fn texts_under(folder: &Path, job: &Job) -> Result<Vec<Source>> {
-    let mut texts = Vec::new();
+    let (mut texts, mut others) = (Vec::new(), Vec::new());
     let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     for entry in entries.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path())) {
         job.check()?;
         let entry = entry.map_err(|error| Error::new(error.to_string()).at(folder.display()))?;
         let source = Source::File(entry.path().into());
-        if entry.file_type().is_file() && is_text(&source)? {
-            texts.push(source);
+        if entry.file_type().is_file() {
+            if is_text(&source)? { texts.push(source) } else { others.push(source) }
         }
     }
     if texts.is_empty() {
         let error = Error::new("this folder holds no text files").at(folder.display());
         return Err(error.hint("name a folder of plain text or CoNLL-U files, which may be compressed"));
+    }
+    if let Some(first) = others.first() {
+        job.note(format!("passed over as not text: {}, such as {first}", text::plural(others.len(), "file")));
     }
     Ok(texts)
 }
@@ -64,9 +68,11 @@ fn is_text(source: &Source) -> Result<bool> {
 /// How many bytes at the start of a file decide whether it is text.
 const SNIFFED: usize = 8192;
 
-/// Whether decoded content is something other than text.
+/// Whether decoded content is something other than text. A stray control character does not make it so.
 pub(super) fn is_binary(content: &[u8]) -> bool {
-    content.starts_with(b"%PDF-") || content[..content.len().min(SNIFFED)].contains(&0)
+    let start = &content[..content.len().min(SNIFFED)];
+    let controls = start.iter().filter(|byte| matches!(byte, 0..=8 | 14..=26)).count();
+    start.starts_with(b"%PDF-") || (start.contains(&0) && 100 * controls > start.len())
 }
 
 /// Each source's path below the folder that they all share, so that a name stays the same when a corpus moves.
@@ -95,7 +101,9 @@ mod tests {
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, content).unwrap();
         }
-        let found = sources(&[folder.path().into()], &Job::default()).unwrap();
+        let job = Job::default();
+        let found = sources(&[folder.path().into()], &job).unwrap();
+        assert!(job.take_notes()[0].ends_with("c.png"));
         assert_eq!(distinct_names(&found), ["a/z.txt", "b.txt", "d"]);
     }
 }

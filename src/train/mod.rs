@@ -59,9 +59,6 @@ pub fn train(sources: &[Source], settings: &Settings, job: &Job, observer: Obser
     if settings.keep_counts || !method.reads_windows() {
         model = model.with_counts(corpus.count(job)?);
     }
-    if model.counts.as_ref().is_some_and(|counts| counts.total() == 0.0) {
-        return Err(nothing_to_learn());
-    }
 
     let run = Run { plan: &plan, words, job, observer };
     let mut random = run.random(u64::MAX / 2);
@@ -72,12 +69,12 @@ pub fn train(sources: &[Source], settings: &Settings, job: &Job, observer: Obser
             let glove = Glove::new(counts, Arc::ptr_eq(counts.contexts(), words), &plan, &mut random, job)?;
             model.counts.take_if(|_| !settings.keep_counts);
             let finished = run.drive(&glove, glove::PIECE)?;
-            conclude(glove.into_model(model), finished, &run)?
+            conclude(glove.into_model(model), finished, &run, &corpus)?
         }
         Method::Sgns | Method::Cbow | Method::Softmax | Method::FastText => {
             let windows = Windows::new(&corpus, &plan, &mut random)?;
             let finished = run.drive(&windows, windows::PIECE)?;
-            conclude(windows.network.into_model(model), finished, &run)?
+            conclude(windows.network.into_model(model), finished, &run, &corpus)?
         }
     };
     let counts = trained.model.counts.clone().filter(|_| settings.keep_counts);
@@ -98,8 +95,8 @@ fn factorise(counted: &Model, settings: &Settings, plan: &Plan, job: &Job) -> Re
 }
 
 /// Checks what a run made, and writes its settings into the model.
-fn conclude(mut model: Model, Finished { curve, threads }: Finished, run: &Run) -> Result<Trained> {
-    let last = curve.last().ok_or_else(nothing_to_learn)?;
+fn conclude(mut model: Model, Finished { curve, threads }: Finished, run: &Run, corpus: &Corpus) -> Result<Trained> {
+    let last = curve.last().ok_or_else(|| corpus.lacks_contexts())?;
     let vectors = model.need_vectors()?;
     if !model.words.ids().all(|word| vectors.has_cosine(word)) {
         return Err(run.diverged(last.epoch));
@@ -109,9 +106,4 @@ fn conclude(mut model: Model, Finished { curve, threads }: Finished, run: &Run) 
         model.provenance = model.provenance.with(name, value);
     }
     Ok(Trained { model, curve })
-}
-
-fn nothing_to_learn() -> Error {
-    Error::new("no word of the vocabulary has a context, so there is nothing to learn")
-        .hint("a window stays inside a line: give it lines of running text, not a list of words")
 }

@@ -28,7 +28,7 @@ fn a_trained_file_keeps_its_settings_counts_context_vectors_and_text() {
 #[test]
 fn gloves_vectors_are_the_sum_and_either_part_can_be_had() {
     let folder = folder();
-    folder.json("train tiny.txt --method glove --epochs 3 -o m.firth");
+    folder.json("train sample:tiny --method glove --epochs 3 -o m.firth");
     let cosine = |set: &str| folder.json(&format!("m.firth similarity cat dog {set}"))["summary"]["cosine"].clone();
     assert_eq!(cosine(""), cosine("--vectors sum"));
     assert!(cosine("") != cosine("--vectors target") && cosine("") != cosine("--vectors context"));
@@ -67,6 +67,7 @@ fn context_design_reaches_the_table() {
         Some(1.0)
     );
     assert_eq!(count("parsed --side apart --distance harmonic", "--rows dogs --cols right-men"), Some(0.5));
+    folder.fails("count parsed --context linked --relations nsbj -o new.firth", 2, &["--relations"]);
     assert_eq!(count("texts --context documents", "--rows y --cols a.txt"), Some(2.0));
 }
 

@@ -62,7 +62,8 @@ impl TrainingView {
         draw_result(screen, &mut inner, training);
         let shown = self.moment.and(self.moment(training)).and_then(|(_, moment)| moment.at);
         if let Some(at) = shown.or(training.history.curve.last().copied()) {
-            plot.points.push(Point::new([at.epoch, at.loss], text::fixed(at.loss, 3), Ink::Plain));
+            plot.points.push(Point::new([at.epoch, at.loss], "", Ink::Plain));
+            screen.caption(area, &format!("loss {}", text::fixed(at.loss, 3)));
         }
         widgets::plot(screen, inner, &plot, None);
     }
