@@ -27,6 +27,11 @@ macro_rules! embed {
 
 /// Every sample. The first is the main one, which answers when no model is named.
 pub static ALL: &[Sample] = &[
+    Sample {
+        name: "english",
+        about: "30,000 words, trained on Wikipedia and WordNet",
+        files: &[("english", embed!("english.firth"))],
+    },
     Sample { name: "tiny", about: "a few hundred simple sentences, counted", files: &[("tiny", embed!("tiny.txt"))] },
     Sample {
         name: "textbook",

@@ -79,3 +79,13 @@ fn a_run_that_fails_leaves_the_old_file_and_says_what_to_change() {
     folder.fails("--force train tiny.txt --context linked -o old.firth", 2, &["--method svd"]);
     assert_eq!(std::fs::read(folder.path("old.firth")).unwrap(), b"precious");
 }
+
+#[test]
+fn the_main_sample_is_small_and_answers_from_its_vectors_and_its_counts() {
+    assert!(include_bytes!("../../sample_models/english.firth").len() <= 8 << 20);
+    let folder = Folder::new();
+    assert_eq!(column(&folder.json("analogy king - man + woman -k 1"), "word"), ["queen"]);
+    assert!(folder.json("table --rows frog --cols toad")["rows"][0]["count"].as_f64() > Some(0.0));
+    assert!(folder.run("--format table neighbours frog").out.contains("  0."));
+    folder.fails("concordance frog", 2, &["not the text"]);
+}

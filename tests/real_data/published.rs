@@ -36,3 +36,12 @@ fn a_cell_of_ten_million_tokens_is_what_a_plain_count_and_the_concordance_give()
     assert_eq!(column(&folder.json("wiki.firth table --rows river --cols bank"), "count"), [plain]);
     assert_eq!(column(&folder.json("wiki.firth concordance river bank -k 10000"), "line").len(), plain);
 }
+
+#[test]
+#[ignore = "needs real data"]
+fn the_english_sample_scores_what_its_card_says() {
+    let (analogies, pairs) = (data("benchmarks/questions-words.txt"), data("benchmarks/wordsim353.tsv"));
+    let scores = column(&Folder::new().json(&format!("sample:english evaluate {analogies} {pairs}")), "score");
+    assert_near(&scores[0], 0.592, 5e-4);
+    assert_near(&scores[1], 0.725, 5e-4);
+}

@@ -1,5 +1,11 @@
 //! A vocabulary in a native file: with its index if it is large, packed if that is quick to rebuild.
 
+use std::io::Read;
+use std::ops::Range;
+
+use flate2::Compression;
+use flate2::bufread::{DeflateDecoder, DeflateEncoder};
+
 use super::container::{Container, Sections, damaged};
 use super::packed;
 use crate::error::Result;
@@ -7,6 +13,9 @@ use crate::model::{Scheme, Vocabulary, VocabularyBuilder};
 
 /// The most words that are packed.
 const PACKED_WORDS: usize = 50_000;
+
+/// Packed words of this size are deflated too, which takes a millisecond or two to undo.
+const DEFLATED_BYTES: Range<usize> = 1 << 16..1 << 20;
 
 const SCHEMES: [(Scheme, &str); 4] = [
     (Scheme::Plain, "plain"),
@@ -25,7 +34,13 @@ pub(super) fn add(sections: &mut Sections, name: &str, words: &Vocabulary) -> Re
             bytes.extend_from_slice(words.bytes(id));
             words.frequency(id).into_iter().for_each(|frequency| packed::put(&mut bytes, frequency));
         }
-        sections.raw(format!("{name}.packed"), bytes);
+        if DEFLATED_BYTES.contains(&bytes.len()) {
+            let mut deflated = Vec::new();
+            DeflateEncoder::new(&bytes[..], Compression::best()).read_to_end(&mut deflated)?;
+            sections.raw(format!("{name}.deflated"), deflated);
+        } else {
+            sections.raw(format!("{name}.packed"), bytes);
+        }
         return Ok(());
     }
     let (arena, ends, index) = words.parts();
@@ -43,6 +58,10 @@ pub(super) fn read(file: &Container, name: &str) -> Result<Vocabulary> {
     let part = |part: &str| format!("{name}.{part}");
     let words = if file.has(&part("packed")) {
         unpack(&file.bytes(&part("packed"))?, has_frequencies)
+    } else if file.has(&part("deflated")) {
+        let (deflated, mut bytes) = (file.bytes(&part("deflated"))?, Vec::new());
+        let read = DeflateDecoder::new(&deflated[..]).take(DEFLATED_BYTES.end as u64).read_to_end(&mut bytes);
+        read.ok().and_then(|_| unpack(&bytes, has_frequencies))
     } else {
         let words = Vocabulary::from_parts(
             file.array(&part("bytes"))?,

@@ -1,6 +1,7 @@
-//! The Model pane: the current model's health, what it is made of and where it came from.
+//! The Model pane: the current model's health, where it came from, and how well it scores.
 
 mod health;
+mod scores;
 
 use ratatui::layout::Rect;
 use ratatui::style::Style;
@@ -13,6 +14,7 @@ use crate::model::{Model, Term};
 use crate::query::Query;
 use crate::query::args::CorpusArgs;
 use crate::query::centre::Centre;
+use crate::query::evaluate::Evaluate;
 use crate::query::info::{Description, Examination, Info};
 use crate::query::train::Train;
 use crate::report::Value;
@@ -28,6 +30,7 @@ pub enum Action {
     Words,
     Centre,
     Train,
+    Scores,
     Save,
 }
 
@@ -113,6 +116,7 @@ impl View for ModelView {
     const KEYS: &'static [Binding<Action>] = &[
         bind("d", Action::Words, "its words", "list every word of this finding"),
         bind("t", Action::Train, "train", "train a new model on a file, a folder or sample:tiny, and watch it learn"),
+        bind("b", Action::Scores, "scores", "open the scores by section, and score on benchmarks of your own"),
         bind("c", Action::Centre, "centre", "open this model with its mean vector subtracted, as a new one"),
         bind("s", Action::Save, "save", "write this model to a file"),
     ];
@@ -123,6 +127,10 @@ impl View for ModelView {
 
     fn query(&self, _: &Session) -> Option<Query> {
         Some(Info::default().into())
+    }
+
+    fn detail(&self, _: &Description, _: &Session) -> Option<Query> {
+        Some(Evaluate::default().into())
     }
 
     fn step(&mut self, step: Step, description: &Description) {
@@ -152,6 +160,7 @@ impl View for ModelView {
                 let finding = description.and_then(|description| self.finding(description));
                 return Ok(Reply::show(Info { check: finding.map(|finding| finding.check) }));
             }
+            Action::Scores => return Ok(Reply::show(Evaluate::default())),
             Action::Centre => Query::from(Centre::default()).line(),
             Action::Train => train_line(&session.workspace.current()?.model),
             Action::Save => "save ".into(),
@@ -160,7 +169,10 @@ impl View for ModelView {
 
     fn draw(&mut self, screen: &mut Screen, area: Rect, description: &Description) {
         match screen.beside(area, 55) {
-            (left, Some(right)) => {
+            (left, Some(mut right)) => {
+                if usize::from(right.height) >= 3 * scores::HEIGHT {
+                    scores::draw(screen, widgets::take_bottom(&mut right, scores::HEIGHT));
+                }
                 self.draw_health(screen, left, description);
                 self.draw_facts(screen, right, description);
             }
@@ -177,7 +189,12 @@ mod tests {
     #[test]
     fn it_shows_where_a_model_came_from_and_trains_on_the_same_text() {
         let mut explorer = Explorer::on(&["sample:tiny"]);
-        explorer.run("info").shows("provenance").shows("window").press("t").shows("train sample:tiny");
-        explorer.type_in("--epochs 2").press("enter").shows("loss after 2.0 of 2 epochs").press("esc").shows("seed");
+        explorer.run("info").shows("provenance").shows("model-labelled sets").press("t").shows("train sample:tiny");
+        explorer
+            .type_in("--epochs 2")
+            .press("enter")
+            .shows("loss after 2.0 of 2 epochs")
+            .press("esc → G")
+            .shows("seed");
     }
 }
