@@ -3,6 +3,7 @@
 pub mod analysis;
 pub mod buffer;
 pub mod cli;
+pub mod contextual;
 pub mod corpus;
 pub mod error;
 pub mod formats;

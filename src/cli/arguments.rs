@@ -28,7 +28,7 @@ match, and 2 for any other error.";
 #[command(name = "firth", bin_name = "firth", version, subcommand_precedence_over_arg = true)]
 #[command(after_help = EXAMPLES, max_term_width = 100)]
 pub struct Arguments {
-    /// A file of vectors, counts or prose, a folder, - for standard input, or sample:NAME
+    /// A file of vectors, counts or prose, a folder, - for standard input, sample:NAME or hf:OWNER/NAME
     #[arg(value_name = "MODEL")]
     pub models: Vec<PathBuf>,
     #[command(subcommand)]

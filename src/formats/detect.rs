@@ -6,7 +6,7 @@ use encoding_rs::Encoding;
 
 use super::sheet::{Plan, Separator};
 use super::word2vec_text::Gap;
-use super::{Format, fasttext, json_lines, limits, native, npy, number, refusal, safetensors};
+use super::{Format, fasttext, gguf, json_lines, limits, native, npy, number, refusal, safetensors};
 use crate::error::{Error, Result};
 use crate::input::{self, Source};
 use crate::job::Job;
@@ -68,6 +68,10 @@ pub(super) fn format(head: &Head) -> Result<Format> {
     let signed = [(&native::MAGIC[..], Format::Native), (fasttext::MAGIC, Format::FastText), (npy::MAGIC, Format::Npy)];
     if let Some((_, format)) = signed.into_iter().find(|(magic, _)| head.bytes.starts_with(magic)) {
         return Ok(format);
+    }
+    // A text may begin with these four letters, but not with the small number that follows them.
+    if head.bytes.strip_prefix(gguf::MAGIC).is_some_and(|rest| rest.iter().take(4).any(|&byte| byte < 8)) {
+        return Ok(Format::Gguf);
     }
     // Before the refusals: the length of a header can begin as a pickle does.
     if safetensors::has_signature(&head.bytes) {

@@ -22,6 +22,8 @@ pub enum Format {
     Npy,
     /// The token embeddings of a checkpoint, with its tokenizer.
     Safetensors,
+    /// The token embeddings and vocabulary in a file of llama.cpp's.
+    Gguf,
     /// TensorBoard's projector: a TSV file of numbers and one of labels.
     Projector,
     /// A label and a vector in a JSON object on each line.
@@ -44,6 +46,7 @@ impl Format {
         Self::FastText,
         Self::Npy,
         Self::Safetensors,
+        Self::Gguf,
         Self::Projector,
         Self::JsonLines,
         Self::Csv,
@@ -70,6 +73,7 @@ impl Format {
             Self::FastText => ("fasttext", "fastText"),
             Self::Npy => ("npy", "NumPy"),
             Self::Safetensors => ("safetensors", "safetensors"),
+            Self::Gguf => ("gguf", "GGUF"),
             Self::Projector => ("projector", "projector TSV"),
             Self::JsonLines => ("jsonl", "JSON Lines"),
             Self::Csv => ("csv", "CSV"),

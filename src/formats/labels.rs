@@ -56,6 +56,21 @@ impl Labels {
         Ok(labels)
     }
 
+    /// A tokenizer's tokens in the order of their ids, for a table of so many rows, of which any others are padding.
+    pub fn of_tokens<'a>(tokens: impl Iterator<Item = Option<&'a [u8]>>, rows: usize, scheme: Option<Scheme>) -> Self {
+        let mut seen = hashbrown::HashSet::new();
+        // A gap or a repeat gets a name of its own, since dropping its row would shift the ids after it.
+        let words = tokens.enumerate().map(|(id, token)| match token {
+            Some(token) if seen.insert(token) => token.into(),
+            other => [other.unwrap_or_default(), format!("<id:{id}>").as_bytes()].concat(),
+        });
+        let words: Vec<Vec<u8>> = words.collect();
+        let padding = Some(rows - words.len()).filter(|&rows| rows > 0);
+        let note =
+            padding.map(|rows| format!("left out {} of padding after the last token", text::plural(rows, "row")));
+        Self { words, frequencies: None, scheme, notes: note.into_iter().collect() }
+    }
+
     /// These labels, if there is one for each row.
     pub fn exactly(self, rows: usize) -> Result<Self> {
         if self.words.len() == rows {

@@ -10,6 +10,7 @@ mod detect;
 mod fasttext;
 mod folder;
 mod format;
+mod gguf;
 mod json_lines;
 mod labels;
 pub mod limits;
@@ -105,6 +106,7 @@ pub fn read_source(source: Source, options: &ReadOptions, job: &Job) -> Result<C
             Format::FastText => fasttext::read(&reading),
             Format::Npy => npy::read(&reading),
             Format::Safetensors => safetensors::read(&source, options, job),
+            Format::Gguf => gguf::read(&reading),
             Format::JsonLines => json_lines::read(&reading),
             Format::Csv | Format::Projector => csv_vectors::read(&reading),
             Format::Counts => counts::read(&reading),
@@ -118,7 +120,7 @@ fn cut_short() -> Error {
     std::io::Error::from(std::io::ErrorKind::UnexpectedEof).into()
 }
 
-fn bad_json(error: serde_json::Error) -> Error {
+pub(crate) fn bad_json(error: serde_json::Error) -> Error {
     if error.is_eof() {
         cut_short()
     } else {

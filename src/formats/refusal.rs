@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::input::zip::Member;
 
 const READS: &str =
-    "firth reads word2vec, GloVe, fastText, NumPy, safetensors, CSV, JSON Lines, its own .firth, and prose";
+    "firth reads word2vec, GloVe, fastText, NumPy, safetensors, GGUF, CSV, JSON Lines, its own .firth, and prose";
 
 const FROM_GENSIM: &str =
     "import gensim; m=gensim.utils.SaveLoad.load('IN'); getattr(m,'wv',m).save_word2vec_format('out.vec')";

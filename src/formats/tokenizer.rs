@@ -1,14 +1,11 @@
 //! A vocabulary in JSON: a Hugging Face `tokenizer.json`, a map from token to id, or a list of words.
 
-use std::collections::HashSet;
-
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::labels::{Labels, mismatch};
 use crate::error::{Error, Result};
 use crate::model::{Scheme, Vocabulary};
-use crate::text;
 
 /// The parts of `tokenizer.json` that name and spell tokens.
 #[derive(Deserialize)]
@@ -58,21 +55,14 @@ pub(super) fn read(json: &[u8], rows: usize) -> Result<Labels> {
         slots[token.id] = Some(token.content);
     }
     let used = slots.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
-    let mut seen = HashSet::new();
-    // A gap or a repeat gets a name of its own, since dropping its row would shift the ids after it.
-    let words = slots[..used].iter().enumerate().map(|(id, token)| match token {
-        Some(token) if seen.insert(token) => token.clone().into_bytes(),
-        other => format!("{}<id:{id}>", other.as_deref().unwrap_or_default()).into_bytes(),
-    });
-    let words: Vec<Vec<u8>> = words.collect();
-    let scheme = scheme.or_else(|| Some(scheme_of(&words.iter().collect())).filter(|scheme| scheme.is_tokenizer()));
+    let labels = Labels::of_tokens(slots[..used].iter().map(|token| token.as_deref().map(str::as_bytes)), rows, scheme);
+    let scheme =
+        scheme.or_else(|| Some(scheme_of(&labels.words.iter().collect())).filter(|scheme| scheme.is_tokenizer()));
     // Only a tokenizer's table is padded, and then by a little.
     if used < rows && (scheme.is_none() || rows - used > (rows / 8).max(256).min(used)) {
         return Err(wrong(used));
     }
-    let padding =
-        (used < rows).then(|| format!("left out {} of padding after the last token", text::plural(rows - used, "row")));
-    Ok(Labels { words, frequencies: None, scheme, notes: padding.into_iter().collect() })
+    Ok(Labels { scheme, ..labels })
 }
 
 /// The entries of a map from token to id or back, or of a list of tokens or of `[token, score]` pairs.

@@ -3,6 +3,7 @@
 mod codes;
 mod corpus_link;
 mod counts;
+mod encoder_link;
 mod provenance;
 mod scheme;
 mod space;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 pub use codes::{Codes, Rounding};
 pub use corpus_link::{Context, CorpusLink, Design, Distance, Document, Named, Sides, TokenForm};
 pub use counts::{Counts, Kept};
+pub use encoder_link::{Checkpoint, EncoderLink};
 pub use provenance::Provenance;
 pub use scheme::Scheme;
 pub use space::{Interval, Probe, Space, SpaceCache, SpaceChoice, VectorSet};
@@ -47,6 +49,8 @@ pub struct Model {
     pub subwords: Option<Arc<Subwords>>,
     /// The text that was counted, for the concordance.
     pub corpus: Option<CorpusLink>,
+    /// The encoder that its tokens belong to, or that embedded its texts.
+    pub encoder: Option<EncoderLink>,
     /// Where the model came from.
     pub provenance: Provenance,
     /// The space last derived from this model. A clone starts without it.
@@ -63,6 +67,7 @@ impl Model {
             counts: None,
             subwords: None,
             corpus: None,
+            encoder: None,
             provenance,
             cache: SpaceCache::default(),
         }

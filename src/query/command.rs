@@ -63,7 +63,7 @@ pub enum Command {
 /// Open models, or switch to one that is open
 #[derive(Clone, Debug, Default, Args)]
 pub struct Open {
-    /// A file, a folder, sample:NAME, or the name of an open model
+    /// A file, a folder, sample:NAME, hf:OWNER/NAME, or the name of an open model
     #[arg(value_name = "MODEL", required = true)]
     pub models: Vec<PathBuf>,
     /// Close the other models, unless they are not saved
@@ -110,7 +110,7 @@ impl Command {
         match self {
             Self::Query(query) => query.effects(),
             Self::Open(open) => Effects {
-                network: open.models.iter().any(|spec| spec.to_string_lossy().starts_with("hf:")),
+                network: open.models.iter().any(|spec| crate::workspace::hub_name(spec).is_some()),
                 ..Effects::NONE
             },
             Self::Export { .. } | Self::Record { .. } => Effects { writes: true, ..Effects::NONE },

@@ -9,8 +9,11 @@ use super::args::{Models, SpaceArgs, at_least_one, describe_members};
 use super::{Answer, Context, Effects, Run, Setting};
 use crate::analysis::comparison::Member;
 use crate::analysis::evaluation::{Benchmark, DEFAULT_ROWS, Items, Score, Subject};
+use crate::contextual::Encoder;
 use crate::corpus;
 use crate::error::{Error, ErrorKind, Result};
+use crate::job::Job;
+use crate::model::Space;
 use crate::plot::Plot;
 use crate::report::{Report, Value, table};
 use crate::text;
@@ -28,6 +31,9 @@ pub struct Evaluate {
     /// Only the first N words are known, or can be answers
     #[arg(long, value_name = "N", default_value_t = DEFAULT_ROWS, value_parser = at_least_one)]
     pub top: usize,
+    /// The layer at which an encoder is scored on words in passages, as in SCWS [default: the last]
+    #[arg(long, value_name = "N")]
+    pub layer: Option<usize>,
     /// Which models.
     #[command(flatten)]
     #[serde(flatten)]
@@ -41,7 +47,7 @@ pub struct Evaluate {
 impl Default for Evaluate {
     fn default() -> Self {
         let (files, models, space) = Default::default();
-        Self { files, sections: false, top: DEFAULT_ROWS, models, space }
+        Self { files, sections: false, top: DEFAULT_ROWS, layer: None, models, space }
     }
 }
 
@@ -69,6 +75,22 @@ impl Evaluate {
         let wanted = sources.iter().filter(|source| sources.len() == 1 || !is_aside(&source.to_string().to_lowercase()));
         wanted.map(|source| Benchmark::read(source, &cx.job)).collect()
     }
+
+    /// Pairs that were rated in passages go to the model's encoder, if it has one.
+    fn score(&self, benchmark: &Benchmark, model: &str, space: &Space, job: &Job) -> Result<Score> {
+        if let Items::Pairs(pairs) = &benchmark.items
+            && pairs[0].passages.is_some()
+        {
+            if let Some(link) = space.model().encoder.as_ref().filter(|link| !link.of_texts) {
+                let encoder = Encoder::linked(link, job)?;
+                let layer = encoder.layer(self.layer)?;
+                job.note(format!("{model} is scored on {} in context, at layer {layer}", benchmark.name));
+                return encoder.score(&benchmark.name, pairs, layer, job);
+            }
+            job.note(format!("{model} is scored on {} by the bare words: a static vector has no context", benchmark.name));
+        }
+        benchmark.score(&Subject { space, rows: self.top }, job)
+    }
 }
 
 impl Run for Evaluate {
@@ -85,7 +107,7 @@ impl Run for Evaluate {
         for entry in entries {
             let space = self.space.of(&entry.model, &cx.job).map_err(|error| error.at(&entry.name))?;
             for (benchmark, scores) in benchmarks.iter().zip(&mut scores) {
-                scores.push(benchmark.score(&Subject { space: &space, rows: self.top }, &cx.job)?);
+                scores.push(self.score(benchmark, &entry.name, &space, &cx.job)?);
             }
             members.push(Member { name: entry.name.clone(), space });
         }
@@ -94,10 +116,7 @@ impl Run for Evaluate {
             let error = Error::of_kind(ErrorKind::NotFound, "every item has a word that the model lacks");
             return Err(error.hint(format!("the first asks about {}; give a benchmark in the model's language", some.join(", "))));
         }
-        for (benchmark, scores) in benchmarks.iter().zip(&scores) {
-            if matches!(&benchmark.items, Items::Pairs(pairs) if pairs[0].passages.is_some()) {
-                cx.job.note(format!("{} is scored by the bare words: a static vector has no context", benchmark.name));
-            }
+        for scores in &scores {
             if scores.iter().any(|score| score.answered != scores[0].answered) {
                 cx.job.note("the models answered different items, and knowing only the easy ones raises a score");
             }

@@ -66,6 +66,7 @@ impl Description {
             ("counts", model.counts.is_some()),
             ("subwords", model.subwords.is_some()),
             ("corpus", model.corpus.is_some()),
+            ("encoder", model.encoder.is_some()),
         ];
         let settings = model.provenance.settings.iter().map(|(name, value)| (name, value.as_str().into()));
         vec![

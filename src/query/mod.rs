@@ -24,7 +24,7 @@ use crate::workspace::Entry;
 
 /// Declares each command's module, its variant of [`Query`] and the conversions between them.
 macro_rules! queries {
-    ($($module:ident::$name:ident,)*) => {
+    ($($(#[$attribute:meta])* $module:ident::$name:ident,)*) => {
         $(pub mod $module;)*
 
         /// Any command that gives an answer. The help for each is the comment on its arguments.
@@ -32,7 +32,7 @@ macro_rules! queries {
         #[serde(rename_all = "kebab-case")]
         #[expect(missing_docs)]
         pub enum Query {
-            $($name($module::$name),)*
+            $($(#[$attribute])* $name($module::$name),)*
         }
 
         impl Query {
@@ -101,6 +101,12 @@ queries! {
     similarity_trend::SimilarityTrend,
     bias_trend::BiasTrend,
     align::Align,
+    #[command(name = "context")]
+    #[serde(rename = "context")]
+    in_context::InContext,
+    senses::Senses,
+    embed::Embed,
+    find::Find,
     count::Count,
     attach::Attach,
     train::Train,

@@ -17,7 +17,7 @@ impl Run for Origin {
     }
 
     fn effects(&self) -> Effects {
-        Effects::LONG
+        Effects { network: workspace::hub_name(&self.spec).is_some(), ..Effects::LONG }
     }
 }
 

@@ -115,6 +115,8 @@ pub enum Reply {
     Go,
     /// Show another query in its own view. Esc comes back.
     Show(Box<Query>),
+    /// Open a model, which the user has agreed to.
+    Open(std::path::PathBuf),
     /// Open the `:` line with this text typed.
     Type(String),
     /// Ask for a line, starting from some text, and [`accept`](View::accept) it.

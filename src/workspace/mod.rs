@@ -7,7 +7,7 @@ mod series;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use open::open;
+pub use open::{hub_name, open};
 pub use series::SeriesId;
 
 use crate::error::{Error, Result};
@@ -30,7 +30,7 @@ pub struct Entry {
 /// Where an open model is stored.
 #[derive(Clone)]
 pub struct Origin {
-    /// A path or `sample:NAME`. The models of a series share one.
+    /// A path, `sample:NAME` or `hf:OWNER/NAME`. The models of a series share one.
     pub spec: PathBuf,
     /// How it was read.
     pub options: ReadOptions,

@@ -1,16 +1,17 @@
-//! From a path or `sample:NAME` to open models.
+//! From a path, `sample:NAME` or `hf:OWNER/NAME` to open models.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::samples::Sample;
 use super::{Entry, Origin, SeriesId, series};
+use crate::contextual::{config, hub};
 use crate::corpus::{self, Counting};
 use crate::error::Result;
-use crate::formats::{self, Content, ReadOptions};
+use crate::formats::{self, Content, Format, ReadOptions};
 use crate::input::Source;
 use crate::job::Job;
-use crate::model::Model;
+use crate::model::{Checkpoint, EncoderLink, Model};
 use crate::text;
 
 /// A load that takes longer than this is worth a word about `save`.
@@ -33,8 +34,9 @@ pub fn open(spec: &Path, options: &ReadOptions, job: &Job) -> Result<Vec<Entry>>
         };
         return Sample::named(name)?.sources().map(read).collect::<Result<_>>().map(together);
     }
+    let path = hub_name(spec).map_or_else(|| Ok(spec.into()), |name| hub::fetch(name, options, job))?;
     let began = Instant::now();
-    let content = formats::read(spec, options, job)?;
+    let content = formats::read(&path, options, job)?;
     if let Content::Folder(folder) = &content {
         let read =
             |(path, content): (PathBuf, _)| Ok(entry(&name_of(&path, options), into_model(content, options, job)?));
@@ -43,12 +45,35 @@ pub fn open(spec: &Path, options: &ReadOptions, job: &Job) -> Result<Vec<Entry>>
             return Ok(together(entries));
         }
     }
-    let model = into_model(content, options, job)?;
+    let model = with_encoder(into_model(content, options, job)?, spec, &path);
     if began.elapsed() > SLOW {
         let took = text::duration(began.elapsed().as_secs_f64());
         job.note(format!("opening took {took}; `save FILE.firth` writes a file that opens at once"));
     }
-    Ok(vec![entry(&name_of(spec, options), model)])
+    // The cache names a model's folder after a commit.
+    let repository = hub_name(spec).filter(|_| path.is_dir()).and_then(|name| Path::new(name).file_name());
+    Ok(vec![entry(&repository.map_or_else(|| name_of(&path, options), |name| name.to_string_lossy().into()), model)])
+}
+
+/// What follows `hf:`, if a model is named as one on the hub. Opening such a one may download.
+pub fn hub_name(spec: &Path) -> Option<&str> {
+    spec.to_str()?.strip_prefix(Checkpoint::HUB_PREFIX)
+}
+
+/// A model that was read from `path`, with its architecture if it is a checkpoint's tokens, and with a link to the
+/// rest of the checkpoint if that can be run.
+fn with_encoder(mut model: Model, spec: &Path, path: &Path) -> Model {
+    let beside = path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
+    let folder = if path.is_dir() { path } else { beside };
+    let is_checkpoint = model.provenance.format == Format::Safetensors.title();
+    let Some(model_type) = is_checkpoint.then(|| config::model_type(folder)).flatten() else { return model };
+    let has_weights = (path.is_dir() || path.ends_with(config::WEIGHTS)) && folder.join(config::WEIGHTS).is_file();
+    if has_weights && config::Architecture::named(&model_type).is_ok() {
+        let checkpoint = hub_name(spec).map_or(Checkpoint::Folder(folder.into()), |name| Checkpoint::Hub(name.into()));
+        model.encoder = Some(EncoderLink::new(checkpoint, false));
+    }
+    model.provenance = model.provenance.with("architecture", model_type);
+    model
 }
 
 fn into_model(content: Content, options: &ReadOptions, job: &Job) -> Result<Model> {

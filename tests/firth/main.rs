@@ -3,12 +3,19 @@
 
 mod answers;
 mod comparing;
+#[cfg(feature = "contextual")]
+mod encoders;
 mod evaluating;
 mod formats;
+#[cfg(feature = "contextual")]
+mod hub;
 mod layers;
 mod lessons;
 mod shell;
 mod support;
 #[cfg(unix)]
 mod terminal;
+#[cfg(feature = "contextual")]
+#[path = "../../src/contextual/testing.rs"]
+mod tiny_encoder;
 mod training;

@@ -19,6 +19,13 @@ pub struct Ran {
     pub err: String,
 }
 
+impl From<std::process::Output> for Ran {
+    fn from(output: std::process::Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    }
+}
+
 impl Folder {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
@@ -48,9 +55,7 @@ impl Folder {
 
     /// Runs with something on standard input.
     pub fn feed(&self, line: &str, input: impl Into<Vec<u8>>) -> Ran {
-        let output = self.command(line).write_stdin(input).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+        self.command(line).write_stdin(input).output().unwrap().into()
     }
 
     /// The answer to a command that must succeed.

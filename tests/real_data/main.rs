@@ -2,6 +2,8 @@
 //! `cargo test --release --test real_data -- --ignored`.
 #![expect(clippy::unwrap_used)]
 
+#[cfg(feature = "contextual")]
+mod encoders;
 mod published;
 #[path = "../firth/support.rs"]
 #[expect(dead_code, reason = "the first tier uses the rest")]

@@ -1,4 +1,4 @@
-//! The link from a native file to its corpus.
+//! The links from a native file to its corpus and its encoder.
 //!
 //! Paths are relative to the file, so that a project can be moved and a shared file does not name its maker's folders.
 
@@ -8,12 +8,12 @@ use std::{env, fs};
 use super::container::{Container, Sections};
 use crate::error::Result;
 use crate::input::Source;
-use crate::model::{CorpusLink, Design};
+use crate::model::{Checkpoint, CorpusLink, Design, EncoderLink};
 
 /// Adds the link, or gives a note if there can be none.
 pub(super) fn add(sections: &mut Sections, link: &CorpusLink, folder: &Path) -> Result<Option<String>> {
-    let (folder, home) = (fs::canonicalize(folder)?, env::home_dir().and_then(|home| fs::canonicalize(home).ok()));
-    let stored = |source: &Source| spell(&fs::canonicalize(source.path()?).ok()?, &folder, home.as_deref());
+    let spell = speller(folder)?;
+    let stored = |source: &Source| spell(source.path()?);
     // Lines from only some of the texts would disagree with the counts.
     match link.sources.iter().map(stored).collect::<Option<Vec<String>>>() {
         Some(paths) => sections.record("corpus", &(paths, link.design.to_settings())).map(|()| None),
@@ -21,6 +21,34 @@ pub(super) fn add(sections: &mut Sections, link: &CorpusLink, folder: &Path) -> 
             "the text is not all in files that can be found again, so the saved model has no concordance".into(),
         )),
     }
+}
+
+/// Adds the link to an encoder, or gives a note if there can be none.
+pub(super) fn add_encoder(sections: &mut Sections, link: &EncoderLink, folder: &Path) -> Result<Option<String>> {
+    let place = match &link.checkpoint {
+        Checkpoint::Folder(path) => speller(folder)?(path),
+        Checkpoint::Hub(name) => Some(format!("{}{name}", Checkpoint::HUB_PREFIX)),
+    };
+    match place {
+        Some(place) => sections.record("encoder", &(place, link.of_texts)).map(|()| None),
+        None => Ok(Some("the encoder's folder cannot be found again, so the saved model has no encoder".into())),
+    }
+}
+
+pub(super) fn read_encoder(file: &Container, source: &Source) -> Result<Option<EncoderLink>> {
+    if !file.has("encoder") {
+        return Ok(None);
+    }
+    let (place, of_texts): (String, bool) = file.record("encoder")?;
+    let folder = || resolve(&place, fs::canonicalize(source.path()?).ok()?.parent()?, env::home_dir());
+    let on_hub = place.strip_prefix(Checkpoint::HUB_PREFIX).map(|name| Checkpoint::Hub(name.into()));
+    Ok(on_hub.or_else(|| folder().map(Checkpoint::Folder)).map(|checkpoint| EncoderLink::new(checkpoint, of_texts)))
+}
+
+/// What [spells](spell) a path that exists for a file in `folder`.
+fn speller(folder: &Path) -> Result<impl Fn(&Path) -> Option<String>> {
+    let (folder, home) = (fs::canonicalize(folder)?, env::home_dir().and_then(|home| fs::canonicalize(home).ok()));
+    Ok(move |path: &Path| spell(&fs::canonicalize(path).ok()?, &folder, home.as_deref()))
 }
 
 /// A path from `folder`, or from `~` where that would lead down through the name of the home folder.
@@ -49,7 +77,7 @@ pub(super) fn read(file: &Container, source: &Source) -> Result<Option<CorpusLin
 }
 
 fn resolve(stored: &str, folder: &Path, home: Option<PathBuf>) -> Option<PathBuf> {
-    let (mut path, rest) = match stored.split_once('/')? {
+    let (mut path, rest) = match stored.split_once('/').unwrap_or((stored, "")) {
         ("~", rest) => (home?, rest),
         (_, rest) => (folder.into(), rest),
     };

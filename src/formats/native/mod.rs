@@ -41,7 +41,8 @@ pub(super) fn sections(model: &Model, precision: Precision, folder: &Path) -> Re
         counts::add(&mut sections, counts, &model.words)?;
     }
     let note = model.corpus.as_ref().map(|corpus| link::add(&mut sections, corpus, folder)).transpose()?;
-    Ok((sections, note.flatten().into_iter().collect()))
+    let other = model.encoder.as_ref().map(|encoder| link::add_encoder(&mut sections, encoder, folder)).transpose()?;
+    Ok((sections, [note, other].into_iter().flatten().flatten().collect()))
 }
 
 pub(super) fn read(reading: &Reading) -> Result<Loaded> {
@@ -66,5 +67,6 @@ pub(super) fn read(reading: &Reading) -> Result<Loaded> {
         return Err(damaged("vectors"));
     }
     model.corpus = link::read(&file, reading.source)?;
+    model.encoder = link::read_encoder(&file, reading.source)?;
     Ok(Loaded { model, notes: Vec::new() })
 }

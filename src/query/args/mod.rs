@@ -1,6 +1,7 @@
 //! Arguments that several commands share.
 
 mod corpus;
+mod encoder;
 mod filter;
 mod models;
 mod output;
@@ -13,6 +14,7 @@ use std::num::NonZeroUsize;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub use corpus::CorpusArgs;
+pub use encoder::{find_corpus, find_encoder, load_encoder, quotations};
 pub use filter::Filter;
 pub use models::{Models, describe_members};
 pub use output::{Delivery, Made, Output};

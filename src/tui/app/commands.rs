@@ -85,6 +85,7 @@ impl App {
             Reply::Done => {}
             Reply::Go => self.deck.shown_mut().go(false),
             Reply::Show(query) => self.run_query(*query, false, true)?,
+            Reply::Open(model) => self.open_or_switch(&Open { models: vec![model], ..Open::default() }),
             Reply::Type(text) => self.overlay = Some(Overlay::Prompt(Prompt::command(&text))),
             Reply::Ask { prompt, text } => self.overlay = Some(Overlay::Prompt(Prompt::for_view(prompt, &text))),
             Reply::Choose { title, items } => {

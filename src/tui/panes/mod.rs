@@ -4,6 +4,7 @@ mod analogy;
 mod bias;
 mod compare;
 mod concordance;
+mod context;
 mod evaluate;
 mod learning;
 mod lists;
@@ -61,6 +62,7 @@ panes! {
     "Bias" => bias::BiasView;
     "Map" => map::MapView;
     "Compare" => compare::CompareView, compare::ChangesView, compare::TrendView, compare::PathView;
+    "Context" => context::SentencesView, context::SensesView, context::FindView;
     "Model" => model::ModelView, training::TrainingView, evaluate::EvaluateView,
         learning::StepView, learning::NoiseView, learning::GloveView, learning::NgramsView;
 }

@@ -1,0 +1,96 @@
+//! A tiny encoder with random weights, as Python's transformers would save it. The tests of the binary use it too.
+
+use std::collections::BTreeMap;
+
+use safetensors::Dtype;
+use safetensors::tensor::TensorView;
+use serde_json::json;
+
+pub const WIDTH: usize = 8;
+pub const LAYERS: usize = 2;
+pub const HEADS: usize = 2;
+const POSITIONS: usize = 32;
+
+/// Its tokens: some words, and letters to spell any other.
+pub fn vocabulary() -> Vec<String> {
+    let words = "[PAD] [UNK] [CLS] [SEP] . , the bank river money she deposited at approved his loan they fished from of \
+                 reeds grew along muddy cat dog";
+    let letters = ('a'..='z').flat_map(|letter| [format!("{letter}"), format!("##{letter}")]);
+    words.split(' ').map(String::from).chain(letters).collect()
+}
+
+/// Each tensor's shape and numbers, by its name in BERT.
+pub fn tensors() -> BTreeMap<String, (Vec<usize>, Vec<f32>)> {
+    let tables = [("word", vocabulary().len()), ("position", POSITIONS), ("token_type", 2)];
+    let mut shapes: Vec<_> =
+        tables.map(|(name, rows)| (format!("embeddings.{name}_embeddings.weight"), vec![rows, WIDTH])).into();
+    let mut add = |name: String, shape: Vec<usize>| {
+        shapes.extend([(format!("{name}.bias"), vec![shape[0]]), (format!("{name}.weight"), shape)]);
+    };
+    add("embeddings.LayerNorm".into(), vec![WIDTH]);
+    for layer in 0..LAYERS {
+        let name = |part: &str| format!("encoder.layer.{layer}.{part}");
+        for part in ["self.query", "self.key", "self.value", "output.dense"] {
+            add(name(&format!("attention.{part}")), vec![WIDTH, WIDTH]);
+        }
+        add(name("intermediate.dense"), vec![3 * WIDTH, WIDTH]);
+        add(name("output.dense"), vec![WIDTH, 3 * WIDTH]);
+        add(name("attention.output.LayerNorm"), vec![WIDTH]);
+        add(name("output.LayerNorm"), vec![WIDTH]);
+    }
+    let mut random = fastrand::Rng::with_seed(7);
+    let fill = |(name, shape): (String, Vec<usize>)| {
+        let centre = if name.ends_with("LayerNorm.weight") { 1.0 } else { 0.0 };
+        let values = (0..shape.iter().product()).map(|_| centre + random.f32() - 0.5).collect();
+        (name, (shape, values))
+    };
+    shapes.into_iter().map(fill).collect()
+}
+
+/// The name and content of each of its files, as a checkpoint of this `model_type`.
+pub fn files(model_type: &str) -> Vec<(&'static str, Vec<u8>)> {
+    let (config, renamed): (_, &[(&str, &str)]) = match model_type {
+        "distilbert" => (
+            json!({"model_type": model_type, "n_layers": LAYERS, "n_heads": HEADS, "max_position_embeddings": POSITIONS}),
+            &[
+                ("encoder", "transformer"),
+                ("self.query", "q_lin"),
+                ("self.key", "k_lin"),
+                ("self.value", "v_lin"),
+                ("attention.output.dense", "attention.out_lin"),
+                ("attention.output.LayerNorm", "sa_layer_norm"),
+                ("intermediate.dense", "ffn.lin1"),
+                ("output.dense", "ffn.lin2"),
+                ("output.LayerNorm", "output_layer_norm"),
+            ],
+        ),
+        _ => (
+            json!({"model_type": model_type, "num_hidden_layers": LAYERS, "num_attention_heads": HEADS, "max_position_embeddings": POSITIONS}),
+            &[("embeddings.LayerNorm.weight", "embeddings.LayerNorm.gamma")],
+        ),
+    };
+    let all = tensors();
+    let views = all.iter().map(|(name, (shape, values))| {
+        let name = renamed.iter().fold(format!("{model_type}.{name}"), |name, (old, new)| name.replace(old, new));
+        (name, TensorView::new(Dtype::F32, shape.clone(), bytemuck::cast_slice(values)).unwrap())
+    });
+    let ids: BTreeMap<String, usize> = vocabulary().into_iter().zip(0..).collect();
+    let tokenizer = json!({
+        "truncation": {"max_length": 3},
+        "normalizer": {"type": "BertNormalizer", "lowercase": true},
+        "pre_tokenizer": {"type": "BertPreTokenizer"},
+        "decoder": {"type": "WordPiece"},
+        "model": {"vocab": ids},
+    });
+    vec![
+        ("config.json", config.to_string().into()),
+        ("tokenizer.json", tokenizer.to_string().into()),
+        ("model.safetensors", safetensors::serialize(views, None).unwrap()),
+    ]
+}
+
+/// Writes those files in a folder, which is made if need be.
+pub fn write(folder: &std::path::Path, model_type: &str) {
+    std::fs::create_dir_all(folder).unwrap();
+    files(model_type).into_iter().for_each(|(name, content)| std::fs::write(folder.join(name), content).unwrap());
+}

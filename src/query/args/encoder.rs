@@ -1,0 +1,60 @@
+//! Which of the open models supplies the encoder, and which the corpus.
+
+use std::sync::Arc;
+
+use crate::analysis::lookup;
+use crate::contextual::config::{Architecture, WEIGHTS};
+use crate::contextual::passages::{self, Quotation};
+use crate::contextual::{self, Encoder, SUGGESTED, SUGGESTED_SIZE};
+use crate::error::{At, Error, ErrorKind, Result};
+use crate::model::{EncoderLink, Term};
+use crate::query::Context;
+use crate::workspace::{Entry, Workspace};
+
+/// The current model, and then the others from the newest.
+fn by_preference(workspace: &Workspace) -> impl Iterator<Item = &Entry> {
+    workspace.current().into_iter().chain(workspace.entries().iter().rev())
+}
+
+/// The model whose encoder answers: the current one if it has one, or else the last that was opened with one.
+pub fn find_encoder(workspace: &Workspace) -> Result<(&Entry, &EncoderLink)> {
+    contextual::need_feature()?;
+    by_preference(workspace).find_map(|entry| Some((entry, entry.model.encoder.as_ref()?))).ok_or_else(|| {
+        let why_not = |entry: &Entry| {
+            let refusal = Architecture::named(entry.model.provenance.setting("architecture")?).err();
+            Some(refusal.unwrap_or_else(|| Error::new(format!("an encoder must be in one {WEIGHTS}"))).at(&entry.name))
+        };
+        let none = || Error::of_kind(ErrorKind::MissingPart, "no encoder is open");
+        let hint =
+            format!("open a BERT or DistilBERT checkpoint, such as {SUGGESTED} (a download of {SUGGESTED_SIZE})");
+        by_preference(workspace).find_map(why_not).unwrap_or_else(none).hint(hint)
+    })
+}
+
+/// The name of that model, and its encoder.
+pub fn load_encoder(cx: &Context) -> Result<(String, Arc<Encoder>)> {
+    let (entry, link) = find_encoder(&cx.workspace)?;
+    Ok((entry.name.clone(), Encoder::linked(link, &cx.job)?))
+}
+
+/// The model whose text a word is looked for in: the current one if it has text, or else the last that was opened
+/// with some.
+pub fn find_corpus(workspace: &Workspace) -> Option<&Entry> {
+    by_preference(workspace).find(|entry| entry.model.corpus.is_some())
+}
+
+/// The name of that model, the sentences of a word's first `limit` occurrences in it, and whether that is all.
+pub fn quotations(word: &Term, limit: usize, cx: &Context) -> Result<(String, Vec<Quotation>, bool)> {
+    let found = find_corpus(&cx.workspace).and_then(|entry| Some((entry, entry.model.corpus.as_ref()?)));
+    let (Entry { name, model, .. }, link) = found.ok_or_else(|| {
+        Error::of_kind(ErrorKind::MissingPart, "no corpus is open to take sentences from")
+            .hint("open a text file or a folder of them beside the encoder")
+    })?;
+    let id = lookup::need(&model.words, word, &cx.job).at(name)?;
+    match passages::gather(link, model.words.bytes(id), limit, &cx.job)? {
+        (none, _) if none.is_empty() => {
+            Err(Error::of_kind(ErrorKind::NotFound, format!("`{}` never occurs in the text", word.text)).at(name))
+        }
+        (quotations, is_all) => Ok((name.clone(), quotations, is_all)),
+    }
+}

@@ -1,0 +1,85 @@
+//! `context`, `senses`, `embed`, `find` and `evaluate`, on a tiny encoder with random weights.
+
+use crate::support::{Folder, assert_near, column};
+use crate::tiny_encoder;
+
+fn with_encoder() -> Folder {
+    let folder = Folder::new();
+    tiny_encoder::write(&folder.path("bert"), "bert");
+    folder
+}
+
+#[test]
+fn a_word_has_one_vector_at_the_embeddings_and_one_for_each_sentence_above() {
+    let (folder, sentences) = (with_encoder(), "'the bank of the river' 'The BANK approved' 'the bank of the river'");
+    let answer = folder.json(&format!("bert context bank {sentences}"));
+    assert_eq!(
+        (column(&answer, "a"), column(&answer, "b")),
+        ([1, 1, 2].map(Into::into).into(), [2, 3, 3].map(Into::into).into())
+    );
+    assert_near(&answer["rows"][1]["cosine"], 1.0, 1e-9);
+    assert!(answer["rows"][0]["cosine"].as_f64().unwrap() < 0.9999);
+    let all = folder.json(&format!("bert/model.safetensors context bank {sentences} --all-layers"));
+    assert_near(&all["rows"][0]["cosine"], 1.0, 1e-9);
+    assert_eq!(all["rows"][6], answer["rows"][0]);
+}
+
+#[test]
+fn what_cannot_be_answered_says_why() {
+    let folder = with_encoder();
+    tiny_encoder::write(&folder.path("other"), "gpt2");
+    folder.fails("bert context bank 'the bank' 'an embankment'", 1, &["`bank` is not in sentence 2: an embankment"]);
+    let long = format!("bert context bank 'the bank' '{}bank'", "the ".repeat(30));
+    folder.fails(&long, 2, &["sentence 2: it is 31 tokens long", "at most 30"]);
+    folder.fails("bert context bank 'a bank' 'the bank' --layer 3", 2, &["no layer 3", "to 2"]);
+    folder.fails("bert context bank 'a bank'", 2, &["two or more"]);
+    folder.fails("other context bank 'a bank' 'the bank'", 2, &["other: its architecture is gpt2", "DistilBERT"]);
+    folder.fails("context bank 'a bank' 'the bank'", 2, &["no encoder is open", "91 MB"]);
+    folder.fails("bert senses bank", 2, &["no corpus is open"]);
+    folder.fails("bert find money", 2, &["embed FILE"]);
+}
+
+#[test]
+fn senses_come_from_the_sentences_of_a_corpus() {
+    let text = "Reeds grew along the muddy river bank. Bank money approved his loan.\n".repeat(3)
+        + "Reeds grew along the muddy dog bank.\nBank money approved the loan.\n";
+    let answer = with_encoder().with("text.txt", text).json("bert text.txt senses bank --senses 2 --layer 1");
+    assert_eq!((&answer["summary"]["found"], column(&answer, "size")), (&4.into(), [2; 4].map(Into::into).into()));
+    let starts: Vec<_> =
+        column(&answer, "sentence").iter().map(|line| line.as_str().unwrap()[..4].to_owned()).collect();
+    assert!(starts[0] == starts[1] && starts[1] != starts[2], "{answer}");
+}
+
+#[test]
+fn embedded_lines_are_saved_moved_and_searched() {
+    let lines = format!("\u{feff}The river bank.\r\n\r\n  his loan \r\nhis loan\r\n{}\r\n", "cat ".repeat(40));
+    let folder = Folder::new().with("old/lines.txt", lines);
+    tiny_encoder::write(&folder.path("old/bert"), "distilbert");
+    let notes = folder.json("old/bert embed old/lines.txt -o old/lines.firth")["notes"].to_string();
+    assert!(notes.contains("left out 1 line") && notes.contains("first 30 tokens of 1 line"), "{notes}");
+    std::fs::rename(folder.path("old"), folder.path("new")).unwrap();
+    let answer = folder.json("new/lines.firth find His loan");
+    assert_eq!((&answer["rows"][0]["word"], column(&answer, "word").len()), (&"his loan".into(), 3));
+    assert_near(&answer["rows"][0]["cosine"], 1.0, 1e-6);
+    assert_eq!(column(&folder.json("new/lines.firth neighbours his loan"), "word").len(), 2);
+
+    tiny_encoder::write(&folder.path("new/bert"), "bert");
+    folder.fails("new/lines.firth find loan", 2, &["no longer those that its encoder gives"]);
+    std::fs::remove_dir_all(folder.path("new/bert")).unwrap();
+    folder.fails("new/lines.firth find loan", 2, &["bert: the encoder is not there"]);
+}
+
+#[test]
+fn pairs_in_passages_are_scored_in_context() {
+    let passages = ["the <b> bank </b> of the river", "the <b> bank </b> approved", "his muddy loan , <b> bank </b>"];
+    let cosine = |other: &str| {
+        let [a, b] = [passages[0], other].map(|passage| passage.replace("<b> ", "").replace(" </b>", ""));
+        with_encoder().json(&format!("bert context bank '{a}' '{b}'"))["rows"][0]["cosine"].as_f64().unwrap()
+    };
+    let row =
+        |(id, other): (usize, &&str)| format!("{id}\tbank\tn\tbank\tn\t{}\t{other}\t{}\n", passages[0], cosine(other));
+    let folder = with_encoder().with("rated.txt", passages.iter().enumerate().map(row).collect::<String>());
+    let answer = folder.json("bert evaluate rated.txt");
+    assert_near(&answer["rows"][0]["pearson"], 1.0, 1e-6);
+    assert!(answer["notes"].to_string().contains("in context, at layer 2"));
+}
