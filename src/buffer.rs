@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 use memmap2::{Mmap, MmapMut};
+use rayon::prelude::*;
 
 /// Immutable bytes that are cheap to clone and to slice.
 #[derive(Clone)]
@@ -112,6 +113,12 @@ impl<T: Pod> Deref for Buffer<T> {
     }
 }
 
+/// The size of a huge page.
+const HUGE: usize = 2 << 20;
+
+/// How much of a growing array is made ready at a time.
+const AHEAD: usize = 8 * HUGE;
+
 /// A large array that is being filled. On Linux it grows without being copied, and in huge pages, which fill
 /// several times as fast as a `Vec`'s.
 pub struct Pages<T> {
@@ -135,7 +142,12 @@ impl<T: Pod> Pages<T> {
             none => none.insert(MmapMut::map_anon(4096)?),
         };
         if end > map.len() {
-            enlarge(map, end.saturating_add(end / 2).min(isize::MAX as usize).next_multiple_of(2 << 20))?;
+            enlarge(map, end.saturating_add(end / 2).min(isize::MAX as usize).next_multiple_of(HUGE))?;
+        }
+        // The system clears each page at its first use, which can take longer than filling it: share that work out.
+        let ahead = self.used.next_multiple_of(AHEAD).max(AHEAD)..end.next_multiple_of(AHEAD).min(map.len());
+        if let Some(fresh @ [_, ..]) = map.get_mut(ahead) {
+            fresh.par_chunks_mut(HUGE).for_each(|pages| pages.iter_mut().step_by(4096).for_each(|byte| *byte = 0));
         }
         let start = std::mem::replace(&mut self.used, end);
         Ok(bytemuck::cast_slice_mut(&mut map[start..end]))

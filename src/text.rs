@@ -131,6 +131,9 @@ pub fn fold(word: &str) -> Cow<'_, str> {
     if word.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase() && byte != b' ') {
         return word.into();
     }
+    if word.is_ascii() {
+        return word.chars().map(|c| if c == ' ' { '_' } else { c.to_ascii_lowercase() }).collect();
+    }
     word.to_lowercase().replace(' ', "_").nfc().collect::<String>().into()
 }
 

@@ -81,14 +81,18 @@ pub fn search(words: &Vocabulary, pattern: &Pattern, k: usize, job: &Job) -> Res
         }
         Pattern::Fuzzy(term) => {
             let (needle, exact) = (Needle::new(&term.text), words.find_exact(term));
-            let likeness =
-                |id| if Some(id) == exact { Some(Likeness::Exact) } else { needle.likeness(&words.text(id)) };
+            let likeness = |id| if Some(id) == exact { Some(Likeness::Exact) } else { needle.likeness_of(words, id) };
             classify(words, likeness, job)?
         }
         Pattern::Regex(regex) => {
             classify(words, |id| regex.is_match(&words.text(id)).then_some(Likeness::Inside), job)?
         }
     };
+    let total = found.len();
+    // If the best `k` are all close matches, the rest need no order.
+    if k < total && found.select_nth_unstable(k).1.0 < Likeness::Scattered {
+        found.truncate(k);
+    }
     found.par_sort_unstable();
     let close = found.partition_point(|&(likeness, _)| likeness < Likeness::Scattered);
     if let Pattern::Fuzzy(term) = pattern
@@ -99,14 +103,14 @@ pub fn search(words: &Vocabulary, pattern: &Pattern, k: usize, job: &Job) -> Res
         found[close..].par_sort_by_cached_key(|&(_, id)| std::cmp::Reverse(score(id)));
     }
     job.check()?;
-    Ok(Matches { best: found.iter().take(k).map(|&(_, id)| id).collect(), total: found.len() })
+    Ok(Matches { best: found.iter().take(k).map(|&(_, id)| id).collect(), total })
 }
 
 /// Up to `k` words that someone who typed an unknown word may have meant.
 pub fn suggestions(words: &Vocabulary, typed: &str, k: usize, job: &Job) -> Result<Vec<WordId>> {
     let needle = Needle::new(typed);
     // A word that was typed whole is more likely misspelt than cut short.
-    let likeness = |id| match needle.likeness(&words.text(id))? {
+    let likeness = |id| match needle.likeness_of(words, id)? {
         Likeness::Scattered => None,
         Likeness::Prefix | Likeness::Inside => Some(Likeness::Scattered),
         close => Some(close),
@@ -158,6 +162,19 @@ impl Needle {
             _ => 0,
         };
         Self { letters: letter_set(&text), text, length, edits }
+    }
+
+    /// Most words are plain ASCII with the wrong letters, and are dismissed without being decoded or folded.
+    fn likeness_of(&self, words: &Vocabulary, id: WordId) -> Option<Likeness> {
+        let bytes = words.bytes(id);
+        if bytes.is_ascii() && !bytes.contains(&b' ') {
+            let letters = bytes.iter().fold(0, |set: u64, byte| set | 1 << (byte.to_ascii_lowercase() % 64));
+            let lacking = (self.letters & !letters).count_ones() as usize;
+            if lacking > self.edits || (lacking > 0 && bytes.len().abs_diff(self.length) > self.edits) {
+                return None;
+            }
+        }
+        self.likeness(&words.text(id))
     }
 
     fn likeness(&self, word: &str) -> Option<Likeness> {

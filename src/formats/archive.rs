@@ -57,7 +57,7 @@ fn candidates<'a>(
     for member in members.iter().filter(|member| members.len() == 1 || !is_aside(member.name())) {
         job.check()?;
         let source = Source::Member(member.clone());
-        match Head::of(&source, options.encoding).and_then(|head| detect::format(&head)).at(&source) {
+        match Head::of(&source, options.encoding).and_then(|head| detect::format(&head, member.name())).at(&source) {
             Ok(Format::Text) => texts.push((member, Format::Text)),
             Ok(format) => tables.push((member, format)),
             Err(error) => refused = refused.or(Some(error)),

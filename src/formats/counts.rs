@@ -14,17 +14,21 @@ type Cells = Vec<(u32, f64)>;
 pub(super) fn read(reading: &Reading) -> Result<Loaded> {
     let plan = Plan::of(reading.head, Separator::of(reading.head), None)?;
     let label = plan.label.unwrap_or(0);
-    let Some(contexts @ [_, ..]) = plan.header.get(label + 1..) else {
-        return Err(Error::new("the table has no header").hint("name the contexts in a first row, above their counts"));
-    };
-    let mut contexts = contexts.to_vec();
+    let columns = plan.count_columns(label);
+    if plan.header.is_empty() || columns.is_empty() {
+        return Err(Error::new("the table has no named columns of counts")
+            .hint("name the contexts in a first row, above their counts"));
+    }
+    let mut contexts: Vec<Vec<u8>> = columns.iter().map(|&column| plan.header[column].clone()).collect();
     let (mut words, mut rows) = (Vec::new(), Vec::new());
     for row in plan.rows(reading)? {
         let row = row?;
-        rows.push(cells(&plan, label, &row).map_err(|error| error.at_line(reading.source, row.line))?);
+        rows.push(cells(&plan, &columns, &row).map_err(|error| error.at_line(reading.source, row.line))?);
         words.push(row.cell(label).trim_ascii().to_vec());
     }
-    let notes = drop_totals(&mut words, &mut contexts, &mut rows);
+    let mut notes = drop_totals(&mut words, &mut contexts, &mut rows);
+    let others = (0..plan.width).filter(|column| *column != label && columns.binary_search(column).is_err());
+    notes.extend(others.map(|column| format!("left out column {}, which holds no counts", plan.column_name(column))));
     let (words, contexts) = (distinct(&words, "row")?, distinct(&contexts, "column")?);
     let counts = Counts::new(contexts.clone(), SparseRows::from_rows(rows, contexts.len()));
     if !counts.total().is_normal() {
@@ -33,13 +37,15 @@ pub(super) fn read(reading: &Reading) -> Result<Loaded> {
     Ok(Loaded { model: Model::new(words, Provenance::read_from(Format::Counts.title())).with_counts(counts), notes })
 }
 
-fn cells(plan: &Plan, label: usize, row: &Row) -> Result<Cells> {
-    let (expected, found) = (plan.width - label - 1, row.cells().len().saturating_sub(label + 1));
-    if row.width() > plan.width || found < expected {
-        return Err(number::wrong_length(expected, found).hint("give each row one count for each context"));
+fn cells(plan: &Plan, columns: &[usize], row: &Row) -> Result<Cells> {
+    let (surplus, missing) =
+        (row.width().saturating_sub(plan.width), columns.iter().filter(|&&column| column >= row.cells().len()).count());
+    if surplus + missing > 0 {
+        let error = number::wrong_length(columns.len(), columns.len() + surplus - missing);
+        return Err(error.hint("give each row one count for each context"));
     }
     let mut cells = Cells::new();
-    for (column, cell) in (0..).zip(row.cells().skip(label + 1)) {
+    for (column, cell) in (0..).zip(columns.iter().map(|&column| row.cell(column))) {
         match plan.mark.number(cell) {
             None if matches!(cell.trim_ascii(), b"" | b"-") => {}
             Some(0.0) => {}

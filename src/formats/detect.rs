@@ -63,8 +63,21 @@ pub(super) fn header(line: &[u8]) -> Option<(u64, u64)> {
     fields.next().is_none().then_some(header)
 }
 
-/// The format of a file, or why firth does not read it.
-pub(super) fn format(head: &Head) -> Result<Format> {
+/// The format of a file, or why firth does not read it. Its name only keeps a broken table from passing for prose.
+pub(super) fn format(head: &Head, name: &str) -> Result<Format> {
+    let format = by_content(head)?;
+    let is_tables =
+        |end: &&str| ["csv", "tsv", "jsonl", "vec", "bin", "npy", "npz", "firth"].contains(&&*end.to_lowercase());
+    match name.rsplit('.').next().filter(is_tables).filter(|_| name.contains('.')) {
+        Some(end) if format == Format::Text && !is_conllu(head) => {
+            Err(Error::new(format!("this .{end} file has no rows of numbers"))
+                .hint("each row needs a label and its numbers; to count its words as prose, use --as text"))
+        }
+        _ => Ok(format),
+    }
+}
+
+fn by_content(head: &Head) -> Result<Format> {
     let signed = [(&native::MAGIC[..], Format::Native), (fasttext::MAGIC, Format::FastText), (npy::MAGIC, Format::Npy)];
     if let Some((_, format)) = signed.into_iter().find(|(magic, _)| head.bytes.starts_with(magic)) {
         return Ok(format);
@@ -77,7 +90,7 @@ pub(super) fn format(head: &Head) -> Result<Format> {
     if safetensors::has_signature(&head.bytes) {
         return Ok(Format::Safetensors);
     }
-    if head.lines().next().is_some_and(|(_, line)| json_lines::is_row(line)) {
+    if head.lines().take(TITLE_LINES).any(|(_, line)| json_lines::is_row(line)) {
         return Ok(Format::JsonLines);
     }
     refusal::by_signature(head)?;

@@ -76,7 +76,7 @@ impl Labels {
         if self.words.len() == rows {
             return Ok(self);
         }
-        let hint = match self.words.iter().filter(|word| word.is_empty()).count() {
+        let hint = match self.words.iter().filter(|word| word.trim_ascii().is_empty()).count() {
             0 => "it needs one word for each row, in order, with no title; name another file with --vocab".into(),
             blank => format!("an empty line counts as a word, and it has {blank}: remove any that stand for no row"),
         };
@@ -114,14 +114,19 @@ pub(super) fn mismatch(words: usize, rows: usize) -> Error {
 
 /// One word a line, `word count` lines, or a table. A blank line is a word, since skipping it would shift the rest.
 fn from_lines(text: &[u8], rows: usize) -> Labels {
-    let lines = text.strip_suffix(b"\n").unwrap_or(text).split(|&byte| byte == b'\n');
+    let end = if text.contains(&b'\n') { b'\n' } else { b'\r' };
+    let lines = text.strip_suffix(&[end]).unwrap_or(text).split(|&byte| byte == end);
     let mut lines: Vec<&[u8]> = lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line)).collect();
+    // A space after every word is how the list was typed or printed.
+    if lines.iter().all(|line| line.is_empty() || line.ends_with(b" ")) {
+        lines.iter_mut().for_each(|line| *line = line.trim_ascii_end());
+    }
     let first = lines.first().copied().unwrap_or_default();
     let names_label =
         |separator: &u8| first.contains(separator) && first.split(|byte| byte == separator).any(is_label_name);
     // "word" may be a header or the first word: only the number of lines can tell.
     let may_have_header = is_label_name(first) || first.contains(&b'\t') || b",;".iter().any(names_label);
-    let filled = lines.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1);
+    let filled = lines.iter().rposition(|line| !line.trim_ascii().is_empty()).map_or(0, |last| last + 1);
     lines.truncate(filled.max(rows));
     let has_header = may_have_header && lines.len() == rows + 1;
     let mut cells: Vec<Vec<Vec<u8>>> = match b",;".iter().find(|separator| has_header && names_label(separator)) {

@@ -97,7 +97,7 @@ pub fn read_source(source: Source, options: &ReadOptions, job: &Job) -> Result<C
         }
         let head = Head::of(&source, options.encoding)?;
         let reading = Reading { source: &source, head: &head, options, job };
-        let format = options.format.map_or_else(|| detect::format(&head), Ok)?;
+        let format = options.format.map_or_else(|| detect::format(&head, &source.file_name()), Ok)?;
         let loaded = match format {
             Format::Text => return Ok(Content::Corpus(source.clone())),
             Format::Native => native::read(&reading),

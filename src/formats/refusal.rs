@@ -159,6 +159,12 @@ pub(super) fn unknown_binary(head: &Head) -> Error {
     {
         Error::new("this is a binary file with no signature, perhaps a model from the earliest fastText")
             .hint("open its .vec file")
+    } else if let Some(at) = memchr::memchr(0, &head.text).filter(|_| {
+        head.text.iter().filter(|&&byte| byte < 9).count() * 20 < head.text.len() && str::from_utf8(&head.text).is_ok()
+    }) {
+        let line = memchr::memchr_iter(b'\n', &head.text[..at]).count() + 1;
+        Error::new(format!("line {line} has a NUL byte, which text does not"))
+            .hint("remove it: tr -d '\\0' < FILE > out")
     } else {
         Error::new("this is a binary file of no format that firth knows").hint(READS)
     }

@@ -81,9 +81,9 @@ impl Row {
         self.record.get(column).unwrap_or_default()
     }
 
-    /// How many numbers follow the first cell.
+    /// How many numbers it holds, leaving the first cell for the label unless that is a list.
     fn numbers(&self) -> usize {
-        self.cells().skip(1).map(cell::numbers_in).sum()
+        self.cells().skip(usize::from(cell::numbers_in(self.cell(0)) <= 1)).map(cell::numbers_in).sum()
     }
 
     /// The number of cells up to the last that holds anything.
@@ -101,8 +101,11 @@ pub(super) struct Sheet {
 
 impl Sheet {
     pub fn new(stream: Stream, head: &Head, separator: Separator) -> Self {
+        // A label that goes on to the next line. Elsewhere in a TSV file, a quote is a word.
+        let opens_quote = |line: &[u8]| line.starts_with(b"\"") && !line.ends_with(b"\"") && !line.contains(&b'\t');
         let quoting = matches!(separator, Separator::Comma | Separator::Semicolon)
-            || memchr::memmem::find(&head.text, b"\t\"[").is_some();
+            || memchr::memmem::find(&head.text, b"\t\"[").is_some()
+            || (separator == Separator::Tab && head.lines().any(|(_, line)| opens_quote(line)));
         // Naming the line feed, rather than any line end, keeps the count of lines true under CRLF.
         let end = if head.ends_lines_with_returns() { b'\r' } else { b'\n' };
         let mut builder = csv::ReaderBuilder::new();

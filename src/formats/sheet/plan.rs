@@ -39,6 +39,7 @@ pub(in crate::formats) struct Plan {
     pub mark: Mark,
     /// The number of columns.
     pub width: usize,
+    kinds: Vec<Kind>,
     all_whole: bool,
     /// Whether the first column alone is whole numbers.
     starts_with_ids: bool,
@@ -76,11 +77,14 @@ impl Plan {
             data.iter().flat_map(|row| row.cells().take(columns.end).skip(columns.start).map(move |cell| (row, cell)))
         };
         let mark = Mark::of(cells(), separator)?;
-        let all_whole =
-            !columns.is_empty() && cells().filter_map(|(_, cell)| mark.number(cell)).all(|value| value.fract() == 0.0);
+        let all_whole = !columns.is_empty()
+            && cells()
+                .filter_map(|(_, cell)| mark.number(cell))
+                .all(|value| value.fract() == 0.0 || !value.is_finite());
         let starts_with_ids =
             !all_whole && data.iter().all(|row| row.cell(0).trim_ascii().iter().all(u8::is_ascii_digit));
         Ok(Self {
+            kinds,
             starts_with_ids,
             separator,
             skip: titles + usize::from(has_header),
@@ -99,6 +103,16 @@ impl Plan {
         let is_dimension =
             |name: &Vec<u8>| name == b"0" || name.to_ascii_lowercase().starts_with(b"dim") && stem(name).is_some();
         self.all_whole && self.label.is_some() && self.header.get(columns.start).is_some_and(|name| !is_dimension(name))
+    }
+
+    /// The columns of a table of counts: those after the labels, or else before, that are not remarks.
+    pub fn count_columns(&self, label: usize) -> Vec<usize> {
+        let holds_counts = |&column: &usize| match self.kinds[column] {
+            Kind::Empty => self.header.get(column).is_some_and(|name| !name.is_empty()),
+            kind => kind == Kind::Number,
+        };
+        let after: Vec<usize> = (label + 1..self.width).filter(holds_counts).collect();
+        if after.is_empty() { (0..label).filter(holds_counts).collect() } else { after }
     }
 
     /// Makes a first column of whole numbers the labels, for a table that has no others.
@@ -147,7 +161,7 @@ fn is_title(row: &Row, next: &Row) -> bool {
     let filled = |row: &Row| row.cells().filter(|cell| cell::kind(cell) != Kind::Empty).count();
     let numbers = |row: &Row| row.cells().filter(|cell| cell::numbers_in(cell) > 0).count();
     (row.width() == 1 && next.width() > 1)
-        || (numbers(next) == 0 && numbers(row) <= 1)
+        || (numbers(next) == 0 && numbers(row) <= 1 && next.width() > row.width())
         || (numbers(row) == 0 && 2 * filled(row) + 1 < filled(next))
 }
 
@@ -182,10 +196,15 @@ fn kind_of(column: usize, rows: &[Row]) -> Kind {
 fn label_column(header: &[Vec<u8>], kinds: &[Kind]) -> Option<usize> {
     let first_text = kinds.iter().position(|&kind| kind == Kind::Text);
     // "word" or "name" may also be a context, at the head of a column of counts.
-    let is_label = |&column: &usize| kinds[column] == Kind::Text || (first_text.is_none() && column <= 1);
+    let is_label = |&column: &usize| match kinds[column] {
+        Kind::Number => first_text.is_none() && column <= 1,
+        kind => kind == Kind::Text,
+    };
     let by_name = LABEL_NAMES.iter().filter_map(|name| named(header, name)).find(is_label);
-    let is_set_apart = kinds.contains(&Kind::List) || header.first().is_some_and(|name| stem(name).is_none());
-    by_name.or(first_text).or((is_set_apart && kinds[0] != Kind::List).then_some(0))
+    // Numbers can be labels too: beside a list, or under the empty corner of a table with named columns.
+    let is_set_apart =
+        kinds.contains(&Kind::List) || matches!(header, [corner, next, ..] if corner.is_empty() && next != b"0");
+    by_name.or(first_text).or_else(|| kinds.iter().position(|&kind| kind == Kind::Number).filter(|_| is_set_apart))
 }
 
 fn list_column(header: &[Vec<u8>], kinds: &[Kind], chosen: Option<usize>) -> Result<Option<usize>> {

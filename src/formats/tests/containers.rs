@@ -59,6 +59,7 @@ fn every_kind_of_vocabulary_file_gives_the_same_words() {
     for vocabulary in [
         "cat\ndog",
         "\u{feff}Word\r\ncat\r\ndog\r\n\r\n",
+        "cat \ndog \n \n",
         "cat 9\ndog 4\n",
         "id\tform\n0\tcat\n1\tdog\n",
         "cat\t9\ndog\t4\n",

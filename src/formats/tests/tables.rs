@@ -9,6 +9,8 @@ fn every_spelling_of_one_table_of_counts_reads_alike() {
         "sep=,\n\"\",\"pie\",\"data\"\n\"cherry\",\"442\",\"0\"\n\"digital\",\"5\",\"1,683\"\n",
         "Counts, by hand\n, pie, data\ncherry, 442.0, 0.0\ndigital, 5.0, 1683.0\n",
         "        pie data\ncherry  442    0\ndigital   5 1683\n",
+        "pie,data,\n442,0,cherry\n5,1683,digital\n",
+        ",pie,data,Remarks\ncherry,442,0,checked\ndigital,5,1683,\n",
         ",pie,data,Total\ncherry,442,0,442\ndigital,5,1683,1688\nTotal,447,1683,2130\n",
     ] {
         let (model, _) = open(text);

@@ -14,6 +14,7 @@ fn every_spelling_of_one_table_reads_alike() {
         "cat 1 0,5 -2\ndog 0 0,1 3\n",
         "word;x;y;z\rcat;1;0,5;-2\r;;;\rdog;0;0,1;3\r",
         ",word,0,1,2\n0,cat,1,0.5,-2\n1,dog,0,0.1,3\n",
+        "vector,text\n\"[1, 0.5, -2]\",cat\n\"[0, 0.1, 3]\",dog\n",
         "word,count,d1,d2,d3\ncat,70,1,0.5,-2\ndog,50,0,0.1,3\n",
         "id,text,vector\n1,cat,\"[np.float32(1.0), np.float32(0.5), np.float32(-2.0)]\"\n2,dog,\"[0.  0.1\n 3. ]\"\n",
     ] {
@@ -44,6 +45,8 @@ fn a_damaged_vector_file_is_an_error_and_never_prose() {
         ("1 99999999999\na 1 2 3\n", "dimensions"),
         ("w,v\na,\"[0.1 0.2 ... 0.3]\"\n", "are lost"),
         ("the 1061\nof 593\n", "--vocab"),
+        ("x,y\n0.1,0.2\n0.3,0.4\n", "--vocab"),
+        ("# rows\n{\"w\": \"a\", \"v\": [1, 2]}\n", "file:1: the line is not a JSON object"),
         (" \n", "empty"),
         ("\x7fELF\x02\x01\0\0\0\0\0", "binary file"),
     ] {

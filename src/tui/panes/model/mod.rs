@@ -184,7 +184,21 @@ impl View for ModelView {
 
 #[cfg(test)]
 mod tests {
+    use crate::model::{Model, Provenance, Vectors, Vocabulary};
     use crate::tui::testing::Explorer;
+    use crate::workspace::Entry;
+
+    #[test]
+    fn a_finding_leads_to_its_words_and_centring_opens_a_new_model() {
+        let words: Vocabulary = "cat dog tea twin sibling nothing".split(' ').collect();
+        let values = vec![3.0, 1.0, 2.0, 0.5, 0.5, 3.0, 1.0, 1.0, 1.0, 1.0, 0.0, 0.0];
+        let model = Model::new(words, Provenance::read_from("CSV")).with_vectors(Vectors::new(values, 2));
+        let mut explorer = Explorer::on(&["sample:textbook"]);
+        explorer.add(Entry::unsaved("toy", model)).run("open toy").run("info").press("j j");
+        insta::assert_snapshot!(explorer.screen());
+        explorer.press("d").shows("copies").press("j enter").shows("sibling");
+        explorer.run("info").press("c enter").shows("toy-centred").run("info").shows("centred from");
+    }
 
     #[test]
     fn it_shows_where_a_model_came_from_and_trains_on_the_same_text() {
