@@ -43,7 +43,7 @@ pub fn print(arguments: &Arguments, query: &Query, console: &Console) -> Result<
     console.clear();
     console.note(&outcome.notes);
     if let Some(file) = export {
-        return file.write(query, &*outcome.answer, &outcome.notes, None, &cx).map(|()| 0);
+        return file.write(query, &*outcome.answer, &outcome.notes, None, &cx.workspace).map(|()| 0);
     }
     console::is_open(printer.print(&outcome.answer.report(), &outcome.notes)).map(|_| 0)
 }

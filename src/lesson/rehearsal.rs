@@ -89,7 +89,8 @@ impl<'a> Stage<'a> {
             Command::Export { .. } if !is_allowed => return Ok(Performed::Skipped),
             Command::Export { file } => {
                 let (query, outcome) = self.last.clone().ok_or_else(|| Error::new("there is no answer to export"))?;
-                self.context(*force).run(&Export { query, outcome, plot: None, file: file.clone() })?;
+                let cx = self.context(*force);
+                cx.run(&Export { query, workspace: cx.workspace.clone(), outcome, plot: None, file: file.clone() })?;
             }
             Command::Close if self.are_all_known => self.workspace.close(self.workspace.position()),
             Command::Focus { word } if self.is_current_known => {

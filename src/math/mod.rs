@@ -10,6 +10,7 @@ pub mod stats;
 pub mod svd;
 pub mod svd_sparse;
 pub mod tsne;
+pub mod two_means;
 
 use ndarray::Array1;
 

@@ -8,6 +8,7 @@ use crate::formats::AtomicFile;
 use crate::plot::Plot;
 use crate::plot::svg::{self, Recipe};
 use crate::report::{Format, Printer, Report, Value};
+use crate::workspace::Workspace;
 
 /// The width to which a table in a text file is laid out.
 const TEXT_WIDTH: usize = 100;
@@ -45,7 +46,7 @@ impl ExportFile {
         answer: &dyn Answer,
         notes: &[String],
         plot: Option<Plot>,
-        cx: &Context,
+        workspace: &Workspace,
     ) -> Result<()> {
         if let Some(format) = self.rows {
             return self.file.write(|out| Ok(Printer::new(out, format, TEXT_WIDTH).print(&answer.report(), notes)?));
@@ -54,21 +55,21 @@ impl ExportFile {
             Error::new("this answer has no picture")
                 .hint("export its rows to a .csv file, or draw the words with `map`")
         })?;
-        let figure = svg::document(&plot, &recipe(query, &answer.report(), notes, cx)?);
+        let figure = svg::document(&plot, &recipe(query, &answer.report(), notes, workspace)?);
         self.file.write(|out| Ok(out.write_all(figure.as_bytes())?))
     }
 }
 
-fn recipe(query: &Query, report: &Report, notes: &[String], cx: &Context) -> Result<Recipe> {
+fn recipe(query: &Query, report: &Report, notes: &[String], workspace: &Workspace) -> Result<Recipe> {
     let settings = serde_json::json!({
         "firth": env!("CARGO_PKG_VERSION"),
-        "model": cx.workspace.current()?.name,
+        "model": workspace.current()?.name,
         "arguments": query,
         "summary": Value::record(report.summary().iter().cloned()),
         "notes": notes,
     });
     // No shell can open a model that is not saved, so then it is the explorer's command.
-    let command = query.shell_command(&cx.workspace).unwrap_or_else(|_| format!(":{}", query.line()));
+    let command = query.shell_command(workspace).unwrap_or_else(|_| format!(":{}", query.line()));
     Ok(Recipe { command, settings: settings.to_string() })
 }
 
@@ -76,6 +77,8 @@ fn recipe(query: &Query, report: &Report, notes: &[String], cx: &Context) -> Res
 pub struct Export {
     /// What was asked.
     pub query: Query,
+    /// The models that it was asked of.
+    pub workspace: Workspace,
     /// What to write.
     pub outcome: Outcome,
     /// Its picture as it is on screen, if it has one.
@@ -92,7 +95,13 @@ impl Run for Export {
 
     fn run(&self, cx: &Context) -> Result<Exported> {
         let Outcome { answer, notes, .. } = &self.outcome;
-        ExportFile::new(&self.file, cx.force)?.write(&self.query, &**answer, notes, self.plot.clone(), cx)?;
+        ExportFile::new(&self.file, cx.force)?.write(
+            &self.query,
+            &**answer,
+            notes,
+            self.plot.clone(),
+            &self.workspace,
+        )?;
         Ok(Exported(self.file.clone()))
     }
 

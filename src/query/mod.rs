@@ -8,6 +8,7 @@ pub mod command;
 mod context;
 pub mod export;
 pub mod open;
+pub mod survey;
 pub mod trend;
 pub mod words;
 
@@ -92,6 +93,11 @@ queries! {
     concordance::Concordance,
     bias::Bias,
     weat::Weat,
+    directions::Directions,
+    amplification::Amplification,
+    indirect::Indirect,
+    norm_distance::NormDistance,
+    debias::Debias,
     map::Map,
     lists::Lists,
     evaluate::Evaluate,

@@ -36,6 +36,11 @@ impl Slot {
         self.ticket.is_none() && self.error.is_none() && self.outcome.is_some()
     }
 
+    /// The models as they were when that query was started.
+    pub fn workspace(&self) -> Option<&Workspace> {
+        self.asked.as_ref().map(|(_, workspace)| workspace)
+    }
+
     /// Whether a job with effects is running here.
     pub fn is_long(&self) -> bool {
         self.ticket.as_ref().is_some_and(|ticket| ticket.lane == Lane::Long)

@@ -11,6 +11,7 @@ mod formats;
 mod hub;
 mod layers;
 mod lessons;
+mod pictures;
 mod shell;
 mod support;
 #[cfg(unix)]

@@ -2,6 +2,7 @@
 //! `cargo test --release --test real_data -- --ignored`.
 #![expect(clippy::unwrap_used)]
 
+mod audit;
 #[cfg(feature = "contextual")]
 mod encoders;
 mod published;

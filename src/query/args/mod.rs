@@ -1,5 +1,6 @@
 //! Arguments that several commands share.
 
+mod audited;
 mod corpus;
 mod encoder;
 mod filter;
@@ -12,6 +13,7 @@ mod training;
 
 use std::num::NonZeroUsize;
 
+pub use audited::Audited;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub use corpus::CorpusArgs;
 pub use encoder::{find_corpus, find_encoder, load_encoder, quotations};

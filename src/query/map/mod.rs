@@ -213,7 +213,7 @@ impl Run for Map {
         let mut chart = draft(layout, places).judged();
         if let Some(file) = self.file(cx)? {
             let notes = cx.job.take_notes();
-            file.write(&Self { output: None, ..self.clone() }.into(), &chart, &notes, None, cx)?;
+            file.write(&Self { output: None, ..self.clone() }.into(), &chart, &notes, None, &cx.workspace)?;
             notes.into_iter().for_each(|note| cx.job.note(note));
             chart.file = self.output.clone();
         }

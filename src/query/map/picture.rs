@@ -109,7 +109,7 @@ impl Chart {
         let point = |(point, ink)| Point { at: self.places[point], label: self.words.label(point).shown, mark, ink };
         let arrow = |join: &[usize; 2]| Stroke::new(join.map(|point| self.places[point]), Ink::Accent);
         let (points, arrows) = (self.inks().into_iter().enumerate().map(point).collect(), self.words.joins.iter().map(arrow).collect());
-        // PCA's axes keep their own scales, so that a long thin cloud still has room for its labels.
+        // The axes keep their own scales, so that a long thin cloud still has room for its labels.
         Plot { points, arrows, ..Plot::default() }
     }
 

@@ -17,7 +17,7 @@ use crate::text;
 use crate::tui::clipboard;
 use crate::tui::keys::Step;
 use crate::tui::view::Reply;
-use crate::workspace::{Entry, samples};
+use crate::workspace::{Entry, Workspace, samples};
 
 /// How many rows or cells `select` looks through.
 const MAX_SELECTABLE: usize = 2000;
@@ -57,7 +57,8 @@ impl App {
             }
             Command::Export { file } => {
                 let (query, outcome) = (self.query_in_sight()?.clone(), self.outcome_in_sight()?.clone());
-                let export = Export { query, outcome, plot: self.deck.shown().plot(), file };
+                let workspace = self.models_in_sight().clone();
+                let export = Export { query, workspace, outcome, plot: self.deck.shown().plot(), file };
                 self.start_task(force, move |cx| cx.run(&export));
             }
         }
@@ -181,10 +182,17 @@ impl App {
 
     /// Copies the shell command that gives the answer in sight.
     pub(super) fn copy_command(&mut self) -> Result<()> {
-        let command = self.query_in_sight()?.shell_command(&self.session.workspace)?;
+        let command = self.query_in_sight()?.shell_command(self.models_in_sight())?;
         self.say(format!("copied: {command}"));
         self.errands.push(Errand::Copy(command));
         Ok(())
+    }
+
+    /// The models that the answer in sight came from. A query with effects may have made another one current since.
+    fn models_in_sight(&self) -> &Workspace {
+        let slot = self.deck.shown().main();
+        let had_effects = slot.query().is_some_and(|query| query.effects() != Effects::NONE);
+        slot.workspace().filter(|_| had_effects).unwrap_or(&self.session.workspace)
     }
 
     fn query_in_sight(&self) -> Result<&Query> {

@@ -59,7 +59,7 @@ panes! {
     "Neighbours" => neighbours::NeighboursView, similarity::SimilarityView;
     "Analogy" => analogy::AnalogyView;
     "Tables" => tables::TableView, concordance::ConcordanceView, tables::WindowView, tables::GapView, tables::SvdView;
-    "Bias" => bias::BiasView;
+    "Bias" => bias::BiasView, bias::SurveyView, bias::WeatView, bias::DebiasView;
     "Map" => map::MapView;
     "Compare" => compare::CompareView, compare::ChangesView, compare::TrendView, compare::PathView;
     "Context" => context::SentencesView, context::SensesView, context::FindView;

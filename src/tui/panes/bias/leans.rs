@@ -1,19 +1,20 @@
-//! The Bias pane: words along a direction, and what the direction is made of.
+//! The first view of the Bias pane: words along a direction, and what the direction is made of.
 
 use ratatui::layout::Rect;
-use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::{lists, options};
+use super::{Stage, bar_row, largest};
 use crate::analysis::bias;
 use crate::analysis::list::{List, Pair};
 use crate::error::Result;
 use crate::model::Term;
 use crate::query::Query;
-use crate::query::args::SpaceArgs;
+use crate::query::args::{Audited, SpaceArgs};
 use crate::query::bias::{Bias, Projections};
+use crate::query::debias::Debias;
 use crate::text;
 use crate::tui::keys::{Binding, Step, bind};
+use crate::tui::panes::{lists, options};
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
 use crate::tui::view::{Home, Reply, View};
@@ -24,6 +25,8 @@ const EXTREMES: usize = 25;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {
+    View,
+    Debias,
     Pairs,
     Words,
     Extremes,
@@ -43,13 +46,25 @@ impl Home for BiasView {
     }
 }
 
+impl BiasView {
+    /// Its pairs and the words on screen.
+    fn audited(&self, projections: Option<&Projections>) -> Audited {
+        let extremes = projections.filter(|projections| projections.list.is_none());
+        let words =
+            extremes.map(|shown| List::of(shown.words.iter().map(|word| shown.space.words().label(word.id).term)));
+        Audited { pairs: self.query.pairs.clone(), words: words.unwrap_or_else(|| self.query.words.clone()) }
+    }
+}
+
 impl View for BiasView {
     type Answer = Projections;
     type Action = Action;
     const KEYS: &'static [Binding<Action>] = &[
-        bind("p", Action::Pairs, "pairs", "choose the direction: gender, size, age or pairs of your own"),
-        bind("L", Action::Words, "word list", "choose the words to project"),
+        super::view_key(Action::View),
+        super::pairs_key(Action::Pairs),
+        super::words_key(Action::Words),
         bind("e", Action::Extremes, "extremes", "the list, or the two ends of the whole vocabulary"),
+        super::debias_key(Action::Debias),
         options::space_key(Action::Space),
         options::filter_key(Action::Filter),
     ];
@@ -72,11 +87,20 @@ impl View for BiasView {
     }
 
     fn offers(&self, action: Action, _: Option<&Projections>, session: &Session) -> bool {
-        action != Action::Space || options::has_spaces(session)
+        match action {
+            Action::Space => options::has_spaces(session),
+            Action::Debias => Stage::Debias.is_possible(session),
+            _ => true,
+        }
     }
 
-    fn act(&mut self, action: Action, _: Option<&Projections>, session: &mut Session) -> Result<Reply> {
+    fn act(&mut self, action: Action, projections: Option<&Projections>, session: &mut Session) -> Result<Reply> {
         Ok(match action {
+            Action::View => {
+                session.audited = self.audited(projections);
+                Stage::Leans.next(session)
+            }
+            Action::Debias => Reply::show(Debias { preview: false, ..Debias::preview(self.audited(projections)) }),
             Action::Pairs => lists::pair_menu("direction"),
             Action::Words => lists::word_menu(Vec::new(), session),
             Action::Extremes => {
@@ -130,7 +154,8 @@ impl View for BiasView {
         (self.query.space, self.cursor) = (SpaceArgs::default(), Cursor::default());
     }
 
-    fn draw(&mut self, screen: &mut Screen, area: Rect, projections: &Projections) {
+    fn draw(&mut self, screen: &mut Screen, mut area: Rect, projections: &Projections) {
+        Stage::Leans.draw_strip(screen, &mut area);
         let ((list, detail), Projections { space, direction, words, .. }) = (screen.beside(area, 58), projections);
         let (theme, [positive, negative]) = (screen.theme, direction.poles());
         let what = projections.subject();
@@ -141,20 +166,15 @@ impl View for BiasView {
         let inner = screen
             .panel_with(list, [Span::styled(format!("{what} on "), theme.title)].into_iter().chain(ends).collect());
         screen.caption(list, &options::caption(space, projections.filter.as_deref()));
-        let largest = words.iter().fold(f64::MIN_POSITIVE, |largest, word| largest.max(word.score.abs()));
-        let room = usize::from(inner.width).saturating_sub(9);
-        let word_width = (room * 2 / 5).clamp(room.min(13), 24);
+        let largest = largest(words.iter().map(|word| word.score));
         widgets::list(screen, inner, &mut self.cursor, words.len(), |screen, row, is_selected| {
-            let mut line = Line::from_iter(widgets::word(
+            bar_row(
                 screen,
                 &space.words().label(words[row].id),
-                word_width,
                 is_selected,
-                Style::new(),
-            ));
-            line.extend(widgets::signed_bar(words[row].score / largest, (room - word_width) / 2, theme));
-            line.push_span(format!(" {}", text::signed(words[row].score, 3)));
-            line
+                [words[row].score, largest],
+                inner.width.into(),
+            )
         });
         if let Some(area) = detail {
             draw_direction(screen, area, projections);

@@ -1,0 +1,84 @@
+//! `amplification`: words' lean in the counts beside their lean in the vectors.
+
+use clap::Args;
+use serde::Serialize;
+
+use super::args::Audited;
+use super::survey::{Shape, Survey};
+use super::{Context, Run};
+use crate::analysis::leans::Ends;
+use crate::analysis::lookup;
+use crate::error::{Error, Result};
+use crate::math::stats;
+use crate::model::{Kept, Space, SpaceChoice, VectorSet, WordId};
+use crate::report::Value;
+
+/// The usual size of a lean is that of this many words from the start.
+const COMMON: usize = 10_000;
+
+/// Compare words' lean in the counts with their lean in the vectors
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
+#[command(after_help = "Examples:\n  firth amplification\n  firth amplification --words list:sports --export sports.svg")]
+pub struct Amplification {
+    /// The direction and the words.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub audited: Audited,
+}
+
+impl Run for Amplification {
+    type Answer = Survey;
+
+    fn run(&self, cx: &Context) -> Result<Survey> {
+        let (model, job) = (cx.model()?, &cx.job);
+        let (space, counts) = (Space::new(model, SpaceChoice::Dense(VectorSet::Target))?, model.need_counts()?);
+        let (direction, found) = (self.audited.direction(&space, job)?, self.audited.found(&space, job)?);
+        let ends = Ends::new(counts, &direction)?;
+        let leans = |id: WordId| Some([ends.lean(id), space.cosine(id, &direction.unit)]).filter(|both| both.iter().all(|lean| lean.is_finite()));
+        let (ids, unmet): (Vec<WordId>, Vec<_>) = found.ids.iter().partition(|&&id| leans(id).is_some());
+        if ids.is_empty() {
+            let cause = if counts.kept() == Kept::Some { "this model keeps only some of its counts: attach the corpus" } else { "try commoner words" };
+            return Err(Error::new("none of the words is counted with either end of the direction").hint(cause));
+        }
+        if counts.kept() == Kept::Some {
+            job.note("approximate: a cell that this model did not keep is taken as 0");
+        }
+        let unmet: Vec<_> = unmet.into_iter().map(|id| space.words().label(id)).collect();
+        let names: Vec<_> = unmet.iter().map(|label| &label.shown).collect();
+        lookup::note_missing(&names, found.ids.len(), "words' counts with the pairs", job);
+
+        // A log ratio and a cosine have no unit in common, so each is measured against that of common words.
+        let common: Vec<_> = space.words().ids().take(COMMON).chain(ids.iter().copied().filter(|id| id.row() >= COMMON)).filter_map(leans).collect();
+        let usual = [0, 1].map(|kind| stats::mean(&common.iter().map(|both| both[kind].powi(2)).collect::<Vec<_>>()).sqrt());
+        let raw: Vec<_> = ids.iter().copied().filter_map(leans).collect();
+        let [counted, trained] = [0, 1].map(|kind| raw.iter().map(|both| both[kind] / usual[kind]).collect::<Vec<_>>());
+        let size = |leans: &[f64]| leans.iter().map(|lean| lean.abs()).sum::<f64>();
+        let agreeing = raw.iter().filter(|[a, b]| a * b > 0.0).count() as f64;
+        let row = |(at, &id): (usize, &WordId)| {
+            let leans = [counted[at], trained[at], raw[at][0], raw[at][1]].map(Value::from);
+            (id, leans.into_iter().chain(ends.counts(id).map(Value::Count)).collect())
+        };
+        let survey = Survey {
+            title: format!("{} in the counts and in the vectors", self.audited.words.title()),
+            reading: "Each lean is against that of common words. Amplification above 1 means that these stand out more in the vectors.".into(),
+            shape: Shape::Against(["counts", "vectors"].map(|kind| format!("{kind}: {}", direction.name()))),
+            columns: &["in_counts", "in_vectors", "log_ratio", "projection", "met_positive", "met_negative"],
+            rows: ids.iter().enumerate().map(row).collect(),
+            results: vec![
+                ("amplification", size(&trained) / size(&counted)),
+                ("correlation", stats::pearson(&counted, &trained)),
+                ("same_side", agreeing / ids.len() as f64),
+            ],
+            settings: vec![
+                ("direction", direction.name().into()),
+                ("log_base", 2usize.into()),
+                ("usual_log_ratio", usual[0].into()),
+                ("usual_projection", usual[1].into()),
+                ("not_counted", Value::list(unmet)),
+            ],
+            missing: found.missing,
+            space,
+        };
+        Ok(survey.sorted())
+    }
+}

@@ -1,0 +1,76 @@
+//! `norm-distance`: which of two groups some words are nearer to.
+
+use clap::Args;
+use serde::Serialize;
+
+use super::args::{Audited, SpaceArgs};
+use super::survey::{Shape, Survey};
+use super::{Context, Run};
+use crate::analysis::leans;
+use crate::analysis::list::List;
+use crate::analysis::lookup::Found;
+use crate::error::Result;
+use crate::job::Job;
+use crate::math::stats;
+use crate::model::{Space, WordId};
+use crate::report::Value;
+
+/// Measure relative norm distance: how much further words are from one group than from another
+#[derive(Clone, Debug, PartialEq, Serialize, Args)]
+#[command(after_help = "A negative value is nearer to A.\n
+Examples:\n  firth norm-distance\n  firth norm-distance list:weat-female-names list:weat-male-names --words @jobs.txt")]
+pub struct NormDistance {
+    /// The first group [default: the pairs' first words]
+    #[arg(requires = "b", conflicts_with = "pairs")]
+    pub a: Option<List>,
+    /// The second group [default: their second words]
+    pub b: Option<List>,
+    /// The pairs and the words.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub audited: Audited,
+    /// Which rows.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub space: SpaceArgs,
+}
+
+impl NormDistance {
+    /// Each group's escaped name and its words.
+    fn groups(&self, space: &Space, job: &Job) -> Result<[(String, Vec<WordId>); 2]> {
+        let group = |list: &List, what| -> Result<_> {
+            let ids = Found::in_space(space, &list.words(job)?, what, job).need_some(what)?.ids;
+            Ok((list.name().map_or_else(|| space.words().label(ids[0]).shown, |_| list.title()), ids))
+        };
+        if let Some((a, b)) = self.a.as_ref().zip(self.b.as_ref()) {
+            return Ok([group(a, "words of A")?, group(b, "words of B")?]);
+        }
+        let direction = self.audited.direction(space, job)?;
+        Ok([0, 1].map(|end| (direction.poles()[end].shown.clone(), direction.pairs.iter().filter_map(|pair| pair[end].id).collect())))
+    }
+}
+
+impl Run for NormDistance {
+    type Answer = Survey;
+
+    fn run(&self, cx: &Context) -> Result<Survey> {
+        let (space, job) = (self.space.resolve(cx)?, &cx.job);
+        let (groups, found) = (self.groups(&space, job)?, self.audited.found(&space, job)?);
+        let centres = groups.each_ref().map(|(_, ids)| leans::centre(&space, ids));
+        let distances: Vec<_> = found.ids.iter().map(|&id| centres.each_ref().map(|centre| leans::distance(&space, id, centre))).collect();
+        let members = |ids: &[WordId]| Value::list(ids.iter().map(|&id| space.words().label(id)));
+        let [(a, first), (b, second)] = &groups;
+        let survey = Survey {
+            title: format!("{}: nearer {a} ◂ ▸ nearer {b}", self.audited.words.title()),
+            reading: format!("A bar is a word's distance from the middle of the group of {a}, less that from the group of {b}."),
+            shape: Shape::Bars(format!("distance from the group of {a}, less that from the group of {b}")),
+            columns: &["difference", "distance_a", "distance_b"],
+            rows: found.ids.iter().zip(&distances).map(|(&id, &[a, b])| (id, [a - b, a, b].map(Into::into).into())).collect(),
+            results: vec![("relative_norm_distance", stats::mean(&distances.iter().map(|[a, b]| a - b).collect::<Vec<_>>()))],
+            settings: vec![("a", members(first)), ("b", members(second))],
+            missing: found.missing,
+            space,
+        };
+        Ok(survey.sorted())
+    }
+}

@@ -1,0 +1,171 @@
+//! The Bias pane: the views of an audit, and the key that steps through them.
+
+mod debias;
+mod leans;
+mod survey;
+mod weat;
+
+pub use debias::DebiasView;
+pub use leans::BiasView;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+pub use survey::SurveyView;
+pub use weat::WeatView;
+
+use super::lists;
+use crate::analysis::built_in_lists;
+use crate::analysis::list::List;
+use crate::model::Label;
+use crate::query::Query;
+use crate::query::amplification::Amplification;
+use crate::query::args::{Audited, SpaceArgs};
+use crate::query::bias::Bias;
+use crate::query::debias::Debias;
+use crate::query::directions::Directions;
+use crate::query::indirect::Indirect;
+use crate::query::norm_distance::NormDistance;
+use crate::text;
+use crate::tui::keys::{Binding, bind};
+use crate::tui::screen::Screen;
+use crate::tui::session::Session;
+use crate::tui::view::Reply;
+use crate::tui::widgets;
+
+/// A view of the audit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Leans,
+    Directions,
+    Weat,
+    Counts,
+    Indirect,
+    Distance,
+    Debias,
+}
+
+const STAGES: [(Stage, &str); 7] = [
+    (Stage::Leans, "leans"),
+    (Stage::Directions, "two directions"),
+    (Stage::Weat, "WEAT"),
+    (Stage::Counts, "counts"),
+    (Stage::Indirect, "indirect"),
+    (Stage::Distance, "distance"),
+    (Stage::Debias, "debias"),
+];
+
+const fn view_key<A>(action: A) -> Binding<A> {
+    bind("v", action, "view", "the next view of the audit, on the same pairs and words")
+}
+
+const fn pairs_key<A>(action: A) -> Binding<A> {
+    bind("p", action, "pairs", "choose the direction: gender, size, age or pairs of your own")
+}
+
+const fn words_key<A>(action: A) -> Binding<A> {
+    bind("L", action, "word list", "choose the words to measure")
+}
+
+const fn debias_key<A>(action: A) -> Binding<A> {
+    bind("D", action, "debias", "make a debiased copy of the model, beside the original")
+}
+
+impl Stage {
+    /// Whether the current model has the parts for it.
+    fn is_possible(self, session: &Session) -> bool {
+        session.model().is_some_and(|model| match self {
+            Self::Counts => model.vectors.is_some() && model.counts.is_some(),
+            Self::Debias => model.vectors.is_some(),
+            _ => true,
+        })
+    }
+
+    /// Shows the next view that is possible, on what the session is auditing.
+    fn next(self, session: &Session) -> Reply {
+        let mut later = STAGES.iter().map(|stage| stage.0).skip(self as usize + 1);
+        let (audited, space) = (session.audited.clone(), SpaceArgs::default());
+        Reply::show(match later.find(|stage| stage.is_possible(session)).unwrap_or(Self::Leans) {
+            Self::Leans => Query::from(Bias { pairs: audited.pairs, words: audited.words, ..Bias::default() }),
+            Self::Directions => Directions { against: another_direction(&audited, session), audited, space }.into(),
+            Self::Weat => weat::example(session).into(),
+            Self::Counts => Amplification { audited }.into(),
+            Self::Indirect => {
+                Indirect { word: session.focus().filter(|word| session.knows(word)).cloned(), audited, space }.into()
+            }
+            Self::Distance => NormDistance { a: None, b: None, audited, space }.into(),
+            Self::Debias => Debias::preview(audited).into(),
+        })
+    }
+
+    /// Names the views in the top row of an area, and takes that row off it.
+    fn draw_strip(self, screen: &mut Screen, area: &mut Rect) {
+        let possible: Vec<_> =
+            STAGES.iter().filter(|stage| stage.0 == self || stage.0.is_possible(screen.session)).collect();
+        let chosen = possible.iter().take_while(|stage| stage.0 != self).count();
+        let mut line = widgets::choices(possible.iter().map(|stage| stage.1), chosen, screen.theme);
+        line.spans.insert(0, " ".into());
+        screen.put(widgets::take_top(area, usize::from(area.height > 10)), 0, line);
+    }
+}
+
+/// A second direction that the model has, if it has one.
+fn another_direction(audited: &Audited, session: &Session) -> List {
+    let names =
+        ["wealth"].into_iter().chain(built_in_lists::all().filter(|list| list.has_pairs()).map(|list| list.name));
+    let usable = names.map(List::built_in).find(|list| *list != audited.pairs && lists::has_pair(list, session));
+    usable.unwrap_or_else(|| audited.pairs.clone())
+}
+
+/// A word, a bar to either side that is full at `largest`, and its value, in `width` cells.
+fn bar_row(
+    screen: &Screen,
+    label: &Label,
+    is_selected: bool,
+    [value, largest]: [f64; 2],
+    width: usize,
+) -> Line<'static> {
+    let room = width.saturating_sub(9);
+    let word_width = (room * 2 / 5).clamp(room.min(13), 24);
+    let mut line = Line::from_iter(widgets::word(screen, label, word_width, is_selected, Style::new()));
+    line.extend(widgets::signed_bar(value / largest, (room - word_width) / 2, screen.theme));
+    line.push_span(if value.is_nan() { "      –".into() } else { format!(" {}", text::signed(value, 3)) });
+    line
+}
+
+/// The size of the largest of some values, which is above zero.
+fn largest(values: impl Iterator<Item = f64>) -> f64 {
+    values.fold(f64::MIN_POSITIVE, |largest, value| largest.max(value.abs()))
+}
+
+/// A name, and a figure against the right edge of an area.
+fn figure(name: &str, value: String, style: Style, area: Rect) -> Line<'static> {
+    let room = usize::from(area.width).saturating_sub(text::width(&value));
+    Line::from_iter([text::pad(name, room).into(), Span::styled(value, style)])
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::tui::testing::Explorer;
+
+    #[test]
+    fn one_key_steps_through_the_audit_on_the_same_pairs_and_words() {
+        let mut explorer = Explorer::on(&["sample:tiny"]);
+        explorer.run("bias --pairs big:small --words list:animals");
+        for shown in
+            ["animals on two directions", "effect size", "owed to small ← → big", "nearer big", "animals on small"]
+        {
+            explorer.press("v").shows(shown);
+        }
+    }
+
+    #[test]
+    fn debiasing_is_previewed_and_then_makes_a_model_beside_the_original() {
+        let mut explorer = Explorer::on(&["sample:tiny"]);
+        explorer.run(&format!(
+            "train {}/sample_models/tiny.txt --method svd --dim 12 --min-count 1",
+            env!("CARGO_MANIFEST_DIR")
+        ));
+        explorer.run("amplification").shows("in the counts and in the vectors").press("v v v").shows("what is left");
+        explorer.press("D").shows("-debiased").press("v").shows("+0.0");
+    }
+}

@@ -1,0 +1,190 @@
+//! The views of the audit that measure each word: two directions, amplification, indirect bias and norm distance.
+
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use super::{Stage, bar_row, figure, largest};
+use crate::analysis::list::List;
+use crate::error::Result;
+use crate::model::Term;
+use crate::plot::Plot;
+use crate::query::Query;
+use crate::query::args::{Audited, SpaceArgs};
+use crate::query::survey::{Shape, Survey};
+use crate::report::Value;
+use crate::tui::keys::{Binding, Step, bind};
+use crate::tui::panes::{lists, options};
+use crate::tui::screen::Screen;
+use crate::tui::session::Session;
+use crate::tui::view::{Reply, View};
+use crate::tui::widgets::{self, Cursor, PlotCursor, Zoom};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Action {
+    View,
+    Pairs,
+    Against,
+    Words,
+    Space,
+    Zoom(Zoom),
+}
+
+/// Any command whose answer is a survey.
+pub struct SurveyView {
+    query: Query,
+    stage: Stage,
+    row: Cursor,
+    point: PlotCursor,
+}
+
+/// A survey's view, what it audits and its space, if it has a choice of them.
+fn parts(query: &mut Query) -> Option<(Stage, &mut Audited, Option<&mut SpaceArgs>)> {
+    Some(match query {
+        Query::Directions(query) => (Stage::Directions, &mut query.audited, Some(&mut query.space)),
+        Query::Amplification(query) => (Stage::Counts, &mut query.audited, None),
+        Query::Indirect(query) => (Stage::Indirect, &mut query.audited, Some(&mut query.space)),
+        Query::NormDistance(query) => (Stage::Distance, &mut query.audited, Some(&mut query.space)),
+        _ => return None,
+    })
+}
+
+impl SurveyView {
+    fn is_scatter(&self) -> bool {
+        matches!(self.stage, Stage::Directions | Stage::Counts)
+    }
+
+    fn at(&self, survey: &Survey) -> usize {
+        if self.is_scatter() { self.point.at(survey.rows.len()) } else { self.row.at(survey.rows.len()) }
+    }
+}
+
+impl View for SurveyView {
+    type Answer = Survey;
+    type Action = Action;
+    const KEYS: &'static [Binding<Action>] = &[
+        super::view_key(Action::View),
+        super::pairs_key(Action::Pairs),
+        bind("P", Action::Against, "y pairs", "choose the second direction"),
+        super::words_key(Action::Words),
+        Zoom::In.key(Action::Zoom(Zoom::In)),
+        Zoom::Out.key(Action::Zoom(Zoom::Out)),
+        Zoom::Pan.key(Action::Zoom(Zoom::Pan)),
+        Zoom::Whole.key(Action::Zoom(Zoom::Whole)),
+        options::space_key(Action::Space),
+    ];
+
+    fn open(query: &Query, _: &mut Session) -> Option<Self> {
+        let mut query = query.clone();
+        Some(Self { stage: parts(&mut query)?.0, query, row: Cursor::default(), point: PlotCursor::default() })
+    }
+
+    fn query(&self, _: &Session) -> Option<Query> {
+        Some(self.query.clone())
+    }
+
+    fn step(&mut self, step: Step, survey: &Survey) {
+        if self.is_scatter() {
+            self.point.step(step, &survey.picture())
+        } else {
+            self.row.step(step, survey.rows.len())
+        }
+    }
+
+    fn selected(&self, survey: &Survey) -> Option<Term> {
+        Some(survey.label(self.at(survey)).term)
+    }
+
+    fn offers(&self, action: Action, _: Option<&Survey>, session: &Session) -> bool {
+        match action {
+            Action::Against => self.stage == Stage::Directions,
+            Action::Space => self.stage != Stage::Counts && options::has_spaces(session),
+            Action::Zoom(zoom) => self.is_scatter() && self.point.can(zoom),
+            Action::View | Action::Pairs | Action::Words => true,
+        }
+    }
+
+    fn act(&mut self, action: Action, survey: Option<&Survey>, session: &mut Session) -> Result<Reply> {
+        let Some((stage, audited, space)) = parts(&mut self.query) else { return Ok(Reply::Done) };
+        Ok(match action {
+            Action::View => {
+                session.audited = audited.clone();
+                stage.next(session)
+            }
+            Action::Pairs | Action::Against => lists::pair_menu("direction"),
+            Action::Words => lists::word_menu(Vec::new(), session),
+            Action::Space => space.map_or(Reply::Done, |space| options::next_space(space, session)),
+            Action::Zoom(zoom) => {
+                survey.into_iter().for_each(|survey| self.point.zoom(zoom, &survey.picture()));
+                Reply::Done
+            }
+        })
+    }
+
+    fn accept(&mut self, action: Action, text: &str, _: Option<&Survey>, session: &mut Session) -> Result<Reply> {
+        (self.row, self.point) = Default::default();
+        match (action, &mut self.query) {
+            (Action::Against, Query::Directions(query)) => {
+                return lists::accept("pairs", text, &mut query.against, session);
+            }
+            (Action::Pairs, Query::NormDistance(query)) => (query.a, query.b) = (None, None),
+            _ => {}
+        }
+        parts(&mut self.query).map_or(Ok(Reply::Done), |(_, audited, _)| match action {
+            Action::Words => lists::accept("words", text, &mut audited.words, session),
+            _ => lists::accept("pairs", text, &mut audited.pairs, session),
+        })
+    }
+
+    fn follow(&mut self, word: &Term, survey: Option<&Survey>, session: &Session) {
+        if let Query::Indirect(query) = &mut self.query {
+            (query.word, self.row) = (Some(word.clone()), Cursor::default());
+        } else if let Some(survey) = survey
+            && let Some(row) = survey.rows.iter().position(|row| Some(row.0) == session.find(word))
+        {
+            self.step(Step::To(row), survey);
+        }
+    }
+
+    fn take_marks(&mut self, session: &Session) {
+        let words = if session.marked.is_empty() { Audited::default().words } else { List::of(&session.marked) };
+        parts(&mut self.query).into_iter().for_each(|(_, audited, _)| audited.words = words.clone());
+    }
+
+    fn switch_model(&mut self, _: &Session) {
+        parts(&mut self.query).and_then(|parts| parts.2).into_iter().for_each(|space| *space = SpaceArgs::default());
+    }
+
+    fn draw(&mut self, screen: &mut Screen, mut area: Rect, survey: &Survey) {
+        self.stage.draw_strip(screen, &mut area);
+        let (panel, detail) = screen.beside(area, if self.is_scatter() { 70 } else { 58 });
+        let (inner, rows) = (screen.panel(panel, &survey.title), survey.rows.len());
+        if let Shape::Bars(_) = survey.shape {
+            let largest = largest((0..rows).map(|row| survey.value(row, 0)));
+            widgets::list(screen, inner, &mut self.row, rows, |screen, row, is_selected| {
+                bar_row(screen, &survey.label(row), is_selected, [survey.value(row, 0), largest], inner.width.into())
+            });
+        } else {
+            self.point.draw(screen, inner, survey.picture(), &[]);
+        }
+        screen.caption(panel, format!("{} {}", self.point.remark(), options::caption(&survey.space, None)).trim());
+        if let Some(area) = detail {
+            draw_detail(screen, area, survey, self.at(survey));
+        }
+    }
+
+    fn plot(&self, survey: &Survey) -> Option<Plot> {
+        Some(self.point.framed(survey.picture()))
+    }
+}
+
+fn draw_detail(screen: &mut Screen, panel: Rect, survey: &Survey, at: usize) {
+    let (theme, mut area) = (screen.theme, screen.panel(panel, &crate::text::plural(survey.rows.len(), "word")));
+    let line = |name: &str, value: &Value, style| figure(&name.replace('_', " "), value.shown(), style, area);
+    let mut lines: Vec<Line> =
+        survey.results.iter().map(|(name, value)| line(name, &(*value).into(), theme.title)).collect();
+    lines.extend([Line::default(), Span::styled(survey.label(at).shown, theme.key).into()]);
+    lines.extend(survey.columns.iter().zip(&survey.rows[at].1).map(|(name, value)| line(name, value, Style::new())));
+    screen.write(&mut area, lines);
+    screen.write_wrapped(&mut area, &format!("\n{}", survey.reading), theme.faint);
+}

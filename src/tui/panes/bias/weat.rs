@@ -1,0 +1,204 @@
+//! The WEAT view: each word's association, and the result against what chance gives.
+
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use super::{Stage, bar_row, figure, largest};
+use crate::analysis::list::List;
+use crate::analysis::weat::{PUBLISHED, Published, SETS};
+use crate::error::Result;
+use crate::job::Job;
+use crate::math::permutation::Permutations;
+use crate::model::Term;
+use crate::plot::Ink;
+use crate::query::args::SpaceArgs;
+use crate::query::weat::{Associations, Weat};
+use crate::query::{Query, words};
+use crate::report::Value;
+use crate::text;
+use crate::tui::keys::{Binding, Step, bind};
+use crate::tui::panes::{lists, options};
+use crate::tui::screen::Screen;
+use crate::tui::session::Session;
+use crate::tui::view::{Reply, View};
+use crate::tui::widgets::{self, Cursor};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Action {
+    View,
+    Test,
+    Space,
+}
+
+/// A test's words and its result.
+pub struct WeatView {
+    query: Weat,
+    cursor: Cursor,
+}
+
+/// A published test of which the model has most words, or else one made of what is being audited.
+pub fn example(session: &Session) -> Weat {
+    let (job, knows) = (Job::default(), |word: &Term| session.find(word).is_some());
+    let is_known = |list: &List| {
+        list.words(&job).is_ok_and(|words| 2 * words.iter().filter(|word| knows(word)).count() > words.len())
+    };
+    let from_career = PUBLISHED.iter().skip_while(|test| test.name != "career").chain(&PUBLISHED);
+    if let Some(test) = from_career.into_iter().find(|test| test.lists().iter().all(is_known)) {
+        return Weat::of([List::of([test.name])]);
+    }
+    let (pairs, mut words) =
+        (session.audited.pairs.pairs(&job).unwrap_or_default(), session.audited.words.words(&job).unwrap_or_default());
+    words.retain(knows);
+    words.truncate(50);
+    let (x, y) = words.split_at(words.len() / 2);
+    Weat::of([
+        List::of(x),
+        List::of(y),
+        List::of(pairs.iter().map(|pair| &pair.0)),
+        List::of(pairs.iter().map(|pair| &pair.1)),
+    ])
+}
+
+impl View for WeatView {
+    type Answer = Associations;
+    type Action = Action;
+    const KEYS: &'static [Binding<Action>] = &[
+        super::view_key(Action::View),
+        bind("t", Action::Test, "test", "choose a published test, or four lists of your own"),
+        options::space_key(Action::Space),
+    ];
+
+    fn open(query: &Query, _: &mut Session) -> Option<Self> {
+        Some(Self { query: query.downcast::<Weat>()?.clone(), cursor: Cursor::default() })
+    }
+
+    fn query(&self, _: &Session) -> Option<Query> {
+        Some(self.query.clone().into())
+    }
+
+    fn step(&mut self, step: Step, answer: &Associations) {
+        self.cursor.step(step, answer.test.parts.len());
+    }
+
+    fn selected(&self, answer: &Associations) -> Option<Term> {
+        self.cursor.of(&answer.test.parts).map(|part| answer.space.words().label(part.id).term)
+    }
+
+    fn offers(&self, action: Action, _: Option<&Associations>, session: &Session) -> bool {
+        action != Action::Space || options::has_spaces(session)
+    }
+
+    fn act(&mut self, action: Action, _: Option<&Associations>, session: &mut Session) -> Result<Reply> {
+        Ok(match action {
+            Action::View => Stage::Weat.next(session),
+            Action::Test => {
+                let item = |test: &Published| (test.name.into(), test.sets.join(", "));
+                let own = (lists::TYPE_OWN.into(), "four lists: X Y A B".into());
+                Reply::Choose { title: "tests", items: [own].into_iter().chain(PUBLISHED.iter().map(item)).collect() }
+            }
+            Action::Space => options::next_space(&mut self.query.space, session),
+        })
+    }
+
+    fn accept(&mut self, _: Action, text: &str, _: Option<&Associations>, _: &mut Session) -> Result<Reply> {
+        if text == lists::TYPE_OWN {
+            let text = self.query.lists().map(|lists| lists.map(|list| list.to_string()).join(" ")).unwrap_or_default();
+            return Ok(Reply::Ask { prompt: "X Y A B", text });
+        }
+        if !text.is_empty() {
+            self.query.sets = words::split(text).iter().map(|list| list.parse()).collect::<Result<_>>()?;
+            self.cursor = Cursor::default();
+        }
+        Ok(Reply::Done)
+    }
+
+    fn switch_model(&mut self, _: &Session) {
+        self.query.space = SpaceArgs::default();
+    }
+
+    fn draw(&mut self, screen: &mut Screen, mut area: Rect, answer: &Associations) {
+        Stage::Weat.draw_strip(screen, &mut area);
+        let ((panel, detail), parts, names) = (screen.beside(area, 56), &answer.test.parts, answer.names());
+        // A target leans to A or B, and an attribute to X or Y.
+        let ends = if parts[self.cursor.at(parts.len())].set < 2 { [3, 2] } else { [1, 0] };
+        let inner = screen.panel(panel, &format!("{} ◂ ▸ {}", names[ends[0]], names[ends[1]]));
+        screen.caption(panel, &options::caption(&answer.space, None));
+        let largest = largest(parts.iter().map(|part| part.association));
+        widgets::list(screen, inner, &mut self.cursor, parts.len(), |screen, row, is_selected| {
+            let (part, width) = (parts[row], usize::from(inner.width).saturating_sub(1));
+            let mut line =
+                bar_row(screen, &answer.space.words().label(part.id), is_selected, [part.association, largest], width);
+            line.spans.insert(0, Span::styled(SETS[part.set], screen.theme.ink(Ink::Series(2 + part.set))));
+            line
+        });
+        if let Some(area) = detail {
+            draw_result(screen, area, answer, self.cursor.at(parts.len()));
+        }
+    }
+}
+
+fn draw_result(screen: &mut Screen, panel: Rect, answer: &Associations, at: usize) {
+    let (theme, test, mut area) = (screen.theme, &answer.test, screen.panel(panel, "does X go with A, and Y with B?"));
+    let set = |(set, name): (usize, String)| {
+        let mut line = figure(
+            &format!("  {name}"),
+            test.parts.iter().filter(|part| part.set == set).count().to_string(),
+            theme.faint,
+            Rect { width: area.width.saturating_sub(1), ..area },
+        );
+        line.spans.insert(0, Span::styled(SETS[set], theme.ink(Ink::Series(2 + set))));
+        line
+    };
+    let (part, shown) = (test.parts[at], |value: f64| Value::from(value).shown());
+    let mut lines: Vec<Line> = answer.names().into_iter().enumerate().map(set).collect();
+    lines.extend([
+        Line::default(),
+        figure("effect size", shown(test.effect_size), theme.title, area),
+        figure(
+            &format!("  without {}", answer.space.words().label(part.id).shown),
+            shown(part.effect_size_without),
+            Style::new(),
+            area,
+        ),
+        figure(
+            if test.permutations.exact { "p, exact" } else { "p, sampled" },
+            shown(test.p_value()),
+            theme.title,
+            area,
+        ),
+    ]);
+    screen.write(&mut area, lines);
+    screen.write_wrapped(
+        &mut area,
+        &answer.verdict(),
+        if test.carrier().is_some() { theme.note } else { Style::new() },
+    );
+    if area.height >= 4 {
+        let splits = [test.permutations.as_extreme(1.0), test.permutations.splits.len()].map(text::thousands);
+        let remark = format!("{} of {} splits reach ↑", splits[0], splits[1]);
+        screen.caption(panel, &remark);
+        let height = usize::from(area.height - 1).min(10);
+        draw_splits(screen, widgets::take_bottom(&mut area, height), &test.permutations);
+    }
+}
+
+/// A histogram of the statistic over the splits, with an arrow under the one that was observed.
+fn draw_splits(screen: &mut Screen, area: Rect, permutations: &Permutations) {
+    let (width, rows) = (usize::from(area.width).max(1), usize::from(area.height) - 1);
+    let (low, high) =
+        permutations.splits.iter().fold((f64::MAX, f64::MIN), |(low, high), &split| (low.min(split), high.max(split)));
+    let bin = |split: f64| (((split - low) / (high - low) * width as f64) as usize).min(width - 1);
+    let (mut counts, observed) = (vec![0usize; width], bin(permutations.observed));
+    permutations.splits.iter().for_each(|&split| counts[bin(split)] += 1);
+    let most = counts.iter().copied().max().unwrap_or(1);
+    for row in 0..rows {
+        let cell = |(bin, &count): (usize, &usize)| {
+            let eighths = (count * rows * 8).div_ceil(most).saturating_sub(8 * (rows - 1 - row)).min(8);
+            let style = if bin >= observed { screen.theme.matched } else { screen.theme.faint };
+            Span::styled([" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"][eighths], style)
+        };
+        screen.put(area, row, counts.iter().enumerate().map(cell).collect::<Line>());
+    }
+    screen.put(area, rows, Span::styled(text::pad_start("↑", observed + 1), screen.theme.matched));
+}

@@ -1,0 +1,66 @@
+//! Maps, figures and the bias audit from the shell.
+
+use std::f64::consts::FRAC_1_SQRT_2;
+
+use crate::support::{Folder, VECTORS, assert_near, column};
+
+#[test]
+fn the_textbooks_vectors_have_their_counts_and_their_angle() {
+    let answer = Folder::new().json("sample:textbook map cherry,digital,information -x data -y computer");
+    assert_eq!(
+        (column(&answer, "x"), column(&answer, "y")),
+        ([8.0, 1683.0, 3982.0].map(Into::into).into(), [2.0, 1670.0, 3325.0].map(Into::into).into())
+    );
+    assert_near(
+        &answer["summary"]["angles"][2]["degrees"],
+        (1670f64.atan2(1683.0) - 3325f64.atan2(3982.0)).to_degrees(),
+        1e-9,
+    );
+}
+
+#[test]
+fn one_word_and_identical_vectors_are_drawn_by_every_method() {
+    let folder =
+        Folder::new().with("one.txt", "alone 1 2 3\n").with("same.txt", "alone 1 2 3\nb 1 2 3\nc 1 2 3\nd 1 2 3\n");
+    for model in ["one.txt", "same.txt"] {
+        for method in ["pca", "tsne", "axes", "tree"] {
+            let ran = folder.run(&format!("{model} map --method {method} --format table"));
+            assert!(ran.status == 0 && ran.out.contains("alone") && !ran.out.contains("NaN"), "{ran:?}");
+        }
+    }
+}
+
+#[test]
+fn no_words_and_too_many_get_a_message() {
+    let folder = Folder::new().with("many.txt", (0..5001).map(|row| format!("w{row} 1 {row}\n")).collect::<String>());
+    folder.fails("many.txt map ''", 2, &["the list of words is empty"]);
+    folder.fails("many.txt map --top 9000", 2, &["at most 5,000 words, not 5,001", "--top 2000"]);
+}
+
+#[test]
+fn a_figure_records_its_command_and_replaces_nothing_unasked() {
+    let folder = Folder::new().with("v.txt", VECTORS);
+    folder.json("v.txt map man:woman,king:queen -o map.svg");
+    assert_eq!(folder.run("v.txt analogy king - man + woman --export sum.svg").status, 0);
+    for (file, command) in [("map.svg", "firth v.txt map "), ("sum.svg", "firth v.txt analogy king")] {
+        let figure = std::fs::read_to_string(folder.path(file)).unwrap();
+        assert!(figure.contains(&format!("<desc>{command}")) && figure.contains(">queen</text>"), "{figure}");
+    }
+    folder.fails("v.txt map -o map.svg", 2, &["--force"]);
+    folder.fails("v.txt vector king --export king.svg", 2, &["no picture"]);
+}
+
+#[test]
+fn relative_norm_distance_is_between_unit_vectors() {
+    let answer = Folder::new().with("v.txt", VECTORS).json("v.txt norm-distance woman man --words king");
+    assert_near(&answer["summary"]["relative_norm_distance"], 2f64.sqrt() - (2.0 - 2.0 * FRAC_1_SQRT_2).sqrt(), 1e-9);
+}
+
+#[test]
+fn debiasing_writes_a_new_model_in_which_a_pair_is_equidistant() {
+    let folder = Folder::new().with("v.txt", VECTORS);
+    folder.fails("v.txt debias --pairs woman:man", 2, &["-o FILE"]);
+    folder.json("v.txt debias --pairs woman:man --keep queen --equalise woman:man --words king -o new.firth");
+    let cosines = column(&folder.json("new.firth neighbours king --only man,woman"), "cosine");
+    assert_near(&cosines[0], cosines[1].as_f64().unwrap(), 1e-6);
+}
