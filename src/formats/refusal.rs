@@ -96,10 +96,6 @@ pub(super) fn by_signature(head: &Head) -> Result<()> {
             "import pyarrow.parquet as pq, numpy as np; t=pq.read_table('IN'); \
              np.savez('out.npz', words=t['word'].to_pylist(), vectors=t['embedding'].to_pylist())",
         )),
-        [b'G', b'G', b'U', b'F', 0..32, ..] => unread("a GGUF file").hint(python(
-            "import gguf, numpy as np; r=gguf.GGUFReader('IN'); t=next(t for t in r.tensors if t.name=='token_embd.weight'); \
-             np.savez('out.npz', words=r.fields['tokenizer.ggml.tokens'].contents(), vectors=gguf.dequantize(t.data, t.tensor_type))",
-        )),
         [b'F', b'i', b'F', b'u', 0, ..] => unread("a finalfusion file")
             .hint("convert it, with its name in place of IN:\nfinalfusion convert -f finalfusion -t textdims --unnormalize IN out.vec"),
         [0x89, b'H', b'D', b'F', ..] => unread("an HDF5 file").hint("load it with h5py, then: np.savez('out.npz', words=words, vectors=vectors)"),
