@@ -8,7 +8,7 @@ use super::typed_text;
 use crate::corpus::{self, Tokeniser};
 use crate::error::{Error, ErrorKind, Result};
 use crate::job::Job;
-use crate::model::{Design, Label, Space, Term, WordId};
+use crate::model::{Design, Label, Space, Term, Vocabulary, WordId};
 use crate::text;
 
 /// A word near a gap, which the model knows as a context.
@@ -22,7 +22,8 @@ pub struct Clue {
 
 enum Evidence {
     Column(WordId),
-    Vector(Word),
+    /// A vector, with the weight that its rarity gives it.
+    Vector(Word, f64),
 }
 
 /// A text with gaps, and the clues that it gives.
@@ -75,8 +76,10 @@ impl Gap {
                 let contexts = rows.weigher().counts().contexts();
                 contexts.find(&term).filter(|&id| rows.uses(id)).map(|id| (contexts.label(id), Evidence::Column(id)))
             }
-            None => (space.words().find(&term).and_then(|id| Word::at(space, id)))
-                .map(|word| (word.label.clone(), Evidence::Vector(word))),
+            None => space.words().find(&term).and_then(|id| {
+                let word = Word::at(space, id)?;
+                Some((word.label.clone(), Evidence::Vector(word, rarity(space.words(), id))))
+            }),
         };
         let Some((label, evidence)) = found else { return false };
         match self.clues.iter_mut().find(|clue| clue.label == label) {
@@ -86,10 +89,10 @@ impl Gap {
         true
     }
 
-    /// What a clue says for a word: their weighted count or their cosine, once for each time that it was seen.
+    /// What a clue says for a word: their weighted count or weighted cosine, once for each time that it was seen.
     pub fn support(&self, word: WordId, clue: &Clue) -> f64 {
         let once = match &clue.evidence {
-            Evidence::Vector(other) => Some(self.space.cosine(word, &other.unit)),
+            Evidence::Vector(other, rarity) => Some(rarity * self.space.cosine(word, &other.unit)),
             &Evidence::Column(context) => self.space.weighted().and_then(|rows| {
                 let count = rows.weigher().counts().count(word, context).filter(|&count| count > 0.0)?;
                 Some(rows.weigher().value(word, context, count))
@@ -111,6 +114,17 @@ impl Gap {
         scored.truncate(k);
         Ok(scored)
     }
+}
+
+/// a / (a + p(w)), which keeps "the" from drowning the other clues (Arora, Liang and Ma 2017). Without frequencies,
+/// p(w) is what Zipf's law gives the word's row.
+fn rarity(words: &Vocabulary, id: WordId) -> f64 {
+    const A: f64 = 1e-3;
+    let share = match words.frequencies() {
+        Some(all) => all[id.row()] as f64 / all.iter().map(|&count| count as f64).sum::<f64>().max(1.0),
+        None => 1.0 / ((id.row() + 1) as f64 * (words.len() as f64).ln_1p()),
+    };
+    A / (A + share)
 }
 
 fn shown(word: &[u8]) -> String {
@@ -135,6 +149,12 @@ fn tokens(line: &str, hidden: Option<&Term>, tokeniser: &Tokeniser) -> Vec<Optio
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_frequent_clue_weighs_little() {
+        let words = Vocabulary::from_iter(["the", "frog"]).with_frequencies(vec![999, 1]);
+        assert_eq!([rarity(&words, WordId(0)), rarity(&words, WordId(1))], [0.001, 0.5]);
+    }
 
     #[test]
     fn a_fillers_score_is_the_sum_of_its_cells() {

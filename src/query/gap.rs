@@ -14,7 +14,7 @@ use crate::report::{self, Report, Value};
 /// Guess a missing word from the words around it
 ///
 /// Each word near the gap is a clue. A candidate scores the sum of its weighted counts with the clues or, with
-/// vectors, of its cosines with them.
+/// vectors, of its cosines with them, in which frequent clues count for less.
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
 #[command(after_help = "Examples:\n  firth sample:tiny gap I drink a cup of _\n  \
     firth gap The zib barked. We took the zib for a walk. --word zib")]

@@ -163,14 +163,17 @@ impl Answer for Update {
         });
         let all = moved.into_iter().map(target(Ink::Selected)).chain(still.into_iter().map(target(Ink::Plain)));
         // The frame holds every vector, shown or not, so that it does not jump from step to step.
-        let reach = after.targets.iter().chain(&after.contexts).flatten().fold(0.5, |most, at| at.abs().max(most));
-        let reach = (reach * 4.0).ceil() / 4.0;
-        let axes = [[[-reach, 0.0], [reach, 0.0]], [[0.0, -reach], [0.0, reach]]];
+        let ends = |axis: usize| {
+            let values = || after.targets.iter().chain(&after.contexts).map(move |at| 4.0 * at[axis]);
+            [values().fold(0.0, f64::min).floor() / 4.0, values().fold(0.0, f64::max).ceil() / 4.0]
+        };
+        let axes = [ends(0).map(|x| [x, 0.0]), ends(1).map(|y| [0.0, y])];
         let strokes = axes.map(|ends| Stroke::new(ends, Ink::Faint)).into();
-        let mut plot = Plot { title: "● target  × context".into(), strokes, ..Plot::default() };
+        let mut plot = Plot { title: "● target  × context'".into(), strokes, ..Plot::default() };
         for (word, from, to, mark, ink) in all.chain(contexts) {
             let (from, to) = (from[word.row()], to[word.row()]);
-            plot.points.push(Point { mark, ..Point::new(to, words.label(word).shown, ink) });
+            let label = words.label(word).shown + if mark == Mark::Cross { "'" } else { "" };
+            plot.points.push(Point { mark, ..Point::new(to, label, ink) });
             plot.strokes.extend((from != to).then(|| Stroke::new([from, to], ink)));
         }
         Some(plot)

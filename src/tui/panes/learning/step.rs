@@ -142,7 +142,7 @@ fn draw_working(screen: &mut Screen, area: Rect, update: &Update) {
     if is_roomy {
         let inputs: Vec<_> = example.input_words().into_iter().map(|word| words.label(word).shown).collect();
         let predicted = Span::styled(words.label(example.sentence[example.predicted]).shown, theme.positive);
-        let task = ["from ".into(), Span::styled(inputs.join(", "), theme.matched), " predict ".into(), predicted];
+        let task = ["from ".into(), Span::styled(inputs.join(", "), theme.selected), " predict ".into(), predicted];
         screen.write(&mut inner, [Line::from_iter(task), Line::default()]);
     }
 
@@ -170,7 +170,7 @@ fn window(Taken { words, example, .. }: &Taken, theme: &Theme) -> Vec<Span<'stat
         let [open, close] = [mark("[", example.window.iter().min()), mark("]", example.window.iter().max())];
         let style = match position {
             _ if position == example.predicted => theme.positive,
-            _ if example.inputs.contains(&position) => theme.matched,
+            _ if example.inputs.contains(&position) => theme.selected,
             _ => Style::new(),
         };
         Span::styled(format!("{open}{}{close}", words.label(word).shown), style)

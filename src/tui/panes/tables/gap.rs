@@ -95,7 +95,8 @@ impl View for GapView {
 
     fn draw(&mut self, screen: &mut Screen, area: Rect, Fillers { gap, best }: &Fillers) {
         let (theme, words, at) = (screen.theme, gap.space.words(), self.row.at(best.len()));
-        let measure = if gap.space.dense().is_some() { "cosines".into() } else { name_space(&gap.space) };
+        let measure =
+            if gap.space.dense().is_some() { "cosines, weighted by rarity".into() } else { name_space(&gap.space) };
         let mut inner = screen.panel(area, &format!("what fits the gap, by {}", measure.replace(" rows", "")));
         for sentence in gap.sentences.iter().take(usize::from(inner.height) / 3) {
             let token = |(word, is_clue): &(Option<String>, bool)| match word {
