@@ -16,6 +16,17 @@ macro_rules! lessons {
 /// Each lesson's name and Markdown, in the order of a course.
 pub const ALL: &[(&str, &str)] = lessons! {
     "tour",
+    "meaning",
+    "counting",
+    "cosine",
+    "ppmi",
+    "svd",
+    "word2vec",
+    "fasttext-glove",
+    "neighbours",
+    "analogies",
+    "evaluation",
+    "context",
 };
 
 /// The names of the built-in lessons.
