@@ -12,6 +12,8 @@ mod hub;
 mod layers;
 mod lessons;
 mod pictures;
+#[cfg(unix)]
+mod picture;
 mod shell;
 mod support;
 #[cfg(unix)]

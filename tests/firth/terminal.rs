@@ -82,6 +82,12 @@ impl Terminal {
         self.wait_until(text, |terminal| terminal.parser.screen().contents().contains(text))
     }
 
+    /// The screen, once the output has paused.
+    pub fn screen(&mut self) -> &vt100::Screen {
+        self.drain();
+        self.parser.screen()
+    }
+
     /// Takes output until there is a lull, and gives how much there was.
     fn drain(&mut self) -> usize {
         let before = self.written.len();
