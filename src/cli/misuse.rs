@@ -9,6 +9,23 @@ use clap::{CommandFactory, Parser};
 use super::arguments::Arguments;
 use crate::error::{Error, Result};
 
+/// Joins an option to a value that is also a command's name, as in `--format table`, which clap would otherwise take
+/// for the command.
+pub fn join_values(words: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+    let (firth, mut joined) = (Arguments::command(), Vec::<OsString>::new());
+    let takes_value = |word: &OsString| {
+        let name = word.to_str().and_then(|word| word.strip_prefix("--"));
+        name.is_some() && firth.get_arguments().any(|arg| arg.get_long() == name && arg.get_action().takes_values())
+    };
+    for word in words {
+        match joined.last_mut().filter(|option| takes_value(option) && firth.find_subcommand(&word).is_some()) {
+            Some(option) => option.extend(["=".into(), word]),
+            None => joined.push(word),
+        }
+    }
+    joined
+}
+
 /// Refuses a model that stands after the command, where it would be taken for a word of the sample.
 pub fn check_order(words: &[OsString]) -> Result<()> {
     let firth = Arguments::command();

@@ -20,11 +20,7 @@ use crate::tui;
 
 /// Runs firth with a process's arguments, the program's name first.
 pub fn main(words: impl IntoIterator<Item = OsString>) -> ExitCode {
-    let mut words: Vec<OsString> = words.into_iter().collect();
-    // Before the command, clap would take this value for the `table` command.
-    if let Some(at) = words.windows(2).position(|pair| pair == ["--format", "table"]) {
-        words.splice(at..at + 2, ["--format=table".into()]);
-    }
+    let words = misuse::join_values(words);
     let console = Console::default();
     let status = parse(&words).and_then(|arguments| run(arguments, &console));
     ExitCode::from(status.unwrap_or_else(|error| console.fail(&error)))

@@ -11,9 +11,9 @@ mod formats;
 mod hub;
 mod layers;
 mod lessons;
-mod pictures;
 #[cfg(unix)]
 mod picture;
+mod pictures;
 mod shell;
 mod support;
 #[cfg(unix)]

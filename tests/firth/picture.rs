@@ -14,7 +14,8 @@ const MARGIN: f64 = 12.0;
 #[ignore = "rewrites docs/explorer.svg"]
 fn the_readmes_picture_is_drawn() {
     let folder = Folder::new();
-    let mut terminal = Terminal::start(&folder, "exec $FIRTH --theme dark --colours true -i analogy king - man + woman");
+    let mut terminal =
+        Terminal::start(&folder, "exec $FIRTH --theme dark --colours true -i analogy king - man + woman");
     let screen = terminal.wait_for("with no arithmetic").screen();
     let (rows, columns) = (24, 80);
     let [width, height] = [f64::from(columns) * CELL[0] + 2.0 * MARGIN, f64::from(rows) * CELL[1] + 2.0 * MARGIN];
@@ -58,12 +59,19 @@ fn draw(svg: &mut String, cell: &Cell, [x, y]: [f64; 2], background: &str) -> st
         }
         braille @ '\u{2800}'..='\u{28ff}' => {
             let places = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)].into_iter().zip(0..);
-            let dot = |((across, down), _)| format!("M{} {}h2", x + 1.0 + 4.5 * f64::from(across), y + 2.0 + 4.75 * f64::from(down));
+            let dot = |((across, down), _)| {
+                format!("M{} {}h2", x + 1.0 + 4.5 * f64::from(across), y + 2.0 + 4.75 * f64::from(down))
+            };
             places.filter(|(_, bit)| u32::from(braille) >> bit & 1 == 1).map(dot).collect()
         }
         letter => {
             let weight = if cell.bold() { " font-weight=\"bold\"" } else { "" };
-            return writeln!(svg, "<text x=\"{x}\" y=\"{}\" fill=\"{ink}\"{weight}>&#{};</text>", y + 14.5, u32::from(letter));
+            return writeln!(
+                svg,
+                "<text x=\"{x}\" y=\"{}\" fill=\"{ink}\"{weight}>&#{};</text>",
+                y + 14.5,
+                u32::from(letter)
+            );
         }
     };
     writeln!(svg, "<path d=\"{line}\" stroke=\"{ink}\" stroke-width=\"1.4\" fill=\"none\"/>")
