@@ -7,7 +7,7 @@ use regex::{Regex, RegexBuilder};
 
 use crate::error::{Error, Result};
 use crate::job::Job;
-use crate::model::{Term, Vocabulary, WordId};
+use crate::model::{Sketch, Term, Vocabulary, WordId};
 use crate::text;
 
 /// Words looked at between checks for cancellation.
@@ -80,8 +80,8 @@ pub fn search(words: &Vocabulary, pattern: &Pattern, k: usize, job: &Job) -> Res
             return Ok(Matches { best: words.ids().take(k).collect(), total: words.len() });
         }
         Pattern::Fuzzy(term) => {
-            let (needle, exact) = (Needle::new(&term.text), words.find_exact(term));
-            let likeness = |id| if Some(id) == exact { Some(Likeness::Exact) } else { needle.likeness_of(words, id) };
+            let (needle, exact) = (Needle::new(&term.text, words), words.find_exact(term));
+            let likeness = |id| if Some(id) == exact { Some(Likeness::Exact) } else { needle.likeness(id) };
             classify(words, likeness, job)?
         }
         Pattern::Regex(regex) => {
@@ -108,9 +108,9 @@ pub fn search(words: &Vocabulary, pattern: &Pattern, k: usize, job: &Job) -> Res
 
 /// Up to `k` words that someone who typed an unknown word may have meant.
 pub fn suggestions(words: &Vocabulary, typed: &str, k: usize, job: &Job) -> Result<Vec<WordId>> {
-    let needle = Needle::new(typed);
+    let needle = Needle::new(typed, words);
     // A word that was typed whole is more likely misspelt than cut short.
-    let likeness = |id| match needle.likeness_of(words, id)? {
+    let likeness = |id| match needle.likeness(id)? {
         Likeness::Scattered => None,
         Likeness::Prefix | Likeness::Inside => Some(Likeness::Scattered),
         close => Some(close),
@@ -143,67 +143,46 @@ fn classify(
     Ok(found)
 }
 
-/// A folded pattern, with what is needed to dismiss most words at a glance.
-struct Needle {
+/// A folded pattern, and the words to hold it against.
+struct Needle<'a> {
     text: String,
-    length: usize,
-    letters: u64,
+    sketch: Sketch,
     /// The most edits that still count as a misspelling.
     edits: usize,
+    words: &'a Vocabulary,
+    sketches: &'a [Sketch],
 }
 
-impl Needle {
-    fn new(pattern: &str) -> Self {
-        let text = text::fold(pattern.strip_prefix(' ').unwrap_or(pattern)).into_owned();
-        let length = text.chars().count();
-        let edits = match length {
+impl<'a> Needle<'a> {
+    fn new(pattern: &str, words: &'a Vocabulary) -> Self {
+        let (text, sketch) = (text::fold(pattern.strip_prefix(' ').unwrap_or(pattern)).into(), Sketch::of(pattern));
+        let edits = match sketch.length() {
             3..=5 => 1,
             6..=64 => 2,
             _ => 0,
         };
-        Self { letters: letter_set(&text), text, length, edits }
+        Self { text, sketch, edits, words, sketches: words.sketches() }
     }
 
-    /// Most words are plain ASCII with the wrong letters, and are dismissed without being decoded or folded.
-    fn likeness_of(&self, words: &Vocabulary, id: WordId) -> Option<Likeness> {
-        let bytes = words.bytes(id);
-        if bytes.is_ascii() && !bytes.contains(&b' ') {
-            let letters = bytes.iter().fold(0, |set: u64, byte| set | 1 << (byte.to_ascii_lowercase() % 64));
-            let lacking = (self.letters & !letters).count_ones() as usize;
-            if lacking > self.edits || (lacking > 0 && bytes.len().abs_diff(self.length) > self.edits) {
-                return None;
-            }
-        }
-        self.likeness(&words.text(id))
-    }
-
-    fn likeness(&self, word: &str) -> Option<Likeness> {
-        let word = text::fold(word.strip_prefix(' ').unwrap_or(word));
-        let letters = letter_set(&word);
-        let (lacking, surplus) = ((self.letters & !letters).count_ones(), (letters & !self.letters).count_ones());
-        if lacking == 0 {
-            match word.strip_prefix(&self.text) {
-                Some("") => return Some(Likeness::Variant),
-                Some(rest) if rest.starts_with('_') => return Some(Likeness::Tagged),
-                Some(_) => return Some(Likeness::Prefix),
-                None if word.contains(&self.text) => return Some(Likeness::Inside),
-                None => {}
-            }
-        }
-        if lacking.max(surplus) as usize <= self.edits && word.chars().count().abs_diff(self.length) <= self.edits {
-            let edits = strsim::osa_distance(&word, &self.text);
-            if edits <= self.edits {
-                return Some(Likeness::Misspelt(edits as u8));
-            }
+    fn likeness(&self, id: WordId) -> Option<Likeness> {
+        let sketch = self.sketches[id.row()];
+        let (may_hold, may_be_close) = (sketch.may_hold(self.sketch), sketch.fewest_edits(self.sketch) <= self.edits);
+        let word = (may_hold || may_be_close).then(|| self.words.text(id))?;
+        let word = text::fold(word.strip_prefix(' ').unwrap_or(&word));
+        match word.strip_prefix(&self.text) {
+            Some("") => return Some(Likeness::Variant),
+            Some(rest) if rest.starts_with('_') => return Some(Likeness::Tagged),
+            Some(_) => return Some(Likeness::Prefix),
+            None => {}
         }
         let mut rest = word.chars();
-        (lacking == 0 && self.text.chars().all(|letter| rest.any(|c| c == letter))).then_some(Likeness::Scattered)
+        let is_scattered = may_hold && self.text.chars().all(|letter| rest.any(|c| c == letter));
+        if is_scattered && word.contains(&self.text) {
+            return Some(Likeness::Inside);
+        }
+        let edits = may_be_close.then(|| strsim::osa_distance(&word, &self.text)).filter(|&edits| edits <= self.edits);
+        edits.map(|edits| Likeness::Misspelt(edits as u8)).or(is_scattered.then_some(Likeness::Scattered))
     }
-}
-
-/// One bit for each character. An edit adds at most one bit and removes at most one.
-fn letter_set(word: &str) -> u64 {
-    word.chars().fold(0, |set, c| set | 1 << (u32::from(c) % 64))
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use super::{Scheme, Term};
+use super::{Scheme, Sketch, Term};
 use crate::buffer::Buffer;
 use crate::text;
 
@@ -59,6 +59,8 @@ pub struct Vocabulary {
     scheme: Scheme,
     /// The earliest row for each folded spelling, built at the first lookup that needs it.
     folded: OnceLock<(DefaultHashBuilder, HashTable<WordId>)>,
+    /// Built at the first search.
+    sketches: OnceLock<Vec<Sketch>>,
 }
 
 impl Vocabulary {
@@ -71,7 +73,15 @@ impl Vocabulary {
     }
 
     fn assemble(arena: Buffer<u8>, ends: Buffer<u64>, index: Buffer<u32>) -> Self {
-        Self { arena, ends, index, frequencies: None, scheme: Scheme::Plain, folded: OnceLock::new() }
+        Self {
+            arena,
+            ends,
+            index,
+            frequencies: None,
+            scheme: Scheme::Plain,
+            folded: OnceLock::new(),
+            sketches: OnceLock::new(),
+        }
     }
 
     /// The words' bytes end to end; where each word ends; and the index, a power-of-two table of ids with
@@ -91,7 +101,7 @@ impl Vocabulary {
     /// This vocabulary, read as a tokenizer's.
     #[must_use]
     pub fn with_scheme(self, scheme: Scheme) -> Self {
-        Self { scheme, folded: OnceLock::new(), ..self }
+        Self { scheme, folded: OnceLock::new(), sketches: OnceLock::new(), ..self }
     }
 
     /// The number of words.
@@ -181,6 +191,11 @@ impl Vocabulary {
         self.find_exact(term)
             .or_else(|| (!term.quoted && self.scheme.marks_word_starts()).then(whole_word).flatten())
             .or_else(|| self.find_folded(&term.text))
+    }
+
+    /// Each word's sketch. They cost 8 bytes a word from the first call on.
+    pub fn sketches(&self) -> &[Sketch] {
+        self.sketches.get_or_init(|| self.ids().map(|id| Sketch::of(&self.text(id))).collect())
     }
 
     fn fold_all(&self) -> (DefaultHashBuilder, HashTable<WordId>) {

@@ -192,8 +192,8 @@ impl App {
     /// Opens the models that a job has made, and perhaps makes the last of them current.
     fn adopt(&mut self, models: Vec<Entry>, switch: bool) {
         for words in models.iter().map(|entry| entry.model.words.clone()) {
-            // The index of spelling variants is built now, elsewhere, so that no keystroke has to wait for it.
-            std::thread::spawn(move || words.find_folded(""));
+            // The indexes for searching and for variants are built now, elsewhere, so that no keystroke waits for them.
+            std::thread::spawn(move || (words.sketches().len(), words.find_folded("")));
         }
         if let Some(player) = self.player.as_mut().filter(|player| player.is_performing()) {
             player.props.extend(models.iter().cloned());
