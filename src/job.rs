@@ -70,6 +70,7 @@ struct Shared {
     cancelled: AtomicBool,
     done: AtomicU64,
     stage: Mutex<Option<Stage>>,
+    subject: Mutex<String>,
     notes: Mutex<Vec<String>>,
     observer: Option<Observer>,
 }
@@ -101,11 +102,16 @@ impl Job {
         if self.is_cancelled() { Err(Error::of_kind(ErrorKind::Cancelled, "cancelled")) } else { Ok(()) }
     }
 
+    /// Says which of several things the stages from now on are about, so that their names begin with it.
+    pub fn set_subject(&self, subject: String) {
+        *self.0.subject.lock().unwrap_or_else(PoisonError::into_inner) = subject;
+    }
+
     /// Begins a stage, counting from zero.
     pub fn begin(&self, stage: impl Into<String>, total: Option<u64>, unit: Unit) {
-        let now = Instant::now();
-        let progress =
-            Progress { stage: stage.into(), done: 0, total, unit, status: String::new(), elapsed: Duration::ZERO };
+        let (now, subject) = (Instant::now(), self.0.subject.lock().unwrap_or_else(PoisonError::into_inner).clone());
+        let stage = if subject.is_empty() { stage.into() } else { format!("{subject}: {}", stage.into()) };
+        let progress = Progress { stage, done: 0, total, unit, status: String::new(), elapsed: Duration::ZERO };
         let mut current = self.0.stage.lock().unwrap_or_else(PoisonError::into_inner);
         let reported = current.as_ref().map_or(now, |stage| stage.reported);
         *current = Some(Stage { progress, began: now, reported });

@@ -113,6 +113,7 @@ queries! {
     senses::Senses,
     embed::Embed,
     find::Find,
+    periods::Periods,
     count::Count,
     attach::Attach,
     train::Train,

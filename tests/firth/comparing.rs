@@ -76,3 +76,25 @@ fn aligned_models_are_saved_as_a_series_that_needs_no_more_turning() {
         ["1-step-10-aligned", "2-step-9-aligned"]
     );
 }
+
+#[test]
+fn dated_texts_become_a_series_whose_noise_is_measured() {
+    let text = include_str!("../../sample_models/tiny.txt").repeat(24);
+    let folder = Folder::new()
+        .with("in/a-1901.txt", &text)
+        .with("in/b-1950.txt", text.replace("tea", "fuel"))
+        .with("in/notes.txt", "x");
+    let made = folder.json("periods in --noise --dim 12 -o out");
+    assert_eq!(
+        (column(&made, "model"), column(&made, "dimensions")),
+        (vec![json!("1901"), json!("1950")], vec![json!(12); 2])
+    );
+    assert!(made["notes"].to_string().contains("notes.txt") && made["rows"][0]["median_noise"].is_f64());
+    assert_eq!(folder.json("out changes")["summary"]["noise_from"], "halves of each period");
+    assert_eq!(column(&folder.json("out changes --show came -k 1"), "word"), ["fuel"]);
+    assert!(
+        folder.json("out/1950.firth concordance fuel")["rows"][0]["file"].as_str().unwrap().ends_with("b-1950.txt")
+    );
+    folder.fails("periods in", 2, &["-o FOLDER"]);
+    folder.fails("periods in --every 100 -o other", 2, &["only one period"]);
+}

@@ -15,6 +15,7 @@ use crate::analysis::built_in_lists;
 use crate::analysis::list::List;
 use crate::corpus::{self, Pruning};
 use crate::error::{Error, Result};
+use crate::job::Job;
 use crate::model::{self, Model, Named};
 use crate::plot::{Axis, Ink, Plot, Stroke};
 use crate::report::{Report, Value};
@@ -34,15 +35,10 @@ pub struct Train {
     #[command(flatten)]
     #[serde(flatten)]
     pub output: Output,
-    /// Which counts the model keeps, for its tables [default: all, or pruned past 5 million cells]
-    #[arg(long, ignore_case = true)]
-    pub counts: Option<KeptCounts>,
-    /// Leave out the context vectors
-    #[arg(long)]
-    pub no_context_vectors: bool,
-    /// Leave out the link to the text
-    #[arg(long)]
-    pub no_concordance: bool,
+    /// What the model keeps.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub keeping: Keeping,
     /// Follow these words' neighbours as it learns
     #[arg(long, value_name = "LIST")]
     pub watch: Option<List>,
@@ -54,6 +50,45 @@ pub struct Train {
     #[command(flatten)]
     #[serde(flatten)]
     pub training: TrainingArgs,
+}
+
+/// What a trained model keeps besides its vectors.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
+pub struct Keeping {
+    /// Which counts the model keeps, for its tables [default: all, or pruned past 5 million cells]
+    #[arg(long, ignore_case = true)]
+    pub counts: Option<KeptCounts>,
+    /// Leave out the context vectors
+    #[arg(long)]
+    pub no_context_vectors: bool,
+    /// Leave out the link to the text
+    #[arg(long)]
+    pub no_concordance: bool,
+}
+
+impl Keeping {
+    /// Whether training is to keep its table of counts.
+    pub fn keeps_counts(&self, settings: &train::Settings) -> Result<bool> {
+        if settings.counting.design.context == model::Context::Documents && self.counts == Some(KeptCounts::Pruned) {
+            return Err(Error::new("TF-IDF needs every cell of a table of documents").hint("use --counts all or none"));
+        }
+        Ok(self.counts != Some(KeptCounts::None))
+    }
+
+    /// A model fresh from training, without what it is not to keep.
+    pub fn trim(&self, mut model: Model, job: &Job) -> Result<Model> {
+        let of_documents = model.corpus.as_ref().is_some_and(|link| link.design.context == model::Context::Documents);
+        let is_large = !of_documents && model.counts.as_ref().is_some_and(|counts| counts.cells().stored() > WHOLE_TABLE);
+        if model.counts.is_some() && self.counts.map_or(is_large, |counts| counts == KeptCounts::Pruned) {
+            model = prune(&model)?;
+            if self.counts.is_none() {
+                job.note("the table of counts is large, so it keeps its strongest cells; --counts all keeps the rest");
+            }
+        }
+        model.context_vectors.take_if(|_| self.no_context_vectors);
+        model.corpus.take_if(|_| self.no_concordance);
+        Ok(model)
+    }
 }
 
 /// How much of its table a trained model keeps.
@@ -81,12 +116,9 @@ impl Run for Train {
 
     fn run(&self, cx: &Context) -> Result<Training> {
         let (delivery, mut settings) = (self.output.prepare(cx)?, self.training.settings(Method::Sgns, &self.corpus, cx)?);
-        let (method, of_documents) = (settings.method, settings.counting.design.context == model::Context::Documents);
-        if of_documents && self.counts == Some(KeptCounts::Pruned) {
-            return Err(Error::new("TF-IDF needs every cell of a table of documents").hint("use --counts all or none"));
-        }
+        let method = settings.method;
         let has_a_home = cx.setting == Setting::Explorer || delivery.holds_counts();
-        settings.keep_counts = has_a_home && self.counts != Some(KeptCounts::None);
+        settings.keep_counts = self.keeping.keeps_counts(&settings)? && has_a_home;
 
         let watched = self.watch.as_ref().map(|list| list.words(&cx.job)).transpose()?;
         let recorder = Mutex::new(Recorder::new(watched, cx.is_watched()));
@@ -98,18 +130,10 @@ impl Run for Train {
                 cx.partial(Training { method, history: history.clone(), made: None });
             }
         };
-        let Trained { mut model, curve } = train::train(&self.corpus.sources(cx)?, &settings, &cx.job, &observer)?;
+        let Trained { model, curve } = train::train(&self.corpus.sources(cx)?, &settings, &cx.job, &observer)?;
         let history = recorder.into_inner().unwrap_or_else(PoisonError::into_inner).finish(&model, curve, &cx.job)?;
 
-        let is_large = !of_documents && model.counts.as_ref().is_some_and(|counts| counts.cells().stored() > WHOLE_TABLE);
-        if model.counts.is_some() && self.counts.map_or(is_large, |counts| counts == KeptCounts::Pruned) {
-            model = prune(&model)?;
-            if self.counts.is_none() {
-                cx.job.note("the table of counts is large, so it keeps its strongest cells; --counts all keeps the rest");
-            }
-        }
-        model.context_vectors.take_if(|_| self.no_context_vectors);
-        model.corpus.take_if(|_| self.no_concordance);
+        let model = self.keeping.trim(model, &cx.job)?;
         let made = delivery.deliver(&format!("{}-{}", self.corpus.name(), method.name()), model, cx)?;
         Ok(Training { method, history, made: Some(made) })
     }
