@@ -2,14 +2,19 @@
 
 use hashbrown::HashSet;
 
+use super::header::Header;
 use super::rows::{self, Row, SEPARATORS, number};
 
 /// Rows from the start that decide the layout.
 const SAMPLE: usize = 200;
+/// The most rows of titles and headings above the first item.
+pub const MAX_TITLES: usize = 5;
 
 /// What the rows of a file are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Layout {
+    /// A table whose header, on this line, says what it holds.
+    Headed(Header, u64),
     /// SCWS: two words, their parts of speech, two passages with the word between `<b>` tags, and ratings.
     Passages,
     /// Two words and a rating, perhaps among other columns.
@@ -23,21 +28,21 @@ pub enum Layout {
 }
 
 impl Layout {
-    /// The layout and separator that explain the most rows, if they explain at least half.
+    /// The first separator under which a header names the columns, or one layout explains at least half the rows.
     pub fn detect(text: &str) -> Option<(Self, u8)> {
-        let mut best = None;
-        let mut most = 0;
-        for separator in SEPARATORS {
-            let rows = rows::split(text, separator).filter(|row| !row.is_comment() && row.section().is_none());
-            let votes: Vec<Option<Self>> = rows.take(SAMPLE).map(|row| Self::of(&row, separator)).collect();
-            for layout in [Self::Passages, Self::Pairs, Self::Analogies, Self::Synonyms, Self::Lettered] {
-                let count = votes.iter().filter(|&&vote| vote == Some(layout)).count();
-                if count > most && 2 * count >= votes.len() {
-                    (best, most) = (Some((layout, separator)), count);
-                }
+        SEPARATORS.into_iter().find_map(|separator| {
+            let rows = || rows::split(text, separator);
+            if let Some((header, line)) =
+                rows().take(MAX_TITLES + 1).find_map(|row| Some((Header::of(&row)?, row.line)))
+            {
+                return Some((Self::Headed(header, line), separator));
             }
-        }
-        best
+            let items = rows().filter(|row| !row.is_comment() && row.section().is_none());
+            let votes: Vec<Option<Self>> = items.take(SAMPLE).map(|row| Self::of(&row, separator)).collect();
+            let count = |layout: &&Self| votes.iter().flatten().filter(|vote| vote == layout).count();
+            let layout = votes.iter().flatten().max_by_key(count).filter(|layout| 2 * count(layout) >= votes.len())?;
+            Some((layout.clone(), separator))
+        })
     }
 
     fn of(row: &Row, separator: u8) -> Option<Self> {
@@ -94,6 +99,8 @@ pub fn pair_columns(rows: &[Row]) -> Option<[usize; 3]> {
         names.iter().flat_map(|name| columns.iter().copied().filter(move |&column| has(column, name))).collect()
     };
 
+    let tags = named(&words, &["pos", "speech"]);
+    let words: Vec<usize> = words.into_iter().filter(|column| !tags.contains(column)).collect();
     let (first, second) = match (&named(&words, &["word", "term"])[..], &words[..]) {
         (&[first, second], _) | (_, &[first, second, ..]) => (first, second),
         _ => return None,
@@ -109,19 +116,6 @@ pub fn pair_columns(rows: &[Row]) -> Option<[usize; 3]> {
 /// Whether a row has a number in every column of numbers that it fills. A header may number its raters' columns.
 fn is_rated(row: &Row, numbers: &[usize]) -> bool {
     numbers.iter().filter_map(|&column| row.cell(column)).all(|cell| number(cell).is_some())
-}
-
-/// Whether a row of words names its columns, as `word1,word2,word3,target` or `a b c d` do.
-pub fn is_header(row: &Row) -> bool {
-    const NAMES: [&str; 13] = [
-        "word", "target", "answer", "expected", "question", "prompt", "choice", "option", "correct", "type",
-        "category", "section", "relation",
-    ];
-    let is_name = |heading: &String| {
-        let stem = heading.trim_end_matches(|c: char| c.is_ascii_digit());
-        stem.len() <= 1 || NAMES.iter().any(|name| stem.strip_prefix(name).is_some_and(|rest| rest.len() <= 1))
-    };
-    row.headings().iter().all(is_name)
 }
 
 /// Of five columns of words, the first or last if it takes so few values that it must name sections of analogies.

@@ -4,6 +4,7 @@
 //! folded and the earliest row wins, and an item with an unknown word is skipped and counted.
 
 mod analogies;
+mod header;
 mod layout;
 mod pairs;
 mod read;

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::layout::{self, Label, Layout};
+use super::header::{self, Header};
+use super::layout::{self, Label, Layout, MAX_TITLES};
 use super::rows::{self, Row, number};
 use super::{Benchmark, Items, Passage, RatedPair, Section, SynonymQuestion};
 use crate::error::{Error, Result};
@@ -12,8 +13,6 @@ use crate::text;
 
 /// The most text that a benchmark may have. The largest published ones have a few megabytes.
 const MAX_BYTES: u64 = 32_000_000;
-/// The most rows of titles and headings above the first item.
-const MAX_TITLES: usize = 5;
 
 const LAYOUTS: &str = "a line holds two words and a rating; or four words, a is to b as c is to d;\n\
                        or a word and its choices between bars, the right one first";
@@ -25,8 +24,9 @@ impl Benchmark {
         let unknown = || Error::new("this is not a benchmark in a known layout").at(source).hint(LAYOUTS);
         let (layout, separator) = Layout::detect(&text).ok_or_else(unknown)?;
         let rows = rows::split(&text, separator).collect();
-        let table = Table { source, rows, job };
+        let table = Table { source, rows, titles: MAX_TITLES, job };
         let items = match layout {
+            Layout::Headed(header, line) => table.below(line).headed(&header)?,
             Layout::Passages => Items::Pairs(table.items("two words with their passages and a rating", in_passages)?),
             Layout::Pairs => Items::Pairs(table.pairs()?.ok_or_else(unknown)?),
             Layout::Analogies => Items::Analogies(table.analogies(None)?),
@@ -45,25 +45,26 @@ impl Benchmark {
 struct Table<'a> {
     source: &'a Source,
     rows: Vec<Row>,
+    /// How many rows above the first item may be titles.
+    titles: usize,
     job: &'a Job,
 }
 
 impl Table<'_> {
     /// The item of each row. Titles may stand above the first; any later row that is no item is an error.
     fn items<T>(&self, expected: &str, mut item: impl FnMut(&Row) -> Option<T>) -> Result<Vec<T>> {
-        let mut items = Vec::new();
+        let (mut items, mut titles) = (Vec::new(), self.titles);
         for (place, row) in self.rows.iter().filter(|row| !row.is_comment()).enumerate() {
             match item(row) {
                 Some(item) => items.push(item),
-                None if items.is_empty() && place < MAX_TITLES => {
-                    // It may be an item with a mistake in it.
-                    if row.filled().len() > 2 && !row.headings().iter().any(|heading| heading.contains("word")) {
-                        self.job.note(format!(
-                            "{}:{}: took `{}` for a heading",
-                            self.source,
-                            row.line,
-                            text::truncate(&row.filled().join(" "), 50)
-                        ));
+                None if items.is_empty() && place < titles => {
+                    let cells = row.filled();
+                    if row.headings().iter().filter(|heading| heading.starts_with("word")).count() > 1 {
+                        titles = 0;
+                    } else if cells.len() > 2 {
+                        // It may be an item with a mistake in it.
+                        let found = text::truncate(&cells.join(" "), 50).into_owned();
+                        self.job.note(format!("{}:{}: took `{found}` for a heading", self.source, row.line));
                     }
                 }
                 None => {
@@ -99,17 +100,35 @@ impl Table<'_> {
         Ok(Some(pairs))
     }
 
-    /// Drops a header made of words, and the titles above it or above the first section.
-    fn without_header(mut self) -> Self {
-        let mut top = self.rows.iter().take(MAX_TITLES);
-        let start = top.clone().position(|row| row.section().is_some());
-        let start = start.or_else(|| Some(top.position(|row| row.filled().len() > 2 && layout::is_header(row))? + 1));
-        self.rows.drain(..start.unwrap_or(0));
-        self
+    /// The rows after a line, all of which must be items.
+    fn below(mut self, line: u64) -> Self {
+        self.rows.retain(|row| row.line > line);
+        Self { titles: 0, ..self }
+    }
+
+    fn headed(&self, header: &Header) -> Result<Items> {
+        Ok(match *header {
+            Header::Analogies { words, section } => {
+                let mut name = String::new();
+                Items::Analogies(into_sections(self.items("four words", |row| {
+                    if let Some(opened) = row.section() {
+                        name = opened;
+                        return Some(None);
+                    }
+                    let [a, b, c, d] = words.map(|column| row.cell(column).map(String::from));
+                    Some(Some((section.and_then(|column| row.cell(column)).unwrap_or(&name).into(), [a?, b?, c?, d?])))
+                })?))
+            }
+            Header::Synonyms { prompt, answer, ref choices } => Items::Synonyms(
+                self.items("a word and its choices", |row| header::synonym_question(row, prompt, answer, choices))?,
+            ),
+        })
     }
 
     fn analogies(self, section_column: Option<usize>) -> Result<Vec<Section>> {
-        let (table, mut name) = (self.without_header(), String::new());
+        let first_section = self.rows.iter().take(MAX_TITLES).find(|row| row.section().is_some()).map(|row| row.line);
+        let (table, mut name) =
+            (if let Some(line) = first_section { self.below(line - 1) } else { self }, String::new());
         let questions = table.items("four words", |row| {
             if let Some(section) = row.section() {
                 name = section;
@@ -121,19 +140,11 @@ impl Table<'_> {
             }
             Some(Some((name.clone(), <[&str; 4]>::try_from(cells).ok()?.map(String::from))))
         })?;
-        let (mut sections, mut places) = (Vec::new(), hashbrown::HashMap::new());
-        for (name, question) in questions.into_iter().flatten() {
-            let place = *places.entry(name).or_insert_with_key(|name| {
-                sections.push(Section { name: name.clone(), questions: Vec::new() });
-                sections.len() - 1
-            });
-            sections[place].questions.push(question);
-        }
-        Ok(sections)
+        Ok(into_sections(questions))
     }
 
-    fn synonyms(self) -> Result<Vec<SynonymQuestion>> {
-        self.without_header().items("a word and its choices", |row| match row.unnumbered()[..] {
+    fn synonyms(&self) -> Result<Vec<SynonymQuestion>> {
+        self.items("a word and its choices", |row| match row.unnumbered()[..] {
             [prompt, answer, ref decoys @ ..] if !decoys.is_empty() => {
                 let decoys = decoys.iter().map(|&decoy| decoy.into()).collect();
                 Some(SynonymQuestion { prompt: prompt.into(), answer: answer.into(), decoys })
@@ -172,6 +183,19 @@ impl Table<'_> {
         };
         groups.into_iter().zip(answers).map(question).collect()
     }
+}
+
+/// Groups questions by the name of their section. `None` stands for a line that only opens one.
+fn into_sections(questions: Vec<Option<(String, [String; 4])>>) -> Vec<Section> {
+    let (mut sections, mut places) = (Vec::new(), hashbrown::HashMap::new());
+    for (name, question) in questions.into_iter().flatten() {
+        let place = *places.entry(name).or_insert_with_key(|name| {
+            sections.push(Section { name: name.clone(), questions: Vec::new() });
+            sections.len() - 1
+        });
+        sections[place].questions.push(question);
+    }
+    sections
 }
 
 fn in_passages(row: &Row) -> Option<RatedPair> {

@@ -31,6 +31,7 @@ fn pairs_read_the_same_in_every_layout() {
         "# A set\n# Word 1\tWord 2\tHuman (mean)\ncup\tmug\t8.5\r\ncup\t\tox\t\t1\r\ncup\tmug\t8.5\r\n",
         "Word 1,Word 2,Human (mean),1,2\ncup,mug,8.5,8,9\ncup,ox,1,,2\ncup,mug,8.5,9,8",
         "word1\tword2\tPOS\tSimLex999\tSD(SimLex)\ncup\tmug\tN\t8.5\t2\ncup\tox\tN\t1\t3\ncup\tmug\tN\t8.5\t2",
+        "Word 1, Word 2, Mean\ncup, mug, 8.5\ncup, ox, 1\ncup, mug, 8.5",
         "cup-n mug-n 8.5\ncup-v ox-j 1\ncup-n mug-n 8.5",
         ",word1,word2,similarity\n0,cup,mug,8.5\n1,cup,ox,1\n2,cup,mug,8.5\n3,,,",
         "\u{feff}My ratings;;\r;;\rWord;Other;Mark\r\"cup\";\"mug\";8,5\rcup; ox ;1\rcup;mug;8,50",
@@ -50,7 +51,11 @@ fn analogies_keep_their_sections() {
         assert_eq!(read(content), "[kin] boy girl son daughter; [size] big bigger old older", "{content:?}");
     }
     assert_eq!(read(",word1,word2,word3,target\n0,boy,girl,son,daughter"), "[] boy girl son daughter");
-    let tagged = format!("type,word1,word2,word3,target\n{}", "kin,boy,girl,son,daughter\n".repeat(20));
+    assert_eq!(
+        read("Target;Type;Word 3;Note;Word 2;Word 1\ndaughter;kin;son;;girl;boy"),
+        "[kin] boy girl son daughter"
+    );
+    let tagged = "kin,boy,girl,son,daughter\n".repeat(20);
     assert!(read(tagged.leak()).starts_with("[kin] boy girl son daughter, boy"));
 }
 
@@ -59,6 +64,7 @@ fn synonym_questions_come_between_bars_or_lettered_with_a_key() {
     let expected = "big=large not red/wet/far";
     assert_eq!(read("big | large | red | wet | far\n"), expected);
     assert_eq!(read("word,answer,choice 2,choice 3,choice 4\nbig,large,red,wet,far\n"), expected);
+    assert_eq!(read("Answer,Question,A,B,C,D,Source\nb,big,red,large,wet,far,mine\n"), expected);
 
     let folder = tempfile::tempdir().unwrap();
     let questions = folder.path().join("test.qst");
@@ -84,6 +90,10 @@ fn what_is_not_an_item_is_refused_with_its_line() {
     assert_eq!(read("a b 1\n\nc d n/a\ne f 2"), "set:3: expected two words and a rating, found `c d n/a`");
     assert_eq!(read("x,y,mean\na,b,1\nc,d,7,5\ne,f,2"), "set:3: expected two words and a rating, found `c d 7 5`");
     assert_eq!(read("go went do did\ngo went be\ndo did go went"), "set:2: expected four words, found `go went be`");
+    assert_eq!(
+        read("word1,word2,sim\na,b,n/a\nc,d,1\ne,f,2"),
+        "set:2: expected two words and a rating, found `a b n/a`"
+    );
     for content in ["", "cat 0.1 0.2\ndog 0.3 0.4", "The dog chases cats.\nThe cat sleeps well."] {
         assert_eq!(read(content), "set: this is not a benchmark in a known layout");
     }
