@@ -59,7 +59,7 @@ impl Run for BiasTrend {
         let summary = vec![("positive", positive.into()), ("negative", negative.into()), ("pairs", directions[0].pairs.len().into())];
         let what = self.words.name().unwrap_or("words".into());
         let title = format!("{} from {} (below 0) to {} (above)", text::escape(&what), negative.shown, positive.shown);
-        Ok(Line { title, measure: "mean_projection", members, trend, columns, summary })
+        Ok(Line { title, measure: "mean_projection", word_measure: None, members, trend, columns, summary })
     }
 
     fn compares_models(&self) -> bool {

@@ -106,6 +106,7 @@ queries! {
     path::Path,
     similarity_trend::SimilarityTrend,
     bias_trend::BiasTrend,
+    weat_trend::WeatTrend,
     align::Align,
     #[command(name = "context")]
     #[serde(rename = "context")]

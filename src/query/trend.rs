@@ -1,7 +1,7 @@
 //! What the commands that follow one figure across several models have in common: their answer and its picture.
 
 use super::args::describe_members;
-use super::{Answer, Query, bias_trend, similarity_trend};
+use super::{Answer, Query, bias_trend, similarity_trend, weat_trend};
 use crate::analysis::comparison::Member;
 use crate::analysis::comparison::trend::{CONFIDENCE, RESAMPLES, Trend};
 use crate::plot::cells::Drawing;
@@ -15,6 +15,7 @@ impl Query {
         match self {
             Self::Similarity(query) => Some(similarity_trend::SimilarityTrend::from(query).into()),
             Self::Bias(query) => Some(bias_trend::BiasTrend::of(query)?.into()),
+            Self::Weat(query) => Some(weat_trend::WeatTrend::from(query).into()),
             _ => None,
         }
     }
@@ -26,6 +27,8 @@ pub struct Line {
     pub title: String,
     /// The figure's field name.
     pub measure: &'static str,
+    /// What each word's own figure is, if it is not on the same scale.
+    pub word_measure: Option<&'static str>,
     /// The models.
     pub members: Vec<Member>,
     /// The figures.
@@ -67,6 +70,9 @@ impl Line {
         let word = word
             .and_then(|word| self.trend.words.get(word))
             .map(|(label, values)| (label.shown.clone(), values.clone()));
+        if let Some((measure, word)) = self.word_measure.zip(word.clone()) {
+            return lines_across(&self.members, &self.title, measure, [word]);
+        }
         let lines = [(if word.is_some() { "all".into() } else { String::new() }, values)].into_iter().chain(word);
         let mut plot = lines_across(&self.members, &self.title, &self.measure.replace('_', " "), lines);
         for (point, x) in self.trend.line.iter().zip(0..) {
@@ -76,13 +82,13 @@ impl Line {
             }
         }
         if self.has_intervals() {
+            plot.caption = format!("bars: {:.0}% bootstrap over the words", 100.0 * CONFIDENCE);
             plot.strokes.insert(0, Stroke::new([[-0.25, 0.0], [self.members.len() as f64 - 0.75, 0.0]], Ink::Faint));
         }
         plot
     }
 
-    /// Whether the figures have intervals.
-    pub fn has_intervals(&self) -> bool {
+    fn has_intervals(&self) -> bool {
         self.trend.line.iter().any(|point| point.interval.is_some())
     }
 

@@ -103,15 +103,20 @@ impl Run for Weat {
     }
 }
 
-impl Associations {
-    /// A short name for each set, escaped.
-    pub fn names(&self) -> [String; 4] {
-        self.lists.each_ref().map(|list| {
+/// A short name for each of four lists, escaped.
+pub fn set_names(lists: &[List; 4]) -> [String; 4] {
+        lists.each_ref().map(|list| {
             let name = list.name().unwrap_or_else(|| text::truncate(&list.to_string(), 18).into());
             let Some(published) = name.strip_prefix("weat-") else { return text::escape(&name).into() };
             let is_edition = |part: &&str| part.starts_with(|first: char| first.is_ascii_digit());
             text::escape(&published.split('-').filter(|part| !is_edition(part)).collect::<Vec<_>>().join(" ")).into()
         })
+}
+
+impl Associations {
+    /// A short name for each set, escaped.
+    pub fn names(&self) -> [String; 4] {
+        set_names(&self.lists)
     }
 
     /// What the result amounts to, in a sentence, escaped.

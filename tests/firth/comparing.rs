@@ -18,6 +18,7 @@ fn compare_gives_each_models_neighbours_in_the_order_of_the_series() {
     let answer = folder().json("run wide.vec compare gay -k 2");
     assert_eq!(column(&answer, "model"), ["step-9", "step-9", "step-10", "step-10", "wide", "wide"]);
     assert_eq!(column(&answer, "word"), ["merry", "bright", "pride", "rights", "merry", "bright"]);
+    assert!(folder().run("--format table run compare gay").out.contains("overlap 80%"));
     assert_eq!(answer["summary"]["overlap"], json!([null, 0.0, 0.0]));
     assert_eq!(
         folder().json("run wide.vec compare gay --models wide,step-9")["summary"]["models"],
@@ -59,6 +60,16 @@ fn similarity_and_bias_on_several_models_give_a_line() {
     let [low, mean, high] = ["low", "mean_projection", "high"].map(|field| answer["rows"][1][field].as_f64().unwrap());
     assert!(low < mean && mean < high);
     assert_near(&json!(mean), (0.9 / 2.02f64.sqrt() - 0.7 / 2.18f64.sqrt()) / 2.0, 1e-7);
+}
+
+#[test]
+fn weat_on_several_models_gives_each_ones_effect_size() {
+    let (folder, test) = (folder(), "weat gay,bright,blog rights,pride merry pride");
+    let line = folder.json(&format!("run {test}"));
+    assert_eq!(line["summary"]["missing"], json!(["blog"]));
+    let alone = folder.json(&format!("run/step-9.vec {test}"));
+    assert_near(&line["rows"][0]["effect_size"], alone["summary"]["effect_size"].as_f64().unwrap(), 1e-12);
+    assert!(line["rows"][1]["low"].as_f64() < line["rows"][1]["high"].as_f64());
 }
 
 #[test]

@@ -134,7 +134,10 @@ impl Changes {
         let is_usual = floor >= Some(USUAL_FLOOR) && settings.neighbourhood.or(settings.top).is_none();
         let recorded = ends.map(|member| Noise::recorded(settings.method, &member.space.model().provenance));
         let measured: Option<Vec<&Noise>> = recorded.iter().map(|noise| noise.as_ref().filter(|_| is_usual)).collect();
-        let noises = measured.clone().unwrap_or_else(|| estimated.iter().collect());
+        // Each step of a chain of alignments adds error of its own, which halves do not show.
+        let is_chained = settings.method == Method::Procrustes && members.len() > 2;
+        let mut noises = measured.clone().unwrap_or_default();
+        noises.extend(estimated.as_ref().filter(|_| measured.is_none() || is_chained));
         let moved = |(place, &change): (usize, &f64)| {
             let noise = noises.iter().map(|noise| noise.ceiling(frequency(place))).fold(f64::NAN, f64::max);
             Moved { rows: rows.map(|rows| rows[place]), change, noise }

@@ -2,10 +2,12 @@
 
 use super::Member;
 use crate::analysis::bias::Direction;
-use crate::analysis::list::Pair;
+use crate::analysis::list::{List, Pair};
 use crate::analysis::lookup;
+use crate::analysis::weat::{self, Test};
 use crate::error::{Error, ErrorKind, Result};
 use crate::job::Job;
+use crate::math::permutation::Sampling;
 use crate::math::stats;
 use crate::model::{Label, Term, WordId};
 use crate::text;
@@ -14,6 +16,9 @@ use crate::text;
 pub const RESAMPLES: usize = 2000;
 /// The share of the resampled figures that an interval holds.
 pub const CONFIDENCE: f64 = 0.95;
+
+/// A bootstrap on fewer words than this is not to be trusted.
+const FEW_WORDS: usize = 8;
 
 /// A figure, and the range in which it would fall with other words of the same kind.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,6 +37,11 @@ impl Estimate {
         statistic: impl Fn([&[f64]; N]) -> f64,
         job: &Job,
     ) -> Result<Self> {
+        if sets.iter().any(|set| set.len() < FEW_WORDS) {
+            job.note(format!(
+                "with under {FEW_WORDS} words in a list, the line may be chance and its interval too narrow"
+            ));
+        }
         let (mut random, mut figures) = (fastrand::Rng::with_seed(0), Vec::new());
         for _ in 0..if sets.iter().all(|set| set.len() > 1) { RESAMPLES } else { 0 } {
             job.check()?;
@@ -46,7 +56,7 @@ impl Estimate {
 
 /// The words of a list that have a direction in every space.
 #[derive(Clone, Debug)]
-pub struct Common {
+struct Common {
     /// The words, each once.
     pub terms: Vec<Term>,
     /// For each space, the row of each word.
@@ -57,7 +67,7 @@ pub struct Common {
 
 impl Common {
     /// Looks a list up, with a note that names what is left out. `what` is the list's part: "words".
-    pub fn find(members: &[Member], terms: &[Term], what: &str, job: &Job) -> Result<Self> {
+    fn find(members: &[Member], terms: &[Term], what: &str, job: &Job) -> Result<Self> {
         let mut common = Self { terms: Vec::new(), rows: vec![Vec::new(); members.len()], missing: Vec::new() };
         let mut seen = hashbrown::HashSet::new();
         for term in terms {
@@ -108,7 +118,7 @@ pub struct Trend {
 
 impl Trend {
     /// A trend from each space's figures for the words of some lists, in the lists' order.
-    pub fn new(line: Vec<Estimate>, lists: &[&Common], figures: &[Vec<f64>]) -> Self {
+    fn new(line: Vec<Estimate>, lists: &[&Common], figures: &[Vec<f64>]) -> Self {
         let terms = lists.iter().flat_map(|list| &list.terms).enumerate();
         let words =
             terms.map(|(word, term)| (term.into(), figures.iter().map(|space| space[word]).collect())).collect();
@@ -131,6 +141,27 @@ impl Trend {
             figures.push(projections);
         }
         Ok((Self::new(line, &[&words], &figures), directions))
+    }
+
+    /// The effect size of an association test on X, Y, A and B, with X and Y resampled. It also gives the tests.
+    pub fn of_weat(members: &[Member], lists: &[List; 4], sampling: Sampling, job: &Job) -> Result<(Self, Vec<Test>)> {
+        let find =
+            |(list, name): (&List, &str)| Common::find(members, &list.words(job)?, &format!("words of {name}"), job);
+        let sets: Vec<Common> = lists.iter().zip(weat::SETS).map(find).collect::<Result<_>>()?;
+        let (mut tests, mut figures, mut line) = (Vec::new(), Vec::new(), Vec::new());
+        for (place, member) in members.iter().enumerate() {
+            let test = Test::run(&member.space, [0, 1, 2, 3].map(|set| &sets[set].rows[place][..]), sampling, job)?;
+            // In the order of the lists, so that each space's resamples are of the same words.
+            let [x, y] = [0, 1].map(|set| -> Vec<f64> {
+                let part = |&id: &WordId| test.parts.iter().find(|part| (part.set, part.id) == (set, id));
+                sets[set].rows[place].iter().filter_map(part).map(|part| part.association).collect()
+            });
+            line.push(Estimate::bootstrap([&x, &y], |drawn| weat::effect_size(&drawn.map(Vec::from)), job)?);
+            figures.push([x, y].concat());
+            tests.push(test);
+        }
+        let missing = sets.iter().flat_map(|set| set.missing.clone()).collect();
+        Ok((Self { missing, ..Self::new(line, &[&sets[0], &sets[1]], &figures) }, tests))
     }
 
     /// The cosine of two words in each space, or NaN in one that lacks either.

@@ -26,6 +26,7 @@ fn models_of(query: &mut Query) -> Option<&mut Models> {
     match query {
         Query::SimilarityTrend(query) => Some(&mut query.models),
         Query::BiasTrend(query) => Some(&mut query.models),
+        Query::WeatTrend(query) => Some(&mut query.models),
         _ => None,
     }
 }
@@ -81,14 +82,15 @@ impl View for TrendView {
         let (theme, words) = (screen.theme, &line.trend.words);
         let (panel, list) = if words.is_empty() { (area, None) } else { screen.beside(area, 68) };
         let mut inner = screen.panel(panel, &line.title);
-        screen.caption(panel, if line.has_intervals() { "bars: 95% bootstrap over the words" } else { "" });
+        let plot = line.picture(self.word(line));
+        screen.caption(panel, &plot.caption);
         let table = line.table(false);
         if usize::from(inner.height) >= table.len() + 9 {
             let styles = [theme.faint].into_iter().chain(std::iter::repeat(Style::new()));
             let mut below = widgets::take_bottom(&mut inner, table.len());
             screen.write(&mut below, table.into_iter().zip(styles).map(|(row, style)| Span::styled(row, style)));
         }
-        widgets::plot(screen, inner, &line.picture(self.word(line)), None);
+        widgets::plot(screen, inner, &plot, None);
 
         let Some(list) = list else { return };
         let inner = screen.panel(list, "last less first");

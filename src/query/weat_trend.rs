@@ -1,0 +1,61 @@
+//! `weat-trend`: the effect size of one association test in each of several models.
+
+use clap::Args;
+use serde::Serialize;
+
+use super::args::Models;
+use super::trend::Line;
+use super::weat::{self, Weat};
+use super::{Context, Run};
+use crate::analysis::comparison::trend::Trend;
+use crate::error::Result;
+use crate::report::Value;
+
+/// Follow an association test across the models, as `weat` does when given several
+#[derive(Clone, Debug, PartialEq, Serialize, Args)]
+#[command(after_help = "Examples:\n  firth decades/ weat-trend career\n  \
+    firth sample:union weat-trend army,military,forces trade,industry,business war,power peace,prosperity")]
+pub struct WeatTrend {
+    /// The test.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub test: Weat,
+    /// Which models.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub models: Models,
+}
+
+impl From<&Weat> for WeatTrend {
+    fn from(test: &Weat) -> Self {
+        Self { test: test.clone(), models: Models::default() }
+    }
+}
+
+impl Run for WeatTrend {
+    type Answer = Line;
+
+    fn run(&self, cx: &Context) -> Result<Line> {
+        let (members, lists) = (self.models.members(&self.test.space, cx)?, self.test.lists()?);
+        let (trend, tests) = Trend::of_weat(&members, &lists, self.test.sampling(), &cx.job)?;
+        let names = weat::set_names(&lists);
+        let sizes = (0..4).map(|set| tests[0].parts.iter().filter(|part| part.set == set).count());
+        let summary = vec![
+            ("sets", Value::list(names.clone())),
+            ("set_sizes", Value::list(sizes)),
+            ("conventions", "one-sided p; standard deviation with n - 1".into()),
+        ];
+        let columns = vec![("p_value", tests.iter().map(|test| test.p_value().into()).collect())];
+        let [x, y, a, b] = names;
+        let title = format!("WEAT: {x} and {y}, with {a} and {b}");
+        Ok(Line { title, measure: "effect_size", word_measure: Some("association"), members, trend, columns, summary })
+    }
+
+    fn check(&self, cx: &Context) -> Result<()> {
+        self.test.check(cx)
+    }
+
+    fn compares_models(&self) -> bool {
+        true
+    }
+}
