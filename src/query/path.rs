@@ -11,7 +11,7 @@ use crate::analysis::comparison::path::{self, Place};
 use crate::error::Result;
 use crate::model::{Label, Term};
 use crate::plot::cells::Drawing;
-use crate::plot::{Aspect, Ink, Plot, Point, Stroke, Viewport};
+use crate::plot::{Aspect, Ink, Mark, Plot, Point, Stroke, Viewport};
 use crate::report::{Report, Value};
 use crate::text;
 
@@ -75,7 +75,8 @@ impl Journey {
     pub fn picture(&self) -> Plot {
         let word = text::escape(&self.expression);
         let point = |place: &Place| match &place.neighbour {
-            Some(neighbour) => Point::new(place.at, &*neighbour.shown, Ink::Faint),
+            // A speck leaves room for the names of the models.
+Some(neighbour) => Point { mark: Mark::Speck, ..Point::new(place.at, &*neighbour.shown, Ink::Faint) },
             None => Point::new(place.at, text::escape(&self.members[place.member].name), Ink::Accent),
         };
         let stops = self.path.places.iter().filter(|place| place.neighbour.is_none()).map(|place| place.at);

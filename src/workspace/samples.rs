@@ -43,6 +43,16 @@ pub static ALL: &[Sample] = &[
         about: "seven words in five made-up documents",
         files: &[("topics", embed!("topics.csv"))],
     },
+    Sample {
+        name: "union",
+        about: "a series: the State of the Union addresses in four periods",
+        files: &[
+            ("1790-1860", embed!("union/1790-1860.firth")),
+            ("1861-1913", embed!("union/1861-1913.firth")),
+            ("1914-1969", embed!("union/1914-1969.firth")),
+            ("1970-2021", embed!("union/1970-2021.firth")),
+        ],
+    },
 ];
 
 /// What the explorer opens when no model is named: the samples that are one model each, but for the SVD lesson's.

@@ -36,7 +36,8 @@ fn words_swapped_in_one_half_of_a_corpus_head_both_rankings() {
         folder.json(&format!("train {half}.txt --method svd -o {half}.firth"));
     }
     for method in ["procrustes", "neighbours"] {
-        let ranking = |options: &str| folder.json(&format!("even.firth odd.firth changes --method {method} -k 40 {options}"));
+        let ranking =
+            |options: &str| folder.json(&format!("even.firth odd.firth changes --method {method} -k 40 {options}"));
         let answer = ranking("");
         let found = column(&answer, "word").iter().filter(|word| words.contains(&word.as_str().unwrap())).count();
         println!("{method}: {found} of 20 in the first 40");

@@ -3,8 +3,10 @@
 #![expect(clippy::unwrap_used)]
 
 mod audit;
+mod comparing;
 #[cfg(feature = "contextual")]
 mod encoders;
+mod evaluating;
 mod published;
 #[path = "../firth/support.rs"]
 #[expect(dead_code, reason = "the first tier uses the rest")]

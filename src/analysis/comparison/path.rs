@@ -1,13 +1,13 @@
 //! A word's path through aligned spaces, among its neighbours, laid flat by PCA.
 
-use ndarray::{Array1, Array2, Axis};
+use ndarray::{Array1, Array2};
 
 use super::alignment::Alignment;
 use super::neighbourhoods::Neighbourhood;
 use crate::analysis::ranking::Score;
 use crate::error::Result;
 use crate::job::Job;
-use crate::math::svd::Svd;
+use crate::math::pca::Pca;
 use crate::model::Label;
 
 /// A point of the picture.
@@ -53,16 +53,10 @@ impl Path {
             points.extend(unit.map(|unit| (Some(word.label), member, alignments[member].turn(&unit))));
         }
 
-        let mut rows =
-            Array2::from_shape_fn((points.len(), members[0].space.dimensions()), |(row, at)| points[row].2[at]);
-        rows -= &(rows.sum_axis(Axis(0)) / points.len() as f64);
-        let svd = Svd::of(rows.view())?;
-        let place = |(row, (neighbour, member, _))| {
-            let at = [0, 1].map(|axis| svd.s.get(axis).map_or(0.0, |length| length * svd.u[[row, axis]]));
-            Place { neighbour, member, at }
-        };
-        let explained = [0, 1].map(|axis| svd.explained().get(axis).copied().unwrap_or(0.0));
-        Ok(Self { places: points.into_iter().enumerate().map(place).collect(), explained })
+        let rows = Array2::from_shape_fn((points.len(), members[0].space.dimensions()), |(row, at)| points[row].2[at]);
+        let Pca { places, explained } = Pca::of_rows(rows.view())?;
+        let place = |((neighbour, member, _), at)| Place { neighbour, member, at };
+        Ok(Self { places: points.into_iter().zip(places).map(place).collect(), explained })
     }
 }
 

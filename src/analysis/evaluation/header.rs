@@ -16,7 +16,9 @@ pub enum Header {
 impl Header {
     /// Reads a row as a header, if it is one.
     pub fn of(row: &Row) -> Option<Self> {
-        let headings = row.headings();
+        // A sentence may happen to hold the names too.
+        const MOST_COLUMNS: usize = 9;
+        let headings = Some(row.headings()).filter(|headings| !row.is_comment() && headings.len() <= MOST_COLUMNS)?;
         let find = |names: &[&str]| names.iter().find_map(|name| headings.iter().position(|heading| heading == name));
         let is_choice = |heading: &str| {
             let mark = ["choice", "option", "distractor", "decoy"].iter().find_map(|name| heading.strip_prefix(name));

@@ -166,3 +166,15 @@ impl View for EvaluateView {
         detail.into_iter().for_each(|area| self.draw_misses(screen, area, &rows));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::tui::testing::Explorer;
+
+    #[test]
+    fn scores_stand_beside_what_went_wrong_and_other_models_can_join() {
+        let mut explorer = Explorer::on(&["sample:union"]);
+        insta::assert_snapshot!(explorer.run("evaluate").screen());
+        explorer.press("a").press("↓ → → →").shows("1970-2021").shows("33 of 144 answered");
+    }
+}

@@ -60,8 +60,8 @@ panes! {
     "Analogy" => analogy::AnalogyView;
     "Tables" => tables::TableView, concordance::ConcordanceView, tables::WindowView, tables::GapView, tables::SvdView;
     "Bias" => bias::BiasView, bias::SurveyView, bias::WeatView, bias::DebiasView;
-    "Map" => map::MapView;
-    "Compare" => compare::CompareView, compare::ChangesView, compare::TrendView, compare::PathView;
+    "Map" => map::MapView, compare::PathView;
+    "Compare" => compare::CompareView, compare::ChangesView, compare::TrendView;
     "Context" => context::SentencesView, context::SensesView, context::FindView;
     "Model" => model::ModelView, training::TrainingView, evaluate::EvaluateView,
         learning::StepView, learning::NoiseView, learning::GloveView, learning::NgramsView;

@@ -46,6 +46,7 @@ fn pairs_read_the_same_in_every_layout() {
 fn analogies_keep_their_sections() {
     for content in [
         ": kin\nboy girl son daughter\n: size\nbig bigger old older",
+        "Where a is to b as c is to d\n: kin\nboy girl son daughter\n: size\nbig bigger old older",
         "A title of four\n\n: kin,,,\r\nboy,girl,son,daughter\r\n,,,\r\n: size,,,\r\nbig,bigger,old,older",
     ] {
         assert_eq!(read(content), "[kin] boy girl son daughter; [size] big bigger old older", "{content:?}");

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use ratatui::layout::Rect;
-use ratatui::style::Style;
+use ratatui::style::{Modifier, Style};
 use ratatui::text::{Line, Span};
 
 use crate::analysis::comparison::alignment;
@@ -32,6 +32,7 @@ const NARROWEST: usize = 19;
 pub enum Action {
     Changes,
     Path,
+    Bias,
     Text,
     Models,
     Filter,
@@ -64,6 +65,13 @@ impl CompareView {
         self.row.of(&self.column.of(&compared.lists)?.neighbours)
     }
 
+    /// Moves to the first of these columns that has any neighbours, if one does.
+    fn go_to_first_list(&mut self, mut columns: impl Iterator<Item = usize>, compared: &SideBySide) {
+        if let Some(column) = columns.find(|&column| !compared.lists[column].neighbours.is_empty()) {
+            self.column.step(Step::To(column), compared.lists.len());
+        }
+    }
+
     fn draw_column(&mut self, screen: &mut Screen, panel: Rect, compared: &SideBySide, column: usize) {
         let (theme, list) = (screen.theme, &compared.lists[column]);
         let is_current = column == self.column.at(compared.lists.len());
@@ -94,7 +102,7 @@ impl CompareView {
                 &word.label,
                 word_width,
                 is_chosen && is_current,
-                if is_chosen { theme.matched } else { moving },
+                if is_chosen { moving.add_modifier(Modifier::BOLD | Modifier::UNDERLINED) } else { moving },
             );
             let sign = if mark.content == " " { Span::styled(compare::movement(word), moving) } else { mark };
             let cosine = Span::styled(text::pad_start(&text::fixed(word.scored.score, 2), 5), theme.faint);
@@ -156,6 +164,7 @@ impl View for CompareView {
         bind("r", Action::Changes, "rank changes", "rank every word by how far it moved"),
         bind("p", Action::Path, "path", "draw the word's path through the aligned models"),
         bind("c", Action::Text, "in the text", "the word in the text of the selected model"),
+        bind("b", Action::Bias, "bias", "follow the lean of some words across the models"),
         super::models_key(Action::Models),
         options::filter_key(Action::Filter),
     ];
@@ -195,8 +204,8 @@ impl View for CompareView {
     fn step(&mut self, step: Step, compared: &SideBySide) {
         let models = compared.lists.len();
         match step {
-            Step::Left => self.column.step(Step::Up, models),
-            Step::Right => self.column.step(Step::Down, models),
+            Step::Left => self.go_to_first_list((0..self.column.at(models)).rev(), compared),
+            Step::Right => self.go_to_first_list(self.column.at(models) + 1..models, compared),
             Step::To(item) => {
                 self.column.step(Step::To(item % models), models);
                 self.row.step(Step::To(item / models), compared.k);
@@ -214,7 +223,7 @@ impl View for CompareView {
         match action {
             Action::Path => compared.is_some_and(|compared| alignment::same_dimensions(&compared.members()).is_ok()),
             Action::Text => list.is_some_and(|list| super::has_text(&list.member) && list.subject().is_some()),
-            Action::Changes | Action::Filter => compared.is_some(),
+            Action::Changes | Action::Bias | Action::Filter => compared.is_some(),
             Action::Models => session.workspace.entries().len() > 1,
         }
     }
@@ -224,6 +233,7 @@ impl View for CompareView {
         Ok(match (action, compared) {
             (Action::Models, _) => super::ask_models(&models, session),
             (Action::Filter, _) => options::ask_filter(&self.query.filter),
+            (Action::Bias, _) => Reply::Type("bias-trend --pairs list:gender --words list:occupations".into()),
             (_, None) => Reply::Done,
             (Action::Changes, Some(compared)) => {
                 let aligns = alignment::same_dimensions(&compared.members()).is_ok();
@@ -285,6 +295,8 @@ impl View for CompareView {
     }
 
     fn draw(&mut self, screen: &mut Screen, mut area: Rect, compared: &SideBySide) {
+        let (at, models) = (self.column.at(compared.lists.len()), compared.lists.len());
+        self.go_to_first_list((at..models).chain((0..at).rev()), compared);
         let spare = usize::from(area.height).saturating_sub(compared.k + 3);
         let rows = if area.height < 16 { 0 } else { spare.max(6) };
         let line = widgets::take_bottom(&mut area, rows);

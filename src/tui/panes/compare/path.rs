@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 
 use crate::error::Result;
 use crate::model::Term;
-use crate::plot::{Ink, Plot};
+use crate::plot::{Ink, Mark, Plot};
 use crate::query::Query;
 use crate::query::path::{Journey, Path};
 use crate::text;
@@ -66,7 +66,7 @@ impl View for PathView {
         let remark =
             format!("{word} in {} · PCA, {share:.0}% of the variance", journey.members[places[at].member].name);
         screen.caption(area, &text::escape(&remark));
-        plot.points[at].ink = Ink::Selected;
+        (plot.points[at].ink, plot.points[at].mark) = (Ink::Selected, Mark::Disc);
         let drawing = widgets::plot(screen, inner, &plot, None);
         for (item, [x, y]) in drawing.places.iter().enumerate().filter_map(|(item, place)| Some((item, (*place)?))) {
             screen.clickable(Rect::new(inner.x + x as u16, inner.y + y as u16, 1, 1), item);

@@ -1,6 +1,73 @@
 use crate::tui::testing::Explorer;
 
+fn union() -> Explorer {
+    Explorer::on(&["sample:union"])
+}
+
+#[test]
+fn the_periods_stand_side_by_side_over_the_selected_neighbours_line() {
+    insta::assert_snapshot!(union().run("compare security").press("→ →").screen());
+}
+
+#[test]
+fn a_word_that_only_a_later_period_has_can_be_followed() {
+    union().run("compare energy").press("→ → enter").shows("cosine of atomic and").shows("not in it");
+}
+
+#[test]
+fn a_ranking_on_little_text_says_that_it_is_noise_and_its_rows_open() {
+    let mut explorer = union();
+    insta::assert_snapshot!(explorer.run("compare energy").press("r").screen());
+    explorer
+        .press("m")
+        .shows("neighbours · ")
+        .press("v")
+        .shows("came: in 1970-2021")
+        .press("d")
+        .shows("cosine of americans");
+}
+
+#[test]
+fn a_path_runs_among_grey_neighbours() {
+    insta::assert_snapshot!(union().run("compare energy").press("p").screen());
+}
+
+#[test]
+fn bias_is_a_line_with_intervals_and_each_word_has_its_own() {
+    let mut explorer = union();
+    explorer
+        .run("bias-trend --pairs war:peace --words army,forces,military,enemy,arms,defense,force,service")
+        .press("↓");
+    insta::assert_snapshot!(explorer.screen());
+}
+
+#[test]
+fn two_windows_are_trained_and_compared_without_leaving() {
+    let mut explorer = Explorer::on(&["sample:tiny", "sample:textbook"]);
+    explorer.run("train sample:tiny --method svd --window 2").run("train sample:tiny --method svd --window 10");
+    explorer.run("compare tea").shows("tiny-w2-svd").shows("tiny-w10-svd").shows("overlap");
+    assert!(!explorer.screen().contains("textbook"));
+    explorer.press("r c ↓ enter").shows("tiny-w10-svd").shows("in the text");
+}
+
 #[test]
 fn one_model_gets_an_invitation() {
     Explorer::on(&["sample:tiny"]).run("compare cat").shows("Comparing takes two or more models");
+}
+
+#[test]
+fn every_view_keeps_to_any_size() {
+    for line in [
+        "compare union",
+        "changes",
+        "path union",
+        "similarity-trend war peace",
+        "evaluate --models 1790-1860,1970-2021",
+    ] {
+        let mut explorer = union();
+        explorer.run(line).press("G →");
+        for (width, height) in [(1, 3), (9, 6), (30, 9), (64, 18), (200, 60)] {
+            assert_eq!(explorer.resize(width, height).screen().split('\n').count(), usize::from(height));
+        }
+    }
 }
