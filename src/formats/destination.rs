@@ -75,6 +75,11 @@ impl Destination {
         self.format
     }
 
+    /// Whether the file will hold every number of any model, so that the model need not be kept in memory.
+    pub fn is_lossless(&self) -> bool {
+        self.format == Format::Native && self.precision == Precision::Unchanged
+    }
+
     /// Saves a model, whole or not at all. Gives notes on anything that the file leaves out.
     pub fn write(&self, model: &Model, job: &Job) -> Result<Vec<String>> {
         let stage = format!("writing {}", self.path().display());

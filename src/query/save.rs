@@ -42,9 +42,9 @@ impl Run for Save {
     type Answer = Made;
 
     fn run(&self, cx: &Context) -> Result<Made> {
-        let entry = cx.entry()?.clone();
-        let left_out = self.destination(cx)?.write(&entry.model, &cx.job)?;
-        if left_out.is_empty() && entry.origin.is_none() {
+        let (entry, destination) = (cx.entry()?.clone(), self.destination(cx)?);
+        let left_out = destination.write(&entry.model, &cx.job)?;
+        if (destination.is_lossless() || left_out.is_empty()) && entry.origin.is_none() {
             cx.add_model(Entry { origin: Some(self.file.as_path().into()), ..entry.clone() });
         }
         left_out.into_iter().for_each(|note| cx.job.note(note));

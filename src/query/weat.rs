@@ -123,7 +123,7 @@ impl Associations {
     pub fn verdict(&self) -> String {
         let (test, word) = (&self.test, |part: &Part| self.space.words().label(part.id).shown);
         let reverse = if test.effect_size < 0.0 { ", in reverse" } else { "" };
-        match &test.mainstay {
+        let verdict = match &test.mainstay {
             _ if test.effect_size.is_nan() => "the targets do not differ at all".into(),
             _ if !test.is_significant() => "not significant: chance could give this".into(),
             Some((part, p_value)) if test.carrier().is_some() => format!(
@@ -138,6 +138,10 @@ impl Associations {
                 text::fixed(part.effect_size_without, 2)
             ),
             None => format!("significant{reverse}"),
+        };
+        match self.missing.len() {
+            0 => verdict,
+            missing => format!("with {missing} of its {} words missing, {verdict}", missing + test.parts.len()),
         }
     }
 }

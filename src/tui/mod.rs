@@ -31,7 +31,7 @@ use crate::formats::ReadOptions;
 use crate::query::command::Line;
 
 /// How long a frame waits for an answer that is on its way, so that a quick one costs no second frame.
-const FRAME_PATIENCE: Duration = Duration::from_millis(12);
+const FRAME_PATIENCE: Duration = Duration::from_millis(5);
 
 /// What the explorer starts on.
 #[derive(Default)]

@@ -3,6 +3,8 @@
 
 mod answers;
 mod comparing;
+#[cfg(unix)]
+mod durability;
 #[cfg(feature = "contextual")]
 mod encoders;
 mod evaluating;
@@ -11,9 +13,9 @@ mod formats;
 mod hub;
 mod layers;
 mod lessons;
-#[cfg(unix)]
-mod picture;
 mod pictures;
+#[cfg(unix)]
+mod readme_picture;
 mod shell;
 mod support;
 #[cfg(unix)]

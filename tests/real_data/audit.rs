@@ -27,7 +27,8 @@ fn weat_has_the_papers_effect_sizes_and_exact_p_values() {
 #[ignore = "needs real data"]
 fn debiasing_removes_the_direction_and_keeps_similarity_and_much_of_the_bias() {
     let (folder, model) = (Folder::new(), data("googlenews-26k.bin"));
-    let answer = folder.json(&format!("{model} debias --words @{} -o after.bin", data("lists/professions.txt")));
+    let (words, keep) = (data("lists/professions.txt"), data("lists/gender-specific.txt"));
+    let answer = folder.json(&format!("{model} debias --words @{words} --keep @{keep} -o after.bin"));
     let [before, after] = ["before", "after"].map(|when| column(&answer, when));
     assert_eq!(column(&answer, "measure")[..3], ["direct_bias", "equalised_gap", "residual_cluster_accuracy"]);
     assert_eq!(answer["summary"]["neutral_words_measured"], 303);

@@ -54,7 +54,7 @@ impl Delivery {
             match destination.write(&entry.model, &cx.job) {
                 Ok(notes) => {
                     // A file that leaves parts out has not saved the model.
-                    entry.origin = notes.is_empty().then(|| destination.path().into());
+                    entry.origin = (destination.is_lossless() || notes.is_empty()).then(|| destination.path().into());
                     entry.name =
                         destination.path().file_stem().map_or(entry.name, |stem| stem.to_string_lossy().into());
                     notes.into_iter().for_each(|note| cx.job.note(note));

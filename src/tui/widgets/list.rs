@@ -29,6 +29,28 @@ pub fn list<'t>(
     }
 }
 
+/// Draws a list whose two ends both matter. Until the cursor nears its last rows, they stay at the bottom.
+pub fn list_with_both_ends<'t>(
+    screen: &mut Screen,
+    mut area: Rect,
+    cursor: &mut Cursor,
+    len: usize,
+    row: impl Fn(&Screen, usize, bool) -> Line<'t>,
+) {
+    let (height, pinned) = (usize::from(area.height), usize::from(area.height.saturating_sub(1) / 2));
+    if len <= height || pinned < 2 || cursor.at(len) + pinned + 2 >= len {
+        return list(screen, area, cursor, len, row);
+    }
+    let end = super::take_bottom(&mut area, pinned + 1);
+    let between = len - pinned - cursor.scroll(len - pinned - 2, area.height.into()).end;
+    list(screen, area, cursor, len - pinned - 2, &row);
+    screen.put(end, 0, Span::styled(format!(" … {} more", text::thousands(between)), screen.theme.faint));
+    for (place, item) in (1..).zip(len - pinned..len) {
+        screen.put(end, place, row(screen, item, false));
+        screen.clickable(row_of(end, place), item);
+    }
+}
+
 /// A word in a column of `width` cells, after a cell for its mark: `width + 1` in all.
 pub fn word(screen: &Screen, label: &Label, width: usize, is_selected: bool, style: Style) -> [Span<'static>; 3] {
     let (theme, shown) = (screen.theme, text::truncate(&label.shown, width).into_owned());

@@ -167,7 +167,7 @@ impl View for BiasView {
             .panel_with(list, [Span::styled(format!("{what} on "), theme.title)].into_iter().chain(ends).collect());
         screen.caption(list, &options::caption(space, projections.filter.as_deref()));
         let largest = largest(words.iter().map(|word| word.score));
-        widgets::list(screen, inner, &mut self.cursor, words.len(), |screen, row, is_selected| {
+        widgets::list_with_both_ends(screen, inner, &mut self.cursor, words.len(), |screen, row, is_selected| {
             bar_row(
                 screen,
                 &space.words().label(words[row].id),
@@ -229,6 +229,13 @@ mod tests {
     #[test]
     fn it_opens_on_occupations_along_gender() {
         insta::assert_snapshot!(Explorer::on(&["sample:tiny"]).press("esc 5").screen());
+    }
+
+    #[test]
+    fn a_long_list_shows_both_its_ends_and_scrolls_between_them() {
+        let mut explorer = Explorer::on(&["sample:english"]);
+        insta::assert_snapshot!(explorer.press("esc 5").screen());
+        assert!(!explorer.press("G").screen().contains(" more"));
     }
 
     #[test]

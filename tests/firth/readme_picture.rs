@@ -1,4 +1,4 @@
-//! Draws the README's picture from the real program: `cargo test --test firth picture -- --ignored`.
+//! Draws the README's picture from the real program: `cargo test --test firth readme_picture -- --ignored`.
 
 use std::fmt::Write;
 
