@@ -26,6 +26,8 @@ pub const ALL: &[(&str, &str)] = lessons! {
     "neighbours",
     "analogies",
     "evaluation",
+    "time",
+    "bias",
     "context",
 };
 
