@@ -153,9 +153,8 @@ def main() -> None:
             rows.append(bench.query("A query on glove-100d.txt", harness.data("glove-100d.txt")))
         else:
             rows.extend(bench.scale())
-    print(
-        f"{options.rows:,} × {DIMENSIONS}, which is {megabytes(4 * options.rows * DIMENSIONS)} of f32; {harness.machine()}\n"
-    )
+    matrix = megabytes(4 * options.rows * DIMENSIONS)
+    print(f"{options.rows:,} × {DIMENSIONS}, which is {matrix} of f32; {harness.machine()}\n")
     header = ("Case", "firth", "gensim", "Times as fast", "firth's peak", "gensim's peak")
     print(harness.table(header, rows))
 
