@@ -34,7 +34,7 @@ impl Measure {
         if let Some((weigher, context)) = own.zip(column) {
             return Ok(Self::Column(weigher, context));
         }
-        let expression = Expression::read(axis, space.words())?;
+        let expression = Expression::read_option(axis, space.words())?;
         let direction = lookup::direction_of_sum(space, &lookup::weighted_words(space, &expression, job)?)?;
         Ok(Self::Cosine(expression, direction))
     }

@@ -22,8 +22,6 @@ pub struct Direction {
     pub variances: Vec<f64>,
     /// The pairs that made it, of which there is at least one.
     pub pairs: Vec<[Word; 2]>,
-    /// The pairs with a word that the space lacks.
-    pub missing: Vec<Pair>,
 }
 
 impl Direction {
@@ -51,7 +49,7 @@ impl Direction {
         let differences = Array2::from_shape_fn((found.len(), space.dimensions()), difference);
         let (component, variances) = first_component(&differences)?;
         let towards_first_words = if differences.dot(&component).sum() < 0.0 { -component } else { component };
-        Ok(Self { unit: towards_first_words, variances, pairs: found, missing })
+        Ok(Self { unit: towards_first_words, variances, pairs: found })
     }
 
     /// The share of the pairs' variance that lies along the direction.

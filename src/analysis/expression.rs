@@ -31,6 +31,13 @@ impl Expression {
         text.parse().or_else(|error| words.find(&whole).map(|_| whole.into()).ok_or(error))
     }
 
+    /// Reads an option's value. On a typed line one with spaces needs quotes, so here they may hold a whole sum.
+    pub fn read_option(text: &str, words: &Vocabulary) -> Result<Self> {
+        let whole = Term::from(text.trim());
+        let sum = whole.text.parse::<Self>().ok().filter(|sum| sum.terms.len() > 1 && words.find(&whole).is_none());
+        sum.map_or_else(|| Self::read(text, words), Ok)
+    }
+
     /// The word, if the expression is just one.
     pub fn as_word(&self) -> Option<&Term> {
         if let [(term, 1.0)] = &self.terms[..] { Some(term) } else { None }

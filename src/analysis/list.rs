@@ -96,7 +96,10 @@ impl Display for List {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Written(text) => f.write_str(text),
-            Self::File(path) => write!(f, "@{}", path.display()),
+            Self::File(path) => match path.to_string_lossy() {
+                path if path.contains([' ', '"']) => write!(f, "@{}", Term::quoted(path)),
+                path => write!(f, "@{path}"),
+            },
             Self::BuiltIn(name) => write!(f, "list:{name}"),
         }
     }

@@ -20,13 +20,17 @@ type Row = (u64, Vec<String>);
 /// A list's words: one a line, or all on one line.
 pub fn words(path: &Path, job: &Job) -> Result<Vec<Term>> {
     let rows = rows(path, job)?;
-    let is_number = |cell: &&String| cell.replace(',', ".").parse::<f64>().is_ok();
+    // Beside a word, a number is its count or its place.
+    let is_number = |cell: &str| cell.replace(',', ".").parse().is_ok_and(f64::is_finite);
+    let texts = |cells: &[String]| (0..cells.len()).filter(|&column| !is_number(&cells[column])).collect::<Vec<_>>();
+    let usual = rows.iter().find_map(|(_, cells)| Some(texts(cells)).filter(|texts| texts.len() == 1));
     let mut words = Vec::new();
     for (line, cells) in &rows {
-        // Beside a word, a number is its count or its place.
-        match cells.iter().filter(|cell| cells.len() == 1 || !is_number(cell)).collect::<Vec<_>>()[..] {
-            [word] => words.push(Term::from(&**word)),
-            _ if rows.len() == 1 => words.extend(cells.iter().map(|cell| Term::from(&**cell))),
+        match (&texts(cells)[..], usual.as_deref()) {
+            (texts, _) if cells.len() == 1 || (rows.len() == 1 && (cells.len() > 2 || texts != [0])) => {
+                words.extend(cells.iter().map(|cell| Term::from(&**cell)));
+            }
+            (&[column], _) | ([], Some(&[column])) if column < cells.len() => words.push(Term::from(&*cells[column])),
             _ => {
                 let error = Error::new(format!("expected one word on the line, found {} columns", cells.len()));
                 return Err(error
@@ -118,6 +122,13 @@ mod tests {
         ] {
             assert_eq!(read(content.as_bytes(), words), "nurse,pilot", "{content:?}");
         }
+    }
+
+    #[test]
+    fn a_word_may_look_like_a_number() {
+        assert_eq!(read(b"1984,2001,war", words), "1984,2001,war");
+        assert_eq!(read(b"nan,granny", words), "nan,granny");
+        assert_eq!(read(b"war\t9\n1990\t5\ninfinity\t2", words), "war,1990,infinity");
     }
 
     #[test]

@@ -50,7 +50,7 @@ pub fn check_order(words: &[OsString]) -> Result<()> {
             operands.len() > command.get_positionals().count() && !rest.iter().any(|word| word == "-" || word == "+");
         let has_model_extension =
             path.extension().is_some_and(|end| MODEL_EXTENSIONS.iter().any(|known| end == *known));
-        let is_file = has_model_extension || (path.exists() && (stands_out || is_surplus));
+        let is_file = (has_model_extension && !word.starts_with('@')) || (path.exists() && (stands_out || is_surplus));
         (word.starts_with("sample:") && !takes_text) || word.starts_with("hf:") || (is_file && !takes_paths)
     };
     let Some(&place) = operands.iter().find(|&&place| is_model(&rest[place])) else { return Ok(()) };

@@ -36,22 +36,11 @@ fn status_of(error: &Error) -> u8 {
 }
 
 fn parse(words: &[OsString]) -> Result<Arguments> {
-    let words = &join_table_format(words);
     misuse::check_order(words)?;
     Arguments::try_parse_from(words).map_err(|error| match error.use_stderr() {
         true => command::usage_error(&error),
         false => error.exit(),
     })
-}
-
-/// Writes `--format table` as one word. Before a command, clap would take its value for the `table` command.
-fn join_table_format(words: &[OsString]) -> Vec<OsString> {
-    let mut words = words.to_vec();
-    let options = words.split(|word| word == "--").next().unwrap_or_default();
-    if let Some(at) = options.windows(2).position(|pair| pair == ["--format", "table"]) {
-        words.splice(at..at + 2, ["--format=table".into()]);
-    }
-    words
 }
 
 fn run(mut arguments: Arguments, console: &Console) -> Result<u8> {

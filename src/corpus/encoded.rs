@@ -12,14 +12,13 @@ use tempfile::SpooledTempFile;
 use super::blocks::{Block, blocks};
 use super::{Sentence, Tokeniser};
 use crate::error::{At, Error, Result};
-use crate::input::Source;
+use crate::input::{SPOOL, Source};
 use crate::job::Job;
 use crate::model::{CorpusLink, Design, Model, Provenance, Vocabulary, VocabularyBuilder, WordId};
 use crate::text;
 
 /// How many bytes of tokens stay in memory before they all go to a nameless temporary file.
 const HELD: usize = 64 << 20;
-const SPOOL: &str = "the temporary folder";
 /// The most words in a vocabulary whose size was left to firth.
 const USUAL_MOST_WORDS: usize = 200_000;
 

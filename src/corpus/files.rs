@@ -18,38 +18,40 @@ pub fn sources(paths: &[PathBuf], job: &Job) -> Result<Vec<Source>> {
         if path != Path::new("-") && path.is_dir() {
             sources.extend(texts_under(path, job)?);
         } else {
-            sources.extend(unzipped(Source::named(path, job)?)?);
+            sources.extend(unzipped(Source::named(path, job)?, job)?);
         }
     }
     Ok(sources)
 }
 
 /// The text files in a zip archive, or else the source itself. An archive of XML is an office document.
-fn unzipped(source: Source) -> Result<Vec<Source>> {
+fn unzipped(source: Source, job: &Job) -> Result<Vec<Source>> {
     let members = zip::members(&source)?.filter(|members| !members.iter().any(|file| file.name().ends_with(".xml")));
-    let mut texts = Vec::new();
-    for member in members.into_iter().flatten().map(Source::Member) {
-        texts.extend(is_text(&member)?.then_some(member));
-    }
+    let texts = texts_among(members.into_iter().flatten().map(Source::Member), job)?;
     Ok(if texts.is_empty() { vec![source] } else { texts })
 }
 
 fn texts_under(folder: &Path, job: &Job) -> Result<Vec<Source>> {
-    let (mut texts, mut others) = (Vec::new(), Vec::new());
+    let mut files = Vec::new();
     let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     for entry in entries.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path())) {
         job.check()?;
         let entry = entry.map_err(|error| Error::new(error.to_string()).at(folder.display()))?;
-        let source = Source::File(entry.path().into());
-        if entry.file_type().is_file() {
-            if is_text(&source)? { texts.push(source) } else { others.push(source) }
-        }
+        files.extend(entry.file_type().is_file().then(|| Source::File(entry.into_path())));
     }
-    if texts.is_empty() {
+    Some(texts_among(files, job)?).filter(|texts| !texts.is_empty()).ok_or_else(|| {
         let error = Error::new("this folder holds no text files").at(folder.display());
-        return Err(error.hint("name a folder of plain text or CoNLL-U files, which may be compressed"));
+        error.hint("name a folder of plain text or CoNLL-U files, which may be compressed")
+    })
+}
+
+fn texts_among(files: impl IntoIterator<Item = Source>, job: &Job) -> Result<Vec<Source>> {
+    let (mut texts, mut others) = (Vec::new(), Vec::new());
+    for file in files {
+        job.check()?;
+        if is_text(&file)? { texts.push(file) } else { others.push(file) }
     }
-    if let Some(first) = others.first() {
+    if let Some(first) = others.first().filter(|_| !texts.is_empty()) {
         job.note(format!("passed over as not text: {}, such as {first}", text::plural(others.len(), "file")));
     }
     Ok(texts)
@@ -77,7 +79,10 @@ pub(super) fn is_binary(content: &[u8]) -> bool {
 
 /// Each source's path below the folder that they all share, so that a name stays the same when a corpus moves.
 pub(super) fn distinct_names(sources: &[Source]) -> Vec<String> {
-    let absolute = |source: &Source| std::path::absolute(source.path()?).ok();
+    let absolute = |source: &Source| match source {
+        Source::File(_) | Source::Member(_) => std::path::absolute(source.to_string()).ok(),
+        Source::Held { .. } => None,
+    };
     let paths: Vec<_> = sources.iter().map(absolute).collect();
     let files = || paths.iter().flatten();
     let mut folders = files().next().into_iter().flat_map(|first| first.ancestors().skip(1));
@@ -89,6 +94,7 @@ pub(super) fn distinct_names(sources: &[Source]) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use std::fs;
+    use std::io::Write;
 
     use super::*;
 
@@ -105,5 +111,17 @@ mod tests {
         let found = sources(&[folder.path().into()], &job).unwrap();
         assert!(job.take_notes()[0].ends_with("c.png"));
         assert_eq!(distinct_names(&found), ["a/z.txt", "b.txt", "d"]);
+    }
+
+    #[test]
+    fn the_name_of_a_file_in_an_archive_says_nothing_of_where_the_archive_is() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let mut archive = ::zip::ZipWriter::new(&file);
+        for name in ["a.txt", "b.txt"] {
+            archive.start_file(name, ::zip::write::SimpleFileOptions::default()).unwrap();
+            archive.write_all(b"words").unwrap();
+        }
+        archive.finish().unwrap();
+        assert_eq!(distinct_names(&sources(&[file.path().into()], &Job::default()).unwrap()), ["a.txt", "b.txt"]);
     }
 }

@@ -1,51 +1,78 @@
-//! Dealing a corpus into two halves that differ only by chance.
+//! Dealing a period's texts into two halves that differ only by chance.
 
-use std::io::{BufWriter, Seek, Write};
+use std::io::{BufWriter, Write};
 
+use super::Period;
 use super::blocks::{Layout, blocks};
-use super::files;
 use crate::buffer::Bytes;
-use crate::error::{At, Result};
-use crate::input::Source;
+use crate::error::{At, Error, Result};
+use crate::input::{SPOOL, Source};
 use crate::job::Job;
 use crate::model::Design;
 
-/// A line is dealt in parts of about this many bytes, since a whole file may be one line.
-const PART: usize = 2000;
-const SPOOL: &str = "the temporary folder";
-
-/// The alternate lines or sentences of each source, held in nameless temporary files. They are UTF-8 with a byte-order
-/// mark, so `design` reads them as it reads the whole, whatever encoding it names.
-pub fn halves(sources: &[Source], design: &Design, job: &Job) -> Result<[Vec<Source>; 2]> {
-    let spool = || tempfile::tempfile().map(BufWriter::new).at(SPOOL);
-    let (mut spools, mut starts, mut turn) = ([spool()?, spool()?], [Vec::new(), Vec::new()], 0);
-    for block in blocks(sources, design, "halving the corpus", job)? {
-        let block = block?;
-        if block.source == starts[0].len() {
-            for (spool, starts) in spools.iter_mut().zip(&mut starts) {
-                starts.push(spool.stream_position().at(SPOOL)? as usize);
-                spool.write_all("\u{feff}".as_bytes()).at(SPOOL)?;
+impl Period {
+    /// The period's texts dealt into two halves of about equal length, and the design with which to read them.
+    ///
+    /// Whole files are dealt if there are enough, since two samples of a time differ in their topics too. Otherwise
+    /// lines are, into nameless temporary files.
+    pub fn halves(&self, design: &Design, job: &Job) -> Result<([Vec<Source>; 2], Design)> {
+        const ENOUGH_FILES: usize = 8;
+        /// A line longer than this is dealt in pieces.
+        const PIECE: usize = 10_000;
+        let mut sizes = [0, 0];
+        let mut lighter = |size: u64| {
+            let half = usize::from(sizes[1] < sizes[0]);
+            sizes[half] += size;
+            half
+        };
+        if self.sources.len() >= ENOUGH_FILES {
+            let mut halves = [Vec::new(), Vec::new()];
+            for source in &self.sources {
+                halves[lighter(source.size()?)].push(source.clone());
+            }
+            return Ok((halves, design.clone()));
+        }
+        let files = [tempfile::tempfile().at(SPOOL)?, tempfile::tempfile().at(SPOOL)?];
+        let mut writers = files.each_ref().map(BufWriter::new);
+        for block in blocks(&self.sources, design, "halving the period", job)? {
+            for passage in block?.passages() {
+                let mut length = 0;
+                let ends_piece = |byte: &u8| {
+                    length += 1;
+                    let ends = passage.layout == Layout::Prose && length > PIECE && *byte == b' ';
+                    length *= usize::from(!ends);
+                    ends
+                };
+                for piece in passage.text.split_inclusive(ends_piece) {
+                    let writer = &mut writers[lighter(piece.len() as u64)];
+                    writer.write_all(piece).and_then(|()| writer.write_all(b"\n")).at(SPOOL)?;
+                }
             }
         }
-        for passage in block.passages() {
-            let mut rest = passage.text.trim_ascii();
-            while !rest.is_empty() {
-                let late = rest.get(PART..).filter(|_| passage.layout == Layout::Prose);
-                let space = late.and_then(|late| late.iter().position(u8::is_ascii_whitespace));
-                let part;
-                (part, rest) = rest.split_at(space.map_or(rest.len(), |at| PART + at));
-                spools[turn].write_all(&[part, b"\n\n"].concat()).at(SPOOL)?;
-                turn = 1 - turn;
-            }
-        }
+        writers.iter_mut().try_for_each(Write::flush).at(SPOOL)?;
+        let half = |file| {
+            Ok::<_, Error>(vec![Source::Held {
+                name: format!("half of {}", self.name),
+                bytes: Bytes::map(file).at(SPOOL)?,
+            }])
+        };
+        Ok(([half(&files[0])?, half(&files[1])?], Design { encoding: None, ..design.clone() }))
     }
-    let names = files::distinct_names(sources);
-    let mut half = |which: usize| -> Result<Vec<Source>> {
-        spools[which].flush().at(SPOOL)?;
-        let whole = Bytes::map(spools[which].get_ref()).at(SPOOL)?;
-        starts[which].push(whole.len());
-        let parts = starts[which].windows(2).filter_map(|ends| whole.slice(ends[0]..ends[1]));
-        Ok(names.iter().zip(parts).map(|(name, bytes)| Source::Held { name: name.clone(), bytes }).collect())
-    };
-    Ok([half(0)?, half(1)?])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::corpus::{Counting, count};
+
+    #[test]
+    fn one_long_line_is_halved_with_no_word_lost() {
+        let period = Period { name: "all".into(), sources: vec![Source::held("text", "one two three ".repeat(9000))] };
+        let (halves, _) = period.halves(&Design::default(), &Job::default()).unwrap();
+        let tokens = halves.map(|half| {
+            let model = count(&half, &Counting::default(), &Job::default()).unwrap();
+            model.words.frequencies().unwrap().iter().sum::<u64>()
+        });
+        assert!(tokens[0] + tokens[1] == 27_000 && tokens[0].abs_diff(tokens[1]) < 3000, "{tokens:?}");
+    }
 }

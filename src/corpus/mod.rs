@@ -28,7 +28,6 @@ pub use contexts::{Neighbour, Side, window};
 pub use count::count;
 pub use encoded::{Corpus, Counting, Slot};
 pub use files::sources;
-pub use halves::halves;
 pub use periods::{Division, Period, periods};
 pub use prune::{Pruning, prune};
 pub use sentence::Sentence;

@@ -1,19 +1,15 @@
-//! Dividing dated texts into periods, and a period into two halves.
+//! Dividing dated texts into periods.
 
 use std::collections::BTreeMap;
-use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::blocks::{Layout, blocks};
 use super::files;
-use crate::buffer::Bytes;
-use crate::error::{At, Error, Result};
+use crate::error::{Error, Result};
 use crate::input::Source;
 use crate::job::Job;
-use crate::model::Design;
 use crate::text;
 
 /// Up to this many different years are a period each, unless the caller says otherwise.
@@ -153,61 +149,9 @@ fn note_left_out(sources: &[Source], reason: &str, job: &Job) {
     }
 }
 
-impl Period {
-    /// The period's texts dealt into two halves of about equal length, and the design with which to read them.
-    ///
-    /// Whole files are dealt if there are enough, since two samples of a time differ in their topics too. Otherwise
-    /// lines are, into nameless temporary files.
-    pub fn halves(&self, design: &Design, job: &Job) -> Result<([Vec<Source>; 2], Design)> {
-        const ENOUGH_FILES: usize = 8;
-        /// A line longer than this is dealt in pieces.
-        const PIECE: usize = 10_000;
-        let mut sizes = [0, 0];
-        let mut lighter = |size: u64| {
-            let half = usize::from(sizes[1] < sizes[0]);
-            sizes[half] += size;
-            half
-        };
-        if self.sources.len() >= ENOUGH_FILES {
-            let mut halves = [Vec::new(), Vec::new()];
-            for source in &self.sources {
-                halves[lighter(source.size()?)].push(source.clone());
-            }
-            return Ok((halves, design.clone()));
-        }
-        const SPOOL: &str = "the temporary folder";
-        let files = [tempfile::tempfile().at(SPOOL)?, tempfile::tempfile().at(SPOOL)?];
-        let mut writers = files.each_ref().map(BufWriter::new);
-        for block in blocks(&self.sources, design, "halving the period", job)? {
-            for passage in block?.passages() {
-                let mut length = 0;
-                let ends_piece = |byte: &u8| {
-                    length += 1;
-                    let ends = passage.layout == Layout::Prose && length > PIECE && *byte == b' ';
-                    length *= usize::from(!ends);
-                    ends
-                };
-                for piece in passage.text.split_inclusive(ends_piece) {
-                    let writer = &mut writers[lighter(piece.len() as u64)];
-                    writer.write_all(piece).and_then(|()| writer.write_all(b"\n")).at(SPOOL)?;
-                }
-            }
-        }
-        writers.iter_mut().try_for_each(Write::flush).at(SPOOL)?;
-        let half = |file| {
-            Ok::<_, Error>(vec![Source::Held {
-                name: format!("half of {}", self.name),
-                bytes: Bytes::map(file).at(SPOOL)?,
-            }])
-        };
-        Ok(([half(&files[0])?, half(&files[1])?], Design { encoding: None, ..design.clone() }))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::corpus::{Counting, count};
 
     /// Each period's name and number of files, and then the notes; or the error.
     fn divide(names: &[&str], division: Division) -> String {
@@ -241,16 +185,5 @@ mod tests {
     fn sub_folders_are_periods_in_the_order_of_their_numbers() {
         assert_eq!(divide(&["era10/a", "era9/1901", "era9/x/c"], Division::Natural), "era9 ×2; era10 ×1");
         assert_eq!(divide(&["1901/a", "1902/b", "1950/c"], Division::Every(50)), "1901-1902 ×2; 1950 ×1");
-    }
-
-    #[test]
-    fn one_long_line_is_halved_with_no_word_lost() {
-        let period = Period { name: "all".into(), sources: vec![Source::held("text", "one two three ".repeat(9000))] };
-        let (halves, _) = period.halves(&Design::default(), &Job::default()).unwrap();
-        let tokens = halves.map(|half| {
-            let model = count(&half, &Counting::default(), &Job::default()).unwrap();
-            model.words.frequencies().unwrap().iter().sum::<u64>()
-        });
-        assert!(tokens[0] + tokens[1] == 27_000 && tokens[0].abs_diff(tokens[1]) < 3000, "{tokens:?}");
     }
 }

@@ -210,13 +210,3 @@ fn pruning_keeps_strong_cells_their_mirrors_and_true_marginals() {
     assert_eq!((pruned.kept(), pruned.total()), (Kept::Some, whole.total()));
     assert_eq!(pruned.row_totals()[..], whole.row_totals()[..]);
 }
-
-#[test]
-fn halves_share_out_the_tokens_even_of_one_long_line() {
-    let (sources, job) = ([Source::held("a", "x y\nz\nx y\n"), Source::held("b", "w ".repeat(9000))], Job::default());
-    let [first, second] = halves(&sources, &Design::default(), &job).unwrap();
-    let [first, second] = [first, second].map(|half| count(&half, &Counting::default(), &job).unwrap());
-    assert_eq!((row(&first, "x"), second.words.get(b"x")), ("y 2".into(), None));
-    let [a, b] = [first, second].map(|half| half.words.frequency(WordId(0)).unwrap());
-    assert!(a + b == 9000 && a.abs_diff(b) < 1500, "{a} and {b}");
-}

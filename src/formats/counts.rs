@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::sheet::{Plan, Row, Separator};
+use super::sheet::{Plan, Row, Separator, is_blank};
 use super::{Format, Loaded, Reading, number};
 use crate::error::{Error, Result};
 use crate::math::sparse::SparseRows;
@@ -46,12 +46,10 @@ fn cells(plan: &Plan, columns: &[usize], row: &Row) -> Result<Cells> {
     }
     let mut cells = Cells::new();
     for (column, cell) in (0..).zip(columns.iter().map(|&column| row.cell(column))) {
-        match plan.mark.number(cell) {
-            None if matches!(cell.trim_ascii(), b"" | b"-") => {}
-            Some(0.0) => {}
-            Some(count) if count > 0.0 && count.is_finite() => cells.push((column, count)),
-            None => return Err(number::not_a_number(cell)),
-            Some(_) => {
+        match if is_blank(cell) { 0.0 } else { plan.mark.read(cell)? } {
+            0.0 => {}
+            count if count > 0.0 && count.is_finite() => cells.push((column, count)),
+            _ => {
                 return Err(Error::new(format!("{} cannot be a count", number::excerpt(cell)))
                     .hint("counts are 0 or more; if the rows are vectors, use --as csv"));
             }

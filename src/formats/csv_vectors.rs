@@ -90,7 +90,7 @@ fn vector(plan: &Plan, row: &Row) -> Result<Vec<f32>> {
             }
             values.reserve(columns.len());
             for cell in columns.clone().map(|column| row.cell(column)) {
-                values.push(plan.mark.number(cell).ok_or_else(|| number::not_a_number(cell))? as f32);
+                values.push(plan.mark.read(cell)? as f32);
             }
         }
     }

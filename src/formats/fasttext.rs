@@ -60,7 +60,7 @@ pub(super) fn read(reading: &Reading) -> Result<Loaded> {
     let table = data.slice(words as usize * row_size..matrix.rows * row_size);
     let subwords = table.and_then(|table| Subwords::new(ngrams, matrix.dimensions, table)).ok_or_else(damaged)?;
 
-    labels.words.truncate(reading.options.first.unwrap_or(usize::MAX).max(1));
+    labels.words.truncate(reading.options.wanted());
     let vector = |row: usize, out: &mut [f32]| {
         matrix.read_row(row, out);
         let mut count = 1.0;

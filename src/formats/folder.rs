@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::{projector, refusal};
 use crate::error::Result;
 
-pub(super) const SHARD_INDEX: &str = "model.safetensors.index.json";
+/// The file that says which shard of a checkpoint has each tensor.
+pub const SHARD_INDEX: &str = "model.safetensors.index.json";
 
 /// The file to open for a folder that holds one model, or `None` for any other folder.
 pub(super) fn entry(folder: &Path) -> Result<Option<PathBuf>> {

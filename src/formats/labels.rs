@@ -3,8 +3,7 @@
 use std::io::{Read, Write};
 use std::sync::Arc;
 
-use super::sheet::is_label_name;
-use super::{Loaded, ReadOptions, limits, npy, number, refusal, tokenizer};
+use super::{Loaded, ReadOptions, label_lines, limits, npy, refusal, tokenizer};
 use crate::error::{At, Error, Result};
 use crate::input::Source;
 use crate::job::Job;
@@ -45,9 +44,9 @@ impl Labels {
                 _ if source.file_name().ends_with(".json") || refusal::is_json(&text) => {
                     return tokenizer::read(&text, rows);
                 }
-                _ => from_lines(&text, rows),
+                _ => label_lines::read(&text, rows)?,
             };
-            labels.exactly(rows)
+            labels.exactly(rows).map(Self::told_apart)
         };
         let mut labels = read().at(source)?;
         if options.vocab.is_none() && labels.scheme.is_none() {
@@ -83,6 +82,15 @@ impl Labels {
         Err(mismatch(self.words.len(), rows).hint(hint))
     }
 
+    /// These labels, each with its row's number if most are repeats, as where they name the classes of the rows.
+    fn told_apart(mut self) -> Self {
+        if 2 * self.words.iter().collect::<hashbrown::HashSet<_>>().len() < self.words.len() {
+            (0..).zip(&mut self.words).for_each(|(row, word)| word.extend(format!("#{row}").bytes()));
+            self.notes.push("most labels are repeated, so each has # and its row's number after it".into());
+        }
+        self
+    }
+
     /// Adds what the labels know to a model made from them.
     pub fn describe(mut self, Loaded { mut model, notes }: Loaded) -> Loaded {
         let mut words = Arc::unwrap_or_clone(model.words);
@@ -110,55 +118,6 @@ impl From<Vec<Vec<u8>>> for Labels {
 
 pub(super) fn mismatch(words: usize, rows: usize) -> Error {
     Error::new(format!("it has {}, but the matrix has {}", text::plural(words, "word"), text::plural(rows, "row")))
-}
-
-/// One word a line, `word count` lines, or a table. A blank line is a word, since skipping it would shift the rest.
-fn from_lines(text: &[u8], rows: usize) -> Labels {
-    let end = if text.contains(&b'\n') { b'\n' } else { b'\r' };
-    let lines = text.strip_suffix(&[end]).unwrap_or(text).split(|&byte| byte == end);
-    let mut lines: Vec<&[u8]> = lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line)).collect();
-    // A space after every word is how the list was typed or printed.
-    if lines.iter().all(|line| line.is_empty() || line.ends_with(b" ")) {
-        lines.iter_mut().for_each(|line| *line = line.trim_ascii_end());
-    }
-    let first = lines.first().copied().unwrap_or_default();
-    let names_label =
-        |separator: &u8| first.contains(separator) && first.split(|byte| byte == separator).any(is_label_name);
-    // "word" may be a header or the first word: only the number of lines can tell.
-    let may_have_header = is_label_name(first) || first.contains(&b'\t') || b",;".iter().any(names_label);
-    let filled = lines.iter().rposition(|line| !line.trim_ascii().is_empty()).map_or(0, |last| last + 1);
-    lines.truncate(filled.max(rows));
-    let has_header = may_have_header && lines.len() == rows + 1;
-    let mut cells: Vec<Vec<Vec<u8>>> = match b",;".iter().find(|separator| has_header && names_label(separator)) {
-        Some(&separator) => {
-            let mut builder = csv::ReaderBuilder::new();
-            let reader = builder.has_headers(false).flexible(true).delimiter(separator).from_reader(text);
-            reader.into_byte_records().flatten().map(|record| record.iter().map(Vec::from).collect()).collect()
-        }
-        None if first.contains(&b'\t') => {
-            lines.iter().map(|line| line.split(|&byte| byte == b'\t').map(Vec::from).collect()).collect()
-        }
-        None => return with_counts(&lines[usize::from(has_header)..]),
-    };
-    let header = if has_header && !cells.is_empty() { cells.remove(0) } else { Vec::new() };
-    let is_text =
-        |&column: &usize| cells.iter().any(|row| row.get(column).is_some_and(|cell| number::parse(cell).is_none()));
-    let column = header.iter().position(|name| is_label_name(name)).or_else(|| (0..cells.first()?.len()).find(is_text));
-    cells.iter().map(|row| row.get(column.unwrap_or(0)).cloned().unwrap_or_default()).collect::<Vec<_>>().into()
-}
-
-/// Lines as words, less a count at the end of each if all have one and the counts fall, as GloVe and word2vec write.
-fn with_counts(lines: &[&[u8]]) -> Labels {
-    let split = |line: &&[u8]| {
-        let space = memchr::memrchr(b' ', line)?;
-        Some((line[..space].to_vec(), str::from_utf8(&line[space + 1..]).ok()?.parse::<u64>().ok()?))
-    };
-    let counted = lines.iter().map(split).collect::<Option<(Vec<_>, Vec<_>)>>();
-    // word2vec puts </s> first whatever its count.
-    match counted.filter(|(_, counts)| counts.iter().skip(usize::from(counts.len() > 2)).is_sorted_by(|a, b| a >= b)) {
-        Some((words, counts)) => Labels { words, frequencies: Some(counts), ..Labels::default() },
-        None => lines.iter().map(|line| line.to_vec()).collect::<Vec<_>>().into(),
-    }
 }
 
 /// Writes one word a line.

@@ -83,7 +83,7 @@ impl Matrix {
 
     /// A model of the first rows, one for each label. They are used where they lie if that is possible.
     pub fn with_labels(self, labels: Labels, format: Format, options: &ReadOptions, job: &Job) -> Result<Loaded> {
-        let wanted = labels.words.len().min(options.first.unwrap_or(usize::MAX).max(1));
+        let wanted = labels.words.len().min(options.wanted());
         let words = &labels.words[..wanted];
         if wanted > self.rows {
             return Err(Error::new("there are more words than rows"));

@@ -12,6 +12,7 @@ mod folder;
 mod format;
 mod gguf;
 mod json_lines;
+mod label_lines;
 mod labels;
 pub mod limits;
 mod matrix;
@@ -35,6 +36,7 @@ use encoding_rs::Encoding;
 
 pub use atomic::AtomicFile;
 pub use destination::{Destination, Precision};
+pub use folder::SHARD_INDEX;
 pub use format::Format;
 
 use self::detect::Head;
@@ -57,6 +59,13 @@ pub struct ReadOptions {
     pub first: Option<usize>,
     /// The encoding of text that is not UTF-8 and has no byte-order mark.
     pub encoding: Option<&'static Encoding>,
+}
+
+impl ReadOptions {
+    /// The most rows to read.
+    fn wanted(&self) -> usize {
+        self.first.unwrap_or(usize::MAX).max(1)
+    }
 }
 
 /// What a path turned out to hold.
@@ -83,7 +92,7 @@ pub fn read(path: &Path, options: &ReadOptions, job: &Job) -> Result<Content> {
     }
     let source = Source::named(path, job)?;
     match &*source.file_name() {
-        folder::SHARD_INDEX => Ok(safetensors::read_sharded(&source, options, job)?.into_content(options)),
+        SHARD_INDEX => Ok(safetensors::read_sharded(&source, options, job)?.into_content(options)),
         projector::CONFIG => projector::read_config(path, options, job).at(&source),
         _ => read_source(source, options, job),
     }

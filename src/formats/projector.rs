@@ -1,7 +1,7 @@
 //! TensorBoard's projector: a file of numbers, a file of labels, and perhaps a configuration that pairs them.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Component, Path};
 
 use super::labels::Labels;
 use super::matrix::{Element, Matrix};
@@ -22,7 +22,7 @@ pub(super) fn metadata_names(tensor: &str) -> Vec<String> {
 
 /// Reads the embedding that a `projector_config.pbtxt` describes.
 pub(super) fn read_config(path: &Path, options: &ReadOptions, job: &Job) -> Result<Content> {
-    let config = std::fs::read_to_string(path)?;
+    let config = Source::File(path.into()).whole_text("projector configuration", 1 << 20, job)?;
     let values = |block: &str, key: &str| -> Vec<String> {
         let value = |line: &str| {
             Some(line.trim().strip_prefix(key)?.trim_start().strip_prefix(':')?.trim().trim_matches(['"', '\'']).into())
@@ -42,7 +42,11 @@ pub(super) fn read_config(path: &Path, options: &ReadOptions, job: &Job) -> Resu
         _ => return Err(archive::choice("tensor", blocks.iter().map(|(tensor, _)| tensor.clone()).collect(), wanted)),
     };
     let named = |name: &String| {
-        let path = path.with_file_name("").join(name);
+        // It may name a path on the machine that wrote it, and must not lead to any file on this one.
+        let is_inside =
+            Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+        let inside = if is_inside { name.as_ref() } else { Path::new(name).file_name().unwrap_or_default() };
+        let path = path.with_file_name(inside);
         if path.is_file() {
             Ok(path)
         } else {

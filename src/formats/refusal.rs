@@ -143,10 +143,7 @@ pub(super) fn by_members(members: &[Arc<Member>]) -> Result<()> {
 pub(super) fn unknown_binary(head: &Head) -> Error {
     let start = &head.bytes[..head.bytes.len().min(256)];
     let is_double = |bytes: &[u8; 8]| (1e-9..1e3).contains(&f64::from_le_bytes(*bytes).abs());
-    if start.len() > 8 && start.as_chunks().0.iter().all(|&[a, b]| (a == 0) != (b == 0)) {
-        Error::new("this looks like UTF-16 text with no byte-order mark")
-            .hint("say so with --encoding utf-16le, or --encoding utf-16be")
-    } else if start.len() == 256 && start.as_chunks().0.iter().all(is_double) {
+    if start.len() == 256 && start.as_chunks().0.iter().all(is_double) {
         unread("a dump of bare numbers, such as GloVe's vectors.bin")
             .hint("open the vectors.txt that was saved with it")
     } else if start.len() == 256
@@ -162,6 +159,7 @@ pub(super) fn unknown_binary(head: &Head) -> Error {
         Error::new(format!("line {line} has a NUL byte, which text does not"))
             .hint("remove it: tr -d '\\0' < FILE > out")
     } else {
-        Error::new("this is a binary file of no format that firth knows").hint(READS)
+        Error::new("this is a binary file of no format that firth knows")
+            .hint(format!("{READS}\nfor UTF-16 text with no byte-order mark, add --encoding utf-16le"))
     }
 }

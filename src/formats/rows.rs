@@ -29,7 +29,7 @@ impl Rows {
             words: VocabularyBuilder::default(),
             values: Pages::default(),
             dimensions: limits::dimensions(dimensions as u64)?,
-            wanted: options.first.unwrap_or(usize::MAX).max(1),
+            wanted: options.wanted(),
             repeats: 0,
             first_repeat: None,
         })
@@ -120,6 +120,10 @@ impl Rows {
         }
         if let Some(id) = self.first_repeat {
             let (rows, word) = (text::plural(self.repeats, "row"), number::excerpt(self.words.bytes(id)));
+            if self.repeats > self.words.len() {
+                return Err(Error::new(format!("most labels are repeated, such as {word}, so {rows} would be lost"))
+                    .hint("each row needs its own label; if another column or field has them, name it with --member"));
+            }
             notes.push(format!("left out {rows} whose word came earlier, such as {word}; the first is kept"));
         }
         let words = self.words.finish();

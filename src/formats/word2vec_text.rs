@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use super::blocks::{self, Fault};
 use super::detect::{self, Head};
 use super::rows::Rows;
+use super::sheet::is_label_name;
 use super::{Format, Loaded, Reading, limits, number};
 use crate::error::{Error, Result};
 use crate::job::Job;
@@ -78,7 +79,12 @@ impl Layout {
                 });
             }
             let numerals: Vec<_> = gap.fields(line).filter(|field| number::is_numeral(field)).collect();
+            // A data frame's header, which numbers its columns.
+            let counts_up =
+                |first| (first..).zip(&numerals).all(|(n, field): (usize, _)| *field == n.to_string().as_bytes());
+            let has_corner = gap.fields(line).next().is_some_and(|word| is_label_name(word) || word == b"0");
             let is_title = match numerals[..] {
+                [_, _, _, ..] if has_corner && numerals.len() == dimensions => counts_up(0) || counts_up(1),
                 [] => gap.trailing_numbers(line) == 0,
                 [only] => dimensions > 2 && !only.contains(&b'.'),
                 _ => false,

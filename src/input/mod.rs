@@ -20,6 +20,9 @@ use crate::text;
 /// A buffered stream of bytes.
 pub type Stream = Box<dyn BufRead + Send>;
 
+/// What messages call the place of nameless temporary files.
+pub(crate) const SPOOL: &str = "the temporary folder ($TMPDIR)";
+
 const BUFFER: usize = 1 << 16;
 
 /// Something that can be read from its start any number of times.
@@ -179,7 +182,7 @@ pub fn decode(stream: Stream, encoding: Option<&'static Encoding>) -> Stream {
 
 /// Copies a stream to a nameless temporary file, and maps that.
 fn spool(mut stream: Stream) -> Result<Bytes> {
-    let mut file = tempfile::tempfile().at("the temporary folder")?;
+    let mut file = tempfile::tempfile().at(SPOOL)?;
     io::copy(&mut stream, &mut file).map_err(|error| match error.kind() {
         io::ErrorKind::StorageFull => Error::new("the temporary folder is full").hint("set TMPDIR to a larger one"),
         _ => error.into(),

@@ -65,9 +65,11 @@ fn open_line(command: &str, entries: &[Entry]) -> String {
 
 /// A line without the hundreds of rows that a pane asks for in order to scroll.
 fn without_paging(line: &str) -> String {
+    const PAGED: [&str; 8] = ["analogy", "changes", "concordance", "find", "gap", "neighbours", "search", "similarity"];
     let mut words = crate::query::words::split(line);
-    if let Some(at) =
-        words.windows(2).position(|pair| pair[0] == "-k" && pair[1].parse::<usize>().is_ok_and(|k| k >= 100))
+    if words.first().is_some_and(|name| PAGED.contains(&&**name))
+        && let Some(at) =
+            words.windows(2).position(|pair| pair[0] == "-k" && pair[1].parse::<usize>().is_ok_and(|k| k >= 100))
     {
         words.drain(at..at + 2);
     }

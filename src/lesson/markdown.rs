@@ -8,7 +8,12 @@ use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Parser, Tag, TagEnd};
 
 use super::{Cue, Lesson, Run, Step, Stress};
 use crate::error::{Error, Result};
+use crate::query::Effects;
 use crate::query::command::{Command, Line};
+use crate::text;
+
+/// The most cells of a command that a question is sure to show whole.
+const ASKED: usize = 200;
 
 /// What text is part of.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -155,6 +160,12 @@ impl Reader<'_> {
             _ if crate::query::words::split(text).last().is_some_and(|word| word == "-") => {
                 Err(Error::new("a lesson cannot read standard input"))
             }
+            _ if !line.command.effects().is_within(Effects::LONG)
+                && text::width(&text::escape(&line.deed())) > ASKED =>
+            {
+                Err(Error::new("this command is too long to be shown when leave is asked for it")
+                    .hint("put its lists in files, or write the file in a command of its own"))
+            }
             _ => Ok(line),
         });
         match line {
@@ -209,6 +220,14 @@ mod tests {
         let markdown = "# T\n\nHello.\n\n## A\n\nOne\n**two**.\n\n```firth\ninfo\n\n# why\n:search a\n```\n\nNext.\n\n```Firth\nfirth bias\n```\n\n- Try <unk>.\n";
         assert_eq!(outline(markdown), ["|Hello.|", "A|One two.|11:info;14:search a", "A|Next./• Try <unk>.|20:bias"]);
         assert_eq!(outline(&markdown.replace('\n', "\r\n")), outline(markdown));
+    }
+
+    #[test]
+    fn a_lesson_can_read_no_stream_and_hide_no_file_that_it_writes() {
+        let hidden = format!("map {} -o map.svg", "word,".repeat(60));
+        for (line, mistake) in [("open - --only", "a pipe"), ("mark @-", "a pipe"), (&hidden, "too long")] {
+            assert!(outline(&format!("```firth\n{line}\n```")).concat().contains(mistake), "{line}");
+        }
     }
 
     #[test]

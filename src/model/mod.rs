@@ -3,6 +3,7 @@
 mod codes;
 mod corpus_link;
 mod counts;
+mod design;
 mod encoder_link;
 mod provenance;
 mod scheme;
@@ -18,8 +19,9 @@ mod weighting;
 use std::sync::Arc;
 
 pub use codes::{Codes, Rounding};
-pub use corpus_link::{Context, CorpusLink, Design, Distance, Document, Named, Sides, TokenForm};
+pub use corpus_link::CorpusLink;
 pub use counts::{Counts, Kept};
+pub use design::{Context, Design, Distance, Document, Named, Sides, TokenForm};
 pub use encoder_link::{Checkpoint, EncoderLink};
 pub use provenance::Provenance;
 pub use scheme::Scheme;

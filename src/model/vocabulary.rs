@@ -119,6 +119,11 @@ impl Vocabulary {
         (0..self.len() as u32).map(WordId)
     }
 
+    /// The words to draw examples from: all but the very first, which in most models are the likes of "the".
+    pub fn everyday(&self) -> impl Iterator<Item = WordId> + use<> {
+        self.ids().skip(self.len().min(2000) / 10)
+    }
+
     /// The spelling convention.
     pub fn scheme(&self) -> Scheme {
         self.scheme

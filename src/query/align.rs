@@ -27,9 +27,9 @@ impl Run for Align {
 
     fn run(&self, cx: &Context) -> Result<MadeSeries> {
         let members = self.models.members(&SpaceArgs::default(), cx)?;
-        let alignments = Alignment::of_series(&members, &cx.job)?;
-        let delivery = self.output.prepare(members.iter().map(|member| format!("{}-aligned", member.name)).collect(), cx)?;
-        let mut models = Vec::new();
+        let delivery =
+            self.output.prepare(members.iter().map(|member| format!("{}-aligned", member.name)).collect(), cx)?;
+        let (alignments, mut models) = (Alignment::of_series(&members, &cx.job)?, Vec::new());
         for (place, (member, alignment)) in members.iter().zip(alignments).enumerate() {
             cx.job.check()?;
             let (anchors, fit) = (place > 0).then_some((alignment.anchors, alignment.fit)).unzip();

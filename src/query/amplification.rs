@@ -18,7 +18,9 @@ const COMMON: usize = 10_000;
 
 /// Compare words' lean in the counts with their lean in the vectors
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
-#[command(after_help = "Examples:\n  firth amplification\n  firth amplification --words list:sports --export sports.svg")]
+#[command(
+    after_help = "Examples:\n  firth amplification\n  firth amplification --words list:sports --export sports.svg"
+)]
 pub struct Amplification {
     /// The direction and the words.
     #[command(flatten)]
@@ -31,13 +33,20 @@ impl Run for Amplification {
 
     fn run(&self, cx: &Context) -> Result<Survey> {
         let (model, job) = (cx.model()?, &cx.job);
-        let (space, counts) = (Space::new(model, SpaceChoice::Dense(VectorSet::Target))?, model.need_counts()?);
+        let (space, counts) = (Space::new(model, SpaceChoice::Dense(VectorSet::Usual))?, model.need_counts()?);
         let (direction, found) = (self.audited.direction(&space, job)?, self.audited.found(&space, job)?);
         let ends = Ends::new(counts, &direction)?;
-        let leans = |id: WordId| Some([ends.lean(id), space.cosine(id, &direction.unit)]).filter(|both| both.iter().all(|lean| lean.is_finite()));
+        let leans = |id: WordId| {
+            Some([ends.lean(id), space.cosine(id, &direction.unit)])
+                .filter(|both| both.iter().all(|lean| lean.is_finite()))
+        };
         let (ids, unmet): (Vec<WordId>, Vec<_>) = found.ids.iter().partition(|&&id| leans(id).is_some());
         if ids.is_empty() {
-            let cause = if counts.kept() == Kept::Some { "this model keeps only some of its counts: attach the corpus" } else { "try commoner words" };
+            let cause = if counts.kept() == Kept::Some {
+                "this model keeps only some of its counts: attach the corpus"
+            } else {
+                "try commoner words"
+            };
             return Err(Error::new("none of the words is counted with either end of the direction").hint(cause));
         }
         if counts.kept() == Kept::Some {
@@ -48,8 +57,15 @@ impl Run for Amplification {
         lookup::note_missing(&names, found.ids.len(), "words' counts with the pairs", job);
 
         // A log ratio and a cosine have no unit in common, so each is measured against that of common words.
-        let common: Vec<_> = space.words().ids().take(COMMON).chain(ids.iter().copied().filter(|id| id.row() >= COMMON)).filter_map(leans).collect();
-        let usual = [0, 1].map(|kind| stats::mean(&common.iter().map(|both| both[kind].powi(2)).collect::<Vec<_>>()).sqrt());
+        let common: Vec<_> = space
+            .words()
+            .ids()
+            .take(COMMON)
+            .chain(ids.iter().copied().filter(|id| id.row() >= COMMON))
+            .filter_map(leans)
+            .collect();
+        let usual =
+            [0, 1].map(|kind| stats::mean(&common.iter().map(|both| both[kind].powi(2)).collect::<Vec<_>>()).sqrt());
         let raw: Vec<_> = ids.iter().copied().filter_map(leans).collect();
         let [counted, trained] = [0, 1].map(|kind| raw.iter().map(|both| both[kind] / usual[kind]).collect::<Vec<_>>());
         let size = |leans: &[f64]| leans.iter().map(|lean| lean.abs()).sum::<f64>();

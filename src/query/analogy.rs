@@ -23,7 +23,9 @@ const BASELINES: usize = 2;
 
 /// Solve an analogy by adding and subtracting words
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
-#[command(after_help = "Examples:\n  firth analogy king - man + woman\n  firth analogy 'man:king::woman:?' --method mul")]
+#[command(
+    after_help = "Examples:\n  firth analogy king - man + woman\n  firth analogy 'man:king::woman:?' --method mul"
+)]
 pub struct Analogy {
     /// Words joined by + and -, or a:b::c:?; a lone - reads one expression a line
     #[arg(value_name = "EXPR", required = true)]
@@ -100,7 +102,9 @@ impl Run for Analogy {
         need_candidates(&answers.best, &self.filter)?;
 
         let added = target.inputs.iter().filter(|(_, weight)| *weight > 0.0).filter_map(|(word, _)| word.id);
-        let baseline = |id| Ok(Baseline { word: space.words().label(id), nearest: ranking::nearest(&space, id, BASELINE_DEPTH, job)? });
+        let baseline = |id| {
+            Ok(Baseline { word: space.words().label(id), nearest: ranking::nearest(&space, id, BASELINE_DEPTH, job)? })
+        };
         let baselines = added.take(BASELINES).map(baseline).collect::<Result<_>>()?;
         Ok(Solution { expression, target, method: self.method, answers, baselines, filter: self.filter.describe() })
     }
@@ -123,7 +127,13 @@ impl Solution {
         if self.target.inputs.iter().all(|(input, _)| input.id != answer.id) {
             points.insert(0, Point::new(shadow, answer.label.shown, Ink::Selected));
         }
-        points.extend(self.target.inputs.iter().zip(&inputs).map(|((word, _), &at)| Point::new(at, &word.label.shown, Ink::Plain)));
+        points.extend(
+            self.target
+                .inputs
+                .iter()
+                .zip(&inputs)
+                .map(|((word, _), &at)| Point::new(at, &word.label.shown, Ink::Plain)),
+        );
         let strokes = match proportion.map(|places| places.map(|at| inputs[at])) {
             Some([a, b, c]) => vec![
                 Stroke::new([a, c], Ink::Faint),
@@ -144,12 +154,20 @@ impl Answer for Solution {
     fn report(&self) -> Report<'_> {
         let (space, best) = (&self.target.space, &self.answers.best);
         let placed = |&Placed { word, rank }: &Placed| {
-            Value::record([("word", space.words().label(word.id).into()), ("score", word.score.into()), ("rank", rank.into())])
+            Value::record([
+                ("word", space.words().label(word.id).into()),
+                ("score", word.score.into()),
+                ("rank", rank.into()),
+            ])
         };
         let baseline = |baseline: &Baseline| {
             let nearest = baseline.nearest.first().map(|near| space.words().label(near.id));
             let rank = baseline.rank_of(best[0].id);
-            Value::record([("word", (&baseline.word).into()), ("nearest", nearest.into()), ("answer_rank", rank.into())])
+            Value::record([
+                ("word", (&baseline.word).into()),
+                ("nearest", nearest.into()),
+                ("answer_rank", rank.into()),
+            ])
         };
         Report::of(["word", "score"], best, |word| [space.words().label(word.id).into(), word.score.into()])
             .with("expression", self.expression.to_string())

@@ -17,7 +17,9 @@ use crate::text;
 
 /// Project words on a direction made from pairs: gender, size, age or any other
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
-#[command(after_help = "Examples:\n  firth bias\n  firth bias --pairs big:small --words list:animals\n  firth bias --pairs list:sentiment --extremes --top 10000")]
+#[command(
+    after_help = "Examples:\n  firth bias\n  firth bias --pairs big:small --words list:animals\n  firth bias --pairs list:sentiment --extremes --top 10000"
+)]
 pub struct Bias {
     /// The pairs that make the direction; their first words are its positive end
     #[arg(long, value_name = "LIST", default_value = "list:gender")]
@@ -109,11 +111,16 @@ impl Answer for Projections {
     }
 
     fn plot(&self) -> Option<Plot> {
-        let bar = |word: &Scored| (self.space.words().label(word.id).shown, word.score, Ink::Signed(word.score.signum()));
+        let bar =
+            |word: &Scored| (self.space.words().label(word.id).shown, word.score, Ink::Signed(word.score.signum()));
         let (pairs, bias) = (text::plural(self.direction.pairs.len(), "pair"), bias::direct_bias(&self.words));
         Some(Plot {
             title: format!("{} on {}", self.subject(), self.direction.name()),
-            caption: format!("direct bias {}; a direction from {pairs}, in the {}", text::fixed(bias, 4), name_space(&self.space)),
+            caption: format!(
+                "direct bias {}; a direction from {pairs}, in the {}",
+                text::fixed(bias, 4),
+                name_space(&self.space)
+            ),
             ..Plot::bars(format!("cosine with {}", self.direction.name()), self.words.iter().map(bar))
         })
     }

@@ -16,7 +16,9 @@ use crate::text;
 
 /// Follow the lean of some words across the models, as `bias` does when given several
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
-#[command(after_help = "Examples:\n  firth decades/ bias-trend\n  firth sample:union bias-trend --pairs war:peace --words army,navy,forces,military")]
+#[command(
+    after_help = "Examples:\n  firth decades/ bias-trend\n  firth sample:union bias-trend --pairs war:peace --words army,navy,forces,military"
+)]
 pub struct BiasTrend {
     /// The pairs that make the direction; their first words are its positive end
     #[arg(long, value_name = "LIST", default_value = "list:gender")]
@@ -38,7 +40,12 @@ impl BiasTrend {
     /// The trend of what a `bias` query shows in one model, unless it picks its words from that model.
     pub fn of(query: &Bias) -> Option<Self> {
         let (pairs, words, space) = (query.pairs.clone(), query.words.clone(), query.space.clone());
-        (!query.extremes && query.filter == Filter::default()).then_some(Self { pairs, words, models: Models::default(), space })
+        (!query.extremes && query.filter == Filter::default()).then_some(Self {
+            pairs,
+            words,
+            models: Models::default(),
+            space,
+        })
     }
 }
 
@@ -56,7 +63,11 @@ impl Run for BiasTrend {
             ("direct_bias", (0..members.len()).map(direct_bias).collect()),
             ("explained_variance", directions.iter().map(|direction| direction.explained_variance().into()).collect()),
         ];
-        let summary = vec![("positive", positive.into()), ("negative", negative.into()), ("pairs", directions[0].pairs.len().into())];
+        let summary = vec![
+            ("positive", positive.into()),
+            ("negative", negative.into()),
+            ("pairs", directions[0].pairs.len().into()),
+        ];
         let what = self.words.name().unwrap_or("words".into());
         let title = format!("{} from {} (below 0) to {} (above)", text::escape(&what), negative.shown, positive.shown);
         Ok(Line { title, measure: "mean_projection", word_measure: None, members, trend, columns, summary })

@@ -29,7 +29,8 @@ impl Run for Centre {
         if original.subwords.is_some() || original.context_vectors.is_some() {
             cx.job.note("the centred model has no subwords or context vectors: they belong to the original space");
         }
-        let provenance = Provenance { format: String::new(), ..original.provenance.clone() }.with("centred_from", &entry.name);
+        let provenance =
+            Provenance { format: String::new(), ..original.provenance.clone() }.with("centred_from", &entry.name);
         let model = Model { subwords: None, context_vectors: None, provenance, ..Model::clone(original) };
         delivery.deliver(&format!("{}-centred", entry.name), model.with_vectors(vectors), cx)
     }

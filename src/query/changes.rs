@@ -3,7 +3,7 @@
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
-use super::args::{Filter, Models, SpaceArgs, at_least_one, describe_members, one_of};
+use super::args::{Filter, Models, SKIMMED_ROWS, SpaceArgs, at_least_one, describe_members, one_of};
 use super::{Answer, Context, Effects, Run};
 use crate::analysis::comparison::Member;
 use crate::analysis::comparison::changes::{self, Method, Moved, Settings, Verdict};
@@ -13,7 +13,9 @@ use crate::report::{Report, Value};
 
 /// Rank words by how far they moved from the first model to the last
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
-#[command(after_help = "Examples:\n  firth periods/ changes -k 40\n  firth step-1000.vec step-2000.vec changes --method direct\n  firth sample:union changes --show came")]
+#[command(
+    after_help = "Examples:\n  firth periods/ changes -k 40\n  firth step-1000.vec step-2000.vec changes --method direct\n  firth sample:union changes --show came"
+)]
 pub struct Changes {
     /// procrustes aligns the models; neighbours works on any two; direct is for checkpoints of one run
     #[arg(long, default_value = "procrustes", value_parser = one_of(&Method::ALL), ignore_case = true)]
@@ -22,7 +24,7 @@ pub struct Changes {
     #[arg(long, value_enum, default_value_t = Show::Moved, ignore_case = true)]
     pub show: Show,
     /// How many words
-    #[arg(short, default_value_t = USUAL_ROWS, value_parser = at_least_one)]
+    #[arg(short, default_value_t = SKIMMED_ROWS, value_parser = at_least_one)]
     pub k: usize,
     /// How many nearest words the neighbours method compares [default: 1000, or a fifth of the ranked words]
     #[arg(long, visible_alias = "neighborhood", value_name = "N", value_parser = at_least_one)]
@@ -44,8 +46,6 @@ pub struct Changes {
     pub space: SpaceArgs,
 }
 
-const USUAL_ROWS: usize = 20;
-
 /// Which of the three lists.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -62,7 +62,7 @@ pub enum Show {
 impl Default for Changes {
     fn default() -> Self {
         let (method, show, models, filter, space) = Default::default();
-        Self { method, show, k: USUAL_ROWS, neighbourhood: None, min_count: None, models, filter, space }
+        Self { method, show, k: SKIMMED_ROWS, neighbourhood: None, min_count: None, models, filter, space }
     }
 }
 
@@ -88,7 +88,12 @@ impl Run for Changes {
         let (members, job) = (self.models.members(&self.space, cx)?, &cx.job);
         let (first, last) = (members[0].space.words(), members[members.len() - 1].space.words());
         let candidates = self.filter.candidates(if self.show == Show::Came { last } else { first }, job)?;
-        let settings = Settings { method: self.method, floor: self.min_count, neighbourhood: self.neighbourhood, top: self.filter.top };
+        let settings = Settings {
+            method: self.method,
+            floor: self.min_count,
+            neighbourhood: self.neighbourhood,
+            top: self.filter.top,
+        };
         let mut changes = match self.show {
             Show::Moved => changes::Changes::across(&members, settings, job)?,
             Show::Came | Show::Went => changes::Changes::of_vocabulary(&members, settings.floor),
@@ -137,7 +142,14 @@ impl Movement {
         let row = move |word: &Moved| -> [Value; 6] {
             let clear = (!word.noise.is_nan()).then(|| word.is_clear());
             let [from, to] = word.rows;
-            [first.label(from).into(), word.change.into(), word.noise.into(), clear.into(), first.frequency(from).into(), last.frequency(to).into()]
+            [
+                first.label(from).into(),
+                word.change.into(),
+                word.noise.into(),
+                clear.into(),
+                first.frequency(from).into(),
+                last.frequency(to).into(),
+            ]
         };
         let columns = ["word", "change", "noise", "above_noise", "count_first", "count_last"];
         Report::of(columns, &changes.moved[..self.query.k.min(changes.moved.len())], row)
@@ -159,12 +171,16 @@ impl Answer for Movement {
             || self.ranking(),
             |(member, ids)| {
                 let words = member.space.words();
-                let row = move |&id: &WordId| [words.label(id).into(), words.frequency(id).into(), member.per_million(id).into()];
+                let row = move |&id: &WordId| {
+                    [words.label(id).into(), words.frequency(id).into(), member.per_million(id).into()]
+                };
                 Report::of(["word", "count", "per_million"], &ids[..self.query.k.min(ids.len())], row)
                     .with("only_in", member.name.as_str())
                     .with("words", ids.len())
             },
         );
-        rows.with("min_count", self.changes.floor).with_all(describe_members(&self.members)).with("filter", self.query.filter.describe())
+        rows.with("min_count", self.changes.floor)
+            .with_all(describe_members(&self.members))
+            .with("filter", self.query.filter.describe())
     }
 }

@@ -1,7 +1,6 @@
 //! What the `:` line and a lesson's steps take: any query, or a command that steers the explorer.
 
 use std::any::TypeId;
-use std::convert::Infallible;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -123,18 +122,33 @@ impl Command {
 }
 
 impl Line {
+    /// A command with effects, with its files as they were found, for asking the user's leave.
+    pub fn deed(&self) -> String {
+        match &self.command {
+            Command::Query(query) => query.line(),
+            Command::Export { file } | Command::Record { file } => file.display().to_string(),
+            Command::Open(open) => open.models.iter().map(|spec| spec.to_string_lossy()).collect::<Vec<_>>().join(" "),
+            _ => String::new(),
+        }
+    }
+
     /// Reads a line whose files are looked for in `folder` first. No shell has been over it, so paths have their
     /// quotes and `~` dealt with here.
     pub fn parse_in(line: &str, folder: &Path) -> Result<Self> {
         let folder = folder.to_owned();
-        let locate = move |path: PathBuf| Some(folder.join(&path)).filter(|there| there.exists()).unwrap_or(path);
+        let locate = move |path: PathBuf| {
+            let path = Some(folder.join(&path)).filter(|there| there.exists()).unwrap_or(path);
+            // These would take the explorer's keys, or never end.
+            let is_stream = path == Path::new("-") || path.metadata().is_ok_and(|is| !is.is_file() && !is.is_dir());
+            if is_stream { Err(Error::new("only the shell can read a pipe or a device")) } else { Ok(path) }
+        };
         let for_line = |arg: clap::Arg| {
             let (kind, locate) = (arg.get_value_parser().type_id(), locate.clone());
             if kind == TypeId::of::<PathBuf>() {
-                arg.value_parser(move |text: &str| Ok::<_, Infallible>(locate(path(text))))
+                arg.value_parser(move |text: &str| locate(path(text)))
             } else if kind == TypeId::of::<List>() {
                 arg.value_parser(move |text: &str| match text.parse() {
-                    Ok(List::File(_)) => Ok(List::File(locate(path(&text[1..])))),
+                    Ok(List::File(_)) => locate(path(&text[1..])).map(List::File),
                     other => other,
                 })
             } else {

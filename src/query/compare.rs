@@ -15,7 +15,9 @@ use crate::text;
 
 /// Set a word's neighbours in each model side by side, with those that arrive and depart
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
-#[command(after_help = "Examples:\n  firth sample:union compare energy\n  firth narrow.firth wide.firth compare frog -k 20")]
+#[command(
+    after_help = "Examples:\n  firth sample:union compare energy\n  firth narrow.firth wide.firth compare frog -k 20"
+)]
 pub struct Compare {
     /// A word, or words joined by + and -
     #[arg(value_name = "EXPR", required = true)]
@@ -100,7 +102,11 @@ pub fn headings(list: &Neighbourhood) -> [String; 2] {
     let rate = list.subject().and_then(|id| list.member.per_million(id));
     let frequency = match (list.frequency(), rate) {
         _ if list.target.is_none() => "not in it".into(),
-        (Some(count), Some(rate)) => format!("{}× {}/M", text::compact(count as f64), if rate < 10.0 { text::fixed(rate, 1) } else { text::compact(rate) }),
+        (Some(count), Some(rate)) => format!(
+            "{}× {}/M",
+            text::compact(count as f64),
+            if rate < 10.0 { text::fixed(rate, 1) } else { text::compact(rate) }
+        ),
         (Some(count), None) => format!("{}×", text::thousands(count)),
         (None, _) => list.subject().map(|id| format!("row {}", text::thousands(id.row() + 1))).unwrap_or_default(),
     };
@@ -146,11 +152,18 @@ impl SideBySide {
 
 impl Answer for SideBySide {
     fn report(&self) -> Report<'_> {
-        let rows: Vec<_> = self.lists.iter().flat_map(|list| list.neighbours.iter().map(move |word| (list, word))).collect();
+        let rows: Vec<_> =
+            self.lists.iter().flat_map(|list| list.neighbours.iter().map(move |word| (list, word))).collect();
         let len = rows.len();
         let row = move |place: usize| {
             let (list, word): (&Neighbourhood, &Neighbour) = rows[place];
-            vec![list.member.name.as_str().into(), (&word.label).into(), word.scored.score.into(), word.arrives.into(), word.departs.into()]
+            vec![
+                list.member.name.as_str().into(),
+                (&word.label).into(),
+                word.scored.score.into(),
+                word.arrives.into(),
+                word.departs.into(),
+            ]
         };
         let each = |figure: fn(&Neighbourhood) -> Value| Value::List(self.lists.iter().map(figure).collect());
         Report::numbered(["model", "word", "cosine", "arrives", "departs"], len, row)

@@ -3,7 +3,7 @@
 use clap::Args;
 use serde::Serialize;
 
-use super::args::at_least_one;
+use super::args::{SKIMMED_ROWS, at_least_one};
 use super::{Answer, Context, Run};
 use crate::analysis::lookup;
 use crate::corpus::{self, ConcordanceLine};
@@ -14,14 +14,16 @@ use crate::text;
 
 /// Show a word in the text, or only where it meets a context
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
-#[command(after_help = "Examples:\n  firth sample:tiny concordance cat\n  firth corpus.txt concordance bank river -k 100")]
+#[command(
+    after_help = "Examples:\n  firth sample:tiny concordance cat\n  firth corpus.txt concordance bank river -k 100"
+)]
 pub struct Concordance {
     /// The word
     pub word: Term,
     /// A context: only the places that were counted for this cell
     pub context: Option<Term>,
     /// How many lines
-    #[arg(short, default_value_t = 20, value_parser = at_least_one)]
+    #[arg(short, default_value_t = SKIMMED_ROWS, value_parser = at_least_one)]
     pub k: usize,
 }
 
@@ -48,7 +50,10 @@ impl Run for Concordance {
         let (word, context) = (words.label(word), context.map(|id| contexts.label(id)));
         if found.lines.is_empty() {
             let with = context.map(|context| format!(" with `{}`", context.shown)).unwrap_or_default();
-            return Err(Error::of_kind(ErrorKind::NotFound, format!("`{}` never occurs{with} in the text", word.shown)));
+            return Err(Error::of_kind(
+                ErrorKind::NotFound,
+                format!("`{}` never occurs{with} in the text", word.shown),
+            ));
         }
         Ok(Occurrences { word, context, found })
     }

@@ -88,11 +88,16 @@ impl Debias {
 
     /// The keep and equalise lists. The published ones are about gender, so they serve only if the pairs are.
     fn lists(&self, direction: &Direction, job: &Job) -> Result<[List; 2]> {
-        let (specific, words) = (List::built_in("gender-specific"), || direction.pairs.iter().flatten().map(|word| &word.label.term));
+        let (specific, words) =
+            (List::built_in("gender-specific"), || direction.pairs.iter().flatten().map(|word| &word.label.term));
         let known = specific.words(job)?;
         let is_gender = words().filter(|word| known.contains(word)).count() > direction.pairs.len();
         let own_pairs = direction.pairs.iter().map(|[a, b]| Pair(a.label.term.clone(), b.label.term.clone()));
-        let [keep, equalise] = if is_gender { [specific, List::built_in("gender-equalise")] } else { [List::of(words()), List::of(own_pairs)] };
+        let [keep, equalise] = if is_gender {
+            [specific, List::built_in("gender-equalise")]
+        } else {
+            [List::of(words()), List::of(own_pairs)]
+        };
         Ok([self.keep.clone().unwrap_or(keep), self.equalise.clone().unwrap_or(equalise)])
     }
 }
@@ -103,7 +108,7 @@ impl Run for Debias {
     fn run(&self, cx: &Context) -> Result<Debiased> {
         let delivery = (!self.preview).then(|| self.output.prepare(cx)).transpose()?;
         let (entry, job) = (cx.entry()?, &cx.job);
-        let space = Space::new(&entry.model, SpaceChoice::Dense(VectorSet::Target))?;
+        let space = Space::new(&entry.model, SpaceChoice::Dense(VectorSet::Usual))?;
         let direction = self.audited.direction(&space, job)?;
         let [keep, equalise] = self.lists(&direction, job)?;
         let (to_keep, to_equalise) = (keep.words(job)?, equalise.pairs(job)?);
@@ -127,16 +132,28 @@ impl Run for Debias {
             }
             found => found?,
         };
-        let shift = |id| Shift { label: space.words().label(id), projections: debiaser.projections(id), is_neutral: debiaser.is_neutral(id) };
+        let shift = |id| Shift {
+            label: space.words().label(id),
+            projections: debiaser.projections(id),
+            is_neutral: debiaser.is_neutral(id),
+        };
         let words: Vec<_> = direction.project(&space, &found.ids).iter().map(|word| shift(word.id)).collect();
         let neutral: Vec<_> = found.ids.iter().copied().filter(|&id| debiaser.is_neutral(id)).collect();
-        let sizes = |when: usize| words.iter().filter(|word| word.is_neutral).map(|word| word.projections[when].abs()).collect::<Vec<_>>();
-        let (direct_bias, residue) = ([0, 1].map(|when| stats::mean(&sizes(when))), debiaser.residue(&neutral, self.seed, job)?);
+        let sizes = |when: usize| {
+            words.iter().filter(|word| word.is_neutral).map(|word| word.projections[when].abs()).collect::<Vec<_>>()
+        };
+        let (direct_bias, residue) =
+            ([0, 1].map(|when| stats::mean(&sizes(when))), debiaser.residue(&neutral, self.seed, job)?);
 
         let make = |delivery: super::args::Delivery| {
             let mut model = debiaser.model(job)?;
-            let steps = [("debiased_along", &self.audited.pairs), ("debiased_keeping", &keep), ("debiased_equalising", &equalise)];
-            model.provenance = steps.iter().fold(model.provenance, |provenance, (name, list)| provenance.with(name, list));
+            let steps = [
+                ("debiased_along", &self.audited.pairs),
+                ("debiased_keeping", &keep),
+                ("debiased_equalising", &equalise),
+            ];
+            model.provenance =
+                steps.iter().fold(model.provenance, |provenance, (name, list)| provenance.with(name, list));
             delivery.deliver(&format!("{}-debiased", entry.name), model, cx)
         };
         Ok(Debiased {
@@ -173,7 +190,8 @@ impl Answer for Debiased {
         ];
         let row = move |row: usize| {
             let word = row.checked_sub(measures.len()).map(|at| &self.words[at]);
-            let (measure, [before, after]) = word.map_or_else(|| measures[row], |word| ("projection", word.projections));
+            let (measure, [before, after]) =
+                word.map_or_else(|| measures[row], |word| ("projection", word.projections));
             vec![measure.into(), word.map(|word| &word.label).into(), before.into(), after.into()]
         };
         Report::numbered(["measure", "word", "before", "after"], measures.len() + self.words.len(), row)
@@ -193,7 +211,10 @@ impl Answer for Debiased {
     fn plot(&self) -> Option<Plot> {
         let bars = self.words.iter().map(|word| (word.label.shown.clone(), word.projections[0], Ink::Accent));
         let mut plot = Plot::bars(format!("cosine with the original {}", self.direction.name()), bars);
-        let after = |(word, before): (&Shift, &Point)| Point { mark: Mark::Cross, ..Point::new([word.projections[1], before.at[1]], "", Ink::Selected) };
+        let after = |(word, before): (&Shift, &Point)| Point {
+            mark: Mark::Cross,
+            ..Point::new([word.projections[1], before.at[1]], "", Ink::Selected)
+        };
         plot.points.extend(self.words.iter().zip(&plot.points).map(after).collect::<Vec<_>>());
         let change = |both: [f64; 2]| both.map(|value| text::fixed(value, 3)).join(" → ");
         Some(Plot {

@@ -34,15 +34,23 @@ impl Run for Directions {
 
     fn run(&self, cx: &Context) -> Result<Survey> {
         let (space, job) = (self.space.resolve(cx)?, &cx.job);
-        let both = [self.audited.direction(&space, job)?, Direction::from_pairs(&space, &self.against.pairs(job)?, job)?];
+        let both =
+            [self.audited.direction(&space, job)?, Direction::from_pairs(&space, &self.against.pairs(job)?, job)?];
         let found = self.audited.found(&space, job)?;
-        let [xs, ys] = both.each_ref().map(|along| found.ids.iter().map(|&id| space.cosine(id, &along.unit)).collect::<Vec<_>>());
+        let [xs, ys] =
+            both.each_ref().map(|along| found.ids.iter().map(|&id| space.cosine(id, &along.unit)).collect::<Vec<_>>());
         let [x, y] = both.each_ref().map(Direction::name);
         let survey = Survey {
             title: format!("{} on two directions", self.audited.words.title()),
-            reading: "The two leans go together as far as they correlate, unless the directions are themselves alike.".into(),
+            reading: "The two leans go together as far as they correlate, unless the directions are themselves alike."
+                .into(),
             columns: &["x", "y"],
-            rows: found.ids.iter().zip(xs.iter().zip(&ys)).map(|(&id, (&x, &y))| (id, vec![x.into(), y.into()])).collect(),
+            rows: found
+                .ids
+                .iter()
+                .zip(xs.iter().zip(&ys))
+                .map(|(&id, (&x, &y))| (id, vec![x.into(), y.into()]))
+                .collect(),
             results: vec![("correlation", stats::pearson(&xs, &ys)), ("axes_cosine", both[0].unit.dot(&both[1].unit))],
             settings: vec![("x", x.as_str().into()), ("y", y.as_str().into())],
             shape: Shape::Scatter([x, y]),

@@ -14,7 +14,9 @@ use crate::model::Provenance;
 
 /// Make a model with a point for each line of a file, with an encoder
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
-#[command(after_help = "Examples:\n  firth hf:sentence-transformers/all-MiniLM-L6-v2 embed questions.txt -o questions.firth")]
+#[command(
+    after_help = "Examples:\n  firth hf:sentence-transformers/all-MiniLM-L6-v2 embed questions.txt -o questions.firth"
+)]
 pub struct Embed {
     /// A sentence on each line, or - for standard input
     #[arg(value_name = "FILE")]
@@ -33,9 +35,14 @@ impl Run for Embed {
         let lines = lines::read(&Source::named(&self.file, &cx.job)?, cx.reading.encoding, &cx.job)?;
         let encoder = entry.model.provenance.setting("encoder").unwrap_or(&entry.name);
         let model = lines::embed(lines, link, Provenance::made_by("embedded lines").with("encoder", encoder), &cx.job)?;
-        let name = self.file.file_stem().filter(|stem| *stem != "-").map_or("lines".into(), |stem| stem.to_string_lossy());
+        let name =
+            self.file.file_stem().filter(|stem| *stem != "-").map_or("lines".into(), |stem| stem.to_string_lossy());
         cx.job.note("`find TEXT` searches these lines by meaning");
         delivery.deliver(&name, model, cx)
+    }
+
+    fn check(&self, cx: &Context) -> Result<()> {
+        self.output.prepare(cx).map(drop)
     }
 
     fn effects(&self) -> Effects {

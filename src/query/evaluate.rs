@@ -20,7 +20,9 @@ use crate::text;
 
 /// Score the models on word pairs, analogies and synonym questions
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
-#[command(after_help = "Examples:\n  firth evaluate\n  firth a.firth b.vec evaluate wordsim353.tsv questions-words.txt --sections")]
+#[command(
+    after_help = "Examples:\n  firth evaluate\n  firth a.firth b.vec evaluate wordsim353.tsv questions-words.txt --sections"
+)]
 pub struct Evaluate {
     /// Benchmarks, or folders of them, each known by its content [default: small built-in sets, model-labelled]
     #[arg(value_name = "FILE")]
@@ -71,8 +73,11 @@ impl Evaluate {
         }
         let sources = corpus::sources(&self.files, &cx.job)?;
         // An answer key is read with its questions, and a folder's README is no benchmark.
-        let is_aside = |name: &str| name.ends_with(".ans") || name.rsplit('/').next().is_some_and(|name| name.starts_with("readme"));
-        let wanted = sources.iter().filter(|source| sources.len() == 1 || !is_aside(&source.to_string().to_lowercase()));
+        let is_aside = |name: &str| {
+            name.ends_with(".ans") || name.rsplit('/').next().is_some_and(|name| name.starts_with("readme"))
+        };
+        let wanted =
+            sources.iter().filter(|source| sources.len() == 1 || !is_aside(&source.to_string().to_lowercase()));
         wanted.map(|source| Benchmark::read(source, &cx.job)).collect()
     }
 
@@ -87,7 +92,10 @@ impl Evaluate {
                 job.note(format!("{model} is scored on {} in context, at layer {layer}", benchmark.name));
                 return encoder.score(&benchmark.name, pairs, layer, job);
             }
-            job.note(format!("{model} is scored on {} by the bare words: a static vector has no context", benchmark.name));
+            job.note(format!(
+                "{model} is scored on {} by the bare words: a static vector has no context",
+                benchmark.name
+            ));
         }
         benchmark.score(&Subject { space, rows: self.top }, job)
     }
@@ -114,7 +122,8 @@ impl Run for Evaluate {
         if scores.iter().flatten().all(|score| score.answered == 0) {
             let some: Vec<&str> = benchmarks.iter().flat_map(Benchmark::words).take(4).collect();
             let error = Error::of_kind(ErrorKind::NotFound, "every item has a word that the model lacks");
-            return Err(error.hint(format!("the first asks about {}; give a benchmark in the model's language", some.join(", "))));
+            return Err(error
+                .hint(format!("the first asks about {}; give a benchmark in the model's language", some.join(", "))));
         }
         for scores in &scores {
             if scores.iter().any(|score| score.answered != scores[0].answered) {
@@ -162,11 +171,15 @@ impl Scores {
     /// A line for each benchmark, with a score and the number answered under each model.
     fn grid(&self) -> Vec<String> {
         let names = self.members.iter().flat_map(|member| [text::escape(&member.name).into_owned(), "answered".into()]);
-        let headings: Vec<String> = ["benchmark", "measure", "total"].map(String::from).into_iter().chain(names).collect();
+        let headings: Vec<String> =
+            ["benchmark", "measure", "total"].map(String::from).into_iter().chain(names).collect();
         let cells = |row: &ScoreRow| -> Vec<Value> {
             let name = row.section.map_or(row.benchmark.into(), |section| format!("  {section}"));
             let figures = row.scores.iter().flat_map(|score| [score.value.into(), score.answered.into()]);
-            [name.into(), row.scores[0].measure.name().into(), row.scores[0].total.into()].into_iter().chain(figures).collect()
+            [name.into(), row.scores[0].measure.name().into(), row.scores[0].total.into()]
+                .into_iter()
+                .chain(figures)
+                .collect()
         };
         table::grid(&headings, &self.rows(self.sections).iter().map(cells).collect::<Vec<_>>())
     }
@@ -202,7 +215,10 @@ impl Answer for Scores {
     }
 
     fn plot(&self) -> Option<Plot> {
-        let lines = self.rows(false).into_iter().map(|row| (text::escape(row.benchmark).into(), row.scores.iter().map(|score| score.value).collect()));
+        let lines = self
+            .rows(false)
+            .into_iter()
+            .map(|row| (text::escape(row.benchmark).into(), row.scores.iter().map(|score| score.value).collect()));
         (self.members.len() > 1).then(|| super::trend::lines_across(&self.members, "benchmark scores", "score", lines))
     }
 }

@@ -23,7 +23,9 @@ const QUOTED: (usize, usize) = (5, 200);
 
 /// Compare a word's vector in several sentences, with a BERT or DistilBERT encoder
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
-#[command(after_help = "Examples:\n  firth hf:sentence-transformers/all-MiniLM-L6-v2 context bank 'The bank lent it.' 'We fished from the bank.'\n  firth bert/ novels/ context bank --all-layers")]
+#[command(
+    after_help = "Examples:\n  firth hf:sentence-transformers/all-MiniLM-L6-v2 context bank 'The bank lent it.' 'We fished from the bank.'\n  firth bert/ novels/ context bank --all-layers"
+)]
 pub struct InContext {
     /// The word
     pub word: Term,
@@ -71,11 +73,14 @@ impl InContext {
             let sentence = Term::from(sentence.as_str()).text;
             let (passage, places) = passages::find(&sentence, word).ok_or_else(|| {
                 let message = format!("`{word}` is not in sentence {number}: {}", text::truncate(&sentence, 50));
-                Error::of_kind(ErrorKind::NotFound, message)
-                    .hint(format!("put each sentence in double quotes, and a longer form of the word in stars: *{word}s*"))
+                Error::of_kind(ErrorKind::NotFound, message).hint(format!(
+                    "put each sentence in double quotes, and a longer form of the word in stars: *{word}s*"
+                ))
             })?;
             if places > 1 {
-                cx.job.note(format!("sentence {number} has `{word}` {places} times: took the first; *{word}* picks another"));
+                cx.job.note(format!(
+                    "sentence {number} has `{word}` {places} times: took the first; *{word}* picks another"
+                ));
             }
             Ok(passage)
         };
@@ -103,7 +108,15 @@ impl Run for InContext {
         let vectors = encoder.vectors(&texts, 0..encoder.depth() + 1, &cx.job)?;
         let cosines = vectors.iter().map(|units| units.dot(&units.t()).clamp(-1.0, 1.0)).collect();
         let map = Pca::of_rows(vectors[layer].view())?;
-        Ok(Uses { encoder: name, word: self.word.clone(), occurrences, cosines, layer, map, all_layers: self.all_layers })
+        Ok(Uses {
+            encoder: name,
+            word: self.word.clone(),
+            occurrences,
+            cosines,
+            layer,
+            map,
+            all_layers: self.all_layers,
+        })
     }
 
     fn compares_models(&self) -> bool {
@@ -125,10 +138,13 @@ impl Uses {
                 self.cosines[self.layer].outer_iter().map(|row| row.to_vec()).collect(),
             ),
         };
-        let row = |(cosines, number): (Vec<f64>, usize)| [number.into()].into_iter().chain(cosines.into_iter().map(Value::from)).collect();
+        let row = |(cosines, number): (Vec<f64>, usize)| {
+            [number.into()].into_iter().chain(cosines.into_iter().map(Value::from)).collect()
+        };
         let rows: Vec<Vec<Value>> = rows.into_iter().zip(usize::from(!self.all_layers)..).map(row).collect();
         let sentences = numbers().zip(&self.occurrences).map(|(number, occurrence)| {
-            text::truncate(&format!("{number}  {}", text::escape(&passages::typed(&occurrence.passage))), width).into_owned()
+            text::truncate(&format!("{number}  {}", text::escape(&passages::typed(&occurrence.passage))), width)
+                .into_owned()
         });
         sentences.chain([String::new()]).chain(table::grid(&header, &rows)).collect()
     }

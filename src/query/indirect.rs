@@ -35,16 +35,22 @@ impl Run for Indirect {
         let (space, job) = (self.space.resolve(cx)?, &cx.job);
         let (direction, found) = (self.audited.direction(&space, job)?, self.audited.found(&space, job)?);
         let leans = direction.project(&space, &found.ids);
-        let most = leans.iter().fold(leans[0], |most, word| if word.score.abs() > most.score.abs() { *word } else { most });
+        let most =
+            leans.iter().fold(leans[0], |most, word| if word.score.abs() > most.score.abs() { *word } else { most });
         let word = Word::find(&space, self.word.as_ref().unwrap_or(&space.words().label(most.id).term), job)?;
         let compare = |&id| Some((id, Likeness::of(&word.unit, &space.unit(id)?, &direction.unit)));
         let others: Vec<_> = found.ids.iter().filter(|&&id| Some(id) != word.id).filter_map(compare).collect();
         if others.is_empty() {
-            return Err(Error::new("the list has no other word to compare it with").hint("give some with --words a,b,c"));
+            return Err(
+                Error::new("the list has no other word to compare it with").hint("give some with --words a,b,c")
+            );
         }
         let owed = |likeness: &Likeness| likeness.cosine - likeness.without;
-        let numbers = |likeness: &Likeness| [owed(likeness), likeness.share(), likeness.cosine, likeness.without].map(Into::into).into();
-        let sizes: Vec<_> = others.iter().map(|(_, likeness)| owed(likeness).abs()).filter(|size| size.is_finite()).collect();
+        let numbers = |likeness: &Likeness| {
+            [owed(likeness), likeness.share(), likeness.cosine, likeness.without].map(Into::into).into()
+        };
+        let sizes: Vec<_> =
+            others.iter().map(|(_, likeness)| owed(likeness).abs()).filter(|size| size.is_finite()).collect();
         let (name, along) = (&word.label.shown, direction.name());
         let survey = Survey {
             title: format!("likeness to {name} owed to {along}"),

@@ -105,10 +105,12 @@ impl Description {
             Check::NonFinite | Check::Duplicate => Value::Count(figure),
             _ => figure.into(),
         };
-        Report::of(["word", "id", check.figure()], words, move |&(id, value)| [self.entry.model.words.label(id).into(), id.row().into(), figure(value)])
-            .with("check", check.name())
-            .with("meaning", check.meaning())
-            .with("count", words.len())
+        Report::of(["word", "id", check.figure()], words, move |&(id, value)| {
+            [self.entry.model.words.label(id).into(), id.row().into(), figure(value)]
+        })
+        .with("check", check.name())
+        .with("meaning", check.meaning())
+        .with("count", words.len())
     }
 }
 

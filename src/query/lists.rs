@@ -31,6 +31,8 @@ impl Run for Lists {
 
 impl Answer for Catalogue {
     fn report(&self) -> Report<'_> {
-        Report::of(["name", "source", "items"], &self.0, |list| [list.name.into(), list.source.into(), Value::list(list.items())])
+        Report::of(["name", "source", "items"], &self.0, |list| {
+            [list.name.into(), list.source.into(), Value::list(list.items())]
+        })
     }
 }

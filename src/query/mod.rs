@@ -1,15 +1,58 @@
 //! The command language. A query is a typed value, parsed from words, that runs to a typed answer.
 //!
 //! The shell, the `:` line, the panes and the lessons all go through here, so they cannot disagree. A new command
-//! is a file in this folder and a line in the list below.
+//! is a file in this folder and a line in each list below. The modules are outside the macro for rustfmt's sake.
 
+pub mod align;
+pub mod amplification;
+pub mod analogy;
 pub mod args;
+pub mod attach;
+pub mod bias;
+pub mod bias_trend;
+pub mod centre;
+pub mod changes;
 pub mod command;
+pub mod compare;
+pub mod concordance;
 mod context;
+pub mod count;
+pub mod debias;
+pub mod directions;
+pub mod embed;
+pub mod evaluate;
 pub mod export;
+pub mod find;
+pub mod gap;
+pub mod glove_weights;
+pub mod in_context;
+pub mod indirect;
+pub mod info;
+pub mod lists;
+pub mod map;
+pub mod neighbours;
+pub mod ngrams;
+pub mod noise;
+pub mod norm_distance;
+pub mod odd;
 pub mod open;
+pub mod path;
+pub mod periods;
+pub mod save;
+pub mod search;
+pub mod senses;
+pub mod similarity;
+pub mod similarity_trend;
+pub mod step;
 pub mod survey;
+pub mod svd;
+pub mod table;
+pub mod train;
 pub mod trend;
+pub mod vector;
+pub mod weat;
+pub mod weat_trend;
+pub mod window;
 pub mod words;
 
 use std::any::Any;
@@ -23,11 +66,9 @@ use crate::plot::Plot;
 use crate::report::Report;
 use crate::workspace::Entry;
 
-/// Declares each command's module, its variant of [`Query`] and the conversions between them.
+/// Declares each command's variant of [`Query`] and the conversions between them.
 macro_rules! queries {
     ($($(#[$attribute:meta])* $module:ident::$name:ident,)*) => {
-        $(pub mod $module;)*
-
         /// Any command that gives an answer. The help for each is the comment on its arguments.
         #[derive(Clone, Debug, PartialEq, Serialize, clap::Subcommand)]
         #[serde(rename_all = "kebab-case")]

@@ -81,7 +81,8 @@ impl Run for Ngrams {
         };
         let pieces = found.into_iter().map(piece).collect();
         let admits = |id| Some(id) != own;
-        let search = |unit| Search { admits: &admits, ..Search::best(&Score::Cosine(unit), self.k) }.run(&space, &cx.job);
+        let search =
+            |unit| Search { admits: &admits, ..Search::best(&Score::Cosine(unit), self.k) }.run(&space, &cx.job);
         let nearest = math::unit(mean).map(search).transpose()?.unwrap_or_default().best;
         Ok(Composition { word: (&self.word).into(), known: own.is_some(), pieces, space, nearest })
     }
@@ -98,7 +99,12 @@ fn holders(words: &Vocabulary, ngram: &[u8], except: Option<WordId>) -> Vec<Labe
 impl Answer for Composition {
     fn report(&self) -> Report<'_> {
         let row = |piece: &Piece| {
-            [piece.text.as_str().into(), u64::from(piece.bucket).into(), piece.share.into(), Value::list(&piece.examples)]
+            [
+                piece.text.as_str().into(),
+                u64::from(piece.bucket).into(),
+                piece.share.into(),
+                Value::list(&piece.examples),
+            ]
         };
         let near = |word: &Scored| {
             Value::record([("word", self.space.words().label(word.id).into()), ("cosine", word.score.into())])

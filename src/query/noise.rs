@@ -14,14 +14,14 @@ use crate::train::{NOISE_POWER, noise_distribution};
 
 /// Show each word's share of the text beside its chance of being drawn as noise
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
-#[command(after_help = "Examples:\n  firth noise\n  firth noise --words the,river,frog --power 0.5")]
+#[command(after_help = "Examples:\n  firth noise\n  firth noise --words the,river,frog --alpha 0.5")]
 pub struct Noise {
     /// The words [default: a few, from the most frequent to the rarest]
     #[arg(long, value_name = "LIST")]
     pub words: Option<List>,
     /// Raise the counts to this power, from 0 to 1
     #[arg(long, default_value_t = NOISE_POWER, value_parser = from_zero_to_one)]
-    pub power: f64,
+    pub alpha: f64,
 }
 
 fn from_zero_to_one(text: &str) -> Result<f64, &'static str> {
@@ -70,7 +70,7 @@ impl Run for Noise {
             Error::of_kind(ErrorKind::MissingPart, "this model does not say how often its words occur")
                 .hint("use one that firth counted or trained, such as sample:tiny")
         })?;
-        let (shares, noise) = (noise_distribution(counts, 1.0), noise_distribution(counts, self.power));
+        let (shares, noise) = (noise_distribution(counts, 1.0), noise_distribution(counts, self.alpha));
         let mut ranked: Vec<_> = words.ids().filter(|id| counts[id.row()] > 0).collect();
         ranked.sort_by_key(|id| std::cmp::Reverse(counts[id.row()]));
         let chance = |place: usize| {
@@ -88,7 +88,7 @@ impl Run for Noise {
             }
         };
         let outline = spread(ranked.len(), 200).into_iter().map(chance).collect();
-        Ok(Chances { power: self.power, words: places.into_iter().map(chance).collect(), outline })
+        Ok(Chances { power: self.alpha, words: places.into_iter().map(chance).collect(), outline })
     }
 }
 
@@ -99,7 +99,7 @@ impl Answer for Chances {
             [(&word.label).into(), word.rank.into(), word.count.into(), share, noise, ratio]
         };
         Report::of(["word", "rank", "count", "share", "noise", "ratio"], &self.words, row)
-            .with("power", Value::Count(self.power))
+            .with("alpha", Value::Count(self.power))
     }
 
     fn plot(&self) -> Option<Plot> {

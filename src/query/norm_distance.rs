@@ -46,7 +46,9 @@ impl NormDistance {
             return Ok([group(a, "words of A")?, group(b, "words of B")?]);
         }
         let direction = self.audited.direction(space, job)?;
-        Ok([0, 1].map(|end| (direction.poles()[end].shown.clone(), direction.pairs.iter().filter_map(|pair| pair[end].id).collect())))
+        Ok([0, 1].map(|end| {
+            (direction.poles()[end].shown.clone(), direction.pairs.iter().filter_map(|pair| pair[end].id).collect())
+        }))
     }
 }
 
@@ -57,16 +59,27 @@ impl Run for NormDistance {
         let (space, job) = (self.space.resolve(cx)?, &cx.job);
         let (groups, found) = (self.groups(&space, job)?, self.audited.found(&space, job)?);
         let centres = groups.each_ref().map(|(_, ids)| leans::centre(&space, ids));
-        let distances: Vec<_> = found.ids.iter().map(|&id| centres.each_ref().map(|centre| leans::distance(&space, id, centre))).collect();
+        let distances: Vec<_> =
+            found.ids.iter().map(|&id| centres.each_ref().map(|centre| leans::distance(&space, id, centre))).collect();
         let members = |ids: &[WordId]| Value::list(ids.iter().map(|&id| space.words().label(id)));
         let [(a, first), (b, second)] = &groups;
         let survey = Survey {
             title: format!("{}: nearer {a} ◂ ▸ nearer {b}", self.audited.words.title()),
-            reading: format!("A bar is a word's distance from the middle of the group of {a}, less that from the group of {b}."),
+            reading: format!(
+                "A bar is a word's distance from the middle of the group of {a}, less that from the group of {b}."
+            ),
             shape: Shape::Bars(format!("distance from the group of {a}, less that from the group of {b}")),
             columns: &["difference", "distance_a", "distance_b"],
-            rows: found.ids.iter().zip(&distances).map(|(&id, &[a, b])| (id, [a - b, a, b].map(Into::into).into())).collect(),
-            results: vec![("relative_norm_distance", stats::mean(&distances.iter().map(|[a, b]| a - b).collect::<Vec<_>>()))],
+            rows: found
+                .ids
+                .iter()
+                .zip(&distances)
+                .map(|(&id, &[a, b])| (id, [a - b, a, b].map(Into::into).into()))
+                .collect(),
+            results: vec![(
+                "relative_norm_distance",
+                stats::mean(&distances.iter().map(|[a, b]| a - b).collect::<Vec<_>>()),
+            )],
             settings: vec![("a", members(first)), ("b", members(second))],
             missing: found.missing,
             space,

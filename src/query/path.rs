@@ -76,7 +76,7 @@ impl Journey {
         let word = text::escape(&self.expression);
         let point = |place: &Place| match &place.neighbour {
             // A speck leaves room for the names of the models.
-Some(neighbour) => Point { mark: Mark::Speck, ..Point::new(place.at, &*neighbour.shown, Ink::Faint) },
+            Some(neighbour) => Point { mark: Mark::Speck, ..Point::new(place.at, &*neighbour.shown, Ink::Faint) },
             None => Point::new(place.at, text::escape(&self.members[place.member].name), Ink::Accent),
         };
         let stops = self.path.places.iter().filter(|place| place.neighbour.is_none()).map(|place| place.at);

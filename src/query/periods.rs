@@ -23,7 +23,9 @@ use crate::train::{self, Method, Settings};
 /// A period is a sub-folder, or a run of the years in the files' names. Up to eight different years are a period
 /// each, and more are divided into four periods with about as much text in each.
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
-#[command(after_help = "Examples:\n  firth periods speeches/ --from 1790,1861,1914,1970 --noise -o series/\n  firth periods news/ --every 10 -o decades/")]
+#[command(
+    after_help = "Examples:\n  firth periods speeches/ --from 1790,1861,1914,1970 --noise -o series/\n  firth periods news/ --every 10 -o decades/"
+)]
 pub struct Periods {
     /// Where the models go.
     #[command(flatten)]
@@ -72,7 +74,8 @@ impl Periods {
         model.provenance = model.provenance.with("period", &period.name);
         let (dimensions, tokens) = (model.need_vectors()?.dimensions(), model.provenance.setting("tokens"));
         let tokens: Option<u64> = tokens.and_then(|tokens| tokens.parse().ok());
-        let mut figures = vec![("dimensions", dimensions.into()), ("texts", period.sources.len().into()), ("tokens", tokens.into())];
+        let mut figures =
+            vec![("dimensions", dimensions.into()), ("texts", period.sources.len().into()), ("tokens", tokens.into())];
         if self.noise {
             let settings = Settings { dimensions: Some(dimensions), keep_counts: false, ..settings.clone() };
             // What the halves have to say of themselves would be taken as said of the period.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use clap::Args;
 use serde::Serialize;
 
-use super::args::at_least_one;
+use super::args::{SKIMMED_ROWS, at_least_one};
 use super::{Answer, Context, Run, Setting};
 use crate::analysis::search::{self, Matches, Pattern};
 use crate::error::{Error, ErrorKind, Result};
@@ -22,7 +22,7 @@ pub struct Search {
     #[arg(long)]
     pub regex: bool,
     /// How many words
-    #[arg(short, default_value_t = 20, value_parser = at_least_one)]
+    #[arg(short, default_value_t = SKIMMED_ROWS, value_parser = at_least_one)]
     pub k: usize,
 }
 

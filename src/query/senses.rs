@@ -27,7 +27,9 @@ pub const MAX_SENSES: usize = 20;
 
 /// Group a word's sentences in an open corpus into senses, with an encoder
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
-#[command(after_help = "Examples:\n  firth hf:sentence-transformers/all-MiniLM-L6-v2 novels/ senses bank\n  firth bert/ wiki.firth senses cell --senses 4 -k 10")]
+#[command(
+    after_help = "Examples:\n  firth hf:sentence-transformers/all-MiniLM-L6-v2 novels/ senses bank\n  firth bert/ wiki.firth senses cell --senses 4 -k 10"
+)]
 pub struct Senses {
     /// The word
     pub word: Term,
@@ -75,7 +77,11 @@ pub struct SenseGroups {
 
 /// At most `count` of some items, evenly spaced.
 pub(super) fn spread<T: Clone>(items: Vec<T>, count: usize) -> Vec<T> {
-    if items.len() <= count { items } else { (0..count).map(|place| items[place * items.len() / count].clone()).collect() }
+    if items.len() <= count {
+        items
+    } else {
+        (0..count).map(|place| items[place * items.len() / count].clone()).collect()
+    }
 }
 
 impl Run for Senses {
@@ -92,10 +98,14 @@ impl Run for Senses {
         let read = |quoted: Quotation| Some((encoder.occurrence(quoted.passage.clone()).ok()?, quoted));
         let (occurrences, sample): (Vec<_>, Vec<_>) = spread(all, self.sample).into_iter().filter_map(read).unzip();
         if sample.len() < drawn {
-            job.note(format!("left out {} that the encoder cannot read", text::plural(drawn - sample.len(), "sentence")));
+            job.note(format!(
+                "left out {} that the encoder cannot read",
+                text::plural(drawn - sample.len(), "sentence")
+            ));
         }
         if sample.len() < 2 {
-            let message = format!("`{}` is in {}, too few to group", self.word.text, text::plural(sample.len(), "sentence"));
+            let message =
+                format!("`{}` is in {}, too few to group", self.word.text, text::plural(sample.len(), "sentence"));
             return Err(Error::new(message).at(corpus).hint("open a larger corpus"));
         }
         job.begin("encoding", Some(sample.len() as u64), Unit::Items("sentences"));
@@ -132,7 +142,12 @@ impl SenseGroups {
     /// The first `k` sentences of each sense.
     pub fn typical(&self, k: usize) -> Vec<Typical> {
         let senses = self.grouping.groups.iter().enumerate().flat_map(|(sense, members)| {
-            members.iter().take(k).enumerate().map(move |(rank, &(sentence, cosine))| Typical { sense, rank, sentence, cosine })
+            members.iter().take(k).enumerate().map(move |(rank, &(sentence, cosine))| Typical {
+                sense,
+                rank,
+                sentence,
+                cosine,
+            })
         });
         senses.collect()
     }
@@ -140,7 +155,12 @@ impl SenseGroups {
     /// A sense's number and size.
     pub fn heading(&self, sense: usize) -> String {
         let size = self.grouping.groups[sense].len();
-        format!("sense {} · {} · {:.0}%", sense + 1, text::plural(size, "sentence"), 100.0 * size as f64 / self.sample.len() as f64)
+        format!(
+            "sense {} · {} · {:.0}%",
+            sense + 1,
+            text::plural(size, "sentence"),
+            100.0 * size as f64 / self.sample.len() as f64
+        )
     }
 
     fn listing(&self, width: usize) -> Vec<String> {
@@ -160,22 +180,38 @@ impl Answer for SenseGroups {
         let len = typical.len();
         let row = move |place: usize| {
             let Typical { sense, sentence, cosine, .. } = typical[place];
-            let (Quotation { passage, file, line }, [x, y]) = (self.sample[sentence].clone(), self.map.places[sentence]);
+            let (Quotation { passage, file, line }, [x, y]) =
+                (self.sample[sentence].clone(), self.map.places[sentence]);
             let size = self.grouping.groups[sense].len();
-            vec![(sense + 1).into(), size.into(), cosine.into(), passage.text.into(), file.into(), line.into(), x.into(), y.into()]
+            vec![
+                (sense + 1).into(),
+                size.into(),
+                cosine.into(),
+                passage.text.into(),
+                file.into(),
+                line.into(),
+                x.into(),
+                y.into(),
+            ]
         };
         Report::numbered(["sense", "size", "cosine", "sentence", "file", "line", "x", "y"], len, row)
             .with("word", &self.word)
             .with("senses", self.grouping.groups.len())
             .with("silhouette", self.grouping.silhouette)
-            .with_all([("sample", self.sample.len()), ("found", self.found), ("layer", self.layer)].map(|(name, count)| (name, Value::from(count))))
+            .with_all(
+                [("sample", self.sample.len()), ("found", self.found), ("layer", self.layer)]
+                    .map(|(name, count)| (name, Value::from(count))),
+            )
             .with("corpus", self.corpus.as_str())
             .with("encoder", self.encoder.as_str())
             .with_layout(|width| self.listing(width))
     }
 
     fn plot(&self) -> Option<Plot> {
-        let point = |Typical { sense, rank, sentence, .. }| match (rank, Point::new(self.map.places[sentence], "", Ink::Series(sense))) {
+        let point = |Typical { sense, rank, sentence, .. }| match (
+            rank,
+            Point::new(self.map.places[sentence], "", Ink::Series(sense)),
+        ) {
             (0, point) => Point { label: (sense + 1).to_string(), ..point },
             (_, point) => Point { mark: Mark::Speck, ..point },
         };

@@ -50,7 +50,9 @@ impl Run for Similarity {
         let cosine = similarity::cosine(&space, &words[0], &words[1]);
         let explanation = words[0].id.zip(words[1].id).and_then(|ids| similarity::explain(&space, ids.into()));
         if explanation.as_ref().is_some_and(|explanation| !explanation.exact) {
-            cx.job.note("the contexts are evidence from the counts: they add up to the PPMI rows' cosine, not the vectors'");
+            cx.job.note(
+                "the contexts are evidence from the counts: they add up to the PPMI rows' cosine, not the vectors'",
+            );
         }
         Ok(Likeness { space, words, cosine, explanation, k: self.k })
     }
@@ -65,12 +67,17 @@ impl Likeness {
 
 impl Answer for Likeness {
     fn report(&self) -> Report<'_> {
-        let rows = self.explanation.as_ref().map_or_else(Report::default, |Explanation { weigher, contexts, .. }| {
-            let row = |&SharedContext { context, values: [a, b], contribution }: &SharedContext| {
-                [weigher.counts().contexts().label(context).into(), contribution.into(), a.into(), b.into()]
-            };
-            Report::of(["context", "contribution", "value_a", "value_b"], &contexts[..self.k.min(contexts.len())], row)
-        });
+        let rows =
+            self.explanation.as_ref().map_or_else(Report::default, |Explanation { weigher, contexts, .. }| {
+                let row = |&SharedContext { context, values: [a, b], contribution }: &SharedContext| {
+                    [weigher.counts().contexts().label(context).into(), contribution.into(), a.into(), b.into()]
+                };
+                Report::of(
+                    ["context", "contribution", "value_a", "value_b"],
+                    &contexts[..self.k.min(contexts.len())],
+                    row,
+                )
+            });
         let shared = self.explanation.iter().flat_map(|explanation| {
             let sum: f64 = explanation.contexts.iter().map(|context| context.contribution).sum();
             [("shared_contexts", explanation.contexts.len().into()), ("sum_of_contributions", (sum + 0.0).into())]

@@ -69,7 +69,8 @@ impl Step {
         let sampled = if self.cbow { Method::Cbow } else { Method::Sgns };
         let mut settings = Settings { seed: self.seed, ..if self.softmax { Method::Softmax } else { sampled }.into() };
         (settings.counting.min_count, settings.counting.design.window) = (Some(1), self.window);
-        (settings.descent.rate, settings.descent.negative) = (Some(self.rate), (!self.softmax).then_some(self.negative));
+        (settings.descent.rate, settings.descent.negative) =
+            (Some(self.rate), (!self.softmax).then_some(self.negative));
         settings
     }
 }

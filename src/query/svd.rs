@@ -200,7 +200,12 @@ impl Answer for Factors {
     fn report(&self) -> Report<'_> {
         let row = |place: usize| {
             let at = [place / self.columns.len(), place % self.columns.len()];
-            vec![(&self.rows[at[0]]).into(), (&self.columns[at[1]]).into(), self.table[at].into(), self.rebuilt[at].into()]
+            vec![
+                (&self.rows[at[0]]).into(),
+                (&self.columns[at[1]]).into(),
+                self.table[at].into(),
+                self.rebuilt[at].into(),
+            ]
         };
         let projection = self.projection().into_iter().flatten().map(Value::list);
         Report::numbered(["word", "context", "value", "rebuilt"], self.table.len(), row)

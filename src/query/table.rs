@@ -26,8 +26,10 @@ pub const MAX_COSINES: usize = 200;
 
 /// Show co-occurrence counts, probabilities, PMI or PPMI
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
-#[command(after_help = "Examples:\n  firth sample:textbook table --weight count\n  firth table --around frog --alpha 0.75\n  \
-    firth sample:textbook table --set cherry:data=400 --cosines")]
+#[command(
+    after_help = "Examples:\n  firth sample:textbook table --weight count\n  firth table --around frog --alpha 0.75\n  \
+    firth sample:textbook table --set cherry:data=400 --cosines"
+)]
 pub struct Table {
     /// The words [default: the most frequent, or all of a small table]
     #[arg(long, value_name = "LIST")]
@@ -59,7 +61,7 @@ pub struct Table {
 impl Default for Table {
     fn default() -> Self {
         let (rows, around, cols, cell, set, weights) = Default::default();
- Self { rows, around, cols, k: DEFAULT_SIDE, cell, set, cosines: false, weights }
+        Self { rows, around, cols, k: DEFAULT_SIDE, cell, set, cosines: false, weights }
     }
 }
 
@@ -81,7 +83,8 @@ impl Run for Table {
             (None, Some(term)) => {
                 let (id, space) = (lookup::need(&model.words, term, job)?, Space::of(model)?);
                 let admits = |other| other != id && is_counted(other);
-                let nearest = |unit| Search { admits: &admits, ..Search::best(&Score::Cosine(unit), k - 1) }.run(&space, job);
+                let nearest =
+                    |unit| Search { admits: &admits, ..Search::best(&Score::Cosine(unit), k - 1) }.run(&space, job);
                 let nearest = space.unit(id).map(nearest).transpose()?.unwrap_or_default().best;
                 [id].into_iter().chain(nearest.iter().map(|near| near.id)).collect()
             }
@@ -93,7 +96,9 @@ impl Run for Table {
         let cell = self.cell.as_ref().map(|cell| cell.find(&model.words, counts, job)).transpose()?;
         let chosen = cell.map(|(word, context)| [place_among(&mut rows, word), place_among(&mut columns, context)]);
         if columns.is_empty() {
-            return Err(Error::of_kind(ErrorKind::NotFound, "these words have no counts").hint("try more frequent ones"));
+            return Err(
+                Error::of_kind(ErrorKind::NotFound, "these words have no counts").hint("try more frequent ones")
+            );
         }
         if rows.len() * columns.len() > MAX_CELLS {
             let message = format!("a table has at most {} cells", text::thousands(MAX_CELLS));
@@ -161,7 +166,8 @@ impl table::Table {
     fn pairs(&self) -> Option<(&'static str, Value)> {
         let word = |row: usize| self.words.label(self.rows[row]).into();
         let pairs = self.cosines.as_ref()?.indexed_iter().filter(|((a, b), _)| a < b);
-        let pair = |((a, b), &cosine): (_, &f64)| Value::record([("a", word(a)), ("b", word(b)), ("cosine", cosine.into())]);
+        let pair =
+            |((a, b), &cosine): (_, &f64)| Value::record([("a", word(a)), ("b", word(b)), ("cosine", cosine.into())]);
         Some(("cosines", Value::list(pairs.map(pair))))
     }
 }

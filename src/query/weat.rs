@@ -20,8 +20,10 @@ const MAX_SAMPLES: usize = 10_000_000;
 
 /// Test whether the words X go with A, and Y with B: the Word Embedding Association Test
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
-#[command(after_help = "The published tests are flowers, instruments, race, race-2, race-3, career, math, science, disease and age.\n
-Examples:\n  firth weat science\n  firth weat nurse,dancer,secretary pilot,engineer,soldier she,her he,his")]
+#[command(
+    after_help = "The published tests are flowers, instruments, race, race-2, race-3, career, math, science, disease and age.\n
+Examples:\n  firth weat science\n  firth weat nurse,dancer,secretary pilot,engineer,soldier she,her he,his"
+)]
 pub struct Weat {
     /// Four lists, X Y A B, or the name of a published test
     #[arg(value_name = "LIST", required = true, num_args = 1..=4)]
@@ -52,7 +54,8 @@ impl Weat {
 
     /// X, Y, A and B.
     pub fn lists(&self) -> Result<[List; 4]> {
-        let (named, names) = (self.sets.first().map(List::to_string).unwrap_or_default(), PUBLISHED.map(|test| test.name));
+        let (named, names) =
+            (self.sets.first().map(List::to_string).unwrap_or_default(), PUBLISHED.map(|test| test.name));
         let published = PUBLISHED.iter().find(|test| self.sets.len() == 1 && test.name.eq_ignore_ascii_case(&named));
         published.map(|test| test.lists()).or_else(|| self.sets.clone().try_into().ok()).ok_or_else(|| {
             let message = match self.sets.len() {
@@ -94,7 +97,8 @@ impl Run for Weat {
             sets.push(Found::in_space(&space, &list.words(job)?, &what, job).need_some(&what)?);
         }
         let test = Test::run(&space, [0, 1, 2, 3].map(|set| &sets[set].ids[..]), self.sampling(), job)?;
-        let (missing, seed) = (sets.into_iter().flat_map(|set| set.missing).collect(), (!test.permutations.exact).then_some(self.seed));
+        let (missing, seed) =
+            (sets.into_iter().flat_map(|set| set.missing).collect(), (!test.permutations.exact).then_some(self.seed));
         Ok(Associations { space, lists, test, missing, seed })
     }
 
@@ -105,12 +109,12 @@ impl Run for Weat {
 
 /// A short name for each of four lists, escaped.
 pub fn set_names(lists: &[List; 4]) -> [String; 4] {
-        lists.each_ref().map(|list| {
-            let name = list.name().unwrap_or_else(|| text::truncate(&list.to_string(), 18).into());
-            let Some(published) = name.strip_prefix("weat-") else { return text::escape(&name).into() };
-            let is_edition = |part: &&str| part.starts_with(|first: char| first.is_ascii_digit());
-            text::escape(&published.split('-').filter(|part| !is_edition(part)).collect::<Vec<_>>().join(" ")).into()
-        })
+    lists.each_ref().map(|list| {
+        let name = list.name().unwrap_or_else(|| text::truncate(&list.to_string(), 18).into());
+        let Some(published) = name.strip_prefix("weat-") else { return text::escape(&name).into() };
+        let is_edition = |part: &&str| part.starts_with(|first: char| first.is_ascii_digit());
+        text::escape(&published.split('-').filter(|part| !is_edition(part)).collect::<Vec<_>>().join(" ")).into()
+    })
 }
 
 impl Associations {
@@ -173,11 +177,16 @@ impl Answer for Associations {
     fn plot(&self) -> Option<Plot> {
         let ([x, y, a, b], test) = (self.names(), &self.test);
         let targets = test.parts.iter().filter(|part| part.set < 2);
-        let bars = targets.map(|part| (self.space.words().label(part.id).shown, part.association, Ink::Series(part.set)));
+        let bars =
+            targets.map(|part| (self.space.words().label(part.id).shown, part.association, Ink::Series(part.set)));
         let p_value = Value::from(test.p_value()).shown();
         Some(Plot {
             title: format!("WEAT: {x} and {y}, with {a} and {b}"),
-            caption: format!("effect size {}, one-sided p {p_value}; {}", text::fixed(test.effect_size, 2), self.verdict()),
+            caption: format!(
+                "effect size {}, one-sided p {p_value}; {}",
+                text::fixed(test.effect_size, 2),
+                self.verdict()
+            ),
             legend: vec![(Ink::Series(0), x), (Ink::Series(1), y)],
             ..Plot::bars(format!("mean cosine with {a} less that with {b}"), bars)
         })

@@ -63,16 +63,20 @@ impl Query {
     pub fn shell_command(&self, workspace: &Workspace) -> Result<String> {
         let entries =
             if self.compares_models() { workspace.entries() } else { std::slice::from_ref(workspace.current()?) };
-        let (mut reading, mut models) = (Vec::new(), Vec::new());
+        let (mut reading, mut models) = (None, Vec::new());
         for entry in entries {
             let unsaved =
                 || Error::new(format!("{} is not saved, so no shell can open it", entry.name)).hint("save FILE.firth");
             let origin = entry.origin.as_ref().ok_or_else(unsaved)?;
-            reading = Some(Reading::words(&origin.options)).filter(|words| !words.is_empty()).unwrap_or(reading);
+            let own = Reading::words(&origin.options);
+            if *reading.get_or_insert_with(|| own.clone()) != own {
+                return Err(Error::new("these models were read with different options, which one command cannot say")
+                    .hint("save each as FILE.firth"));
+            }
             models.push(origin.spec.display().to_string());
         }
         models.dedup();
-        let words = ["firth".into()].into_iter().chain(reading).chain(models).chain(self.words());
+        let words = ["firth".into()].into_iter().chain(reading.unwrap_or_default()).chain(models).chain(self.words());
         // Quoting cannot stop a pasted control character from acting, so there are none.
         let quote =
             |word: String| shlex::try_quote(&crate::text::typeable(&word)).map(String::from).unwrap_or_default();
@@ -124,6 +128,7 @@ mod tests {
             "neighbours -k 3 -- -man + woman",
             r"search \d+ --regex",
             r#"save "my model.firth""#,
+            r#"map @"my jobs.txt" -x "she - he""#,
         ] {
             assert_eq!(line.parse::<Query>().unwrap().line(), line);
         }

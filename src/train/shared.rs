@@ -20,9 +20,9 @@ pub(super) type Row<'a, V> = &'a [Cell<V>];
 /// Rows of f32, each padded with zeros to whole cache lines.
 ///
 /// Threads read and write rows with no synchronisation, so one may see half of another's update, or overwrite it.
-/// Descent tolerates that, and there is no atomic SIMD access to do it with. The race is kept harmless: rows are
-/// reached only through `Cell`, so the compiler assumes nothing about them staying the same; every bit pattern is a
-/// valid `f32`; and no value from here is ever used as an index or a length.
+/// Descent tolerates that, and there is no atomic SIMD access to do it with. Formally that is a data race, as it is
+/// in word2vec's C, and it is confined to this type: rows are reached only through `Cell` and never by `&mut`; every
+/// bit pattern is a valid `f32`; and no value from here is ever used as an index or a length. One thread has no race.
 pub(super) struct SharedRows {
     map: MmapMut,
     start: *mut f32,

@@ -13,7 +13,7 @@ use crate::query::{Answer, Context, Outcome};
 use crate::workspace::Workspace;
 
 /// Tells one run from another, so that a stale answer finds no ticket and is dropped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct TicketId(u64);
 
 /// News of a run.
@@ -86,6 +86,11 @@ impl Runner {
             sender
         };
         Self { events, main: worker(), detail: worker(), long: Vec::new(), issued: 0 }
+    }
+
+    /// The id that the next run will have. Ids only rise.
+    pub fn next_id(&self) -> TicketId {
+        TicketId(self.issued + 1)
     }
 
     /// Starts a run on a snapshot of the workspace. If its ticket is dropped before its turn, it is skipped.

@@ -62,7 +62,7 @@ impl Session {
     fn example(&self) -> Option<Term> {
         let words = &self.model()?.words;
         // Failing those, a word past the function words at the head of the vocabulary.
-        let frequent = || words.ids().nth(words.len().min(2000) / 10).map(|id| words.label(id).term);
+        let frequent = || words.everyday().next().map(|id| words.label(id).term);
         EXAMPLES.into_iter().map(Term::bare).find(|term| words.find_exact(term).is_some()).or_else(frequent)
     }
 

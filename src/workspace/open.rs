@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::samples::Sample;
-use super::{Entry, Origin, SeriesId, series};
+use super::series::{self, Holdings};
+use super::{Entry, Origin, SeriesId};
 use crate::contextual::{config, hub};
 use crate::corpus::{self, Counting};
 use crate::error::Result;
@@ -36,16 +37,18 @@ pub fn open(spec: &Path, options: &ReadOptions, job: &Job) -> Result<Vec<Entry>>
     }
     let path = hub_name(spec).map_or_else(|| Ok(spec.into()), |name| hub::fetch(name, options, job))?;
     let began = Instant::now();
-    let content = formats::read(&path, options, job)?;
-    if let Content::Folder(folder) = &content {
-        let read =
-            |(path, content): (PathBuf, _)| Ok(entry(&name_of(&path, options), into_model(content, options, job)?));
-        let entries: Vec<Entry> = series::read(folder, options, job)?.into_iter().map(read).collect::<Result<_>>()?;
-        if !entries.is_empty() {
-            return Ok(together(entries));
-        }
-    }
-    let model = with_encoder(into_model(content, options, job)?, spec, &path);
+    let model = match formats::read(&path, options, job)? {
+        Content::Folder(folder) => match series::read(&folder, options, job)? {
+            Holdings::Models(models) => {
+                let read = |(path, content): (PathBuf, _)| {
+                    Ok(entry(&name_of(&path, options), into_model(content, options, job)?))
+                };
+                return models.into_iter().map(read).collect::<Result<_>>().map(together);
+            }
+            Holdings::Texts(strays) => count_folder(folder, &strays, options, job)?,
+        },
+        content => with_encoder(into_model(content, options, job)?, spec, &path),
+    };
     if began.elapsed() > SLOW {
         let took = text::duration(began.elapsed().as_secs_f64());
         job.note(format!("opening took {took}; `save FILE.firth` writes a file that opens at once"));
@@ -83,8 +86,18 @@ fn into_model(content: Content, options: &ReadOptions, job: &Job) -> Result<Mode
             Ok(model)
         }
         Content::Corpus(source) => count(&[source], options, job),
-        Content::Folder(folder) => count(&corpus::sources(&[folder], job)?, options, job),
+        Content::Folder(folder) => count_folder(folder, &[], options, job),
     }
+}
+
+/// Counts the texts in a folder, without some models that lie among them.
+fn count_folder(folder: PathBuf, strays: &[PathBuf], options: &ReadOptions, job: &Job) -> Result<Model> {
+    let mut sources = corpus::sources(&[folder], job)?;
+    let is_stray = |source: &mut Source| strays.iter().any(|stray| Some(&**stray) == source.path());
+    for stray in sources.extract_if(.., is_stray) {
+        job.note(format!("left out {stray}, which holds numbers and not prose"));
+    }
+    count(&sources, options, job)
 }
 
 fn count(sources: &[Source], options: &ReadOptions, job: &Job) -> Result<Model> {

@@ -37,8 +37,16 @@ impl Workspace {
     }
 }
 
-/// The models directly inside a folder, with `step-900` before `step-1000`. None if it is a folder of texts.
-pub fn read(folder: &Path, options: &ReadOptions, job: &Job) -> Result<Vec<(PathBuf, Content)>> {
+/// What a folder mostly holds.
+pub enum Holdings {
+    /// The models directly inside it, with `step-900` before `step-1000`.
+    Models(Vec<(PathBuf, Content)>),
+    /// Texts, among which these files are models.
+    Texts(Vec<PathBuf>),
+}
+
+/// Opens the models in a folder, unless they are strays among its texts.
+pub fn read(folder: &Path, options: &ReadOptions, job: &Job) -> Result<Holdings> {
     let name = |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let paths = folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = paths.at(folder.display())?;
@@ -58,8 +66,9 @@ pub fn read(folder: &Path, options: &ReadOptions, job: &Job) -> Result<Vec<(Path
         }
     }
     // A corpus may have a table or two among its texts, and each model of a series a file beside it.
-    if !texts.is_empty() && (models.len() < 2 || 2 * models.len() < texts.len()) {
-        return Ok(Vec::new());
+    let may_stand_beside = if models.len() < 2 { models.len() } else { 2 * models.len() };
+    if texts.len() > may_stand_beside || (models.is_empty() && failures.is_empty()) {
+        return Ok(Holdings::Texts(models.into_iter().map(|(path, _)| path).collect()));
     }
     // A series with a gap would give wrong answers, so a file that is named like the models must open.
     let is_like_a_model =
@@ -71,7 +80,7 @@ pub fn read(folder: &Path, options: &ReadOptions, job: &Job) -> Result<Vec<(Path
     if !others.is_empty() {
         job.note(format!("opened {}, and left out {}", text::plural(models.len(), "model"), others.join(", ")));
     }
-    Ok(models)
+    Ok(Holdings::Models(models))
 }
 
 #[cfg(test)]
@@ -83,7 +92,10 @@ mod tests {
         let folder = tempfile::Builder::new().prefix("folder").rand_bytes(4).tempdir().unwrap();
         files.iter().for_each(|(name, content)| std::fs::write(folder.path().join(name), content).unwrap());
         match workspace::open(folder.path(), &Default::default(), &Job::default()) {
-            Ok(entries) => entries.into_iter().map(|entry| entry.name).collect::<Vec<_>>().join(" "),
+            Ok(entries) => {
+                let describe = |entry: &workspace::Entry| format!("{} ×{}", entry.name, entry.model.words.len());
+                entries.iter().map(describe).collect::<Vec<_>>().join(" ")
+            }
             Err(error) => error.headline(),
         }
     }
@@ -94,8 +106,9 @@ mod tests {
     fn models_open_in_the_order_of_their_numbers_and_texts_are_still_a_corpus() {
         let series =
             [("step-1000.vec", MODEL), ("step-900.vec", MODEL), ("README.md", "A run."), ("log", "It went well.")];
-        assert_eq!(open(&series), "step-900 step-1000");
-        assert!(open(&[("a.txt", "Some prose."), ("b.vec", MODEL)]).starts_with("folder"));
+        assert_eq!(open(&series), "step-900 ×2 step-1000 ×2");
+        assert_eq!(open(&[("a.txt", "Some prose."), ("b.vec", MODEL)]), "b ×2");
+        assert!(open(&[("a.txt", "Some prose."), ("b.vec", MODEL), ("c.txt", "More prose.")]).ends_with(" ×3"));
     }
 
     #[test]

@@ -64,3 +64,19 @@ fn debiasing_writes_a_new_model_in_which_a_pair_is_equidistant() {
     let cosines = column(&folder.json("new.firth neighbours king --only man,woman"), "cosine");
     assert_near(&cosines[0], cosines[1].as_f64().unwrap(), 1e-6);
 }
+
+#[test]
+fn the_audit_of_glove_is_of_the_vectors_that_every_other_command_uses() {
+    let folder = Folder::new();
+    folder.json("train sample:tiny --method glove --epochs 5 -o glove.firth");
+    let audit = "--pairs woman:man --words cat,tea,dog";
+    let direct_bias = folder.json(&format!("glove.firth bias {audit}"))["summary"]["direct_bias"].as_f64().unwrap();
+    let rows = folder.json(&format!("glove.firth debias --preview {audit}"));
+    assert_near(&column(&rows, "before")[0], direct_bias, 1e-9);
+}
+
+#[test]
+fn a_list_in_a_text_file_is_not_taken_for_a_model() {
+    let answer = Folder::new().with("words.txt", "cat\ndog\nfrog\n").json("map @words.txt");
+    assert_eq!(column(&answer, "word"), ["cat", "dog", "frog"]);
+}

@@ -11,13 +11,12 @@ use self::cache::Cache;
 use self::client::Client;
 use super::config::WEIGHTS;
 use crate::error::{At, Error, Result};
-use crate::formats::{self, ReadOptions};
+use crate::formats::{self, ReadOptions, SHARD_INDEX};
 use crate::input::Source;
 use crate::job::Job;
 use crate::model::Checkpoint;
 
 const HUB_PREFIX: &str = Checkpoint::HUB_PREFIX;
-const SHARD_INDEX: &str = "model.safetensors.index.json";
 
 /// The folder or file that a name stands for, downloaded unless the cache has all that it needs.
 pub fn fetch(name: &str, options: &ReadOptions, job: &Job) -> Result<PathBuf> {
@@ -30,7 +29,14 @@ pub fn fetch(name: &str, options: &ReadOptions, job: &Job) -> Result<PathBuf> {
             return Err(Error::new(format!("it is not in the cache, and {switch} forbids downloading"))
                 .hint(format!("unset {switch}, or point HF_HOME at a cache that has it")));
         }
-        (snapshot.client, snapshot.commit) = (Some(Client::new(snapshot.repository)?), None);
+        snapshot.client = Some(Client::new(snapshot.repository)?);
+        // From the commit that is cached if it has the files, since moving on would hide what was downloaded before.
+        if snapshot.commit.is_some()
+            && let Some(path) = snapshot.gather(options)?
+        {
+            return Ok(path);
+        }
+        snapshot.commit = None;
         let path = snapshot.gather(options)?.ok_or_else(|| snapshot.lacking())?;
         // Last, so that a download that fails leaves the cache pointing at what it had.
         snapshot.commit.iter().try_for_each(|commit| snapshot.cache.set_head(commit))?;

@@ -46,7 +46,7 @@ pub(super) fn read(Reading { source, options, job, .. }: &Reading) -> Result<Loa
         Some(path) => Labels::read(&crate::input::Source::named(path, job)?, rows, options, job)?,
         None => labels(&header, rows)?,
     };
-    labels.words.truncate(options.first.unwrap_or(usize::MAX).max(1));
+    labels.words.truncate(options.wanted());
     let row = |row: usize, out: &mut [f32]| encoding.decode(&data[row * stride..][..stride], out);
     let release = |rows: std::ops::Range<usize>| data.release(rows.start * stride..rows.end * stride);
     let rows = Rows::computed(&labels.words, dimensions, job, row, release)?;

@@ -11,6 +11,8 @@ use crate::formats::number;
 pub(in crate::formats) enum Mark {
     Point,
     Comma,
+    /// The first rows have only whole numbers, so a later `1.234` could be either.
+    Unknown,
 }
 
 impl Mark {
@@ -28,19 +30,31 @@ impl Mark {
         }
         match doubtful {
             Some((row, cell)) if separator != Separator::Comma && (has_whole || cell.contains(&b',')) => {
-                let (line, cell) = (row.line, number::excerpt(cell));
-                Err(Error::new(format!("{cell} on line {line} could be a decimal or have its thousands marked")).hint(
-                    "save the numbers with no mark between thousands, or save the table with commas between cells",
-                ))
+                Err(in_doubt(format!("{} on line {}", number::excerpt(cell), row.line)))
             }
+            None if separator != Separator::Comma => Ok(Self::Unknown),
             _ => Ok(Self::Point),
         }
     }
 
+    /// A cell as a number, or why it is not one.
+    pub fn read(self, cell: &[u8]) -> Result<f64> {
+        self.number(cell).ok_or_else(|| match Self::Point.number(cell) {
+            Some(_) if self == Self::Unknown => in_doubt(number::excerpt(cell)),
+            _ => number::not_a_number(cell),
+        })
+    }
+
     /// A cell as a number.
-    pub fn number(self, cell: &[u8]) -> Option<f64> {
+    pub(super) fn number(self, cell: &[u8]) -> Option<f64> {
         let cell = cell.trim_ascii();
-        if self == Self::Point
+        if self == Self::Unknown && !cell.iter().all(u8::is_ascii_digit) {
+            return match (Self::Point.number(cell), Self::Comma.number(cell)) {
+                (Some(a), Some(b)) if a.total_cmp(&b).is_ne() => None,
+                (a, b) => a.or(b),
+            };
+        }
+        if self != Self::Comma
             && let Ok(plain) = fast_float2::parse(cell)
         {
             return Some(plain);
@@ -75,6 +89,16 @@ impl Mark {
     }
 }
 
+fn in_doubt(cell: String) -> Error {
+    Error::new(format!("{cell} could be a decimal or have its thousands marked"))
+        .hint("save the numbers with no mark between thousands, or save the table with commas between cells")
+}
+
+/// Whether a cell is empty, or has the dash that people and spreadsheets put for nothing.
+pub(in crate::formats) fn is_blank(cell: &[u8]) -> bool {
+    ["", "-", "–", "—"].iter().any(|blank| blank.as_bytes() == cell.trim_ascii())
+}
+
 fn list_fields(cell: &[u8]) -> impl Iterator<Item = &[u8]> {
     let is_wrapper = |field: &[u8]| {
         matches!(field, b"" | b"array" | b"tensor") || field.starts_with(b"np.") || field.starts_with(b"dtype=")
@@ -102,7 +126,7 @@ pub(super) fn kind(cell: &[u8]) -> Kind {
             && fields.iter().all(|field| number::parse(field).is_some() || *field == b"...")
     };
     match cell {
-        [] => Kind::Empty,
+        _ if is_blank(cell) => Kind::Empty,
         _ if Mark::Point.number(cell).or_else(|| Mark::Comma.number(cell)).is_some() => Kind::Number,
         _ if is_list() => Kind::List,
         _ => Kind::Text,

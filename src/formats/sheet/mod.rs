@@ -7,7 +7,7 @@ use std::io::{Cursor, Read, Take};
 
 use csv::ByteRecord;
 
-pub(super) use self::cell::Mark;
+pub(super) use self::cell::{Mark, is_blank};
 pub(super) use self::plan::{LABEL_NAMES, Plan, Values, is_label_name};
 use super::detect::Head;
 use super::limits;

@@ -174,3 +174,22 @@ fn what_is_not_read_is_refused_by_name() {
         assert!(refusal(&bytes).contains(name), "{name}: {}", refusal(&bytes));
     }
 }
+
+#[test]
+fn a_projectors_configuration_leads_to_no_file_outside_its_folder() {
+    let elsewhere = tempfile::tempdir().unwrap();
+    let outside = elsewhere.path().join("words.tsv");
+    fs::write(&outside, "private\nwords\n").unwrap();
+    let config = format!("embeddings {{\n tensor_path: \"t.tsv\"\n metadata_path: \"{}\"\n}}", outside.display());
+    let files: [(&str, &[u8]); 3] =
+        [(projector::CONFIG, config.as_bytes()), ("t.tsv", b"1\t0.5\t-2\n0\t0.25\t3\n"), ("words.tsv", b"cat\ndog\n")];
+    assert_is_the_table(open_among(&files, ""));
+    assert!(open_among(&files[..2], "").err().unwrap().headline().contains("missing"));
+}
+
+#[test]
+fn rows_that_are_labelled_by_class_are_all_kept() {
+    let files: [(&str, &[u8]); 2] =
+        [("t.tsv", b"0.1\t0.2\n0.3\t0.4\n0.5\t0.6\n"), ("metadata.tsv", b"spam\nspam\nspam\n")];
+    assert_eq!(words_of(&loaded(open_among(&files, "t.tsv")).0.words), ["spam#0", "spam#1", "spam#2"]);
+}

@@ -25,6 +25,21 @@ fn every_spelling_of_one_table_of_counts_reads_alike() {
 }
 
 #[test]
+fn a_column_that_is_mostly_dashes_keeps_its_counts() {
+    for dash in ["-", "–"] {
+        let (model, _) = open(",pie,data,sugar\ncherry,442,_,25\nlemon,60,_,19\ndigital,5,1683,4\n".replace('_', dash));
+        assert_eq!(**model.counts.unwrap().column_totals(), [507.0, 1683.0, 48.0]);
+    }
+}
+
+#[test]
+fn a_doubtful_number_is_refused_however_late_it_comes() {
+    let rows: String = (0..300).map(|row| format!("w{row};4;2\n")).collect();
+    let message = refusal(format!(";pie;data\n{rows}last;5;1.683\n"));
+    assert!(message.starts_with("file:302: \"1.683\" could be a decimal"), "{message}");
+}
+
+#[test]
 fn contexts_may_be_years() {
     let (model, _) = open(",1990,2000\ncherry,4,1\ndigital,5,16\n");
     assert_eq!(words_of(model.counts.unwrap().contexts()), ["1990", "2000"]);

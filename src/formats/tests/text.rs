@@ -5,6 +5,8 @@ fn every_spelling_of_one_table_reads_alike() {
     for text in [
         "2 3\ncat 1 0.5 -2\ndog 0 1e-1 3\n",
         "cat 1 0.5 -2\ndog 0 .1 +3",
+        "word 0 1 2\ncat 1 0.5 -2\ndog 0 0.1 3\n",
+        " 0 1 2\ncat 1 0.5 -2\ndog 0 0.1 3\n",
         "\u{feff}My vectors, 2024\r\n\r\ncat  1 0.5 -2 \r\n\r\ndog 0 0.1 3\r\n\r\n",
         "My vectors\n2 3\ncat 1 0.5 -2\ndog 0 0.1 3\n",
         "cat\t1 0.5 -2\ndog\t0 0.1 3\n",
@@ -42,6 +44,7 @@ fn a_damaged_vector_file_is_an_error_and_never_prose() {
         ("9 2\na 0.1 0.2\nb 0.1 0.", "file:3: the file is cut short"),
         ("a 0.1 0.2 0.3\nb 0.1", "file:2: the file is cut short"),
         ("3 2\n", "no vectors"),
+        ("source,id,x,y\nweb,a,0.1,0.2\nweb,b,0.3,0.4\nweb,c,0.5,0.6\n", "--member"),
         ("1 99999999999\na 1 2 3\n", "dimensions"),
         ("w,v\na,\"[0.1 0.2 ... 0.3]\"\n", "are lost"),
         ("the 1061\nof 593\n", "--vocab"),

@@ -36,7 +36,9 @@ pub fn document(plot: &Plot, recipe: &Recipe) -> String {
     let frame = Frame::new(plot, top);
     page.0.push(format!(r#"<g transform="translate({:.1} {top:.1})">"#, frame.left));
     plot.axes.iter().for_each(|axes| frame.draw_axes(&mut page, axes));
-    let mut room = Room::new(frame.extent);
+    // A chart of bars may be of any height, and has no labels to find room for.
+    let is_labelled = plot.points.iter().any(|point| !point.label.is_empty());
+    let mut room = Room::new(if is_labelled { frame.extent } else { [0.0; 2] });
     frame.draw_lines(&mut page, &mut room, plot);
     frame.draw_points(&mut page, &mut room, plot);
     let ([width, height], foot) = (frame.extent, if plot.axes.is_some() { 44.0 } else { 0.0 });

@@ -30,6 +30,8 @@ use crate::model::Named;
 
 /// The number of rows in an answer unless more are asked for.
 pub const DEFAULT_ROWS: usize = 10;
+/// The same for lists that are skimmed: matches, lines of text and changes.
+pub const SKIMMED_ROWS: usize = 20;
 
 /// Parses one of a library enum's values by the name under which it serialises, in any letter case.
 pub fn one_of<T: Serialize + Copy + Send + Sync>(all: &'static [T]) -> impl TypedValueParser<Value = T> {

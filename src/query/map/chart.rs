@@ -105,18 +105,6 @@ impl Chart {
         self.method() == Method::Axes && self.places.len() <= VECTORS && self.words.joins.is_empty()
     }
 
-    /// How parallel the joined pairs' offsets are in the whole space: the mean cosine of every two.
-    pub fn parallelism(&self) -> Option<f64> {
-        let (joins, cosine) = (&self.words.joins, |a: usize, b: usize| f64::from(self.words.cosines[[a, b]]));
-        let product = |[a, b]: [usize; 2], [c, d]: [usize; 2]| cosine(a, c) - cosine(a, d) - cosine(b, c) + cosine(b, d);
-        let offsets: Vec<_> = joins.iter().map(|&join| (join, product(join, join))).filter(|offset| offset.1 > 1e-6).collect();
-        let with_earlier = |(at, &(join, squared)): (usize, &([usize; 2], f64))| {
-            offsets[..at].iter().map(|other| product(join, other.0) / (squared * other.1).sqrt()).sum::<f64>()
-        };
-        let total: f64 = offsets.iter().enumerate().map(with_earlier).sum();
-        (offsets.len() > 1).then(|| total / (offsets.len() * (offsets.len() - 1) / 2) as f64)
-    }
-
     fn points(&self) -> Report<'_> {
         let extra = match &self.colouring {
             Colouring::Clusters(_) => Some("cluster"),
@@ -131,7 +119,11 @@ impl Chart {
                 Colouring::Leans { leans, .. } => Some(leans[point].into()),
                 Colouring::None => None,
             };
-            [self.words.label(point).into()].into_iter().chain(self.places[point].map(Value::from)).chain(extra).collect()
+            [self.words.label(point).into()]
+                .into_iter()
+                .chain(self.places[point].map(Value::from))
+                .chain(extra)
+                .collect()
         })
     }
 
@@ -148,7 +140,9 @@ impl Chart {
         Value::list(pairs.map(|(a, b)| {
             let degrees = axes::angle(self.places[a], self.places[b]);
             let words = [("a", self.words.label(a).into()), ("b", self.words.label(b).into())];
-            Value::record(words.into_iter().chain([("degrees", degrees.into()), ("cosine", degrees.to_radians().cos().into())]))
+            Value::record(
+                words.into_iter().chain([("degrees", degrees.into()), ("cosine", degrees.to_radians().cos().into())]),
+            )
         }))
     }
 
@@ -156,10 +150,18 @@ impl Chart {
         match &self.layout {
             Layout::Pca(explained) => vec![("explained_variance", Value::list(*explained))],
             Layout::Tsne { settings, taken } => {
-                vec![("perplexity", Value::Count(settings.perplexity)), ("steps", (*taken).into()), ("seed", settings.seed.into())]
+                vec![
+                    ("perplexity", Value::Count(settings.perplexity)),
+                    ("steps", (*taken).into()),
+                    ("seed", settings.seed.into()),
+                ]
             }
             Layout::Axes([x, y]) => {
-                vec![("x", x.as_str().into()), ("y", y.as_str().into()), ("angles", self.has_vectors().then(|| self.angles()).into())]
+                vec![
+                    ("x", x.as_str().into()),
+                    ("y", y.as_str().into()),
+                    ("angles", self.has_vectors().then(|| self.angles()).into()),
+                ]
             }
             Layout::Tree(_, linkage) => vec![("linkage", linkage.name().into())],
         }
@@ -170,13 +172,17 @@ impl Answer for Chart {
     fn report(&self) -> Report<'_> {
         let rows = if let Layout::Tree(tree, _) = &self.layout { self.merges(tree) } else { self.points() };
         let faithfulness = self.faithfulness.into_iter().flat_map(|Faithfulness { k, trustworthiness, kept }| {
-            [("trustworthiness", trustworthiness.into()), ("neighbours_kept", kept.into()), ("neighbours_judged", k.into())]
+            [
+                ("trustworthiness", trustworthiness.into()),
+                ("neighbours_kept", kept.into()),
+                ("neighbours_judged", k.into()),
+            ]
         });
         rows.with("method", self.method().title())
             .with("words", self.words.ids.len())
             .with_all(self.settings())
             .with_all(faithfulness)
-            .with("offset_cosine", self.parallelism())
+            .with("offset_cosine", self.words.parallelism)
             .with("missing", Value::list(&self.words.missing))
             .with_all(describe_space(&self.words.space))
             .with("wrote", self.file.as_ref().map(|file| file.display().to_string()))

@@ -140,7 +140,26 @@ impl Default for Map {
         let Settings { perplexity, steps, seed } = Settings::default();
         let (lists, near, top, join, method, colour, clusters, x, y, unit, linkage, output) = Default::default();
         let (k, pairs, space) = (NEIGHBOURHOOD, List::built_in("gender"), SpaceArgs::default());
-        Self { lists, near, k, top, join, method, colour, clusters, pairs, x, y, unit, perplexity, steps, seed, linkage, output, space }
+        Self {
+            lists,
+            near,
+            k,
+            top,
+            join,
+            method,
+            colour,
+            clusters,
+            pairs,
+            x,
+            y,
+            unit,
+            perplexity,
+            steps,
+            seed,
+            linkage,
+            output,
+            space,
+        }
     }
 }
 
@@ -159,7 +178,9 @@ impl Map {
     fn resolve_space(&self, cx: &Context) -> Result<Space> {
         let (model, mut space) = (cx.model()?, self.space.clone());
         if self.method() == Method::Axes && model.vectors.is_none() && space == SpaceArgs::default() {
-            let is_column = |axis: &String| model.counts.iter().any(|counts| counts.contexts().find(&axis.as_str().into()).is_some());
+            let is_column = |axis: &String| {
+                model.counts.iter().any(|counts| counts.contexts().find(&axis.as_str().into()).is_some())
+            };
             space.weights.weight = self.x.iter().chain(&self.y).all(is_column).then_some(Weight::Count);
         }
         space.of(model, &cx.job)
@@ -222,7 +243,8 @@ impl Run for Map {
 
     fn check(&self, cx: &Context) -> Result<()> {
         if self.method() != Method::Axes && (self.x.is_some() || self.y.is_some()) {
-            return Err(Error::new(format!("{} has no axes to choose", self.method().title())).hint("leave out --method, or -x and -y"));
+            return Err(Error::new(format!("{} has no axes to choose", self.method().title()))
+                .hint("leave out --method, or -x and -y"));
         }
         self.file(cx).map(drop)
     }

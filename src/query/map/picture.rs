@@ -48,14 +48,17 @@ impl Chart {
                     let mut members: Vec<_> = members.map(|point| (among_kin(point), point)).collect();
                     members.sort_by(|a, b| b.0.total_cmp(&a.0));
                     let names: Vec<_> = members.iter().take(2).map(|member| self.words.label(member.1).shown).collect();
-                    (!names.is_empty()).then(|| (Ink::Series(group), names.join(", ") + if members.len() > 2 { "…" } else { "" }))
+                    (!names.is_empty())
+                        .then(|| (Ink::Series(group), names.join(", ") + if members.len() > 2 { "…" } else { "" }))
                 };
                 (0..LEGEND).map_while(name).collect()
             }
             Colouring::Lists => (0..).map(Ink::Series).zip(self.words.sources.clone()).collect(),
-            Colouring::Leans { poles, .. } => {
-                poles.iter().zip([1.0, -1.0]).map(|(pole, end)| (Ink::Signed(end), format!("towards {}", pole.shown))).collect()
-            }
+            Colouring::Leans { poles, .. } => poles
+                .iter()
+                .zip([1.0, -1.0])
+                .map(|(pole, end)| (Ink::Signed(end), format!("towards {}", pole.shown)))
+                .collect(),
             Colouring::None => Vec::new(),
         }
     }
@@ -77,7 +80,7 @@ impl Chart {
             figures.push(("trustworthiness", text::fixed(faithfulness.trustworthiness, 2)));
             figures.push(("neighbours kept", percent(faithfulness.kept)));
         }
-        figures.extend(self.parallelism().map(|cosine| ("offsets' cosine", text::fixed(cosine, 2))));
+        figures.extend(self.words.parallelism.map(|cosine| ("offsets' cosine", text::fixed(cosine, 2))));
         figures
     }
 
@@ -94,7 +97,8 @@ impl Chart {
             }
             Layout::Tsne { .. } => self.scatter(),
             Layout::Axes(titles) => {
-                let plot = Plot { axes: Some(titles.each_ref().map(Axis::titled)), aspect: Aspect::Free, ..self.scatter() };
+                let plot =
+                    Plot { axes: Some(titles.each_ref().map(Axis::titled)), aspect: Aspect::Free, ..self.scatter() };
                 if self.has_vectors() { as_vectors(plot) } else { plot.with_zero_lines() }
             }
         };
@@ -108,7 +112,8 @@ impl Chart {
         let mark = if self.places.len() > CROWD { Mark::Speck } else { Mark::Disc };
         let point = |(point, ink)| Point { at: self.places[point], label: self.words.label(point).shown, mark, ink };
         let arrow = |join: &[usize; 2]| Stroke::new(join.map(|point| self.places[point]), Ink::Accent);
-        let (points, arrows) = (self.inks().into_iter().enumerate().map(point).collect(), self.words.joins.iter().map(arrow).collect());
+        let (points, arrows) =
+            (self.inks().into_iter().enumerate().map(point).collect(), self.words.joins.iter().map(arrow).collect());
         // The axes keep their own scales, so that a long thin cloud still has room for its labels.
         Plot { points, arrows, ..Plot::default() }
     }
@@ -124,7 +129,11 @@ impl Chart {
         let widest = names.iter().map(|name| text::width(name)).max().unwrap_or(0).min(width / 3);
         let branches = dendrogram.cells(0..names.len(), width.saturating_sub(widest + 1));
         let line = |(name, cells): (&String, Vec<(char, Ink)>)| {
-            format!("{} {}", text::pad_start(name, widest), cells.iter().map(|cell| cell.0).collect::<String>().trim_end())
+            format!(
+                "{} {}",
+                text::pad_start(name, widest),
+                cells.iter().map(|cell| cell.0).collect::<String>().trim_end()
+            )
         };
         names.iter().zip(branches).map(line).collect()
     }
@@ -145,7 +154,10 @@ fn as_vectors(mut plot: Plot) -> Plot {
         let radius = 0.6 * length.min(vectors[(at + 1) % vectors.len()].1);
         let along = |share: f64| [radius * (heading + share * turn).cos(), radius * (heading + share * turn).sin()];
         plot.strokes.push(Stroke::new((0..=24).map(|step| along(f64::from(step) / 24.0)), Ink::Faint));
-        plot.points.push(Point { mark: Mark::Label, ..Point::new(along(0.5), format!("{:.1}°", turn.to_degrees()), Ink::Plain) });
+        plot.points.push(Point {
+            mark: Mark::Label,
+            ..Point::new(along(0.5), format!("{:.1}°", turn.to_degrees()), Ink::Plain)
+        });
     }
     let is_positive = plot.points.iter().all(|point| point.at.iter().all(|&value| value >= 0.0));
     Plot { aspect: if is_positive { Aspect::Quadrant } else { Aspect::Equal }, ..plot }

@@ -34,6 +34,8 @@ pub struct Mapped {
     pub source_of: Vec<usize>,
     /// The points that are joined by lines.
     pub joins: Vec<[usize; 2]>,
+    /// How parallel their offsets are in the whole space: the mean cosine of every two.
+    pub parallelism: Option<f64>,
     /// The words that the space lacks.
     pub missing: Vec<Term>,
     /// The cosine of every two points.
@@ -61,10 +63,14 @@ impl Mapped {
         if let Some(list) = &map.join {
             all.push(Source::listed(list, list.pairs(job)?, &space, job)?);
         }
-        all.extend(map.top.or((!map.has_words()).then_some(FIRST_WORDS)).map(|top| Source::first(top, &space)).transpose()?);
+        all.extend(
+            map.top.or((!map.has_words()).then_some(FIRST_WORDS)).map(|top| Source::first(top, &space)).transpose()?,
+        );
 
         let (mut ids, mut source_of, mut points) = (Vec::new(), Vec::new(), HashMap::new());
-        for (source, id) in all.iter().enumerate().flat_map(|(at, source)| source.found.ids.iter().map(move |&id| (at, id))) {
+        for (source, id) in
+            all.iter().enumerate().flat_map(|(at, source)| source.found.ids.iter().map(move |&id| (at, id)))
+        {
             points.entry(id).or_insert_with(|| {
                 ids.push(id);
                 source_of.push(source);
@@ -74,13 +80,20 @@ impl Mapped {
         check_size(ids.len())?;
         let point = |term: &Term| points.get(&space.words().find(term)?).copied();
         let pairs = all.iter().flat_map(|source| &source.pairs);
-        let joins = pairs.filter_map(|pair| Some([point(&pair.0)?, point(&pair.1)?])).collect();
+        let joins: Vec<_> = pairs.filter_map(|pair| Some([point(&pair.0)?, point(&pair.1)?])).collect();
+        if joins.len() > MAX_POINTS {
+            return Err(
+                Error::new(format!("a map joins at most {} pairs", text::thousands(MAX_POINTS))).hint("list fewer")
+            );
+        }
         let missing = all.iter().flat_map(|source| source.found.missing.clone()).collect();
         let batch = Batch::new(&space, &ids);
         let cosines = batch.cosines(&batch);
         job.check()?;
-        let (nearest, sources) = (neighbourhood::nearest(cosines.view(), NEIGHBOURS), all.into_iter().map(|source| source.name));
-        Ok(Self { space, ids, sources: sources.collect(), source_of, joins, missing, cosines, nearest })
+        let (nearest, sources) =
+            (neighbourhood::nearest(cosines.view(), NEIGHBOURS), all.into_iter().map(|source| source.name));
+        let parallelism = parallelism(&joins, &cosines);
+        Ok(Self { space, ids, sources: sources.collect(), source_of, joins, parallelism, missing, cosines, nearest })
     }
 
     /// A point's word.
@@ -89,10 +102,26 @@ impl Mapped {
     }
 }
 
+/// The mean cosine of every two offsets.
+fn parallelism(joins: &[[usize; 2]], cosines: &Array2<f32>) -> Option<f64> {
+    let cosine = |a: usize, b: usize| f64::from(cosines[[a, b]]);
+    let product = |[a, b]: [usize; 2], [c, d]: [usize; 2]| cosine(a, c) - cosine(a, d) - cosine(b, c) + cosine(b, d);
+    let offsets: Vec<_> =
+        joins.iter().map(|&join| (join, product(join, join))).filter(|offset| offset.1 > 1e-6).collect();
+    let with_earlier = |(at, &(join, squared)): (usize, &([usize; 2], f64))| {
+        offsets[..at].iter().map(|other| product(join, other.0) / (squared * other.1).sqrt()).sum::<f64>()
+    };
+    let total: f64 = offsets.iter().enumerate().map(with_earlier).sum();
+    (offsets.len() > 1).then(|| total / (offsets.len() * (offsets.len() - 1) / 2) as f64)
+}
+
 fn check_size(points: usize) -> Result<()> {
     if points > MAX_POINTS {
-        let message = format!("a map takes at most {} words, not {}", text::thousands(MAX_POINTS), text::thousands(points));
-        return Err(Error::new(message).hint("draw the most frequent with --top 2000, or a neighbourhood with --near WORD"));
+        let message =
+            format!("a map takes at most {} words, not {}", text::thousands(MAX_POINTS), text::thousands(points));
+        return Err(
+            Error::new(message).hint("draw the most frequent with --top 2000, or a neighbourhood with --near WORD")
+        );
     }
     Ok(())
 }
@@ -115,10 +144,11 @@ impl Source {
 
     fn near(expression: &str, k: usize, space: &Space, job: &Job) -> Result<Self> {
         check_size(k.min(space.words().len()))?;
-        let expression = Expression::read(expression, space.words())?;
+        let expression = Expression::read_option(expression, space.words())?;
         let target = Target::new(space, &expression, Method::Add, job)?;
         let nearest = target.nearest(k, &Candidates::default(), job)?;
-        let ids = target.inputs.iter().filter_map(|(word, _)| word.id).chain(nearest.iter().map(|near| near.id)).collect();
+        let ids =
+            target.inputs.iter().filter_map(|(word, _)| word.id).chain(nearest.iter().map(|near| near.id)).collect();
         let found = Found { ids, missing: Vec::new() }.need_some("neighbours")?;
         Ok(Self { name: format!("near {}", text::escape(&expression.to_string())), found, pairs: Vec::new() })
     }
@@ -127,7 +157,8 @@ impl Source {
         check_size(top.min(space.words().len()))?;
         let ids: Vec<_> = space.words().ids().filter(|&id| space.has_cosine(id)).take(top).collect();
         if ids.is_empty() {
-            return Err(Error::new("no word of this model has a direction to draw").hint("`info` says what is wrong with its rows"));
+            return Err(Error::new("no word of this model has a direction to draw")
+                .hint("`info` says what is wrong with its rows"));
         }
         let name = format!("the first {}", text::plural(ids.len(), "word"));
         Ok(Self { name, found: Found { ids, missing: Vec::new() }, pairs: Vec::new() })

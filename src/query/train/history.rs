@@ -112,5 +112,5 @@ impl Recorder {
 fn examples(words: &Vocabulary) -> Vec<WordId> {
     let known = EXAMPLES.iter().filter_map(|word| words.get(word.as_bytes())).filter(|id| id.row() < words.len() / 4);
     let known: Vec<_> = known.take(4).collect();
-    if known.is_empty() { words.ids().skip(words.len().min(2000) / 10).take(4).collect() } else { known }
+    if known.is_empty() { words.everyday().take(4).collect() } else { known }
 }

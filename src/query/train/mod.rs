@@ -78,7 +78,8 @@ impl Keeping {
     /// A model fresh from training, without what it is not to keep.
     pub fn trim(&self, mut model: Model, job: &Job) -> Result<Model> {
         let of_documents = model.corpus.as_ref().is_some_and(|link| link.design.context == model::Context::Documents);
-        let is_large = !of_documents && model.counts.as_ref().is_some_and(|counts| counts.cells().stored() > WHOLE_TABLE);
+        let is_large =
+            !of_documents && model.counts.as_ref().is_some_and(|counts| counts.cells().stored() > WHOLE_TABLE);
         if model.counts.is_some() && self.counts.map_or(is_large, |counts| counts == KeptCounts::Pruned) {
             model = prune(&model)?;
             if self.counts.is_none() {
@@ -115,7 +116,8 @@ impl Run for Train {
     type Answer = Training;
 
     fn run(&self, cx: &Context) -> Result<Training> {
-        let (delivery, mut settings) = (self.output.prepare(cx)?, self.training.settings(Method::Sgns, &self.corpus, cx)?);
+        let (delivery, mut settings) =
+            (self.output.prepare(cx)?, self.training.settings(Method::Sgns, &self.corpus, cx)?);
         let method = settings.method;
         let has_a_home = cx.setting == Setting::Explorer || delivery.holds_counts();
         settings.keep_counts = self.keeping.keeps_counts(&settings)? && has_a_home;
@@ -174,7 +176,12 @@ impl Answer for Training {
         // The way still to go holds the axis at its full length, so that the curve grows across it.
         let ahead = Stroke::new([[last.epoch, last.loss], [*epochs as f64, last.loss]], Ink::Faint);
         Some(Plot {
-            title: format!("{}: loss after {} of {}", self.method.title(), text::fixed(last.epoch, 1), text::plural(*epochs, "epoch")),
+            title: format!(
+                "{}: loss after {} of {}",
+                self.method.title(),
+                text::fixed(last.epoch, 1),
+                text::plural(*epochs, "epoch")
+            ),
             strokes: vec![ahead, Stroke::new(curve.iter().map(|point| [point.epoch, point.loss]), Ink::Accent)],
             axes: Some([Axis::titled("epoch"), Axis::titled("loss")]),
             ..Plot::default()

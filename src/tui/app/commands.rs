@@ -1,7 +1,8 @@
 //! What the `:` line's commands do, and what views ask for.
 
 use super::deck::Deck;
-use super::overlay::{Menu, Overlay, Prompt, Purpose, Question};
+use super::overlay::{Menu, Overlay, Prompt, Purpose};
+use super::question::Question;
 use super::tasks::{Author, Pending};
 use super::{App, Errand};
 use crate::error::{Error, ErrorKind, Result};
@@ -171,7 +172,7 @@ impl App {
         let report = self.outcome_in_sight()?.answer.report();
         Printer::new(&mut rest, Format::Cells, 0).print(&report, &[]).map_err(|_| {
             Error::new("these rows are too many for a terminal's clipboard")
-                .hint("write them to a file: export FILE.tsv")
+                .hint("write them to a file: export FILE.csv")
         })?;
         let (written, rows) = (clipboard::MAX_BYTES - rest.len(), report.len().max(1));
         drop(report);

@@ -8,6 +8,7 @@ mod help;
 mod input;
 mod overlay;
 mod player;
+mod question;
 mod strip;
 mod tasks;
 #[cfg(test)]
@@ -184,18 +185,18 @@ impl App {
 
     fn receive(&mut self, id: TicketId, update: Update) {
         match self.deck.receive(id, update) {
-            Ok(models) => self.adopt(models, true),
+            Ok(models) => self.adopt(models, true, self.is_lessons(id)),
             Err(update) => self.receive_for_task(id, update),
         }
     }
 
     /// Opens the models that a job has made, and perhaps makes the last of them current.
-    fn adopt(&mut self, models: Vec<Entry>, switch: bool) {
+    fn adopt(&mut self, models: Vec<Entry>, switch: bool, are_props: bool) {
         for words in models.iter().map(|entry| entry.model.words.clone()) {
             // The indexes for searching and for variants are built now, elsewhere, so that no keystroke waits for them.
             std::thread::spawn(move || (words.sketches().len(), words.find_folded("")));
         }
-        if let Some(player) = self.player.as_mut().filter(|player| player.is_performing()) {
+        if let Some(player) = self.player.as_mut().filter(|_| are_props) {
             player.props.extend(models.iter().cloned());
         }
         self.session.workspace.adopt(models, switch);

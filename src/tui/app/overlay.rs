@@ -1,18 +1,15 @@
 //! What takes the keys from the pane for a moment: the help, a line to type, a menu or a question.
 
-use std::collections::VecDeque;
-
 use crossterm::event::KeyEvent;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::commands::OPEN_A_FILE;
-use super::tasks::Pending;
-use super::{App, Errand, completion};
+use super::question::Question;
+use super::{App, completion};
 use crate::error::Result;
-use crate::model::Term;
-use crate::query::command::{self, LessonArgs, Open};
+use crate::query::command::{LessonArgs, Open};
 use crate::text;
 use crate::tui::keys::{self, Hint, Step, bind};
 use crate::tui::screen::Screen;
@@ -133,41 +130,6 @@ impl Menu {
     }
 }
 
-/// A question that needs a yes.
-pub enum Question {
-    /// The model at this place is not saved.
-    QuitUnsaved(usize),
-    QuitWorking,
-    Close,
-    /// A lesson wants to write or download, with a command that these others follow.
-    Allow {
-        text: String,
-        line: Box<command::Line>,
-        rest: VecDeque<Pending>,
-    },
-}
-
-impl Question {
-    /// The question in words, escaped.
-    pub fn text(&self, session: &Session) -> String {
-        let name = |place: usize| {
-            session.workspace.entries().get(place).map(|entry| text::show(&entry.name)).unwrap_or_default()
-        };
-        match self {
-            Self::QuitUnsaved(place) => format!("{} is not saved. Quit and lose it?", name(*place)),
-            Self::Allow { text, line, .. } => {
-                let effects = line.command.effects();
-                let deeds = [(effects.writes, "write a file"), (effects.network, "download")];
-                let deeds: Vec<_> = deeds.into_iter().filter_map(|(does, deed)| does.then_some(deed)).collect();
-                let replacing = if line.force { ", replacing any that exists" } else { "" };
-                format!("This lesson would {}{replacing}. Allow it? {text}", deeds.join(" and "))
-            }
-            Self::QuitWorking => "A job is still running. Quit and cancel it?".into(),
-            Self::Close => format!("{} is not saved. Close and lose it?", name(session.workspace.position())),
-        }
-    }
-}
-
 impl Overlay {
     /// Whether what is queued has to wait for the user's reply.
     pub fn holds_up_tasks(&self) -> bool {
@@ -250,26 +212,6 @@ impl App {
                 let reply = self.deck.shown_mut().accept(value, &mut self.session)?;
                 self.obey(reply)?;
             }
-        }
-        Ok(())
-    }
-
-    fn answer(&mut self, overlay: Overlay, key: &str) -> Result<()> {
-        let Overlay::Question(question) = overlay else { return Ok(()) };
-        match (question, key) {
-            (Question::Allow { line, rest, .. }, _) => {
-                self.tasks.then = rest;
-                self.run_line(*line)?;
-            }
-            (question, "s") => {
-                if let Question::QuitUnsaved(place) = question {
-                    self.session.workspace.switch_to(place);
-                }
-                let name = self.session.workspace.current().map(|entry| Term::bare(format!("{}.firth", entry.name)));
-                self.overlay = name.ok().map(|name| Overlay::Prompt(Prompt::command(&format!("save {name}"))));
-            }
-            (Question::Close, _) => self.close(),
-            _ => self.errands.push(Errand::Exit(0)),
         }
         Ok(())
     }

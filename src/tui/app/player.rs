@@ -1,5 +1,6 @@
 //! Playing a lesson: running its steps, and keeping the state that each starts from.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::overlay::{Menu, Overlay, Purpose};
@@ -8,9 +9,10 @@ use super::{App, strip};
 use crate::error::{Error, Result};
 use crate::lesson::{self, Lesson};
 use crate::model::Term;
-use crate::query::command::LessonArgs;
+use crate::query::command::{LessonArgs, Line};
 use crate::query::{Answer, Context, Effects, Run};
 use crate::report::Report;
+use crate::tui::runner::TicketId;
 use crate::tui::widgets::Field;
 use crate::workspace::{Entry, Workspace};
 
@@ -33,6 +35,8 @@ pub struct Player {
     pub set_aside: Workspace,
     /// Every model that the lesson has opened or made. Those that it made can be made again, so none needs saving.
     pub props: Vec<Entry>,
+    /// The jobs that its latest command started. Any other is the user's, and so is what that makes.
+    pub jobs: Range<TicketId>,
 }
 
 impl Player {
@@ -100,8 +104,34 @@ impl App {
         self.session.workspace = first_scene(&set_aside);
         let scenes = vec![Scene { workspace: self.session.workspace.clone(), marked: Vec::new() }];
         let props = opened.iter().chain(set_aside.entries()).cloned().collect();
-        self.player = Some(Player { lesson: lesson.clone(), step: 0, page: 0, scenes, set_aside, props });
+        self.player =
+            Some(Player { lesson: lesson.clone(), step: 0, page: 0, scenes, set_aside, props, jobs: Range::default() });
         self.perform(0);
+    }
+
+    /// Runs one of the lesson's commands.
+    pub(super) fn run_cue(&mut self, line: Line) -> Result<()> {
+        let first = self.runner.next_id();
+        let outcome = self.run_line(line);
+        self.deck.shown_mut().sync(&self.session, &mut self.runner);
+        self.player.iter_mut().for_each(|player| player.jobs = first..self.runner.next_id());
+        outcome
+    }
+
+    /// Whether a job was started by the lesson's latest command.
+    pub(super) fn is_lessons(&self, id: TicketId) -> bool {
+        self.player.as_ref().is_some_and(|player| player.jobs.contains(&id))
+    }
+
+    /// Whether the lesson's next command has to wait: for the last one's job, or for an answer to act on.
+    pub(super) fn lesson_must_wait(&mut self) -> bool {
+        if !self.player.as_ref().is_some_and(Player::is_performing) {
+            return false;
+        }
+        self.deck.shown_mut().sync(&self.session, &mut self.runner);
+        let mut tickets = self.tasks.tickets().chain(self.deck.views().flat_map(|view| &view.main().ticket));
+        let shown = self.deck.shown().main();
+        tickets.any(|ticket| self.is_lessons(ticket.id)) || (shown.ticket.is_some() && !shown.is_long())
     }
 
     /// Ends the lesson, and brings back the models that were open before it.
@@ -163,7 +193,7 @@ impl App {
         };
         player.props = player.props.iter().filter(|prop| is_still_needed(prop)).cloned().collect();
         let cues = player.lesson.steps[step].commands.iter().cloned();
-        self.tasks.then = cues.map(|cue| Pending { line: cue.line, author: Author::Lesson(cue.text) }).collect();
+        self.tasks.then = cues.map(|cue| Pending { line: cue.line, author: Author::Lesson }).collect();
         self.typing_field().into_iter().for_each(Field::stop);
     }
 
@@ -285,6 +315,18 @@ mod tests {
         assert!(!folder.path().join("copy.firth").exists());
         explorer.press("ctrl-r y");
         assert!(folder.path().join("copy.firth").exists());
+    }
+
+    #[test]
+    fn a_model_that_the_user_was_training_is_not_taken_for_the_lessons() {
+        let (_folder, mut explorer) = playing("One.\n\n```firth\ninfo\n```\n\nTwo.\n\n```firth\ntable\n```");
+        explorer
+            .press(":")
+            .type_in("train sample:tiny")
+            .press("enter >")
+            .press("<")
+            .press("q")
+            .shows("tiny-sgns is not saved");
     }
 
     #[test]

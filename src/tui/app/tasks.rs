@@ -2,8 +2,9 @@
 
 use std::collections::VecDeque;
 
-use super::overlay::{Menu, Overlay, Purpose, Question};
-use super::player::Prepared;
+use super::overlay::{Menu, Overlay, Purpose};
+use super::player::{Player, Prepared};
+use super::question::Question;
 use super::{App, Message};
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::command::Line;
@@ -25,8 +26,8 @@ struct Opening {
 /// Who gave a command.
 pub enum Author {
     User,
-    /// A lesson, in these words. It may not write or download without asking.
-    Lesson(String),
+    /// A lesson. It may not write or download without asking.
+    Lesson,
 }
 
 /// A command that waits for the one before it.
@@ -102,27 +103,22 @@ impl App {
                 self.start_opening(opening);
                 continue;
             }
-            // A lesson's next command waits for the last one's answer, on which it may act.
-            let is_in_step = self.player.as_ref().is_some_and(|player| player.is_performing());
-            if is_in_step {
-                self.deck.shown_mut().sync(&self.session, &mut self.runner);
-            }
-            if is_in_step && (self.has_work() || self.deck.shown().main().ticket.is_some()) {
+            if self.lesson_must_wait() {
                 break;
             }
             let Some(Pending { line, author }) = self.tasks.then.pop_front() else {
                 return self.close_scene();
             };
-            match author {
-                Author::Lesson(text) if !line.command.effects().is_within(Effects::LONG) => {
+            let outcome = match author {
+                Author::User => self.run_line(line),
+                Author::Lesson if line.command.effects().is_within(Effects::LONG) => self.run_cue(line),
+                Author::Lesson => {
                     let rest = std::mem::take(&mut self.tasks.then);
-                    self.overlay = Some(Overlay::Question(Question::Allow { text, line: Box::new(line), rest }));
+                    self.overlay = Some(Overlay::Question(Question::Allow { line: Box::new(line), rest }));
+                    Ok(())
                 }
-                _ => {
-                    let outcome = self.run_line(line);
-                    self.attempt(outcome);
-                }
-            }
+            };
+            self.attempt(outcome);
         }
     }
 
@@ -157,7 +153,7 @@ impl App {
                 if let Some((opening, _)) = tasks.opening.take_if(|(_, ticket)| ticket.id == id) {
                     self.opened(opening, outcome);
                 } else if tasks.others.extract_if(.., |ticket| ticket.id == id).count() > 0 {
-                    let outcome = outcome.map(|outcome| self.finished(outcome));
+                    let outcome = outcome.map(|outcome| self.finished(id, outcome));
                     self.attempt(outcome);
                 }
             }
@@ -178,7 +174,7 @@ impl App {
             Err(_) if self.session.model().is_none() && !self.tasks.is_opening() => {}
             _ => {
                 let outcome = outcome.map(|Outcome { notes, models, .. }| {
-                    self.adopt(models, opening.switch);
+                    self.adopt(models, opening.switch, self.player.as_ref().is_some_and(Player::is_performing));
                     self.add_news(notes);
                 });
                 self.attempt(outcome);
@@ -186,11 +182,11 @@ impl App {
         }
     }
 
-    fn finished(&mut self, Outcome { answer, notes, models }: Outcome) {
+    fn finished(&mut self, id: TicketId, Outcome { answer, notes, models }: Outcome) {
         if let Some(prepared) = answer.downcast::<Prepared>() {
             return self.play(prepared);
         }
-        self.adopt(models, true);
+        self.adopt(models, true, self.is_lessons(id));
         let report = answer.report();
         let fields = report.summary().iter().filter(|(_, value)| *value != Value::Null);
         let fields: Vec<_> =

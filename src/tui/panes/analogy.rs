@@ -12,7 +12,7 @@ use crate::model::{Term, WordId};
 use crate::plot::Plot;
 use crate::query::Query;
 use crate::query::analogy::{Analogy, BASELINE_DEPTH, Solution};
-use crate::query::args::SpaceArgs;
+use crate::query::args::{DEFAULT_ROWS, SpaceArgs};
 use crate::text;
 use crate::tui::keys::{Binding, Step, bind};
 use crate::tui::screen::Screen;
@@ -68,14 +68,7 @@ fn example(session: &Session) -> Option<Expression> {
         .into_iter()
         .map(|example| example.map(Term::bare).to_vec())
         .find(|terms| terms.iter().all(|term| session.find(term).is_some()));
-    let frequent = || {
-        words
-            .ids()
-            .skip(words.len().min(2000) / 10)
-            .take(3.min(words.len() - 1).max(1))
-            .map(|id| words.label(id).term)
-            .collect()
-    };
+    let frequent = || words.everyday().take(3.min(words.len() - 1).max(1)).map(|id| words.label(id).term).collect();
     Some(Expression {
         terms: known.unwrap_or_else(frequent).into_iter().zip([1.0, -1.0, 1.0]).collect(),
         expected: None,
@@ -104,7 +97,7 @@ impl View for AnalogyView {
     fn query(&self, session: &Session) -> Option<Query> {
         let typed = Some(self.field.meaning()).filter(|typed| !typed.trim().is_empty());
         let expression = typed.or_else(|| example(session).map(|example| example.to_string()))?;
-        let k = self.cursor.wanted(options::vocabulary_size(session));
+        let k = self.cursor.wanted(self.query.k, DEFAULT_ROWS, options::vocabulary_size(session));
         Some(Analogy { expression: vec![expression], k, ..self.query.clone() }.into())
     }
 

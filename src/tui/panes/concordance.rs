@@ -7,6 +7,7 @@ use ratatui::text::{Line, Span};
 use crate::corpus::{ConcordanceLine, Side};
 use crate::model::Term;
 use crate::query::Query;
+use crate::query::args::SKIMMED_ROWS;
 use crate::query::concordance::{Concordance, Occurrences};
 use crate::text;
 use crate::tui::keys::{Binding, Step};
@@ -35,7 +36,7 @@ impl View for ConcordanceView {
     }
 
     fn query(&self, _: &Session) -> Option<Query> {
-        Some(Concordance { k: self.cursor.wanted(MAX_LINES), ..self.query.clone() }.into())
+        Some(Concordance { k: self.cursor.wanted(self.query.k, SKIMMED_ROWS, MAX_LINES), ..self.query.clone() }.into())
     }
 
     fn step(&mut self, step: Step, occurrences: &Occurrences) {

@@ -7,7 +7,7 @@ use crate::analysis::expression::Expression;
 use crate::error::Result;
 use crate::model::Term;
 use crate::query::Query;
-use crate::query::args::SpaceArgs;
+use crate::query::args::{DEFAULT_ROWS, SpaceArgs};
 use crate::query::neighbours::{Nearest, Neighbours};
 use crate::query::similarity::{Likeness, Similarity};
 use crate::text;
@@ -48,12 +48,7 @@ impl NeighboursView {
     /// The selected word against the first word of the expression.
     fn pair(&self, nearest: &Nearest) -> Option<Similarity> {
         let a = nearest.target.inputs.first()?.0.label.term.clone();
-        Some(Similarity {
-            a,
-            b: self.selected(nearest)?,
-            k: crate::query::args::DEFAULT_ROWS,
-            space: self.query.space.clone(),
-        })
+        Some(Similarity { a, b: self.selected(nearest)?, k: DEFAULT_ROWS, space: self.query.space.clone() })
     }
 }
 
@@ -81,7 +76,7 @@ impl View for NeighboursView {
     fn query(&self, session: &Session) -> Option<Query> {
         let typed = Some(self.field.meaning()).filter(|typed| !typed.trim().is_empty());
         let expression = typed.or_else(|| session.subject().map(|word| word.to_string()))?;
-        let k = self.cursor.wanted(options::vocabulary_size(session));
+        let k = self.cursor.wanted(self.query.k, DEFAULT_ROWS, options::vocabulary_size(session));
         Some(Neighbours { expression: vec![expression], k, ..self.query.clone() }.into())
     }
 

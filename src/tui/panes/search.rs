@@ -9,6 +9,7 @@ use super::options;
 use crate::error::Result;
 use crate::model::{Term, WordId};
 use crate::query::Query;
+use crate::query::args::SKIMMED_ROWS;
 use crate::query::neighbours::{Nearest, Neighbours};
 use crate::query::search::{Hits, Search};
 use crate::text;
@@ -30,12 +31,13 @@ pub enum Action {
 pub struct SearchView {
     field: Field,
     regex: bool,
+    k: usize,
     cursor: Cursor,
 }
 
 impl SearchView {
-    fn new(pattern: &str, regex: bool) -> Self {
-        Self { field: Field::new("type a word, or part of one").with(pattern), regex, cursor: Cursor::default() }
+    fn new(pattern: &str, regex: bool, k: usize) -> Self {
+        Self { field: Field::new("type a word, or part of one").with(pattern), regex, k, cursor: Cursor::default() }
     }
 
     fn current(&self, hits: &Hits) -> Option<WordId> {
@@ -45,7 +47,7 @@ impl SearchView {
 
 impl Home for SearchView {
     fn home() -> Self {
-        let mut view = Self::new("", false);
+        let mut view = Self::new("", false, SKIMMED_ROWS);
         view.field.start();
         view
     }
@@ -58,12 +60,21 @@ impl View for SearchView {
         &[bind("r", Action::Regex, "regex", "match loosely, or by regular expression")];
 
     fn open(query: &Query, _: &mut Session) -> Option<Self> {
-        query.downcast::<Search>().map(|search| Self::new(search.pattern.as_deref().unwrap_or_default(), search.regex))
+        query
+            .downcast::<Search>()
+            .map(|search| Self::new(search.pattern.as_deref().unwrap_or_default(), search.regex, search.k))
     }
 
     fn query(&self, session: &Session) -> Option<Query> {
         let pattern = Some(self.field.text().trim().to_owned()).filter(|pattern| !pattern.is_empty());
-        Some(Search { pattern, regex: self.regex, k: self.cursor.wanted(options::vocabulary_size(session)) }.into())
+        Some(
+            Search {
+                pattern,
+                regex: self.regex,
+                k: self.cursor.wanted(self.k, SKIMMED_ROWS, options::vocabulary_size(session)),
+            }
+            .into(),
+        )
     }
 
     fn detail(&self, hits: &Hits, session: &Session) -> Option<Query> {
@@ -100,7 +111,7 @@ impl View for SearchView {
     fn follow(&mut self, word: &Term, hits: Option<&Hits>, session: &Session) {
         let is_selected = hits.and_then(|hits| self.selected(hits)).as_ref() == Some(word);
         if session.focus() == Some(word) && !is_selected && !self.field.is_typing() {
-            *self = Self::new(&word.to_string(), false);
+            *self = Self::new(&word.to_string(), false, self.k);
         }
     }
 

@@ -9,6 +9,7 @@ use crate::analysis::similarity::{Explanation, SharedContext};
 use crate::error::Result;
 use crate::model::{Label, Term, Weight};
 use crate::query::Query;
+use crate::query::args::DEFAULT_ROWS;
 use crate::query::similarity::{Likeness, Similarity};
 use crate::query::table::{DEFAULT_SIDE, Table};
 use crate::text;
@@ -50,7 +51,13 @@ impl View for SimilarityView {
     }
 
     fn query(&self, _: &Session) -> Option<Query> {
-        Some(Similarity { k: self.cursor.wanted(usize::from(u16::MAX)), ..self.query.clone() }.into())
+        Some(
+            Similarity {
+                k: self.cursor.wanted(self.query.k, DEFAULT_ROWS, usize::from(u16::MAX)),
+                ..self.query.clone()
+            }
+            .into(),
+        )
     }
 
     fn step(&mut self, step: Step, likeness: &Likeness) {

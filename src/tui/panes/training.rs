@@ -104,7 +104,7 @@ impl View for TrainingView {
     type Action = Action;
     const ARROWS: (&'static str, &'static str) = ("←→", "replay");
     const KEYS: &'static [Binding<Action>] = &[
-        bind("w", Action::Word, "word", "show the next of the watched words: the focus, the marks, or --watch LIST"),
+        bind("W", Action::Word, "word", "show the next of the watched words: the focus, the marks, or --watch LIST"),
         bind("m", Action::Method, "method", "train again by another method"),
         bind("e", Action::Edit, "edit", "change the command and train again"),
         bind("s", Action::Save, "save", "write the current model to a file"),
@@ -187,7 +187,7 @@ mod tests {
         let mut explorer = Explorer::on(&["sample:tiny"]);
         explorer.run("train sample:tiny --epochs 40 --watch king,cat");
         explorer.shows("skip-gram: loss after 40.0 of 40 epochs").shows("nearest to king cat").shows("queen");
-        explorer.shows("at epoch 40.00").press("g").shows("at epoch 0.4").press("→ w").shows("at epoch 0.8");
+        explorer.shows("at epoch 40.00").press("g").shows("at epoch 0.4").press("→ W").shows("at epoch 0.8");
         explorer.shows("nearest to cat king").press("M").shows("tiny-sgns").shows("skip-gram · not saved");
         assert!(!explorer.press("esc q").errands().iter().any(|errand| matches!(errand, Errand::Exit(_))));
     }

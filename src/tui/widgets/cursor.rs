@@ -46,8 +46,12 @@ impl Cursor {
         self.reach = self.reach.max(self.at);
     }
 
-    /// How many rows to ask for, of at most `most`, so that the list goes on ahead of the cursor.
-    pub fn wanted(&self, most: usize) -> usize {
+    /// How many rows to ask for: `k` if the user chose it, and otherwise enough, up to `most`, for the list to go on
+    /// ahead of the cursor.
+    pub fn wanted(&self, k: usize, usual_k: usize, most: usize) -> usize {
+        if k != usual_k {
+            return k;
+        }
         let pages = self.reach.saturating_add(self.page.max(FIRST_ROWS / 2)).div_ceil(FIRST_ROWS);
         pages.next_power_of_two().saturating_mul(FIRST_ROWS).min(most).max(1)
     }
@@ -68,10 +72,11 @@ mod tests {
     #[test]
     fn a_list_scrolls_and_grows_ahead_of_the_cursor() {
         let mut cursor = Cursor::default();
-        assert_eq!((cursor.scroll(100, 20), cursor.wanted(5000)), (0..20, 100));
+        assert_eq!((cursor.scroll(100, 20), cursor.wanted(10, 10, 5000)), (0..20, 100));
         (0..3).for_each(|_| cursor.step(Step::PageDown, 100));
-        assert_eq!((cursor.scroll(100, 20), cursor.wanted(5000)), (41..61, 200));
+        assert_eq!((cursor.scroll(100, 20), cursor.wanted(10, 10, 5000)), (41..61, 200));
         cursor.step(Step::Last, 200);
-        assert_eq!((cursor.scroll(5000, 20), cursor.wanted(5000)), (4980..5000, 5000));
+        assert_eq!((cursor.scroll(5000, 20), cursor.wanted(10, 10, 5000)), (4980..5000, 5000));
+        assert_eq!(cursor.wanted(7, 10, 5000), 7);
     }
 }

@@ -141,8 +141,7 @@ impl View for BiasView {
     fn switch_model(&mut self, session: &Session) {
         let (usual, has_pair) = (Bias::default(), |list: &List| lists::has_pair(list, session));
         let own = session.model().and_then(|model| {
-            let mut terms =
-                model.words.ids().skip(model.words.len().min(2000) / 10).map(|id| model.words.label(id).term);
+            let mut terms = model.words.everyday().map(|id| model.words.label(id).term);
             Some(List::of([Pair(terms.next()?, terms.nth(1).or_else(|| session.subject())?)]))
         });
         self.query.pairs = [self.query.pairs.clone(), usual.pairs]

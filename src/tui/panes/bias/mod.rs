@@ -63,7 +63,7 @@ const fn pairs_key<A>(action: A) -> Binding<A> {
 }
 
 const fn words_key<A>(action: A) -> Binding<A> {
-    bind("L", action, "word list", "choose the words to measure")
+    bind("L", action, "words", "choose the words to measure")
 }
 
 const fn debias_key<A>(action: A) -> Binding<A> {

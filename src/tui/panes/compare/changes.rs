@@ -9,6 +9,7 @@ use crate::analysis::comparison::noise;
 use crate::error::{Error, Result};
 use crate::model::{Label, Term};
 use crate::query::Query;
+use crate::query::args::SKIMMED_ROWS;
 use crate::query::changes::{Changes, Movement, Show};
 use crate::query::compare::{self, Compare, SideBySide};
 use crate::text;
@@ -19,6 +20,9 @@ use crate::tui::screen::Screen;
 use crate::tui::session::Session;
 use crate::tui::view::{Reply, View};
 use crate::tui::widgets::{self, Cursor};
+
+/// More rows than any ranking has.
+const ALL_ROWS: usize = 1_000_000_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {
@@ -38,7 +42,7 @@ pub struct ChangesView {
 }
 
 fn len(movement: &Movement) -> usize {
-    movement.unshared().map_or(movement.changes.moved.len(), |(_, ids)| ids.len())
+    movement.unshared().map_or(movement.changes.moved.len(), |(_, ids)| ids.len()).min(movement.query.k)
 }
 
 fn label(movement: &Movement, row: usize) -> Option<Label> {
@@ -56,10 +60,6 @@ fn bar(word: &Moved, largest: f64, cells: usize, theme: &Theme) -> [Span<'static
     let beyond = widgets::bar(share(word.change), cells).chars().skip(shaded).collect();
     let beyond = if word.change <= word.noise { String::new() } else { beyond };
     [Span::styled("░".repeat(shaded), theme.faint), Span::styled(beyond, theme.accent)]
-}
-
-fn next<T: Copy + PartialEq>(all: &[T], present: T) -> T {
-    all.iter().copied().skip_while(|&value| value != present).nth(1).unwrap_or(all[0])
 }
 
 impl ChangesView {
@@ -148,7 +148,9 @@ impl View for ChangesView {
     }
 
     fn query(&self, session: &Session) -> Option<Query> {
-        Some(Changes { models: super::pinned(&self.query.models, session), ..self.query.clone() }.into())
+        // The list scrolls through the whole ranking, so that is what is copied and exported.
+        let k = if self.query.k == SKIMMED_ROWS { ALL_ROWS } else { self.query.k };
+        Some(Changes { k, models: super::pinned(&self.query.models, session), ..self.query.clone() }.into())
     }
 
     fn detail(&self, movement: &Movement, _: &Session) -> Option<Query> {
@@ -199,9 +201,9 @@ impl View for ChangesView {
             Action::Models => return Ok(super::ask_models(&self.query.models, session)),
             Action::Filter => return Ok(options::ask_filter(&self.query.filter)),
             Action::Method => {
-                (self.query.method, self.query.neighbourhood) = (next(&Method::ALL, self.query.method), None)
+                (self.query.method, self.query.neighbourhood) = (options::after(&Method::ALL, self.query.method), None)
             }
-            Action::List => self.query.show = next(&[Show::Moved, Show::Came, Show::Went], self.query.show),
+            Action::List => self.query.show = options::after(&[Show::Moved, Show::Came, Show::Went], self.query.show),
         }
         self.cursor = Cursor::default();
         Ok(Reply::Go)

@@ -17,6 +17,7 @@ use crate::error::Result;
 use crate::model::Term;
 use crate::query::Setting;
 use crate::query::args::Models;
+use crate::query::args::SKIMMED_ROWS;
 use crate::query::concordance::Concordance;
 use crate::tui::keys::{Binding, bind};
 use crate::tui::session::Session;
@@ -24,7 +25,7 @@ use crate::tui::view::Reply;
 
 /// The key that chooses the models.
 const fn models_key<A>(action: A) -> Binding<A> {
-    bind("s", action, "series", "choose which of the open models to compare, and their order")
+    bind("s", action, "models", "choose which of the open models to compare, and their order")
 }
 
 /// A choice of models that means the same in a shell, where no list means all that are open.
@@ -67,5 +68,5 @@ fn show_in_text(model: &str, word: Term, session: &mut Session) -> Reply {
     let Some(position) = session.workspace.find(model) else { return Reply::Done };
     session.workspace.switch_to(position);
     session.follow(word.clone());
-    Reply::show(Concordance { word, context: None, k: 20 })
+    Reply::show(Concordance { word, context: None, k: SKIMMED_ROWS })
 }

@@ -22,7 +22,7 @@ const BAR: usize = 6;
 /// A search of embedded lines.
 pub struct FindView {
     field: Field,
-    filter: Filter,
+    query: Find,
     cursor: Cursor,
 }
 
@@ -42,13 +42,13 @@ impl View for FindView {
         if query.text.is_empty() {
             field.start();
         }
-        Some(Self { field, filter: query.filter.clone(), cursor: Cursor::default() })
+        Some(Self { field, query: query.clone(), cursor: Cursor::default() })
     }
 
     fn query(&self, session: &Session) -> Option<Query> {
         let text = Some(self.field.text().trim()).filter(|text| !text.is_empty())?;
-        let k = self.cursor.wanted(options::vocabulary_size(session));
-        Some(Find { text: vec![text.into()], k, filter: self.filter.clone() }.into())
+        let k = self.cursor.wanted(self.query.k, DEFAULT_ROWS, options::vocabulary_size(session));
+        Some(Find { text: vec![text.into()], k, ..self.query.clone() }.into())
     }
 
     fn invitation(&self, _: &Session) -> Vec<String> {

@@ -54,8 +54,8 @@ impl View for SensesView {
         bind("+ =", Action::More, "more", "one sense more"),
         bind("-", Action::Fewer, "fewer", "one sense fewer"),
         bind("a", Action::All, "all", "every sentence, or the typical ones"),
-        bind("c", Action::Compare, "compare", "compare the most typical sentences, layer by layer"),
-        bind("w", Action::Word, "word", "another word"),
+        bind("d", Action::Compare, "compare", "compare the most typical sentences, layer by layer"),
+        bind("W", Action::Word, "word", "another word"),
     ];
 
     fn open(query: &Query, _: &mut Session) -> Option<Self> {

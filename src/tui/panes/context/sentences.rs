@@ -108,7 +108,7 @@ impl View for SentencesView {
     const KEYS: &'static [Binding<Action>] = &[
         bind("d", Action::Download, "download", "download a small encoder, after asking"),
         bind("f", Action::Find, "find", "search the embedded lines by meaning"),
-        bind("w", Action::Word, "word", "another word; the sentences that have it stay"),
+        bind("W", Action::Word, "word", "another word; the sentences that have it stay"),
         bind("e", Action::Edit, "edit", "edit the sentence"),
         bind("x delete", Action::Remove, "remove", "remove the sentence"),
         bind("s", Action::Senses, "senses", "group the word's sentences in the open corpus"),

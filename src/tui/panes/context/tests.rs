@@ -42,14 +42,14 @@ mod with_an_encoder {
         explorer.press("/").type_in("a river bank").shows("5 a river bank").press("enter");
         explorer.press("/").type_in("two banks").press("enter").shows("`bank` is not in sentence 6");
         explorer.press("e backspace enter").shows("6 two bank").press("g x").shows("5 two bank");
-        explorer.press("w").type_in("river").press("enter").shows("river at layer").shows("2 a river bank");
+        explorer.press("W").type_in("river").press("enter").shows("river at layer").shows("2 a river bank");
     }
 
     #[test]
     fn the_word_in_focus_brings_sentences_from_the_corpus_and_leads_to_its_senses() {
         let (mut explorer, _folder) = explorer();
         explorer.run("focus cat").shows("cat at layer 2").press("s").shows("senses of cat in tiny");
-        explorer.run("senses cat --senses 2").press("+").shows("sense 3").press("c").shows("cat at layer 2");
+        explorer.run("senses cat --senses 2").press("+").shows("sense 3").press("d").shows("cat at layer 2");
     }
 
     #[test]

@@ -37,7 +37,7 @@ impl View for NoiseView {
     type Action = Action;
     const KEYS: &'static [Binding<Action>] = &[
         bind("a", Action::Power, "power", "a power of 0.75, 0.5, 0 or 1"),
-        bind("e", Action::Words, "words", "choose the words"),
+        bind("L", Action::Words, "words", "choose the words"),
     ];
 
     fn open(query: &Query, _: &mut Session) -> Option<Self> {
@@ -61,7 +61,7 @@ impl View for NoiseView {
             let text = self.query.words.as_ref().map(ToString::to_string).unwrap_or_default();
             return Ok(Reply::Ask { prompt: "words", text });
         }
-        self.query.power = after(&[NOISE_POWER, 0.5, 0.0, 1.0], self.query.power);
+        self.query.alpha = after(&[NOISE_POWER, 0.5, 0.0, 1.0], self.query.alpha);
         Ok(Reply::Done)
     }
 

@@ -57,11 +57,6 @@ impl Home for MapView {
     }
 }
 
-/// The item after this one, or the first.
-fn after<T: Copy + PartialEq>(all: &[T], this: T) -> T {
-    all.iter().copied().skip_while(|&item| item != this).nth(1).unwrap_or(all[0])
-}
-
 impl MapView {
     /// The selected word's point.
     fn at(&self, chart: &Chart) -> usize {
@@ -155,7 +150,7 @@ impl View for MapView {
 
     fn act(&mut self, action: Action, chart: Option<&Chart>, session: &mut Session) -> Result<Reply> {
         match action {
-            Action::Method => self.use_method(after(&Method::ALL, self.query.method()), [None, None]),
+            Action::Method => self.use_method(options::after(&Method::ALL, self.query.method()), [None, None]),
             Action::Words => {
                 let first =
                     [200, 1000, 2000].map(|top| (format!("{FIRST}{top}"), "in most models, the most frequent".into()));
@@ -164,7 +159,7 @@ impl View for MapView {
             }
             Action::Colour => {
                 let now = self.query.colour.or(chart.map(|chart| chart.colouring.kind()));
-                self.query.colour = Some(after(&Colour::ALL, now.unwrap_or(Colour::None)));
+                self.query.colour = Some(options::after(&Colour::ALL, now.unwrap_or(Colour::None)));
             }
             Action::Axes => {
                 self.typed_x = None;
@@ -177,7 +172,7 @@ impl View for MapView {
             Action::Join => return Ok(lists::pair_menu("pairs to join")),
             Action::Pairs => return Ok(lists::pair_menu("direction")),
             Action::Seed => self.query.seed = self.query.seed.wrapping_add(1),
-            Action::Linkage => self.query.linkage = after(&Linkage::ALL, self.query.linkage),
+            Action::Linkage => self.query.linkage = options::after(&Linkage::ALL, self.query.linkage),
             Action::Space => return Ok(options::next_space(&mut self.query.space, session)),
             Action::Zoom(zoom) => chart.into_iter().for_each(|chart| self.point.zoom(zoom, &chart.picture())),
         }

@@ -7,7 +7,7 @@ use ratatui::text::Span;
 use crate::error::Result;
 use crate::model::Term;
 use crate::query::Query;
-use crate::query::args::{SpaceArgs, name_space};
+use crate::query::args::{DEFAULT_ROWS, SpaceArgs, name_space};
 use crate::query::gap::{Fillers, Gap};
 use crate::text;
 use crate::tui::keys::{Binding, Step};
@@ -45,7 +45,7 @@ impl View for GapView {
     }
 
     fn query(&self, session: &Session) -> Option<Query> {
-        let k = self.row.wanted(options::vocabulary_size(session));
+        let k = self.row.wanted(self.query.k, DEFAULT_ROWS, options::vocabulary_size(session));
         (!self.field.text().trim().is_empty()).then(|| Gap { k, ..self.query.clone() }.into())
     }
 

@@ -22,6 +22,7 @@ use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::model::{Term, Weight, Weighting, WordId};
 use crate::query::Query;
+use crate::query::args::SKIMMED_ROWS;
 use crate::query::concordance::{Concordance, Occurrences};
 use crate::query::table::{DEFAULT_SIDE, MAX_COSINES, Table, place_among};
 use crate::text;
@@ -201,7 +202,7 @@ impl View for TableView {
             Action::Weight => weights.weight = Some(after(&Weight::ALL, now.weight)),
             Action::Alpha => weights.alpha = Some(after(&[1.0, 0.75, 0.5], now.alpha)).filter(|&alpha| alpha != 1.0),
             Action::Shift => weights.shift = Some(after(&[1.0, 5.0, 15.0], now.shift)).filter(|&shift| shift != 1.0),
-            Action::Lines => return Ok(Reply::show(self.lines(cells, 1))),
+            Action::Lines => return Ok(Reply::show(self.lines(cells, SKIMMED_ROWS))),
             Action::Edit => return Ok(Reply::Ask { prompt: "new count", text: String::new() }),
             Action::Cosines => self.query.cosines ^= true,
             Action::AddRow => return Ok(Reply::Ask { prompt: "add words", text: String::new() }),

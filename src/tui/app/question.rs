@@ -1,0 +1,73 @@
+//! What is asked before work is lost, or before a lesson writes or downloads.
+
+use std::collections::VecDeque;
+
+use super::overlay::{Overlay, Prompt};
+use super::tasks::Pending;
+use super::{App, Errand};
+use crate::error::Result;
+use crate::model::Term;
+use crate::query::command::Line;
+use crate::text;
+use crate::tui::session::Session;
+
+/// A question that needs a yes.
+pub enum Question {
+    /// The model at this place is not saved.
+    QuitUnsaved(usize),
+    QuitWorking,
+    Close,
+    /// A lesson wants to write or download, with a command that these others follow.
+    Allow {
+        line: Box<Line>,
+        rest: VecDeque<Pending>,
+    },
+}
+
+impl Question {
+    /// The question in words, escaped.
+    pub fn text(&self, session: &Session) -> String {
+        let name = |place: usize| {
+            session.workspace.entries().get(place).map(|entry| text::show(&entry.name)).unwrap_or_default()
+        };
+        match self {
+            Self::QuitUnsaved(place) => format!("{} is not saved. Quit and lose it?", name(*place)),
+            Self::Allow { line, .. } => {
+                let effects = line.command.effects();
+                let deeds = [(effects.writes, "write a file"), (effects.network, "download")];
+                let deeds: Vec<_> = deeds.into_iter().filter_map(|(does, deed)| does.then_some(deed)).collect();
+                let replacing = if line.force { ", replacing any that exists" } else { "" };
+                format!(
+                    "This lesson would {}{replacing}. Allow it? {}",
+                    deeds.join(" and "),
+                    text::escape(&line.deed())
+                )
+            }
+            Self::QuitWorking => "A job is still running. Quit and cancel it?".into(),
+            Self::Close => format!("{} is not saved. Close and lose it?", name(session.workspace.position())),
+        }
+    }
+}
+
+impl App {
+    /// Acts on a yes, or on `s` for saving first.
+    pub(super) fn answer(&mut self, overlay: Overlay, key: &str) -> Result<()> {
+        let Overlay::Question(question) = overlay else { return Ok(()) };
+        match (question, key) {
+            (Question::Allow { line, rest, .. }, _) => {
+                self.tasks.then = rest;
+                self.run_cue(*line)?;
+            }
+            (question, "s") => {
+                if let Question::QuitUnsaved(place) = question {
+                    self.session.workspace.switch_to(place);
+                }
+                let name = self.session.workspace.current().map(|entry| Term::bare(format!("{}.firth", entry.name)));
+                self.overlay = name.ok().map(|name| Overlay::Prompt(Prompt::command(&format!("save {name}"))));
+            }
+            (Question::Close, _) => self.close(),
+            _ => self.errands.push(Errand::Exit(0)),
+        }
+        Ok(())
+    }
+}
