@@ -47,7 +47,7 @@ def generate(path: Path, rows: int, dimensions: int) -> None:
 
 def load(path: Path) -> Any:
     """Open a model as a gensim user would."""
-    from gensim.models import KeyedVectors  # type: ignore[import-untyped]
+    from gensim.models import KeyedVectors
 
     if path.suffix == ".kv":
         return KeyedVectors.load(str(path), mmap="r")

@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 use std::fmt::Write;
+use std::sync::LazyLock;
 
+use regex::{Captures, Regex};
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
@@ -81,6 +83,22 @@ pub fn show(word: &str) -> String {
     let core = rest.trim_end_matches(' ');
     let base = if core.graphemes(true).next().is_some_and(|first| first.width() == 0) { "◌" } else { "" };
     format!("{}{base}{core}{}", "␣".repeat(word.len() - rest.len()), "␣".repeat(rest.len() - core.len()))
+}
+
+/// The word that [`show`] wrote as this, so that what is on screen can be pasted back.
+pub fn unshow(shown: &str) -> String {
+    static ESCAPE: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"\\u\{([0-9a-f]{1,6})\}|\\[nrte]|␣|^◌").ok());
+    let meaning = |found: &Captures| match &found[0] {
+        "\\n" => Some('\n'),
+        "\\r" => Some('\r'),
+        "\\t" => Some('\t'),
+        "\\e" => Some('\x1b'),
+        "␣" => Some(' '),
+        _ => found.get(1).and_then(|hex| char::from_u32(u32::from_str_radix(hex.as_str(), 16).ok()?)),
+    };
+    let replaced =
+        ESCAPE.as_ref().map(|escape| escape.replace_all(shown, |found: &Captures| String::from_iter(meaning(found))));
+    replaced.map_or_else(|| shown.into(), String::from)
 }
 
 /// The number of terminal cells that escaped text takes.
@@ -230,6 +248,13 @@ mod tests {
         assert_eq!(show(" new york "), "␣new york␣");
         assert_eq!(show("\u{301}"), "◌\u{301}");
         assert_eq!(show("\u{a0}"), "\\u{a0}");
+    }
+
+    #[test]
+    fn what_is_shown_can_be_read_back() {
+        for word in [" cat", "\x1b[0m\n\t", "\u{1c}", "\u{301}", "a\u{202e}b "] {
+            assert_eq!(unshow(&show(word)), word);
+        }
     }
 
     #[test]

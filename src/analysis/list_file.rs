@@ -74,8 +74,19 @@ fn rows(path: &Path, job: &Job) -> Result<Vec<Row>> {
     let titles = rows.iter().take(3).take_while(|row| !is_heading(row) && row.1[0].contains(' ')).count();
     if rows.len() > titles + 1 && is_heading(&rows[titles]) {
         rows.drain(..=titles).for_each(|(_, cells)| note_title(path, &cells, job));
+    } else if rows.len() > 2 && is_capitalised(&rows[0]) && !rows[1..].iter().any(has_capital) {
+        note_title(path, &rows.remove(0).1, job);
     }
     Ok(rows)
+}
+
+/// Whether every cell starts as `Animals` does. Alone above words in lower case, such a row is a heading.
+fn is_capitalised((_, cells): &Row) -> bool {
+    cells.iter().all(|cell| cell.starts_with(char::is_uppercase) && cell.chars().count() > 1)
+}
+
+fn has_capital((_, cells): &Row) -> bool {
+    cells.iter().any(|cell| cell.contains(char::is_uppercase))
 }
 
 fn note_title(path: &Path, cells: &[String], job: &Job) {
@@ -116,6 +127,7 @@ mod tests {
             "\u{feff}nurse\r\n\r\n pilot \r\n",
             "nurse\rpilot",
             "nurse, pilot",
+            "Jobs\nnurse\npilot",
             "My list of jobs;\n;\nWord;Count\nnurse;1,5\n\"pilot\";2\n",
             ",word\n0,nurse\n1,pilot\n",
             "# jobs\nnurse,,\npilot,,\n",
@@ -133,7 +145,13 @@ mod tests {
 
     #[test]
     fn a_list_of_pairs_reads_the_same_however_it_was_saved() {
-        for content in ["she:he\nher:his", "she;he\r\nher;his", "she he\nher\this", "Gender\n\"she:he\"\n\"her:his\""] {
+        for content in [
+            "she:he\nher:his",
+            "Female,Male\nshe,he\nher,his",
+            "she;he\r\nher;his",
+            "she he\nher\this",
+            "Gender\n\"she:he\"\n\"her:his\"",
+        ] {
             assert_eq!(read(content.as_bytes(), pairs), "she:he,her:his", "{content:?}");
         }
     }

@@ -12,11 +12,19 @@ use crate::text;
 
 /// A word's row: the exact one, or else a variant, with a note.
 pub fn find(words: &Vocabulary, term: &Term, job: &Job) -> Option<WordId> {
-    words.find_exact(term).or_else(|| {
-        let id = words.find(term)?;
+    let id = words.find(term)?;
+    if words.find_exact(term).is_none() {
         job.note(format!("took {} for {}", words.label(id).shown, text::show(&term.text)));
-        Some(id)
-    })
+    }
+    note_stored_twin(words, term, id, job);
+    Some(id)
+}
+
+/// A tokenizer stores bytes as letters, so that `ö` from its file is another token than the letter.
+fn note_stored_twin(words: &Vocabulary, term: &Term, id: WordId, job: &Job) {
+    if let Some(twin) = words.get(term.text.as_bytes()).filter(|&twin| twin != id && words.text(twin) != term.text) {
+        job.note(format!("took {term} as text; the token that is stored as {term} is #{}", twin.row()));
+    }
 }
 
 /// A word's row, or an error with suggestions.
@@ -133,6 +141,7 @@ impl Found {
             if words.find_exact(term).is_none() {
                 variants.push(format!("{} for {term}", words.label(id).shown));
             }
+            note_stored_twin(words, term, id, job);
             found.ids.extend(seen.insert(id).then_some(id));
         }
         if !variants.is_empty() {

@@ -39,6 +39,9 @@ pub fn print(arguments: &Arguments, query: &Query, console: &Console) -> Result<
     if reads_lines {
         return print_each_line(query, &cx, &mut printer, format, console);
     }
+    if matches!(query, Query::Info(_)) && cx.workspace.entries().len() > 1 && export.is_none() {
+        return print_each_model(query, &cx, &mut printer, console);
+    }
     let outcome = query.run(&cx).inspect_err(|_| console.note(&cx.job.take_notes()))?;
     console.clear();
     console.note(&outcome.notes);
@@ -62,6 +65,19 @@ pub fn printer(arguments: &Arguments) -> (Printer<impl Write + use<>>, Format) {
     let format = arguments.format.unwrap_or(if on_terminal { Format::Table } else { Format::Tsv });
     let width = on_terminal.then(crossterm::terminal::size).and_then(Result::ok).filter(|size| size.0 > 0);
     (Printer::new(BufWriter::new(io::stdout().lock()), format, width.map_or(80, |size| size.0.into())), format)
+}
+
+/// Answers for each model in turn, so that a check of many checkpoints passes over none.
+fn print_each_model(query: &Query, cx: &Context, printer: &mut Printer<impl Write>, console: &Console) -> Result<u8> {
+    for entry in cx.workspace.entries() {
+        let outcome = query.run(&Context::new([entry.clone()].into_iter().collect(), cx.job.clone())).at(&entry.name)?;
+        console.clear();
+        console.note(&outcome.notes);
+        if !console::is_open(printer.print(&outcome.answer.report().headlining("model"), &outcome.notes))? {
+            break;
+        }
+    }
+    Ok(0)
 }
 
 /// Answers each line as it arrives. A line that fails does not stop the rest; the worst decides the exit status.

@@ -60,7 +60,8 @@ pub struct Quotation {
 
 /// The sentences of a word's first `limit` occurrences in a corpus, without repeats, and whether it has no more.
 pub fn gather(link: &CorpusLink, word: &[u8], limit: usize, job: &Job) -> Result<(Vec<Quotation>, bool)> {
-    let (found, mut seen) = (corpus::concordance(link, word, None, limit, job)?, hashbrown::HashSet::new());
+    let (found, mut seen) =
+        (corpus::concordance(link, word, None, corpus::Extent::lines(limit), job)?, hashbrown::HashSet::new());
     let quotations = found.lines.into_iter().map(quote);
     Ok((quotations.filter(|quotation| seen.insert(typed(&quotation.passage))).collect(), found.complete))
 }

@@ -12,8 +12,24 @@ use crate::job::Job;
 use crate::model::{Context, CorpusLink, Design};
 use crate::text;
 
-/// How many tokens are shown to each side of the word, unless its context stands further off.
-const SHOWN: usize = 16;
+/// How many lines to find, and how much of each.
+#[derive(Clone, Copy, Debug)]
+pub struct Extent {
+    /// The most lines.
+    pub lines: usize,
+    /// How many tokens are shown to each side of the word, unless its context stands further off.
+    pub reach: usize,
+}
+
+impl Extent {
+    /// The reach that fills a line.
+    pub const USUAL_REACH: usize = 16;
+
+    /// Some lines of the usual reach.
+    pub fn lines(lines: usize) -> Self {
+        Self { lines, reach: Self::USUAL_REACH }
+    }
+}
 
 /// Occurrences of a word, in the order of the corpus.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -41,21 +57,21 @@ pub struct ConcordanceLine {
     pub context: Option<(Side, Range<usize>)>,
 }
 
-/// Finds the first `limit` occurrences of a word, or of a word with a context, as counting found them.
+/// Finds the first occurrences of a word, or of a word with a context, as counting found them.
 ///
 /// `context` is the name of a column: a word, `left-the`, `nsubj-of-bite` or a document.
 pub fn concordance(
     link: &CorpusLink,
     word: &[u8],
     context: Option<&[u8]>,
-    limit: usize,
+    Extent { lines: limit, reach }: Extent,
     job: &Job,
 ) -> Result<Concordance> {
     let (sources, design) = (&link.sources, &link.design);
     let (tokeniser, mut documents) = (Tokeniser::new(design), Documents::new(design, sources));
     let spelling = tokeniser.spelling(word);
     let sieve = sieve(&spelling);
-    let margin = design.window.max(SHOWN);
+    let margin = design.window.max(reach);
     let (mut lines, mut sentence) = (Vec::new(), Sentence::default());
     // Of a line that comes in parts: the text that later windows can reach, and how many of its tokens are done.
     let (mut carried, mut done) = (Vec::new(), 0);
@@ -76,7 +92,7 @@ pub fn concordance(
                     if lines.len() == limit {
                         return Ok(Concordance { lines, complete: false });
                     }
-                    lines.push(excerpt(&sentence, position, other, source.to_string(), passage.line));
+                    lines.push(excerpt(&sentence, position, other, reach, source.to_string(), passage.line));
                 }
             }
             let first_kept = ready.saturating_sub(margin);
@@ -124,10 +140,17 @@ fn meetings(
     }
 }
 
-fn excerpt(sentence: &Sentence, position: usize, other: Option<usize>, file: String, line: u64) -> ConcordanceLine {
+fn excerpt(
+    sentence: &Sentence,
+    position: usize,
+    other: Option<usize>,
+    reach: usize,
+    file: String,
+    line: u64,
+) -> ConcordanceLine {
     let (whole, word) = (sentence.text(), sentence.span(position));
-    let first = position.saturating_sub(SHOWN).min(other.unwrap_or(position));
-    let last = (position + SHOWN).max(other.unwrap_or(position));
+    let first = position.saturating_sub(reach).min(other.unwrap_or(position));
+    let last = (position + reach).max(other.unwrap_or(position));
     let start = if first > 0 { sentence.span(first).start } else { whole.len() - whole.trim_ascii_start().len() };
     let end = if last + 1 < sentence.len() { sentence.span(last).end } else { whole.trim_ascii_end().len() };
     let (start, end) =

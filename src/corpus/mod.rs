@@ -23,7 +23,7 @@ mod tests;
 mod tokeniser;
 
 pub use attach::attach;
-pub use concordance::{Concordance, ConcordanceLine, concordance};
+pub use concordance::{Concordance, ConcordanceLine, Extent, concordance};
 pub use contexts::{Neighbour, Side, window};
 pub use count::count;
 pub use encoded::{Corpus, Counting, Slot};

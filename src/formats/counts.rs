@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::sheet::{Plan, Row, Separator, is_blank};
+use super::sheet::{Plan, Row, Separator, is_blank, is_total_name};
 use super::{Format, Loaded, Reading, number};
 use crate::error::{Error, Result};
 use crate::math::sparse::SparseRows;
@@ -60,11 +60,7 @@ fn cells(plan: &Plan, columns: &[usize], row: &Row) -> Result<Cells> {
 
 /// Takes off a last row and a last column that are named as totals and do hold the sums of the others.
 fn drop_totals(words: &mut Vec<Vec<u8>>, contexts: &mut Vec<Vec<u8>>, rows: &mut Vec<Cells>) -> Vec<String> {
-    let is_total = |names: &[Vec<u8>]| {
-        let last = String::from_utf8_lossy(names.last().map_or(&[], Vec::as_slice)).to_lowercase();
-        names.len() > 1
-            && (last.is_empty() || ["total", "sum", "all", "count", "σ"].iter().any(|name| last.contains(name)))
-    };
+    let is_total = |names: &[Vec<u8>]| matches!(names, [_, .., last] if is_total_name(last));
     let agree = |total: f64, all: f64| (2.0 * total - all).abs() <= 1e-9 * all;
     let mut notes = Vec::new();
     if is_total(words)

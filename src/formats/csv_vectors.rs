@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::labels::Labels;
 use super::matrix::{Element, Matrix};
 use super::rows::Rows;
-use super::sheet::{Mark, Plan, Row, Separator, Values};
+use super::sheet::{Mark, Plan, Row, Separator, Values, is_total_name};
 use super::{Format, Loaded, Reading, limits, npy, number, projector};
 use crate::buffer::Pages;
 use crate::error::{Error, Result};
@@ -37,8 +37,14 @@ pub(super) fn read(reading: &Reading) -> Result<Loaded> {
 }
 
 fn read_labelled(reading: &Reading, plan: &Plan, label: usize) -> Result<Loaded> {
-    let mut table = None;
+    let (mut table, mut sums, mut notes) = (None, Vec::new(), Vec::new());
     each_row(reading, plan, |row, vector| {
+        sums.resize(vector.len(), 0.0);
+        if table.is_some() && is_total(row.cell(label), vector, &sums) {
+            notes.push(format!("left out the row {}, which holds totals", number::excerpt(row.cell(label))));
+            return Ok(true);
+        }
+        sums.iter_mut().zip(vector).for_each(|(sum, &value)| *sum += f64::from(value));
         let rows = match &mut table {
             Some(rows) => rows,
             None => table.insert(Rows::new(vector.len(), reading.options)?),
@@ -52,8 +58,14 @@ fn read_labelled(reading: &Reading, plan: &Plan, label: usize) -> Result<Loaded>
             format!("columns {} to {}", plan.column_name(columns.start), plan.column_name(columns.end - 1))
         }
     };
-    let note = format!("read labels from column {} and vectors from {place}", plan.column_name(label));
-    table.ok_or_else(|| Error::new("the table has no rows"))?.finish(Format::Csv, vec![note])
+    notes.insert(0, format!("read labels from column {} and vectors from {place}", plan.column_name(label)));
+    table.ok_or_else(|| Error::new("the table has no rows"))?.finish(Format::Csv, notes)
+}
+
+/// Whether a row is named as a spreadsheet's total, and does hold the sums of the rows above.
+fn is_total(label: &[u8], vector: &[f32], sums: &[f64]) -> bool {
+    let agrees = |(&value, sum): (&f32, &f64)| (f64::from(value) - sum).abs() <= 1e-4 * (1.0 + sum.abs());
+    is_total_name(label) && vector.iter().zip(sums).all(agrees)
 }
 
 /// Gives each row and its vector to `accept`, for as long as that wants more. Gives the vectors' length.

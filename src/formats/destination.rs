@@ -19,7 +19,8 @@ const EXTENSIONS: [(&str, Format); 6] = [
 ];
 
 const CHOICES: &str = "end the name in .firth, .bin (word2vec binary), .vec or .txt (word2vec text), .npy (NumPy)\n\
-                       or .tsv (TensorBoard's projector), or use --as glove";
+                       or .tsv (TensorBoard's projector), or use --as glove\n\
+                       for a table, use `vector --all --export FILE`";
 
 /// How many bits each number of a vector gets in a native file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

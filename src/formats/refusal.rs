@@ -115,7 +115,7 @@ pub(super) fn by_signature(head: &Head) -> Result<()> {
                 .hint("download it again, from a link to the file itself; to count its words, use --as text")
         }
         _ if is_json(&head.text) => Error::new("this is JSON, but not an object with a label and a vector on each line")
-            .hint("for a checkpoint, open its folder\nfor a list of objects: jq -c '.[]' FILE > out.jsonl\nfor a map from word to vector: jq -c 'to_entries[]' FILE > out.jsonl"),
+            .hint("for a checkpoint, open its folder\nfor a list of objects: jq -c '.[]' FILE > out.jsonl\nfor firth's own JSON: jq -c '.rows[]' FILE > out.jsonl\nfor a map from word to vector: jq -c 'to_entries[]' FILE > out.jsonl"),
         _ if is_floret(head) => unread("a floret table of hashed n-grams with no words").hint("open the .vec file that floret saved with it"),
         _ => return Ok(()),
     })

@@ -24,7 +24,7 @@ pub fn write(lesson: &Lesson, workspace: Workspace, allow: bool, job: &Job) -> R
     let mut stage = Stage::new(workspace, Effects { writes: allow, network: allow, long: true }, job);
     let mut blocks = vec![format!("# {}", lesson.title)];
     for step in &lesson.steps {
-        blocks.push(step.markdown[0].clone());
+        blocks.push(without_comments(&step.markdown[0]));
         for cue in &step.commands {
             match stage.perform(cue, lesson)? {
                 Performed::Steered => {}
@@ -35,10 +35,18 @@ pub fn write(lesson: &Lesson, workspace: Workspace, allow: bool, job: &Job) -> R
                 )),
             }
         }
-        blocks.push(step.markdown[1].clone());
+        blocks.push(without_comments(&step.markdown[1]));
     }
     blocks.retain(|block| !block.is_empty());
     Ok(blocks.join("\n\n").lines().map(|line| format!("{}\n", text::escape(&line.replace('\t', "    ")))).collect())
+}
+
+/// Markdown less its comments, which are for the teacher alone.
+fn without_comments(markdown: &str) -> String {
+    let mut pieces = markdown.split("<!--");
+    let before = pieces.next().unwrap_or_default();
+    let after = pieces.map(|piece| piece.split_once("-->").map_or("", |(_, rest)| rest));
+    [before].into_iter().chain(after).collect::<String>().trim().into()
 }
 
 fn result(Outcome { answer, notes, .. }: &Outcome) -> Vec<String> {

@@ -1,6 +1,6 @@
 //! What has been done in the explorer, kept so that it can be saved as a lesson.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::handout::fence;
 use crate::error::{Error, Result};
@@ -37,12 +37,12 @@ impl Journal {
         }
     }
 
-    /// The steps as a lesson, with a place for prose in each.
-    pub fn markdown(&self) -> String {
+    /// The steps as a lesson that will be kept in a folder, with a place for prose in each.
+    pub fn markdown(&self, folder: &Path) -> String {
         let (mut markdown, mut opened) = (String::from("# My lesson\n"), None);
         for (number, (open, query)) in (1..).zip(&self.steps) {
             let lines = (opened.replace(open) != Some(open)).then_some(open).into_iter().chain([query]);
-            let lines: Vec<String> = lines.map(|line| text::typeable(line)).collect();
+            let lines: Vec<String> = lines.map(|line| text::typeable(&beside(line, folder))).collect();
             let (fence, lines) = (fence(&lines), lines.join("\n"));
             markdown += &format!("\n## Step {number}\n\nSay here what to look at.\n\n{fence}firth\n{lines}\n{fence}\n");
         }
@@ -61,6 +61,16 @@ fn open_line(command: &str, entries: &[Entry]) -> String {
     );
     let whole = |word: String| if word.contains([' ', '"']) { Term::quoted(word).to_string() } else { word };
     [command.into()].into_iter().chain(words.into_iter().map(whole)).collect::<Vec<_>>().join(" ")
+}
+
+/// A line with the files that are in a lesson's folder named from there, so that the folder can be handed out.
+fn beside(line: &str, folder: &Path) -> String {
+    let shortened = |word: String| {
+        let (opening, path) = word.split_at(word.len() - word.trim_start_matches(['@', '"']).len());
+        let inside = path.strip_prefix(&format!("{}/", folder.display())).filter(|_| folder != Path::new(""));
+        format!("{opening}{}", inside.unwrap_or(path))
+    };
+    crate::query::words::split(line).into_iter().map(shortened).collect::<Vec<_>>().join(" ")
 }
 
 /// A line without the hundreds of rows that a pane asks for in order to scroll.
@@ -87,7 +97,8 @@ impl Run for Record {
         if journal.steps.is_empty() {
             return Err(Error::new("nothing has been done yet").hint("explore first, and record afterwards"));
         }
-        AtomicFile::new(file, cx.force)?.write(|out| Ok(out.write_all(journal.markdown().as_bytes())?))?;
+        AtomicFile::new(file, cx.force)?
+            .write(|out| Ok(out.write_all(journal.markdown(file.parent().unwrap_or(file)).as_bytes())?))?;
         cx.job.note(format!("{} to annotate", text::plural(journal.steps.len(), "step")));
         Ok(Exported(file.clone()))
     }

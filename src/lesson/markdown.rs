@@ -36,6 +36,8 @@ struct Reader<'a> {
     block: Option<(usize, usize)>,
     place: Place,
     stress: Stress,
+    /// Whether the last event opened an item of a list.
+    is_at_item: bool,
     /// The offset of each line's end.
     line_ends: Vec<usize>,
     mistakes: Vec<Error>,
@@ -51,6 +53,7 @@ pub fn parse(markdown: &str, name: &str, folder: &Path) -> Result<Lesson> {
         block: None,
         place: Place::Prose,
         stress: Stress::None,
+        is_at_item: false,
         line_ends: memchr::memchr_iter(b'\n', markdown.as_bytes()).collect(),
         mistakes: Vec::new(),
     };
@@ -71,6 +74,7 @@ pub fn parse(markdown: &str, name: &str, folder: &Path) -> Result<Lesson> {
 
 impl Reader<'_> {
     fn take(&mut self, event: Event, start: usize, end: usize) {
+        let follows_marker = std::mem::replace(&mut self.is_at_item, event == Event::Start(Tag::Item));
         match event {
             Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }) if self.lesson.title.is_empty() => {
                 self.end_step(start);
@@ -86,9 +90,14 @@ impl Reader<'_> {
             }
             Event::Start(Tag::CodeBlock(_)) => self.place = Place::OtherCode,
             Event::End(TagEnd::Heading(_) | TagEnd::CodeBlock) => self.place = Place::Prose,
-            Event::Start(Tag::Paragraph) if self.step.prose.last().is_some_and(|last| *last == [bullet()]) => {}
+            Event::Start(Tag::Paragraph) if follows_marker => {}
             Event::Start(Tag::Paragraph) => self.step.prose.push(Vec::new()),
-            Event::Start(Tag::Item) => self.step.prose.push(vec![bullet()]),
+            Event::Start(Tag::Item) => {
+                let number = self.markdown[start..end].split_whitespace().next().filter(|mark| mark.len() > 1);
+                self.step.prose.push(vec![Run { text: format!("{} ", number.unwrap_or("•")), stress: Stress::None }]);
+            }
+            // A table keeps its rows.
+            Event::SoftBreak if self.markdown[end..].starts_with('|') => self.step.prose.push(Vec::new()),
             Event::HardBreak => self.step.prose.push(Vec::new()),
             Event::Start(Tag::Emphasis) => self.stress = Stress::Emphasis,
             Event::Start(Tag::Strong) => self.stress = Stress::Quoted,
@@ -110,6 +119,15 @@ impl Reader<'_> {
                 start,
                 Error::new(format!("this block is marked `{language}`")).hint("commands go in ```firth"),
             );
+        }
+        let mut lines = self.markdown[start..end].lines().skip(1).map(|line| line.trim_matches([' ', '>']));
+        if self.place == Place::Commands
+            && !lines
+                .find(|line| line.starts_with("```") || line.starts_with("~~~"))
+                .is_some_and(|fence| fence.trim_matches(['`', '~']).is_empty())
+        {
+            self.place = Place::OtherCode;
+            self.mistake(start, Error::new("this block is not closed").hint("end it with a line ```"));
         }
         if self.place == Place::Commands {
             if let Some((earlier_end, paragraphs)) = self.block {
@@ -196,10 +214,6 @@ impl Reader<'_> {
     }
 }
 
-fn bullet() -> Run {
-    Run { text: "• ".into(), stress: Stress::None }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -228,6 +242,18 @@ mod tests {
         for (line, mistake) in [("open - --only", "a pipe"), ("mark @-", "a pipe"), (&hidden, "too long")] {
             assert!(outline(&format!("```firth\n{line}\n```")).concat().contains(mistake), "{line}");
         }
+    }
+
+    #[test]
+    fn numbered_lists_and_tables_keep_their_shape() {
+        let markdown = "1. One\n\n2. Two\n\n| a |\n| b |\n\n```firth\ninfo\n```";
+        assert_eq!(outline(markdown), ["|1. One/2. Two/| a |/| b ||9:info"]);
+    }
+
+    #[test]
+    fn a_block_that_is_not_closed_is_reported_where_it_opens() {
+        let report = outline("Hi.\n\n```firth\ninfo\n\nMore prose.\n\n```firth\ninfo\n```").concat();
+        assert!(report.starts_with("l.md:3: this block is not closed") && !report.contains("More"), "{report}");
     }
 
     #[test]

@@ -6,7 +6,7 @@ use super::labels::Room;
 use super::{Axis, Ink, Mark, Plot, Stroke, Viewport};
 use crate::text;
 
-/// The most cells that a label takes.
+/// The most cells that a label takes, unless there is room to spare.
 const LABEL_CELLS: usize = 24;
 /// How near, in columns and rows, two labelled specks of a crowd may be. Any nearer, and words would hide its shape.
 const ELBOW_ROOM: [usize; 2] = [12, 2];
@@ -108,7 +108,7 @@ impl Drawing {
             if point.mark == Mark::Speck && (!room.is_free(cell_of(at)) || is_crowd && named.iter().any(is_close)) {
                 continue;
             }
-            let label = text::truncate(&point.label, LABEL_CELLS);
+            let label = text::truncate(&point.label, LABEL_CELLS.max(if is_crowd { 0 } else { width / 2 }));
             let clutter = |[x, y]: [usize; 2]| drawing.rows[y][x] != Cell::Blank;
             if let Some(start) = room.place(cell_of(at), text::width(&label), clutter) {
                 drawing.write(start, &label, point.ink);

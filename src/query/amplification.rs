@@ -76,7 +76,7 @@ impl Run for Amplification {
         };
         let survey = Survey {
             title: format!("{} in the counts and in the vectors", self.audited.words.title()),
-            reading: "Each lean is against that of common words. Amplification above 1 means that these stand out more in the vectors.".into(),
+            reading: "Above 1, these words stand out more in the vectors.".into(),
             shape: Shape::Against(["counts", "vectors"].map(|kind| format!("{kind}: {}", direction.name()))),
             columns: &["in_counts", "in_vectors", "log_ratio", "projection", "met_positive", "met_negative"],
             rows: ids.iter().enumerate().map(row).collect(),

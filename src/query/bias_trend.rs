@@ -63,14 +63,23 @@ impl Run for BiasTrend {
             ("direct_bias", (0..members.len()).map(direct_bias).collect()),
             ("explained_variance", directions.iter().map(|direction| direction.explained_variance().into()).collect()),
         ];
+        let pairs: Vec<_> =
+            directions[0].pairs.iter().map(|[a, b]| format!("{}:{}", a.label.shown, b.label.shown)).collect();
         let summary = vec![
             ("positive", positive.into()),
             ("negative", negative.into()),
-            ("pairs", directions[0].pairs.len().into()),
+            ("pairs", pairs.len().into()),
+            ("pairs_used", Value::list(pairs.iter().map(String::as_str))),
         ];
+        let words: Vec<_> = trend.words.iter().map(|(label, _)| label.shown.clone()).collect();
+        let named = |items: &[String], noun| {
+            format!("{}: {}", text::plural(items.len(), noun), text::truncate(&items.join(", "), 80))
+        };
+        let basis = format!("{} · {}", named(&words, "word"), named(&pairs, "pair"));
+        trend.caution.iter().for_each(|caution| job.note(caution));
         let what = self.words.name().unwrap_or("words".into());
         let title = format!("{} from {} (below 0) to {} (above)", text::escape(&what), negative.shown, positive.shown);
-        Ok(Line { title, measure: "mean_projection", word_measure: None, members, trend, columns, summary })
+        Ok(Line { title, basis, measure: "mean_projection", word_measure: None, members, trend, columns, summary })
     }
 
     fn compares_models(&self) -> bool {

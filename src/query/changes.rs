@@ -9,7 +9,12 @@ use crate::analysis::comparison::Member;
 use crate::analysis::comparison::changes::{self, Method, Moved, Settings, Verdict};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::WordId;
+use crate::plot::{Ink, Mark, Plot, Point};
 use crate::report::{Report, Value};
+use crate::text;
+
+/// The most words in a figure.
+const DRAWN: usize = 40;
 
 /// Rank words by how far they moved from the first model to the last
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
@@ -108,6 +113,13 @@ impl Run for Changes {
             Show::Came => changes.came.retain(|&id| candidates.admits(last, id)),
             Show::Went => changes.went.retain(|&id| candidates.admits(first, id)),
         }
+        let lacking = &members[if self.show == Show::Came { 0 } else { members.len() - 1 }];
+        if self.show != Show::Moved && lacking.floor().is_some() {
+            job.note(format!(
+                "these are not among the words kept by {}, but may occur there more rarely",
+                lacking.name_with_floor()
+            ));
+        }
         let verdict = Verdict::of(&changes.moved);
         verdict.warning().filter(|_| self.show == Show::Moved).into_iter().for_each(|warning| job.note(warning));
         Ok(Movement { members, changes, verdict, query: self.clone() })
@@ -182,5 +194,24 @@ impl Answer for Movement {
         rows.with("min_count", self.changes.floor)
             .with_all(describe_members(&self.members))
             .with("filter", self.query.filter.describe())
+    }
+
+    fn plot(&self) -> Option<Plot> {
+        let [first, last] = self.ends();
+        let top = &self.changes.moved[..self.changes.moved.len().min(self.query.k).min(DRAWN)];
+        let bar = |word: &Moved| {
+            let ink = if word.is_clear() { Ink::Accent } else { Ink::Faint };
+            (first.space.words().label(word.rows[0]).shown, word.change, ink)
+        };
+        let mut plot = Plot::bars(format!("change, by {}", self.query.method.name()), top.iter().map(bar));
+        let ceiling = |(word, row): (&Moved, i32)| Point {
+            mark: Mark::Cross,
+            ..Point::new([word.noise, -f64::from(row)], "", Ink::Plain)
+        };
+        plot.points.extend(top.iter().zip(0..).map(ceiling));
+        plot.title = text::escape(&format!("The words that moved most from {} to {}", first.name, last.name)).into();
+        let warning = self.verdict.warning().map(|warning| format!("; {warning}")).unwrap_or_default();
+        plot.caption = format!("× is how far chance alone may move a word so frequent{warning}");
+        (self.query.show == Show::Moved).then_some(plot)
     }
 }

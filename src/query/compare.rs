@@ -73,8 +73,8 @@ impl Run for Compare {
             Shared::among(&[&known[0].member, &lacking[0].member])?;
         }
         if !lacking.is_empty() {
-            let names: Vec<&str> = lacking.iter().map(|list| &*list.member.name).collect();
-            cx.job.note(format!("`{expression}` is not in {}", names.join(", ")));
+            let names: Vec<_> = lacking.iter().map(|list| list.member.name_with_floor()).collect();
+            cx.job.note(format!("`{expression}` is not among the words kept by {}", names.join(", ")));
         }
         Ok(SideBySide { expression, lists, k: self.k, filter: self.filter.describe() })
     }
@@ -101,6 +101,7 @@ pub const LEGEND: &str = "+ arrives  - departs  ± both";
 pub fn headings(list: &Neighbourhood) -> [String; 2] {
     let rate = list.subject().and_then(|id| list.member.per_million(id));
     let frequency = match (list.frequency(), rate) {
+        _ if list.target.is_none() && list.member.floor().is_some() => "rare or absent".into(),
         _ if list.target.is_none() => "not in it".into(),
         (Some(count), Some(rate)) => format!(
             "{}× {}/M",
@@ -108,7 +109,11 @@ pub fn headings(list: &Neighbourhood) -> [String; 2] {
             if rate < 10.0 { text::fixed(rate, 1) } else { text::compact(rate) }
         ),
         (Some(count), None) => format!("{}×", text::thousands(count)),
-        (None, _) => list.subject().map(|id| format!("row {}", text::thousands(id.row() + 1))).unwrap_or_default(),
+        (None, _) => match list.subject() {
+            Some(id) if list.member.space.words().scheme().is_tokenizer() => format!("id {}", id.row()),
+            Some(id) => format!("rank {}", text::thousands(id.row() + 1)),
+            None => String::new(),
+        },
     };
     let overlap = list.overlap.filter(|share| share.is_finite()).map(|share| format!("overlap {:.0}%", 100.0 * share));
     [frequency, overlap.unwrap_or_default()]

@@ -1,12 +1,13 @@
 //! `concordance`: the lines of the corpus behind a word or a cell.
 
 use clap::Args;
+use clap::builder::RangedU64ValueParser;
 use serde::Serialize;
 
 use super::args::{SKIMMED_ROWS, at_least_one};
 use super::{Answer, Context, Run};
 use crate::analysis::lookup;
-use crate::corpus::{self, ConcordanceLine};
+use crate::corpus::{self, ConcordanceLine, Extent};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Label, Model, Term};
 use crate::report::Report;
@@ -25,6 +26,16 @@ pub struct Concordance {
     /// How many lines
     #[arg(short, default_value_t = SKIMMED_ROWS, value_parser = at_least_one)]
     pub k: usize,
+    /// How many words to each side
+    #[arg(long, value_name = "N", default_value_t = Extent::USUAL_REACH, value_parser = RangedU64ValueParser::<usize>::new().range(1..=1000))]
+    pub reach: usize,
+}
+
+impl Concordance {
+    /// The query for a word or a cell, with no options.
+    pub fn of(word: Term, context: Option<Term>) -> Self {
+        Self { word, context, k: SKIMMED_ROWS, reach: Extent::USUAL_REACH }
+    }
 }
 
 /// Where a word occurs.
@@ -44,10 +55,17 @@ impl Run for Concordance {
         let (model, job) = (cx.model()?, &cx.job);
         let link = model.corpus.as_ref().ok_or_else(|| no_text(model))?;
         let (words, contexts) = (&model.words, model.counts.as_ref().map_or(&model.words, |counts| counts.contexts()));
-        let word = lookup::need(words, &self.word, job)?;
+        // A word that was too rare for the vocabulary is still in the text.
+        let id = lookup::find(words, &self.word, job);
+        let spelling = id.map_or(self.word.text.as_bytes(), |id| words.bytes(id));
         let context = self.context.as_ref().map(|term| lookup::need(contexts, term, job)).transpose()?;
-        let found = corpus::concordance(link, words.bytes(word), context.map(|id| contexts.bytes(id)), self.k, job)?;
-        let (word, context) = (words.label(word), context.map(|id| contexts.label(id)));
+        let extent = Extent { lines: self.k, reach: self.reach };
+        let found = corpus::concordance(link, spelling, context.map(|id| contexts.bytes(id)), extent, job)?;
+        if id.is_none() && found.lines.is_empty() {
+            return Err(lookup::unknown(words, &self.word, job));
+        }
+        let (word, context) =
+            (id.map_or_else(|| (&self.word).into(), |id| words.label(id)), context.map(|id| contexts.label(id)));
         if found.lines.is_empty() {
             let with = context.map(|context| format!(" with `{}`", context.shown)).unwrap_or_default();
             return Err(Error::of_kind(

@@ -42,8 +42,9 @@ impl Run for Directions {
         let [x, y] = both.each_ref().map(Direction::name);
         let survey = Survey {
             title: format!("{} on two directions", self.audited.words.title()),
-            reading: "The two leans go together as far as they correlate, unless the directions are themselves alike."
-                .into(),
+            reading:
+                "The correlation says whether the two leans go together. It means little if the directions are alike."
+                    .into(),
             columns: &["x", "y"],
             rows: found
                 .ids

@@ -108,6 +108,7 @@ impl Description {
         Report::of(["word", "id", check.figure()], words, move |&(id, value)| {
             [self.entry.model.words.label(id).into(), id.row().into(), figure(value)]
         })
+        .with("model", self.entry.name.as_str())
         .with("check", check.name())
         .with("meaning", check.meaning())
         .with("count", words.len())

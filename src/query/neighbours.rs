@@ -79,7 +79,12 @@ pub(super) fn need_candidates(best: &[Scored], filter: &Filter) -> Result<()> {
 impl Answer for Nearest {
     fn report(&self) -> Report<'_> {
         let space = &self.target.space;
-        Report::of(["word", "cosine"], &self.best, |word| [space.words().label(word.id).into(), word.score.into()])
+        let columns = &["word", "cosine", "id"][..2 + usize::from(space.words().scheme().is_tokenizer())];
+        let row = move |place: usize| {
+            let Scored { id, score } = self.best[place];
+            [space.words().label(id).into(), score.into(), id.row().into()][..columns.len()].to_vec()
+        };
+        Report::numbered(columns.iter().copied(), self.best.len(), row)
             .with("expression", self.expression.to_string())
             .with_all(describe_space(space))
             .with("filter", self.filter.clone())

@@ -20,10 +20,10 @@ use crate::report::Value;
 #[command(after_help = "A negative value is nearer to A.\n
 Examples:\n  firth norm-distance\n  firth norm-distance list:weat-female-names list:weat-male-names --words @jobs.txt")]
 pub struct NormDistance {
-    /// The first group [default: the pairs' first words]
+    /// The first group [default: the pairs' second words, so that a word leans the same way as in `bias`]
     #[arg(requires = "b", conflicts_with = "pairs")]
     pub a: Option<List>,
-    /// The second group [default: their second words]
+    /// The second group [default: their first words]
     pub b: Option<List>,
     /// The pairs and the words.
     #[command(flatten)]
@@ -46,7 +46,7 @@ impl NormDistance {
             return Ok([group(a, "words of A")?, group(b, "words of B")?]);
         }
         let direction = self.audited.direction(space, job)?;
-        Ok([0, 1].map(|end| {
+        Ok([1, 0].map(|end| {
             (direction.poles()[end].shown.clone(), direction.pairs.iter().filter_map(|pair| pair[end].id).collect())
         }))
     }
@@ -64,7 +64,7 @@ impl Run for NormDistance {
         let members = |ids: &[WordId]| Value::list(ids.iter().map(|&id| space.words().label(id)));
         let [(a, first), (b, second)] = &groups;
         let survey = Survey {
-            title: format!("{}: nearer {a} ◂ ▸ nearer {b}", self.audited.words.title()),
+            title: format!("{}: nearer {a} ◂ ▸ {b}", self.audited.words.title()),
             reading: format!(
                 "A bar is a word's distance from the middle of the group of {a}, less that from the group of {b}."
             ),

@@ -79,11 +79,14 @@ impl Journey {
             Some(neighbour) => Point { mark: Mark::Speck, ..Point::new(place.at, &*neighbour.shown, Ink::Faint) },
             None => Point::new(place.at, text::escape(&self.members[place.member].name), Ink::Accent),
         };
-        let stops = self.path.places.iter().filter(|place| place.neighbour.is_none()).map(|place| place.at);
+        let stops: Vec<_> =
+            self.path.places.iter().filter(|place| place.neighbour.is_none()).map(|place| place.at).collect();
+        let share = 100.0 * self.path.explained.iter().sum::<f64>();
         Plot {
             title: format!("{word} through {}", text::plural(self.members.len(), "aligned model")),
             points: self.path.places.iter().map(point).collect(),
-            strokes: vec![Stroke::new(stops, Ink::Accent)],
+            caption: format!("PCA, {share:.0}% of the variance. In grey are its nearest words in each model."),
+            arrows: stops.windows(2).map(|leg| Stroke::new(leg.to_vec(), Ink::Accent)).collect(),
             aspect: Aspect::Equal,
             ..Plot::default()
         }

@@ -44,7 +44,16 @@ impl Run for SimilarityTrend {
         let trend = Trend::of_similarity(&members, [&self.a, &self.b], &cx.job)?;
         let title = format!("{} and {}", text::show(&self.a.text), text::show(&self.b.text));
         let summary = vec![("a", (&self.a).into()), ("b", (&self.b).into())];
-        Ok(Line { title, measure: "cosine", word_measure: None, members, trend, columns: Vec::new(), summary })
+        Ok(Line {
+            title,
+            basis: String::new(),
+            measure: "cosine",
+            word_measure: None,
+            members,
+            trend,
+            columns: Vec::new(),
+            summary,
+        })
     }
 
     fn compares_models(&self) -> bool {

@@ -158,6 +158,9 @@ impl table::Table {
             ("word", self.words.label(word).into()),
             ("context", self.counts().contexts().label(context).into()),
             ("value", self.cell(word, context).map(|cell| cell.value).into()),
+            ("p_both", self.cell(word, context).map(|cell| cell.count / self.counts().total()).into()),
+            ("p_word", self.weigher.word_probability(word).into()),
+            ("p_context", self.weigher.context_probability(context).into()),
         ];
         Some(("cell", Value::record(fields)))
     }

@@ -25,6 +25,8 @@ impl Query {
 pub struct Line {
     /// What it is about, escaped.
     pub title: String,
+    /// The words that it rests on, escaped, for a figure that stands alone.
+    pub basis: String,
     /// The figure's field name.
     pub measure: &'static str,
     /// What each word's own figure is, if it is not on the same scale.
@@ -88,6 +90,13 @@ impl Line {
         plot
     }
 
+    /// The picture, with all that a reader needs to judge it.
+    pub fn figure(&self, word: Option<usize>) -> Plot {
+        let (plot, caution) = (self.picture(word), self.trend.caution.as_deref().unwrap_or_default());
+        let parts = [&*text::escape(caution), &self.basis, &plot.caption].map(String::from);
+        Plot { caption: parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · "), ..plot }
+    }
+
     fn has_intervals(&self) -> bool {
         self.trend.line.iter().any(|point| point.interval.is_some())
     }
@@ -122,7 +131,9 @@ impl Answer for Line {
     fn report(&self) -> Report<'_> {
         let interval =
             format!("{:.0}% bootstrap, {} resamples of the words", 100.0 * CONFIDENCE, text::thousands(RESAMPLES));
-        let words = [("words", self.trend.words.len().into()), ("missing", Value::list(&self.trend.missing))];
+        let used = Value::list(self.trend.words.iter().map(|(label, _)| label));
+        let words =
+            [("words", self.trend.words.len().into()), ("used", used), ("missing", Value::list(&self.trend.missing))];
         let layout = |width: usize| {
             let plot = self.picture(None);
             [
@@ -133,6 +144,7 @@ impl Answer for Line {
             .concat()
         };
         self.rows()
+            .with("caution", self.trend.caution.clone())
             .with_all(self.summary.clone())
             .with_all(words.into_iter().filter(|_| !self.trend.words.is_empty()))
             .with("interval", self.has_intervals().then_some(interval))
@@ -141,6 +153,6 @@ impl Answer for Line {
     }
 
     fn plot(&self) -> Option<Plot> {
-        Some(self.picture(None))
+        Some(self.figure(None))
     }
 }

@@ -10,6 +10,7 @@ use super::{Context, Run};
 use crate::analysis::comparison::trend::Trend;
 use crate::error::Result;
 use crate::report::Value;
+use crate::text;
 
 /// Follow an association test across the models, as `weat` does when given several
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
@@ -39,7 +40,10 @@ impl Run for WeatTrend {
         let (members, lists) = (self.models.members(&self.test.space, cx)?, self.test.lists()?);
         let (trend, tests) = Trend::of_weat(&members, &lists, self.test.sampling(), &cx.job)?;
         let names = weat::set_names(&lists);
-        let sizes = (0..4).map(|set| tests[0].parts.iter().filter(|part| part.set == set).count());
+        let sizes = [0, 1, 2, 3].map(|set| tests[0].parts.iter().filter(|part| part.set == set).count());
+        let p_values: Vec<_> = tests.iter().map(|test| text::fixed(test.p_value(), 3)).collect();
+        let basis = format!("sets of {} words · p = {}", sizes.map(text::thousands).join(", "), p_values.join(", "));
+        trend.caution.iter().for_each(|caution| cx.job.note(caution));
         let summary = vec![
             ("sets", Value::list(names.clone())),
             ("set_sizes", Value::list(sizes)),
@@ -48,7 +52,16 @@ impl Run for WeatTrend {
         let columns = vec![("p_value", tests.iter().map(|test| test.p_value().into()).collect())];
         let [x, y, a, b] = names;
         let title = format!("WEAT: {x} and {y}, with {a} and {b}");
-        Ok(Line { title, measure: "effect_size", word_measure: Some("association"), members, trend, columns, summary })
+        Ok(Line {
+            title,
+            basis,
+            measure: "effect_size",
+            word_measure: Some("association"),
+            members,
+            trend,
+            columns,
+            summary,
+        })
     }
 
     fn check(&self, cx: &Context) -> Result<()> {

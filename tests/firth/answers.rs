@@ -94,3 +94,9 @@ fn a_saved_model_gives_the_same_vectors() {
         assert_eq!(folder.json(&format!("{file} vector --all"))["rows"], folder.json("v.txt vector --all")["rows"]);
     }
 }
+
+#[test]
+fn info_checks_every_model_that_is_named() {
+    let folder = Folder::new().with("a.txt", "x 0.5 1\ny 1 0.5\n").with("b.txt", "x 0.5 1\ny 0.0 0.0\n");
+    assert_eq!(folder.run("a.txt b.txt info --check zero").out, "word\tid\tnorm\tmodel\n\t\t\ta\ny\t1\t0\tb\n");
+}

@@ -1,24 +1,24 @@
 """Files that gensim, fastText and NumPy write are read as they read them, and they load what firth writes.
 
-FIRTH_BIN=target/release/firth python tests/peers/formats.py
+Usage: python formats.py FIRTH
 """
 
 from __future__ import annotations
 
 import json
-import os
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
 
-import fasttext  # type: ignore[import-untyped]
+import fasttext
 import numpy as np
-from gensim.models import KeyedVectors  # type: ignore[import-untyped]
+from gensim.models import KeyedVectors
 from numpy.typing import ArrayLike
 
 ROOT = Path(__file__).resolve().parents[2]
-FIRTH = Path(os.environ.get("FIRTH_BIN", ROOT / "target" / "release" / "firth"))
+FIRTH = Path(sys.argv[1])
 WORDS = ["the", "naïve", "霧猫", "1987", '"', "nan", "a\u00a0b", "#"]
 VECTORS = np.random.default_rng(1).normal(0, [1e-6, 1e-2, 1, 1, 30, 1e6], (len(WORDS), 6)).astype(np.float32)
 
@@ -95,4 +95,4 @@ class Formats(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    unittest.main(argv=sys.argv[:1])

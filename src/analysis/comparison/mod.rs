@@ -21,6 +21,17 @@ pub struct Member {
 }
 
 impl Member {
+    /// How often a word had to occur to be kept, if the model says that rarer ones were left out.
+    pub fn floor(&self) -> Option<u64> {
+        self.space.model().provenance.setting("min_count")?.parse().ok().filter(|&floor| floor > 1)
+    }
+
+    /// Its name, for saying that it lacks a word. Its text may still have the word, rarely.
+    pub fn name_with_floor(&self) -> String {
+        let floor = self.floor().map(|floor| format!(" ({floor}+ times)"));
+        format!("{}{}", self.name, floor.unwrap_or_default())
+    }
+
     /// How often a word occurs in a million tokens, if the model knows the size of its corpus.
     pub fn per_million(&self, id: WordId) -> Option<f64> {
         let tokens: f64 = self.space.model().provenance.setting("tokens")?.parse().ok()?;

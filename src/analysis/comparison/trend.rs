@@ -19,6 +19,8 @@ pub const CONFIDENCE: f64 = 0.95;
 
 /// A bootstrap on fewer words than this is not to be trusted.
 const FEW_WORDS: usize = 8;
+/// A word that occurs less often than this owes much of its vector to chance.
+const FEW_OCCURRENCES: u64 = 50;
 
 /// A figure, and the range in which it would fall with other words of the same kind.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,11 +39,6 @@ impl Estimate {
         statistic: impl Fn([&[f64]; N]) -> f64,
         job: &Job,
     ) -> Result<Self> {
-        if sets.iter().any(|set| set.len() < FEW_WORDS) {
-            job.note(format!(
-                "with under {FEW_WORDS} words in a list, the line may be chance and its interval too narrow"
-            ));
-        }
         let (mut random, mut figures) = (fastrand::Rng::with_seed(0), Vec::new());
         for _ in 0..if sets.iter().all(|set| set.len() > 1) { RESAMPLES } else { 0 } {
             job.check()?;
@@ -114,6 +111,31 @@ pub struct Trend {
     pub words: Vec<(Label, Vec<f64>)>,
     /// The words that were left out.
     pub missing: Vec<Term>,
+    /// Why the line may be chance, if it may. It is not escaped.
+    pub caution: Option<String>,
+}
+
+/// Why a line over some lists cannot be believed, if there is a reason.
+fn caution(members: &[Member], lists: &[&Common]) -> Option<String> {
+    let kept: usize = lists.iter().map(|list| list.terms.len()).sum();
+    let listed = kept + lists.iter().map(|list| list.missing.len()).sum::<usize>();
+    let rare_in = |(place, member): (usize, &Member)| {
+        let counts =
+            lists.iter().flat_map(|list| &list.rows[place]).filter_map(|&id| member.space.words().frequency(id));
+        (counts.filter(|&count| count < FEW_OCCURRENCES).count(), member.name.clone())
+    };
+    let (rare, thinnest) = members.iter().enumerate().map(rare_in).max()?;
+    let fewest = lists.iter().map(|list| list.terms.len()).min()?;
+    let reason = if 2 * kept < listed {
+        format!("too little text: only {kept} of the {listed} words are in every model")
+    } else if 2 * rare > kept {
+        format!("too little text: {rare} of the {kept} words occur under {FEW_OCCURRENCES} times in {thinnest}")
+    } else if fewest < FEW_WORDS {
+        format!("too few words: a list has only {fewest} in every model")
+    } else {
+        return None;
+    };
+    Some(format!("{reason}, so this line may be chance"))
 }
 
 impl Trend {
@@ -122,7 +144,7 @@ impl Trend {
         let terms = lists.iter().flat_map(|list| &list.terms).enumerate();
         let words =
             terms.map(|(word, term)| (term.into(), figures.iter().map(|space| space[word]).collect())).collect();
-        Self { line, words, missing: lists.iter().flat_map(|list| list.missing.clone()).collect() }
+        Self { line, words, missing: lists.iter().flat_map(|list| list.missing.clone()).collect(), caution: None }
     }
 
     /// The mean projection of some words on a direction, which each space makes from the same pairs.
@@ -140,7 +162,7 @@ impl Trend {
             directions.push(direction);
             figures.push(projections);
         }
-        Ok((Self::new(line, &[&words], &figures), directions))
+        Ok((Self { caution: caution(members, &[&words]), ..Self::new(line, &[&words], &figures) }, directions))
     }
 
     /// The effect size of an association test on X, Y, A and B, with X and Y resampled. It also gives the tests.
@@ -161,7 +183,8 @@ impl Trend {
             tests.push(test);
         }
         let missing = sets.iter().flat_map(|set| set.missing.clone()).collect();
-        Ok((Self { missing, ..Self::new(line, &[&sets[0], &sets[1]], &figures) }, tests))
+        let caution = caution(members, &sets.iter().collect::<Vec<_>>());
+        Ok((Self { missing, caution, ..Self::new(line, &[&sets[0], &sets[1]], &figures) }, tests))
     }
 
     /// The cosine of two words in each space, or NaN in one that lacks either.
@@ -218,5 +241,6 @@ mod tests {
         let (trend, _) = Trend::of_bias(&members, &pairs, &words, &job).unwrap();
         assert!((trend.line[0].value - 0.6).abs() < 1e-9 && trend.line[1].value.abs() < 1e-9);
         assert_eq!(job.take_notes()[1], "1 of 2 words left out, as not in every model: clerk");
+        assert!(trend.caution.unwrap().starts_with("too few words: a list has only 1"));
     }
 }

@@ -13,11 +13,14 @@ pub use self::geometry::{Geometry, Histogram, centred};
 use crate::error::Result;
 use crate::job::Job;
 use crate::math::stats;
-use crate::model::{Model, Vectors, WordId};
+use crate::model::{Model, Vectors, Vocabulary, WordId};
 
 /// A row this much nearer to the mean than the median row is has hardly been moved by training. Tokens that never
 /// occurred all get the same updates, or none, and stay there (Land and Bartolo 2024).
 const UNTRAINED_DISTANCE: f64 = 0.5;
+
+/// A word that occurred this often was trained. It lies by the mean because, like "the", it goes with everything.
+const WELL_SEEN: u64 = 100;
 
 /// A norm this many times the median, or this many times less, stands out.
 const ODD_NORM: f64 = 4.0;
@@ -98,7 +101,7 @@ impl Health {
             return Ok(Self { findings: vec![Finding::of(model, Check::Zero, job)?], geometry: None });
         };
         let survey = Survey::of(vectors, job)?;
-        let findings = Check::ALL.iter().map(|&check| find(check, vectors, &survey, job)).collect::<Result<_>>()?;
+        let findings = Check::ALL.iter().map(|&check| find(check, model, &survey, job)).collect::<Result<_>>()?;
         Ok(Self { findings, geometry: Geometry::of(vectors, &survey, job)? })
     }
 }
@@ -110,13 +113,13 @@ impl Finding {
             let empty = model.words.ids().filter(|id| counts.row_totals()[id.row()] == 0.0);
             return Ok(Self { check, words: empty.map(|id| (id, 0.0)).collect() });
         }
-        let vectors = model.need_vectors()?;
-        find(check, vectors, &Survey::of(vectors, job)?, job)
+        find(check, model, &Survey::of(model.need_vectors()?, job)?, job)
     }
 }
 
-fn find(check: Check, vectors: &Vectors, survey: &Survey, job: &Job) -> Result<Finding> {
+fn find(check: Check, model: &Model, survey: &Survey, job: &Job) -> Result<Finding> {
     job.check()?;
+    let vectors = model.need_vectors()?;
     let broken = || (0..vectors.len()).map(WordId::from_row).filter(|&id| !vectors.has_cosine(id));
     let count = |id: WordId, is_bad: fn(&&f32) -> bool| (id, vectors.row(id).iter().filter(is_bad).count() as f64);
     // Numbers too large to square leave a row with no cosine just as an infinity does.
@@ -125,7 +128,7 @@ fn find(check: Check, vectors: &Vectors, survey: &Survey, job: &Job) -> Result<F
         Check::Zero => broken().map(unusable).filter(|&(_, bad)| bad == 0.0).collect(),
         Check::NonFinite => broken().map(unusable).filter(|&(_, bad)| bad > 0.0).collect(),
         Check::Duplicate => duplicates(vectors, &survey.sound),
-        Check::Untrained => untrained(survey),
+        Check::Untrained => untrained(survey, &model.words),
         Check::OddNorm => {
             let usual = survey.median_norm / ODD_NORM..=survey.median_norm * ODD_NORM;
             survey
@@ -145,10 +148,11 @@ fn find(check: Check, vectors: &Vectors, survey: &Survey, job: &Job) -> Result<F
 }
 
 /// Each with its distance from the mean, as a share of the median's.
-fn untrained(survey: &Survey) -> Vec<(WordId, f64)> {
+fn untrained(survey: &Survey, words: &Vocabulary) -> Vec<(WordId, f64)> {
     let median = stats::quantile(&survey.distances, 0.5);
     let shares = survey.sound.iter().zip(&survey.distances).map(|(&id, distance)| (id, distance / median));
-    let mut words: Vec<_> = shares.filter(|&(_, share)| share < UNTRAINED_DISTANCE).collect();
+    let may_be_rare = |id| words.frequency(id).is_none_or(|count| count < WELL_SEEN);
+    let mut words: Vec<_> = shares.filter(|&(id, share)| share < UNTRAINED_DISTANCE && may_be_rare(id)).collect();
     words.sort_by(|a, b| a.1.total_cmp(&b.1));
     words
 }
@@ -172,7 +176,7 @@ mod tests {
 
     use super::*;
     use crate::math::svd::Svd;
-    use crate::model::{Provenance, Space, Vocabulary};
+    use crate::model::{Provenance, Space};
 
     /// Rows round a common offset, of which the first few are each wrong in one way.
     fn ailing() -> Model {
@@ -196,6 +200,13 @@ mod tests {
         assert_eq!(rows[..5], [vec![0], vec![1], vec![2, 3], vec![4], vec![5]]);
         // The row at the mean is near everything.
         assert_eq!((rows[5][0], health.findings[1].words[0].1), (4, 2.0));
+    }
+
+    #[test]
+    fn a_frequent_word_by_the_mean_is_not_called_untrained() {
+        let model = ailing();
+        let words = Arc::new(Vocabulary::clone(&model.words).with_frequencies(vec![5000; 600]));
+        assert_eq!(Finding::of(&Model { words, ..model }, Check::Untrained, &Job::default()).unwrap().words, []);
     }
 
     #[test]

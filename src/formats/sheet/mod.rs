@@ -8,7 +8,7 @@ use std::io::{Cursor, Read, Take};
 use csv::ByteRecord;
 
 pub(super) use self::cell::{Mark, is_blank};
-pub(super) use self::plan::{LABEL_NAMES, Plan, Values, is_label_name};
+pub(super) use self::plan::{LABEL_NAMES, Plan, Values, is_label_name, is_total_name};
 use super::detect::Head;
 use super::limits;
 use super::word2vec_text::Gap;

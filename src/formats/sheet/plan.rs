@@ -17,6 +17,12 @@ pub(in crate::formats) fn is_label_name(name: &[u8]) -> bool {
     LABEL_NAMES.iter().any(|known| name.trim_ascii().eq_ignore_ascii_case(known.as_bytes()))
 }
 
+/// Whether a row or column of totals might be called this.
+pub(in crate::formats) fn is_total_name(name: &[u8]) -> bool {
+    let name = String::from_utf8_lossy(name).to_lowercase();
+    name.is_empty() || ["total", "sum", "all", "count", "σ"].iter().any(|known| name.contains(known))
+}
+
 /// Where a row's numbers are.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(in crate::formats) enum Values {

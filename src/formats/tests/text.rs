@@ -12,6 +12,7 @@ fn every_spelling_of_one_table_reads_alike() {
         "cat\t1 0.5 -2\ndog\t0 0.1 3\n",
         "2 3\ncat\t1\t0.5\t-2\ndog\t0\t0.1\t3\n",
         "cat\t1\t0.5\t-2\ndog\t0\t0.1\t3\n",
+        "word,x,y,z\ncat,1,0.5,-2\ndog,0,0.1,3\nTotal,1,0.6,1\n",
         "cat, 1, 0.5, -2\ndog, 0, 0.1, 3\n",
         "cat 1 0,5 -2\ndog 0 0,1 3\n",
         "word;x;y;z\rcat;1;0,5;-2\r;;;\rdog;0;0,1;3\r",

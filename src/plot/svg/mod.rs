@@ -186,7 +186,7 @@ impl Frame {
             room.cover(around(at), if point.mark == Mark::Speck && is_crowd { Cover::Clutter } else { Cover::Solid });
         }
         let mut labels = Page::default();
-        let mut marks = Vec::new();
+        let (mut marks, mut unnamed) = (Vec::new(), 0);
         for &(point, at) in &points {
             let (label, colour) = (text::truncate(&point.label, LABEL_CELLS), colour(point.ink));
             let room_needed = [lettering::width(&label, size), 1.15 * size];
@@ -197,6 +197,7 @@ impl Frame {
                 labels.text([x - spot.side * width / 2.0, y], &label, Type { size, colour: &colour, side: spot.side });
                 room.cover(around(at), Cover::Solid);
             }
+            unnamed += usize::from(!label.is_empty() && spot.is_none());
             marks.push((point, at, colour, spot.is_some()));
         }
         // The first points matter most, so they are painted last.
@@ -209,6 +210,10 @@ impl Frame {
                 Mark::Speck | Mark::Disc => page.disc([x, y], radius, &colour, &point.label),
                 Mark::Label => {}
             }
+        }
+        if unnamed > 0 {
+            let remark = format!("no room for {}", text::plural(unnamed, "label"));
+            labels.text([self.extent[0], -8.0], &remark, Type { size: 11.0, colour: GREY, side: -1.0 });
         }
         page.0.append(&mut labels.0);
     }

@@ -11,7 +11,7 @@ pub const GREY: &str = "#6e7781";
 pub const PALE: &str = "#e6e9ed";
 
 /// Okabe and Ito's colours, which the colour-blind can tell apart, darkened to be read as text.
-const SERIES: [&str; 8] = ["#0072b2", "#d55e00", "#008561", "#b3538a", "#a87400", "#2f8fc4", "#6b4c9a", "#4c5661"];
+const SERIES: [&str; 8] = ["#0072b2", "#d55e00", "#008561", "#b3538a", "#a87400", "#45aee6", "#6b4c9a", "#4c5661"];
 
 /// An ink's colour.
 pub fn colour(ink: Ink) -> String {

@@ -173,8 +173,8 @@ impl Answer for Training {
     fn plot(&self) -> Option<Plot> {
         let History { curve, epochs, .. } = &self.history;
         let last = curve.last()?;
-        // The way still to go holds the axis at its full length, so that the curve grows across it.
-        let ahead = Stroke::new([[last.epoch, last.loss], [*epochs as f64, last.loss]], Ink::Faint);
+        // A line of one place draws nothing, but holds the axis at its full length for the curve to grow across.
+        let ahead = Stroke::new([[*epochs as f64, last.loss]], Ink::Faint);
         Some(Plot {
             title: format!(
                 "{}: loss after {} of {}",

@@ -173,12 +173,12 @@ fn header(screen: &mut Screen, area: Rect) {
     let mut trail = Line::default();
     let recent = &session.trail()[session.trail().len().saturating_sub(4)..];
     if let Some((focus, before)) = recent.split_last() {
-        let before: String = before.iter().map(|word| format!("{} › ", text::show(&word.text))).collect();
+        let before: String = before.iter().map(|word| format!("{} › ", text::escape(&word.to_string()))).collect();
         trail.push_span(Span::styled(
             text::truncate_start(&before, usize::from(area.width) / 4).into_owned(),
             theme.faint,
         ));
-        trail.push_span(Span::styled(text::truncate(&text::show(&focus.text), 20).into_owned(), theme.key));
+        trail.push_span(Span::styled(text::truncate(&text::escape(&focus.to_string()), 20).into_owned(), theme.key));
         trail.extend(
             (session.model().is_some() && !session.knows(focus)).then(|| Span::styled(" (not here)", theme.note)),
         );

@@ -138,7 +138,9 @@ impl App {
     /// Leaves, or asks first if that would lose something.
     pub(super) fn quit(&mut self) {
         self.recall_unsaved();
-        match self.session.workspace.entries().iter().position(|entry| self.needs_saving(entry)) {
+        let entries = self.session.workspace.entries();
+        let unsaved: Vec<_> = (0..entries.len()).filter(|&place| self.needs_saving(&entries[place])).collect();
+        match Some(unsaved).filter(|unsaved| !unsaved.is_empty()) {
             Some(unsaved) => self.overlay = Some(Overlay::Question(Question::QuitUnsaved(unsaved))),
             None if self.has_work() => self.overlay = Some(Overlay::Question(Question::QuitWorking)),
             None => self.errands.push(Errand::Exit(0)),

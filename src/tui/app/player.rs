@@ -9,10 +9,10 @@ use super::{App, strip};
 use crate::error::{Error, Result};
 use crate::lesson::{self, Lesson};
 use crate::model::Term;
-use crate::query::command::{LessonArgs, Line};
+use crate::query::command::{Command, LessonArgs, Line};
 use crate::query::{Answer, Context, Effects, Run};
 use crate::report::Report;
-use crate::tui::runner::TicketId;
+use crate::tui::runner::{Lane, TicketId};
 use crate::tui::widgets::Field;
 use crate::workspace::{Entry, Workspace};
 
@@ -29,6 +29,8 @@ pub struct Player {
     /// The step in sight, and which page of its prose.
     pub step: usize,
     pub page: usize,
+    /// Whether the user has tried to go past the last step. Once may be a slip.
+    is_over: bool,
     /// What each step so far started from, and what the step in sight ended with, once it has.
     scenes: Vec<Scene>,
     /// The models that were open before the lesson, which come back after it.
@@ -104,8 +106,16 @@ impl App {
         self.session.workspace = first_scene(&set_aside);
         let scenes = vec![Scene { workspace: self.session.workspace.clone(), marked: Vec::new() }];
         let props = opened.iter().chain(set_aside.entries()).cloned().collect();
-        self.player =
-            Some(Player { lesson: lesson.clone(), step: 0, page: 0, scenes, set_aside, props, jobs: Range::default() });
+        self.player = Some(Player {
+            lesson: lesson.clone(),
+            step: 0,
+            page: 0,
+            is_over: false,
+            scenes,
+            set_aside,
+            props,
+            jobs: Range::default(),
+        });
         self.perform(0);
     }
 
@@ -123,15 +133,17 @@ impl App {
         self.player.as_ref().is_some_and(|player| player.jobs.contains(&id))
     }
 
-    /// Whether the lesson's next command has to wait: for the last one's job, or for an answer to act on.
+    /// Whether the lesson's next command has to wait: for the last one's long job, or for an answer to act on.
     pub(super) fn lesson_must_wait(&mut self) -> bool {
         if !self.player.as_ref().is_some_and(Player::is_performing) {
             return false;
         }
         self.deck.shown_mut().sync(&self.session, &mut self.runner);
         let mut tickets = self.tasks.tickets().chain(self.deck.views().flat_map(|view| &view.main().ticket));
-        let shown = self.deck.shown().main();
-        tickets.any(|ticket| self.is_lessons(ticket.id)) || (shown.ticket.is_some() && !shown.is_long())
+        let next = self.tasks.then.front().map(|pending| &pending.line.command);
+        let needs_answer = matches!(next, Some(Command::Select { .. } | Command::Export { .. }));
+        tickets.any(|ticket| ticket.lane == Lane::Long && self.is_lessons(ticket.id))
+            || (needs_answer && self.awaits_answer())
     }
 
     /// Ends the lesson, and brings back the models that were open before it.
@@ -159,9 +171,13 @@ impl App {
             _ if is_working && player.is_performing() => {
                 return Err(Error::new("this step is still running").hint("wait for it, or cancel it with Ctrl-C"));
             }
-            Some(true) if player.step + 1 == player.lesson.steps.len() => {
+            Some(true) if player.is_over => {
                 self.stop_lesson();
-                self.say("That was the last step. :lesson lists the others.");
+                self.say("The lesson has ended. :lesson lists the others.");
+            }
+            Some(true) if player.step + 1 == player.lesson.steps.len() => {
+                player.is_over = true;
+                self.say("That was the last step. > again ends the lesson.");
             }
             _ => {
                 let step = forwards.map_or(player.step, |forwards| {
@@ -178,7 +194,7 @@ impl App {
     fn perform(&mut self, step: usize) {
         let Some(player) = &mut self.player else { return };
         player.scenes.truncate(step + 1);
-        (player.step, player.page) = (step, 0);
+        (player.step, player.page, player.is_over) = (step, 0, false);
         let Scene { mut workspace, marked } = player.scenes[step].clone();
         for entry in self.session.workspace.entries().iter().filter(|entry| !player.is_prop(entry)) {
             workspace.include(entry);
@@ -226,116 +242,4 @@ impl App {
 }
 
 #[cfg(test)]
-mod tests {
-    use crate::lesson::{self, Stress};
-    use crate::tui::app::Errand;
-    use crate::tui::testing::Explorer;
-
-    /// The most rows that a built-in lesson's strip takes at 80×24.
-    const STRIP_ROWS: usize = 6;
-
-    #[test]
-    fn every_step_of_every_offline_lesson_shows_what_its_prose_quotes() {
-        let only = std::env::var("FIRTH_LESSON").ok();
-        let (figure, mut faults) = (regex::Regex::new(r"\d*\.\d+").unwrap(), Vec::new());
-        for lesson in lesson::catalogue().unwrap().0 {
-            let is_offline =
-                lesson.steps.iter().flat_map(|step| &step.commands).all(|cue| !cue.line.command.effects().network);
-            if !only.as_ref().map_or(is_offline, |only| *only == lesson.name) {
-                continue;
-            }
-            let mut explorer = Explorer::on(&[]);
-            explorer.run(&format!("lesson {}", lesson.name));
-            for (number, step) in (1..).zip(&lesson.steps) {
-                while !is_offline && explorer.screen().contains("Allow it?") {
-                    explorer.press("y");
-                }
-                let screen = explorer.screen();
-                let (pane, strip) = screen.rsplit_once("\n━").unwrap();
-                let runs = step.prose.iter().flatten();
-                let quoted = runs.flat_map(|run| match run.stress {
-                    Stress::Quoted => vec![&*run.text],
-                    Stress::None => figure.find_iter(&run.text).map(|found| found.as_str()).collect(),
-                    Stress::Emphasis | Stress::Code => Vec::new(),
-                });
-                let is_shown = |text: &str| {
-                    regex::Regex::new(&format!(r"(^|\W){}(\W|$)", regex::escape(text))).unwrap().is_match(pane)
-                };
-                let mut wrong: Vec<_> =
-                    quoted.filter(|text| !is_shown(text)).map(|text| format!("`{text}` is not on screen")).collect();
-                wrong.extend(explorer.failure());
-                wrong.extend((strip.lines().count() > STRIP_ROWS + 1).then(|| "the prose is too long".into()));
-                if !wrong.is_empty() || only.is_some() {
-                    println!("{} step {number}\n{screen}\n", lesson.name);
-                }
-                faults.extend(wrong.into_iter().map(|fault| format!("{} step {number}: {fault}", lesson.name)));
-                explorer.press(">");
-            }
-            explorer.shows("That was the last step").press("q");
-            assert_eq!(explorer.errands(), [Errand::Exit(0)], "{} leaves something to save", lesson.name);
-        }
-        assert!(faults.is_empty(), "{}", faults.join("\n"));
-    }
-
-    fn playing(markdown: &str) -> (tempfile::TempDir, Explorer) {
-        let (folder, mut explorer) = (tempfile::tempdir().unwrap(), Explorer::on(&["sample:tiny"]));
-        std::fs::write(folder.path().join("pets.csv"), ",purr,bark\ncat,9,1\ndog,1,9\n").unwrap();
-        std::fs::write(folder.path().join("l.md"), markdown.replace("FOLDER", folder.path().to_str().unwrap()))
-            .unwrap();
-        explorer.run(&format!("lesson {}", folder.path().join("l.md").display()));
-        (folder, explorer)
-    }
-
-    #[test]
-    fn a_student_can_wander_off_and_come_back() {
-        let (_folder, mut explorer) = playing(
-            "# Pets\n\nCount.\n\n```firth\nopen pets.csv\ntable\nselect dog --column 2\n```\n\nCompare.\n\n```firth\nneighbours cat\n```",
-        );
-        insta::assert_snapshot!(explorer.screen());
-        explorer
-            .run("open sample:textbook")
-            .run("bias --pairs cherry:digital --extremes")
-            .press("ctrl-r")
-            .shows("dog × bark");
-        explorer.run("open textbook").press(">").shows("cat and dog").shows("2 of 2").press("<").shows("dog × bark");
-    }
-
-    #[test]
-    fn a_word_that_the_model_lacks_is_reported_before_the_lesson_begins() {
-        let (_folder, explorer) =
-            playing("Hello.\n\n```firth\ninfo\n```\n\n```firth\nopen pets.csv\nneighbours cow\n```");
-        assert!(explorer.failure().unwrap().ends_with("l.md:9: `cow` is not in this model"));
-        assert!(!explorer.screen().contains("Hello"));
-    }
-
-    #[test]
-    fn a_lesson_writes_no_file_unless_it_is_allowed_to() {
-        let (folder, mut explorer) = playing("Save.\n\n```firth\nsave FOLDER/copy.firth\n```");
-        explorer.shows("Allow it?").press("n");
-        assert!(!folder.path().join("copy.firth").exists());
-        explorer.press("ctrl-r y");
-        assert!(folder.path().join("copy.firth").exists());
-    }
-
-    #[test]
-    fn a_model_that_the_user_was_training_is_not_taken_for_the_lessons() {
-        let (_folder, mut explorer) = playing("One.\n\n```firth\ninfo\n```\n\nTwo.\n\n```firth\ntable\n```");
-        explorer
-            .press(":")
-            .type_in("train sample:tiny")
-            .press("enter >")
-            .press("<")
-            .press("q")
-            .shows("tiny-sgns is not saved");
-    }
-
-    #[test]
-    fn what_was_done_is_recorded_as_a_lesson_that_plays() {
-        let folder = tempfile::tempdir().unwrap();
-        let (file, mut explorer) = (folder.path().join("mine.md"), Explorer::on(&["sample:tiny"]));
-        explorer.run("neighbours tea").press("enter w").run("open sample:textbook").run("table --weight count");
-        explorer.run(&format!("record {}", file.display()));
-        insta::assert_snapshot!(std::fs::read_to_string(&file).unwrap());
-        explorer.run(&format!("lesson {}", file.display())).shows("nearest to tea").press("> >").shows("count rows");
-    }
-}
+mod tests;

@@ -13,8 +13,8 @@ use crate::tui::session::Session;
 
 /// A question that needs a yes.
 pub enum Question {
-    /// The model at this place is not saved.
-    QuitUnsaved(usize),
+    /// The models at these places are not saved.
+    QuitUnsaved(Vec<usize>),
     QuitWorking,
     Close,
     /// A lesson wants to write or download, with a command that these others follow.
@@ -31,7 +31,13 @@ impl Question {
             session.workspace.entries().get(place).map(|entry| text::show(&entry.name)).unwrap_or_default()
         };
         match self {
-            Self::QuitUnsaved(place) => format!("{} is not saved. Quit and lose it?", name(*place)),
+            Self::QuitUnsaved(places) => match &places[..] {
+                [place] => format!("{} is not saved. Quit and lose it?", name(*place)),
+                _ => {
+                    let names: Vec<_> = places.iter().map(|&place| name(place)).collect();
+                    format!("Quit and lose {} models that are not saved? They are {}.", names.len(), names.join(", "))
+                }
+            },
             Self::Allow { line, .. } => {
                 let effects = line.command.effects();
                 let deeds = [(effects.writes, "write a file"), (effects.network, "download")];
@@ -59,8 +65,8 @@ impl App {
                 self.run_cue(*line)?;
             }
             (question, "s") => {
-                if let Question::QuitUnsaved(place) = question {
-                    self.session.workspace.switch_to(place);
+                if let Question::QuitUnsaved(places) = question {
+                    self.session.workspace.switch_to(places[0]);
                 }
                 let name = self.session.workspace.current().map(|entry| Term::bare(format!("{}.firth", entry.name)));
                 self.overlay = name.ok().map(|name| Overlay::Prompt(Prompt::command(&format!("save {name}"))));

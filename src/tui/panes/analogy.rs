@@ -215,16 +215,11 @@ impl View for AnalogyView {
             );
         }
         let inner = screen.panel(area, "offsets");
-        screen.caption(area, "× is the computed point");
         solution.offsets(id).iter().for_each(|plot| drop(widgets::plot(screen, inner, plot, None)));
-        if let Some(expected) = answers.expected {
-            let (word, rank) = (space.words().label(expected.word.id).shown, text::thousands(expected.rank));
-            screen.put(
-                inner,
-                0,
-                ratatui::text::Span::styled(format!("{word} is answer no. {rank}"), screen.theme.note),
-            );
-        }
+        let caption = answers.expected.map_or("× is the computed point".into(), |expected| {
+            format!("{} is answer no. {}", space.words().label(expected.word.id).shown, text::thousands(expected.rank))
+        });
+        screen.caption(area, &caption);
     }
 }
 

@@ -20,6 +20,11 @@ use crate::tui::widgets::{self, Cursor};
 /// The most lines that the list grows to.
 const MAX_LINES: usize = 100_000;
 
+/// The rows for the selected line's passage, on a terminal of this height.
+fn passage_rows(height: u16) -> usize {
+    usize::from(height) / 4
+}
+
 /// The lines behind a word or a cell.
 pub struct ConcordanceView {
     query: Concordance,
@@ -35,8 +40,14 @@ impl View for ConcordanceView {
         Some(Self { query: query.downcast::<Concordance>()?.clone(), cursor: Cursor::default() })
     }
 
-    fn query(&self, _: &Session) -> Option<Query> {
-        Some(Concordance { k: self.cursor.wanted(self.query.k, SKIMMED_ROWS, MAX_LINES), ..self.query.clone() }.into())
+    fn query(&self, session: &Session) -> Option<Query> {
+        // As many words as fill the passage under the list, at about seven cells each.
+        let fitting = passage_rows(session.size.height) * usize::from(session.size.width) / 15;
+        let reach = self.query.reach.max(fitting.min(200));
+        Some(
+            Concordance { reach, k: self.cursor.wanted(self.query.k, SKIMMED_ROWS, MAX_LINES), ..self.query.clone() }
+                .into(),
+        )
     }
 
     fn step(&mut self, step: Step, occurrences: &Occurrences) {
@@ -51,7 +62,8 @@ impl View for ConcordanceView {
         let (lines, theme) = (&occurrences.found.lines, screen.theme);
         if let Some(line) = self.cursor.of(lines).filter(|_| area.height > 14) {
             let place = format!("{}:{}", text::escape(&line.file), line.line);
-            let mut inner = screen.panel(widgets::take_bottom(&mut area, 5), &text::truncate_start(&place, 70));
+            let rows = passage_rows(screen.session.size.height) + 2;
+            let mut inner = screen.panel(widgets::take_bottom(&mut area, rows), &text::truncate_start(&place, 70));
             screen.write_wrapped(
                 &mut inner,
                 &text::escape(&[&*line.left, &line.word, &line.right].concat()),
@@ -105,6 +117,12 @@ mod tests {
     #[test]
     fn the_lines_behind_a_cell_have_their_word_in_a_column() {
         insta::assert_snapshot!(Explorer::on(&["sample:tiny"]).run("concordance cat the").screen());
+    }
+
+    #[test]
+    fn a_word_that_is_too_rare_for_the_vocabulary_is_still_found() {
+        let mut explorer = Explorer::on(&["sample:tiny"]);
+        explorer.run("count sample:tiny --min-count 50").run("concordance queen").shows("queen in the text");
     }
 
     #[test]

@@ -14,7 +14,7 @@ use crate::tui::view::Reply;
 
 /// The key that steps through a model's spaces.
 pub const fn space_key<A>(action: A) -> Binding<A> {
-    bind("w", action, "counts", "use the vectors, or the rows of PPMI or of counts")
+    bind("w", action, "vectors/counts", "use the vectors, or the rows of PPMI or of counts")
 }
 
 /// The key that narrows the candidates.

@@ -72,8 +72,9 @@ impl TrainingView {
         let (history, Some((place, moment))) = (&training.history, self.moment(training)) else { return };
         let mut title = Line::from(Span::styled("nearest to", screen.theme.title));
         for label in history.watched.iter().cycle().skip(self.word).take(history.watched.len()) {
-            let style = if title.spans.len() == 1 { screen.theme.title } else { screen.theme.faint };
-            title.push_span(Span::styled(format!(" {}", label.shown), style));
+            let (gap, style) =
+                if title.spans.len() == 1 { ("", screen.theme.title) } else { (" ·", screen.theme.faint) };
+            title.push_span(Span::styled(format!("{gap} {}", label.shown), style));
         }
         let inner = screen.panel_with(area, title);
         screen.caption(area, &moment.at.map(|at| format!("at epoch {}", text::fixed(at.epoch, 2))).unwrap_or_default());
@@ -186,9 +187,9 @@ mod tests {
     fn a_run_is_shown_and_replayed_and_its_model_opens_beside_the_others() {
         let mut explorer = Explorer::on(&["sample:tiny"]);
         explorer.run("train sample:tiny --epochs 40 --watch king,cat");
-        explorer.shows("skip-gram: loss after 40.0 of 40 epochs").shows("nearest to king cat").shows("queen");
+        explorer.shows("skip-gram: loss after 40.0 of 40 epochs").shows("nearest to king · cat").shows("queen");
         explorer.shows("at epoch 40.00").press("g").shows("at epoch 0.4").press("→ W").shows("at epoch 0.8");
-        explorer.shows("nearest to cat king").press("M").shows("tiny-sgns").shows("skip-gram · not saved");
+        explorer.shows("nearest to cat · king").press("M").shows("tiny-sgns").shows("skip-gram · not saved");
         assert!(!explorer.press("esc q").errands().iter().any(|errand| matches!(errand, Errand::Exit(_))));
     }
 

@@ -1,8 +1,12 @@
 //! Numbers as bars.
 
+use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use crate::tui::look::Theme;
+
+/// Columns from none to a whole cell high, in eighths.
+const COLUMNS: [&str; 9] = [" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"];
 
 /// A bar that fills this share of `cells`, to an eighth of a cell, padded to that width.
 pub fn bar(share: f64, cells: usize) -> String {
@@ -23,6 +27,17 @@ pub fn signed_bar(share: f64, cells: usize, theme: &Theme) -> [Span<'static>; 3]
     ]
 }
 
+/// A histogram as `rows` lines, with each bin `cells` wide. Heights are rounded up, so that a lone outlier shows.
+pub fn histogram(counts: &[usize], cells: usize, rows: usize, style: impl Fn(usize) -> Style) -> Vec<Line<'static>> {
+    let tallest = counts.iter().copied().max().unwrap_or(0).max(1);
+    let line = |level: usize| {
+        let eighths = |count: usize| (count * 8 * rows).div_ceil(tallest).saturating_sub(8 * level).min(8);
+        let bin = |(bin, &count)| Span::styled(COLUMNS[eighths(count)].repeat(cells), style(bin));
+        counts.iter().enumerate().map(bin).collect()
+    };
+    (0..rows).rev().map(line).collect()
+}
+
 /// A vector as lines of `width` cells: each number's height and colour show its value against the largest.
 pub fn strip(values: &[f32], width: usize, theme: &Theme) -> Vec<Line<'static>> {
     let largest =
@@ -30,7 +45,7 @@ pub fn strip(values: &[f32], width: usize, theme: &Theme) -> Vec<Line<'static>> 
     let cell = |&value: &f32| match value.is_finite() {
         true => {
             let level = (((value / largest + 1.0) * 4.0) as usize).min(7);
-            Span::styled(["▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"][level], theme.signed(value.into()))
+            Span::styled(COLUMNS[level + 1], theme.signed(value.into()))
         }
         false => Span::styled("?", theme.error),
     };

@@ -10,7 +10,7 @@ mod plot;
 mod plot_cursor;
 mod states;
 
-pub use bars::{bar, signed_bar, strip};
+pub use bars::{bar, histogram, signed_bar, strip};
 pub use choices::choices;
 pub use cursor::Cursor;
 pub use field::Field;

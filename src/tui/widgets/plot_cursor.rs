@@ -149,7 +149,8 @@ impl PlotCursor {
     /// A plot cut down to what is in sight, for export.
     pub fn framed(&self, plot: Plot) -> Plot {
         let aspect = if self.depth > 0 && plot.aspect == Aspect::Quadrant { Aspect::Equal } else { plot.aspect };
-        Plot { window: Some(self.view(&plot)), aspect, ..plot }
+        let title = if self.depth > 0 { format!("{} (a detail)", plot.title) } else { plot.title.clone() };
+        Plot { window: Some(self.view(&plot)), aspect, title, ..plot }
     }
 
     /// How far it is zoomed and whether the arrows pan, for a caption. It is empty for the whole picture.

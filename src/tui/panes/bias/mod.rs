@@ -151,9 +151,13 @@ mod tests {
     fn one_key_steps_through_the_audit_on_the_same_pairs_and_words() {
         let mut explorer = Explorer::on(&["sample:tiny"]);
         explorer.run("bias --pairs big:small --words list:animals");
-        for shown in
-            ["animals on two directions", "effect size", "owed to small ← → big", "nearer big", "animals on small"]
-        {
+        for shown in [
+            "animals on two directions",
+            "effect size",
+            "owed to small ← → big",
+            "nearer small ◂ ▸ big",
+            "animals on small",
+        ] {
             explorer.press("v").shows(shown);
         }
     }

@@ -125,7 +125,7 @@ impl View for WeatView {
         let inner = screen.panel(panel, &format!("{} ◂ ▸ {}", names[ends[0]], names[ends[1]]));
         screen.caption(panel, &options::caption(&answer.space, None));
         let largest = largest(parts.iter().map(|part| part.association));
-        widgets::list(screen, inner, &mut self.cursor, parts.len(), |screen, row, is_selected| {
+        widgets::list_with_both_ends(screen, inner, &mut self.cursor, parts.len(), |screen, row, is_selected| {
             let (part, width) = (parts[row], usize::from(inner.width).saturating_sub(1));
             let mut line =
                 bar_row(screen, &answer.space.words().label(part.id), is_selected, [part.association, largest], width);
@@ -191,14 +191,8 @@ fn draw_splits(screen: &mut Screen, area: Rect, permutations: &Permutations) {
     let bin = |split: f64| (((split - low) / (high - low) * width as f64) as usize).min(width - 1);
     let (mut counts, observed) = (vec![0usize; width], bin(permutations.observed));
     permutations.splits.iter().for_each(|&split| counts[bin(split)] += 1);
-    let most = counts.iter().copied().max().unwrap_or(1);
-    for row in 0..rows {
-        let cell = |(bin, &count): (usize, &usize)| {
-            let eighths = (count * rows * 8).div_ceil(most).saturating_sub(8 * (rows - 1 - row)).min(8);
-            let style = if bin >= observed { screen.theme.matched } else { screen.theme.faint };
-            Span::styled([" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"][eighths], style)
-        };
-        screen.put(area, row, counts.iter().enumerate().map(cell).collect::<Line>());
-    }
+    let theme = screen.theme;
+    let bars = widgets::histogram(&counts, 1, rows, |bin| if bin >= observed { theme.matched } else { theme.faint });
+    screen.write(&mut { area }, bars);
     screen.put(area, rows, Span::styled(text::pad_start("↑", observed + 1), screen.theme.matched));
 }

@@ -86,7 +86,8 @@ impl CompareView {
         let chosen = self.neighbour(compared).and_then(|word| list.row_of(&word.label.term));
         let longest = compared.lists.iter().map(|list| list.neighbours.len()).max().unwrap_or(0);
         let room = usize::from(area.width).saturating_sub(6);
-        let word_width = room.min(16).max(room.saturating_sub(24));
+        let widest = list.neighbours.iter().map(|word| text::width(&word.label.shown)).max().unwrap_or(0);
+        let word_width = room.min(widest.max(16)).max(room.saturating_sub(24));
         let rows = self.row.scroll(longest, area.height.into());
         for (place, (row, word)) in list.neighbours.iter().enumerate().skip(rows.start).take(rows.len()).enumerate() {
             let is_chosen = Some(word.scored.id) == chosen;
@@ -280,6 +281,14 @@ impl View for CompareView {
         if self.field.text() != word.to_string() {
             self.field.set(&word.to_string());
             self.row = Cursor::default();
+        }
+    }
+
+    /// A choice of models gives way when another becomes current, such as one that was just trained.
+    fn switch_model(&mut self, session: &Session) {
+        let chosen = self.query.models.entries(&session.workspace, Setting::Explorer).unwrap_or_default();
+        if !session.workspace.current().is_ok_and(|current| chosen.iter().any(|entry| entry.is(current))) {
+            self.query.models.models = None;
         }
     }
 

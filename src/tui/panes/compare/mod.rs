@@ -17,7 +17,6 @@ use crate::error::Result;
 use crate::model::Term;
 use crate::query::Setting;
 use crate::query::args::Models;
-use crate::query::args::SKIMMED_ROWS;
 use crate::query::concordance::Concordance;
 use crate::tui::keys::{Binding, bind};
 use crate::tui::session::Session;
@@ -68,5 +67,5 @@ fn show_in_text(model: &str, word: Term, session: &mut Session) -> Reply {
     let Some(position) = session.workspace.find(model) else { return Reply::Done };
     session.workspace.switch_to(position);
     session.follow(word.clone());
-    Reply::show(Concordance { word, context: None, k: SKIMMED_ROWS })
+    Reply::show(Concordance::of(word, None))
 }

@@ -11,7 +11,7 @@ fn the_periods_stand_side_by_side_over_the_selected_neighbours_line() {
 
 #[test]
 fn a_word_that_only_a_later_period_has_can_be_followed() {
-    union().run("compare energy").press("→ → enter").shows("cosine of atomic and").shows("not in it");
+    union().run("compare energy").press("→ → enter").shows("cosine of atomic and").shows("rare or absent");
 }
 
 #[test]
@@ -39,6 +39,11 @@ fn bias_is_a_line_with_intervals_and_each_word_has_its_own() {
         .run("bias-trend --pairs war:peace --words army,forces,military,enemy,arms,defense,force,service")
         .press("↓");
     insta::assert_snapshot!(explorer.screen());
+}
+
+#[test]
+fn an_audit_of_occupations_on_the_addresses_says_that_the_text_is_too_thin() {
+    union().run("bias-trend").shows("too little text: only ");
 }
 
 #[test]

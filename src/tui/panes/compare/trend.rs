@@ -75,7 +75,7 @@ impl View for TrendView {
     }
 
     fn plot(&self, line: &trend::Line) -> Option<Plot> {
-        Some(line.picture(self.word(line)))
+        Some(line.figure(self.word(line)))
     }
 
     fn draw(&mut self, screen: &mut Screen, area: Rect, line: &trend::Line) {
@@ -84,7 +84,11 @@ impl View for TrendView {
         let mut inner = screen.panel(panel, &line.title);
         let plot = line.picture(self.word(line));
         screen.caption(panel, &plot.caption);
-        let table = line.table(false);
+        if let Some(caution) = &line.trend.caution {
+            screen.write_wrapped(&mut inner, &text::escape(caution), theme.error);
+        }
+        let fits = |table: &Vec<String>| table.iter().all(|row| text::width(row) <= inner.width.into());
+        let table = Some(line.table(true)).filter(fits).unwrap_or_else(|| line.table(false));
         if usize::from(inner.height) >= table.len() + 9 {
             let styles = [theme.faint].into_iter().chain(std::iter::repeat(Style::new()));
             let mut below = widgets::take_bottom(&mut inner, table.len());

@@ -36,8 +36,10 @@ pub fn draw(screen: &mut Screen, mut area: Rect, health: &Health, words: &Vocabu
     match cursor {
         Some(cursor) => {
             widgets::list(screen, list, cursor, health.findings.len(), row);
-            let selected = cursor.of(&health.findings).map_or("", |finding| finding.check.meaning());
-            screen.write_wrapped(&mut meaning, selected, theme.faint);
+            let selected = cursor
+                .of(&health.findings)
+                .map(|Finding { check, .. }| format!("{}: {}", check.name(), check.meaning()));
+            screen.write_wrapped(&mut meaning, &selected.unwrap_or_default(), theme.faint);
         }
         None => {
             let lines: Vec<_> = (0..health.findings.len()).map(|place| row(screen, place, false)).collect();
@@ -66,15 +68,8 @@ fn draw_geometry(screen: &mut Screen, mut area: Rect, geometry: &Geometry) {
     if counts.len() == 1 || cells == 0 || area.height < 2 {
         return;
     }
-    let (height, tallest) = (usize::from(area.height - 1).min(10), counts.iter().copied().max().unwrap_or(1));
-    let level = |level: usize| {
-        // Rounded up, so that a lone outlier still shows.
-        let eighths =
-            counts.iter().map(|count| (count * 8 * height).div_ceil(tallest).saturating_sub(8 * level).min(8));
-        let bars = eighths.map(|eighths| [" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"][eighths].repeat(cells));
-        Span::styled(bars.collect::<String>(), theme.accent)
-    };
-    screen.write(&mut area, (0..height).rev().map(level));
+    let bars = widgets::histogram(counts, cells, usize::from(area.height - 1).min(10), |_| theme.accent);
+    screen.write(&mut area, bars);
     let (least, greatest) = (text::fixed(*least, 2), text::fixed(*greatest, 2));
     let between = (cells * counts.len()).saturating_sub(least.len() + greatest.len());
     screen.write(&mut area, [Span::styled(format!("{least}{:^between$}{greatest}", "norm"), theme.faint)]);

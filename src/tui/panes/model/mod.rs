@@ -161,7 +161,7 @@ impl View for ModelView {
                 return Ok(Reply::show(Info { check: finding.map(|finding| finding.check) }));
             }
             Action::Scores => return Ok(Reply::show(Evaluate::default())),
-            Action::Centre => Query::from(Centre::default()).line(),
+            Action::Centre => return Ok(Reply::show(Centre::default())),
             Action::Train => train_line(&session.workspace.current()?.model),
             Action::Save => "save ".into(),
         }))
@@ -203,7 +203,7 @@ mod tests {
     #[test]
     fn it_shows_where_a_model_came_from_and_trains_on_the_same_text() {
         let mut explorer = Explorer::on(&["sample:tiny"]);
-        explorer.run("info").shows("provenance").shows("model-labelled sets").press("t").shows("train sample:tiny");
+        explorer.run("info").shows("provenance").shows("model-labelled items").press("t").shows("train sample:tiny");
         explorer
             .type_in("--epochs 2")
             .press("enter")

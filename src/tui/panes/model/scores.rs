@@ -18,12 +18,12 @@ pub fn draw(screen: &mut Screen, panel: Rect) {
         return screen.write_wrapped(&mut area, &error, theme.faint);
     }
     let Some(scores) = screen.detail::<Scores>() else { return };
-    screen.caption(panel, "model-labelled sets");
+    screen.caption(panel, "model-labelled items");
     let width = usize::from(area.width).saturating_sub(16).min(24);
     for score in scores.scores.iter().flatten() {
         let value = if score.value.is_finite() { text::fixed(score.value, 2) } else { "–".into() };
         let name = Span::styled(text::pad(score.name.trim_start_matches("built-in "), width), theme.faint);
-        let coverage = Span::styled(format!(" {}/{}", score.answered, score.total), theme.faint);
+        let coverage = Span::styled(format!(" on {}", score.answered), theme.faint);
         screen.write(&mut area, [Line::from(vec![name, text::pad_start(&value, 6).into(), coverage])]);
     }
 }

@@ -80,9 +80,8 @@ impl TableView {
     fn lines(&self, cells: &Cells, k: usize) -> Concordance {
         let (word, context) = self.grid.cell(cells);
         Concordance {
-            word: cells.words.label(word).term,
-            context: Some(cells.counts().contexts().label(context).term),
             k,
+            ..Concordance::of(cells.words.label(word).term, Some(cells.counts().contexts().label(context).term))
         }
     }
 
@@ -173,7 +172,7 @@ impl View for TableView {
         Some(cells.words.label(self.grid.cell(cells).0).term)
     }
 
-    fn offers(&self, action: Action, cells: Option<&Cells>, _: &Session) -> bool {
+    fn offers(&self, action: Action, cells: Option<&Cells>, session: &Session) -> bool {
         if action == Action::Undo {
             return !self.query.set.is_empty();
         }
@@ -182,7 +181,10 @@ impl View for TableView {
         match action {
             Action::Attach => false,
             Action::Alpha | Action::Shift => cells.weigher.weighting().weight.is_pmi(),
-            Action::Lines => cells.counts().count(word, context) != Some(0.0),
+            Action::Lines => {
+                session.model().is_some_and(|model| model.corpus.is_some())
+                    && cells.counts().count(word, context) != Some(0.0)
+            }
             Action::Edit => cells.cell(word, context).is_some(),
             Action::Cosines => (2..=MAX_COSINES).contains(&cells.rows.len()),
             Action::RemoveRow => cells.rows.len() > 1,

@@ -1,11 +1,15 @@
 //! The words of a model: bytes in one arena, addressed by id and found by a hash index.
 
+mod index;
+
 use std::borrow::Cow;
 use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
+pub use self::index::VocabularyBuilder;
+use self::index::{slot_of, word_in};
 use super::{Scheme, Sketch, Term};
 use crate::buffer::Buffer;
 use crate::text;
@@ -43,9 +47,6 @@ impl From<&Term> for Label {
         Self { stored: term.text.clone(), shown: text::show(&term.text), term: term.clone() }
     }
 }
-
-/// An empty slot of the index.
-const EMPTY: u32 = u32::MAX;
 
 /// Distinct words in row order. It costs their bytes and 16 to 24 more for each.
 ///
@@ -169,7 +170,7 @@ impl Vocabulary {
         Some(WordId(self.index[slot])).filter(|id| id.row() < self.len())
     }
 
-    /// The word that a term names, with no folding.
+    /// The word that a term names, with no folding: as typed, as stored, as shown, or as `#` and a token's id.
     pub fn find_exact(&self, term: &Term) -> Option<WordId> {
         let spelt = |text: &str| {
             let stored = |bytes: &[u8]| self.get(&self.scheme.encode(bytes));
@@ -180,6 +181,11 @@ impl Vocabulary {
             .flatten()
             .or_else(|| spelt(&term.text))
             .or_else(|| self.get(&text::to_bytes(&term.text)))
+            .or_else(|| term.text.contains(['\\', '␣', '◌']).then(|| spelt(&text::unshow(&term.text))).flatten())
+            .or_else(|| {
+                let id = term.text.strip_prefix('#').filter(|_| self.scheme.is_tokenizer())?.parse().ok()?;
+                Some(WordId(id)).filter(|id| id.row() < self.len())
+            })
     }
 
     /// The earliest word that differs from `text` at most in letter case, Unicode form, or space against
@@ -225,81 +231,6 @@ impl<W: AsRef<[u8]>> FromIterator<W> for Vocabulary {
     }
 }
 
-/// A vocabulary that is still growing.
-#[derive(Clone)]
-pub struct VocabularyBuilder {
-    arena: Vec<u8>,
-    ends: Vec<u64>,
-    index: Vec<u32>,
-}
-
-impl Default for VocabularyBuilder {
-    fn default() -> Self {
-        Self { arena: Vec::new(), ends: Vec::new(), index: vec![EMPTY; 8] }
-    }
-}
-
-impl VocabularyBuilder {
-    /// Adds a word unless it is there already. Gives its id, and whether it is new.
-    pub fn insert(&mut self, word: &[u8]) -> (WordId, bool) {
-        if 2 * self.ends.len() >= self.index.len() {
-            self.index = vec![EMPTY; 2 * self.index.len()];
-            for id in 0..self.ends.len() as u32 {
-                let slot = slots(self.bytes(WordId(id)), self.index.len()).find(|&slot| self.index[slot] == EMPTY);
-                self.index[slot.unwrap_or_default()] = id;
-            }
-        }
-        // The index is never more than half full, so there is always a slot.
-        let slot = slot_of(word, &self.index, |id| self.bytes(id)).unwrap_or_default();
-        let new = self.index[slot] == EMPTY;
-        if new {
-            self.index[slot] = self.ends.len() as u32;
-            self.arena.extend_from_slice(word);
-            self.ends.push(self.arena.len() as u64);
-        }
-        (WordId(self.index[slot]), new)
-    }
-
-    /// A word added earlier.
-    pub fn bytes(&self, id: WordId) -> &[u8] {
-        word_in(&self.arena, &self.ends, id)
-    }
-
-    /// The number of words so far.
-    pub fn len(&self) -> usize {
-        self.ends.len()
-    }
-
-    /// Whether there are no words yet.
-    pub fn is_empty(&self) -> bool {
-        self.ends.is_empty()
-    }
-
-    /// The finished vocabulary.
-    pub fn finish(self) -> Vocabulary {
-        Vocabulary::assemble(self.arena.into(), self.ends.into(), self.index.into())
-    }
-}
-
-fn word_in<'a>(arena: &'a [u8], ends: &[u64], id: WordId) -> &'a [u8] {
-    let start = id.row().checked_sub(1).map_or(Some(&0), |before| ends.get(before));
-    start.zip(ends.get(id.row())).and_then(|(&start, &end)| arena.get(start as usize..end as usize)).unwrap_or(&[])
-}
-
-/// The slots to try for a word, in order. The hash is part of the file format.
-fn slots(word: &[u8], count: usize) -> impl Iterator<Item = usize> + use<> {
-    let hash = word
-        .iter()
-        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0000_0100_0000_01b3));
-    let first = (hash ^ (hash >> 32)) as usize;
-    (0..count).map(move |step| first.wrapping_add(step) & (count - 1))
-}
-
-/// The slot that holds a word, or the empty one where it belongs.
-fn slot_of<'a>(word: &[u8], index: &[u32], bytes: impl Fn(WordId) -> &'a [u8]) -> Option<usize> {
-    slots(word, index.len()).find(|&slot| index[slot] == EMPTY || bytes(WordId(index[slot])) == word)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -328,5 +259,6 @@ mod tests {
         let labels: Vec<_> = words.ids().map(|id| words.label(id)).collect();
         assert_eq!(labels.iter().map(|label| &label.shown).collect::<Vec<_>>(), ["cat", "␣cat", "\\xc3", "␣"]);
         assert!(words.ids().zip(&labels).all(|(id, label)| words.find(&label.term) == Some(id)));
+        assert_eq!(["␣cat", "#2", "#4"].map(|text| words.find(&text.into())), [Some(WordId(1)), Some(WordId(2)), None]);
     }
 }
