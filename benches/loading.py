@@ -17,6 +17,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import explorer
 import harness
 from harness import Run, duration, megabytes
 
@@ -110,12 +111,14 @@ class Bench:
             ".firth, `search`": [native, "search", word[:4]],
         }
         runs = {name: self.timed([self.firth, *command]) for name, command in commands.items()}
+        figures = [(name, run.seconds, megabytes(run.peak_bytes)) for name, run in runs.items()]
+        terminal = explorer.Terminal([self.firth, native])
+        figures.append(("the explorer's first screen, with neighbours", terminal.until("nearest"), ""))
+        figures.append(("the slowest of 30 keystrokes in Search", max(explorer.keystrokes(terminal)), ""))
+        terminal.hang_up()
         binary.unlink()
         native.unlink()
-        return [
-            (f"{rows:,} rows: {name}", duration(run.seconds), "", "", megabytes(run.peak_bytes), "")
-            for name, run in runs.items()
-        ]
+        return [(f"{rows:,} rows: {name}", duration(seconds), "", "", peak, "") for name, seconds, peak in figures]
 
 
 def neighbours_in(answer: str) -> list[tuple[str, float]]:

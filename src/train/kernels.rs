@@ -32,27 +32,46 @@ pub(super) fn add<S: Simd>(simd: S, scale: f32, from: Row<S::f32s>, to: Row<S::f
     }
 }
 
+/// How many registers of a row are worked on together, so that finding the row costs little for each.
+const BLOCK: usize = 4;
+
 /// Sets `to` to the mean of some rows, of which there is at least one.
 #[inline(always)]
 pub(super) fn mean<S: Simd>(simd: S, rows: &[Row<S::f32s>], to: Row<S::f32s>) {
-    let share = simd.splat_f32s(1.0 / rows.len() as f32);
-    for (at, to) in to.iter().enumerate() {
-        let mut sum = rows[0][at].get();
-        for row in &rows[1..] {
-            sum = simd.add_f32s(sum, row[at].get());
+    let blocks = to.len() / BLOCK;
+    for block in 0..blocks {
+        mean_of_block::<S, BLOCK>(simd, rows, to, block * BLOCK);
+    }
+    for at in blocks * BLOCK..to.len() {
+        mean_of_block::<S, 1>(simd, rows, to, at);
+    }
+}
+
+#[inline(always)]
+fn mean_of_block<S: Simd, const N: usize>(simd: S, rows: &[Row<S::f32s>], to: Row<S::f32s>, start: usize) {
+    let (share, mut sums) = (simd.splat_f32s(1.0 / rows.len() as f32), [simd.splat_f32s(0.0); N]);
+    for row in rows {
+        let row = &row[start..][..N];
+        for at in 0..N {
+            sums[at] = simd.add_f32s(sums[at], row[at].get());
         }
+    }
+    for (to, sum) in to[start..][..N].iter().zip(sums) {
         to.set(simd.mul_f32s(sum, share));
     }
 }
 
-/// Moves each of some rows as far as their mean has moved, from `before` to `after`. As in word2vec and fastText,
-/// each takes the whole step, not its share, so the mean keeps pace however many rows make it.
+/// Moves each of some rows as far as their mean has moved, from `before` to `after`, and leaves that step in
+/// `after`. As in word2vec and fastText, each takes the whole step, not its share, so the mean keeps pace however
+/// many rows make it.
 #[inline(always)]
 pub(super) fn follow<S: Simd>(simd: S, rows: &[Row<S::f32s>], before: Row<S::f32s>, after: Row<S::f32s>) {
-    for (at, (before, after)) in before.iter().zip(after).enumerate() {
-        let step = simd.sub_f32s(after.get(), before.get());
-        for row in rows {
-            row[at].set(simd.add_f32s(row[at].get(), step));
+    for (before, after) in before.iter().zip(after) {
+        after.set(simd.sub_f32s(after.get(), before.get()));
+    }
+    for row in rows {
+        for (value, step) in row.iter().zip(after) {
+            value.set(simd.add_f32s(value.get(), step.get()));
         }
     }
 }
@@ -157,6 +176,23 @@ impl Contrast {
             }
         }
 
+        // With one input, as in CBOW, its errors stay in registers and each output is read once.
+        if let [input] = inputs {
+            let mut errors = [zero; N];
+            for (splat, &error) in errors.iter_mut().zip(&self.errors) {
+                *splat = simd.splat_f32s(error);
+            }
+            for (at, cell) in input[..width].iter().enumerate() {
+                let (value, mut moved) = (cell.get(), [cell.get(), zero]);
+                for output in 0..N {
+                    let before = outputs[output][at].get();
+                    moved[output % 2] = simd.mul_add_e_f32s(errors[output], before, moved[output % 2]);
+                    outputs[output][at].set(simd.mul_add_e_f32s(errors[output], value, before));
+                }
+                cell.set(simd.add_f32s(moved[0], moved[1]));
+            }
+            return;
+        }
         let errors: [_; N] = array::from_fn(|output| &self.errors[output * count..][..count]);
         for at in 0..width {
             let (mut before, mut moves) = ([zero; N], [zero; N]);

@@ -27,6 +27,8 @@ pub(super) struct SharedRows {
     map: MmapMut,
     start: *mut f32,
     rows: usize,
+    /// How many numbers of a row are in use, and how many there are.
+    used: usize,
     stride: usize,
 }
 
@@ -48,20 +50,20 @@ impl SharedRows {
         // Rows are visited at random, so small pages would miss the TLB at almost every one. It is only advice.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
-        Ok(Self { start: map.as_mut_ptr().cast(), map, rows, stride })
+        Ok(Self { start: map.as_mut_ptr().cast(), map, rows, used: width, stride })
     }
 
     pub fn len(&self) -> usize {
         self.rows
     }
 
-    /// How many `V`s make a row.
+    /// How many `V`s hold a row's numbers.
     #[inline(always)]
     pub fn width<V>(&self) -> usize {
-        self.stride / (size_of::<V>() / 4)
+        self.used.div_ceil(size_of::<V>() / 4)
     }
 
-    /// A row with its padding. `V` is `f32` or a register of them.
+    /// A row, with padding to fill its last `V`, which is `f32` or a register of them.
     #[inline(always)]
     pub fn row<V: Pod>(&self, row: usize) -> Row<'_, V> {
         assert!(row < self.rows && (4 * LINE).is_multiple_of(size_of::<V>()));
@@ -70,14 +72,15 @@ impl SharedRows {
         unsafe { std::slice::from_raw_parts(self.start.add(row * self.stride).cast(), self.width::<V>()) }
     }
 
-    /// Asks for a row to be brought into the cache, some steps before it is needed.
+    /// Asks for a row to be brought into the cache, some steps before it is needed. It is fetched for writing, or
+    /// the store would have to wait for other cores to give up their copies.
     #[inline(always)]
     pub fn prefetch(&self, row: usize) {
         for line in self.row::<[f32; LINE]>(row) {
             #[cfg(target_arch = "x86_64")]
-            // SAFETY: every x86-64 processor has SSE, and a prefetch neither faults nor changes anything.
+            // SAFETY: a prefetch neither faults nor changes anything, and processors without this one ignore it.
             unsafe {
-                std::arch::x86_64::_mm_prefetch(line.as_ptr().cast(), std::arch::x86_64::_MM_HINT_T0);
+                std::arch::asm!("prefetchw [{}]", in(reg) line.as_ptr(), options(nostack, readonly, preserves_flags));
             }
             #[cfg(not(target_arch = "x86_64"))]
             std::hint::black_box(line.get()[0]);

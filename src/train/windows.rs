@@ -26,7 +26,7 @@ pub(super) const PIECE: u64 = 512;
 /// How many places ahead rows are fetched into the cache.
 const AHEAD: usize = 2;
 /// The loss is measured on only the first so many pairs of a piece, since its logarithms cost more than the step.
-const MEASURED: usize = 64;
+const MEASURED: usize = 24;
 
 pub(super) struct Windows<'a> {
     corpus: &'a Corpus,

@@ -118,7 +118,12 @@ impl Runner {
             Lane::Detail => drop(self.detail.send(Box::new(work))),
             Lane::Long => {
                 self.long.retain(|thread| !thread.is_finished());
-                self.long.push(thread::spawn(work));
+                self.long.push(thread::spawn(|| {
+                    // Keys come before training. Only on Linux is this the thread's own, and its children's.
+                    #[cfg(target_os = "linux")]
+                    let _ = rustix::process::nice(10);
+                    work();
+                }));
             }
         }
         Ticket { id, lane, progress: None, job }
