@@ -125,13 +125,20 @@ impl View for WeatView {
         let inner = screen.panel(panel, &format!("{} ◂ ▸ {}", names[ends[0]], names[ends[1]]));
         screen.caption(panel, &options::caption(&answer.space, None));
         let largest = largest(parts.iter().map(|part| part.association));
-        widgets::list_with_both_ends(screen, inner, &mut self.cursor, parts.len(), |screen, row, is_selected| {
+        let row = |screen: &Screen, row: usize, is_selected| {
             let (part, width) = (parts[row], usize::from(inner.width).saturating_sub(1));
             let mut line =
                 bar_row(screen, &answer.space.words().label(part.id), is_selected, [part.association, largest], width);
             line.spans.insert(0, Span::styled(SETS[part.set], screen.theme.ink(Ink::Series(2 + part.set))));
             line
-        });
+        };
+        // The test sets X against Y, so both stay in sight for as long as the cursor is among them.
+        let targets = parts.iter().filter(|part| part.set < 2).count();
+        if targets > inner.height.into() && self.cursor.at(parts.len()) < targets {
+            widgets::list_with_both_ends(screen, inner, &mut self.cursor, targets, row);
+        } else {
+            widgets::list(screen, inner, &mut self.cursor, parts.len(), row);
+        }
         if let Some(area) = detail {
             draw_result(screen, area, answer, self.cursor.at(parts.len()));
         }
