@@ -204,6 +204,16 @@ impl Vocabulary {
             .or_else(|| self.find_folded(&term.text))
     }
 
+    /// The same with no waiting, for a keystroke: until a large vocabulary's variants are indexed, only the exact word.
+    pub fn find_at_once(&self, term: &Term) -> Option<WordId> {
+        const INDEXED_AT_ONCE: usize = 50_000;
+        if self.folded.get().is_some() || self.len() <= INDEXED_AT_ONCE {
+            self.find(term)
+        } else {
+            self.find_exact(term)
+        }
+    }
+
     /// Each word's sketch. They cost 8 bytes a word from the first call on.
     pub fn sketches(&self) -> &[Sketch] {
         self.sketches.get_or_init(|| self.ids().map(|id| Sketch::of(&self.text(id))).collect())

@@ -134,7 +134,7 @@ impl Field {
     pub fn offer_word(&mut self, model: &Model) {
         let last = self.text().rsplit(|c: char| c.is_whitespace() || ",:+*(".contains(c)).next().unwrap_or_default();
         let (last, is_in_quotes) = (Term::bare(last), self.text().matches('"').count() % 2 == 1);
-        let is_whole = model.subwords.is_some() || model.words.find(&last).is_some();
+        let is_whole = model.subwords.is_some() || model.words.find_at_once(&last).is_some();
         self.offer(
             (!last.text.is_empty() && !is_in_quotes).then(|| search::completion(&model.words, &last.text)).flatten(),
         );
