@@ -12,8 +12,9 @@ use crate::text;
 
 /// A word's row: the exact one, or else a variant, with a note.
 pub fn find(words: &Vocabulary, term: &Term, job: &Job) -> Option<WordId> {
-    let id = words.find(term)?;
-    if words.find_exact(term).is_none() {
+    let exact = words.find_exact(term);
+    let id = exact.or_else(|| words.find(term))?;
+    if exact.is_none() {
         job.note(format!("took {} for {}", words.label(id).shown, text::show(&term.text)));
     }
     note_stored_twin(words, term, id, job);

@@ -3,12 +3,11 @@
 use clap::Args;
 use serde::Serialize;
 
-use super::args::{Filter, Models, SpaceArgs};
+use super::args::{Audited, Filter, Models, SpaceArgs};
 use super::bias::Bias;
 use super::trend::Line;
 use super::{Context, Run};
 use crate::analysis::comparison::trend::Trend;
-use crate::analysis::list::List;
 use crate::error::Result;
 use crate::math::stats;
 use crate::report::Value;
@@ -20,12 +19,10 @@ use crate::text;
     after_help = "Examples:\n  firth decades/ bias-trend\n  firth sample:union bias-trend --pairs war:peace --words army,navy,forces,military"
 )]
 pub struct BiasTrend {
-    /// The pairs that make the direction; their first words are its positive end
-    #[arg(long, value_name = "LIST", default_value = "list:gender")]
-    pub pairs: List,
-    /// The words to project
-    #[arg(long, value_name = "LIST", default_value = "list:occupations")]
-    pub words: List,
+    /// The direction and the words.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub audited: Audited,
     /// Which models.
     #[command(flatten)]
     #[serde(flatten)]
@@ -39,10 +36,10 @@ pub struct BiasTrend {
 impl BiasTrend {
     /// The trend of what a `bias` query shows in one model, unless it picks its words from that model.
     pub fn of(query: &Bias) -> Option<Self> {
-        let (pairs, words, space) = (query.pairs.clone(), query.words.clone(), query.space.clone());
+        let (audited, space) =
+            (Audited { pairs: query.pairs.clone(), words: query.words.clone() }, query.space.clone());
         (!query.extremes && query.filter == Filter::default()).then_some(Self {
-            pairs,
-            words,
+            audited,
             models: Models::default(),
             space,
         })
@@ -54,7 +51,8 @@ impl Run for BiasTrend {
 
     fn run(&self, cx: &Context) -> Result<Line> {
         let (members, job) = (self.models.members(&self.space, cx)?, &cx.job);
-        let (trend, directions) = Trend::of_bias(&members, &self.pairs.pairs(job)?, &self.words.words(job)?, job)?;
+        let (trend, directions) =
+            Trend::of_bias(&members, &self.audited.pairs.pairs(job)?, &self.audited.words.words(job)?, job)?;
         let [positive, negative] = directions[directions.len() - 1].poles();
         let direct_bias = |model: usize| -> Value {
             stats::mean(&trend.words.iter().map(|(_, leans)| leans[model].abs()).collect::<Vec<_>>()).into()
@@ -77,8 +75,8 @@ impl Run for BiasTrend {
         };
         let basis = format!("{} · {}", named(&words, "word"), named(&pairs, "pair"));
         trend.caution.iter().for_each(|caution| job.note(caution));
-        let what = self.words.name().unwrap_or("words".into());
-        let title = format!("{} from {} (below 0) to {} (above)", text::escape(&what), negative.shown, positive.shown);
+        let what = self.audited.words.title();
+        let title = format!("{what} from {} (below 0) to {} (above)", negative.shown, positive.shown);
         Ok(Line { title, basis, measure: "mean_projection", word_measure: None, members, trend, columns, summary })
     }
 

@@ -140,10 +140,12 @@ impl App {
         self.recall_unsaved();
         let entries = self.session.workspace.entries();
         let unsaved: Vec<_> = (0..entries.len()).filter(|&place| self.needs_saving(&entries[place])).collect();
-        match Some(unsaved).filter(|unsaved| !unsaved.is_empty()) {
-            Some(unsaved) => self.overlay = Some(Overlay::Question(Question::QuitUnsaved(unsaved))),
-            None if self.has_work() => self.overlay = Some(Overlay::Question(Question::QuitWorking)),
-            None => self.errands.push(Errand::Exit(0)),
+        if !unsaved.is_empty() {
+            self.overlay = Some(Overlay::Question(Question::QuitUnsaved(unsaved)));
+        } else if self.has_work() {
+            self.overlay = Some(Overlay::Question(Question::QuitWorking));
+        } else {
+            self.errands.push(Errand::Exit(0));
         }
     }
 
