@@ -76,7 +76,7 @@ impl Run for BiasTrend {
         let basis = format!("{} · {}", named(&words, "word"), named(&pairs, "pair"));
         trend.caution.iter().for_each(|caution| job.note(caution));
         let what = self.audited.words.title();
-        let title = format!("{what} from {} (below 0) to {} (above)", negative.shown, positive.shown);
+        let title = format!("{what}: {} (-) to {} (+)", negative.shown, positive.shown);
         Ok(Line { title, basis, measure: "mean_projection", word_measure: None, members, trend, columns, summary })
     }
 

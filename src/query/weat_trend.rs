@@ -51,7 +51,7 @@ impl Run for WeatTrend {
         ];
         let columns = vec![("p_value", tests.iter().map(|test| test.p_value().into()).collect())];
         let [x, y, a, b] = names;
-        let title = format!("WEAT: {x} and {y}, with {a} and {b}");
+        let title = format!("WEAT: {x}/{y} by {a}/{b}");
         Ok(Line {
             title,
             basis,
