@@ -30,6 +30,8 @@ pub enum Precision {
     Unchanged,
     /// 16: half the size of f32, with about three decimal digits.
     Half,
+    /// 8: a quarter of the size of f32, with cosines to about three decimal digits.
+    Int8,
 }
 
 /// A place where a model is going to be saved, checked before the work of making the model begins.
@@ -60,8 +62,8 @@ impl Destination {
 
     /// This destination with another precision, which only the native format has.
     pub fn with_precision(self, precision: Precision) -> Result<Self> {
-        if precision == Precision::Half && self.format != Format::Native {
-            return Err(Error::new("only a .firth file is written in half precision").at(self.path().display()));
+        if precision != Precision::Unchanged && self.format != Format::Native {
+            return Err(Error::new("only a .firth file is written in 16 or 8 bits").at(self.path().display()));
         }
         Ok(Self { precision, ..self })
     }

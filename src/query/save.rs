@@ -25,11 +25,18 @@ pub struct Save {
     /// Store a .firth file's vectors in 16 bits: half the size, to about three digits
     #[arg(long)]
     pub half: bool,
+    /// Store a .firth file's vectors in 8 bits: a quarter of the size, with cosines to about three digits
+    #[arg(long, conflicts_with = "half")]
+    pub int8: bool,
 }
 
 impl Save {
     fn destination(&self, cx: &Context) -> Result<Destination> {
-        let precision = if self.half { Precision::Half } else { Precision::Unchanged };
+        let precision = match (self.half, self.int8) {
+            (true, _) => Precision::Half,
+            (_, true) => Precision::Int8,
+            _ => Precision::Unchanged,
+        };
         Destination::new(&self.file, self.write_as, cx.force)?.with_precision(precision)
     }
 }

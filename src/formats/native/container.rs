@@ -17,8 +17,8 @@ use crate::job::Job;
 /// Like PNG's, it is not text and shows whether line ends were converted.
 pub(in crate::formats) const MAGIC: &[u8; 8] = b"\x89FIRTH\r\n";
 
-/// New parts are new sections, which older readers skip, so this stays as it is.
-const VERSION: u32 = 1;
+/// What is written. Every earlier version is read too.
+const VERSION: u32 = 2;
 
 /// Sections start at multiples of this.
 const ALIGNMENT: usize = 64;
@@ -126,9 +126,9 @@ impl Container {
         }
         let (header, rest) = file.split_at_checked(size_of::<Header>()).ok_or_else(cut_short)?;
         let header: Header = bytemuck::pod_read_unaligned(header);
-        if header.version != VERSION {
+        if !(1..=VERSION).contains(&header.version) {
             return Err(Error::new(format!(
-                "the file is in version {} of the format, and this firth reads version {VERSION}",
+                "the file is in version {} of the format, and this firth reads up to version {VERSION}",
                 header.version
             ))
             .hint("install a newer firth"));
