@@ -158,7 +158,7 @@ impl View for ModelView {
         Ok(Reply::Type(match action {
             Action::Words => {
                 let finding = description.and_then(|description| self.finding(description));
-                return Ok(Reply::show(Info { check: finding.map(|finding| finding.check) }));
+                return Ok(Reply::show(Info { check: finding.map(|finding| finding.check), ..Info::default() }));
             }
             Action::Scores => return Ok(Reply::show(Evaluate::default())),
             Action::Centre => return Ok(Reply::show(Centre::default())),
