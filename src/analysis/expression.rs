@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
-use crate::model::{Term, Vocabulary};
+use crate::model::{Term, Vocabulary, WordId};
 
 /// How deeply brackets may nest.
 pub const MAX_DEPTH: usize = 64;
@@ -24,11 +24,20 @@ impl Expression {
     /// Reads an expression meant for a vocabulary. Text that is itself one of its words, such as `c++` or
     /// `new york`, is that word and needs no quotes.
     pub fn read(text: &str, words: &Vocabulary) -> Result<Self> {
+        Self::read_by(text, words, Vocabulary::find)
+    }
+
+    /// The same for a keystroke, which [waits for no index](Vocabulary::find_at_once).
+    pub fn read_at_once(text: &str, words: &Vocabulary) -> Result<Self> {
+        Self::read_by(text, words, Vocabulary::find_at_once)
+    }
+
+    fn read_by(text: &str, words: &Vocabulary, find: fn(&Vocabulary, &Term) -> Option<WordId>) -> Result<Self> {
         let whole = Term::from(text.trim());
         if words.find_exact(&whole).is_some() {
             return Ok(whole.into());
         }
-        text.parse().or_else(|error| words.find(&whole).map(|_| whole.into()).ok_or(error))
+        text.parse().or_else(|error| find(words, &whole).map(|_| whole.into()).ok_or(error))
     }
 
     /// Reads an option's value. On a typed line one with spaces needs quotes, so here they may hold a whole sum.

@@ -66,6 +66,21 @@ impl List {
         }
     }
 
+    /// Whether reading it means reading a file.
+    pub fn is_file(&self) -> bool {
+        matches!(self, Self::File(_))
+    }
+
+    /// The list's words, or `None` if they are in a file.
+    pub fn words_in_memory(&self) -> Option<Vec<Term>> {
+        (!self.is_file()).then(|| self.words(&Job::default()).unwrap_or_default())
+    }
+
+    /// The list's pairs, or `None` if they are in a file. A list of single words has none.
+    pub fn pairs_in_memory(&self) -> Option<Vec<Pair>> {
+        (!self.is_file()).then(|| self.pairs(&Job::default()).unwrap_or_default())
+    }
+
     /// The list's pairs.
     pub fn pairs(&self, job: &Job) -> Result<Vec<Pair>> {
         match self {

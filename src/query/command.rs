@@ -1,13 +1,12 @@
 //! What the `:` line and a lesson's steps take: any query, or a command that steers the explorer.
 
-use std::any::TypeId;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::args::Reading;
-use super::{Effects, Query, words};
+use super::{Effects, Query, paths, words};
 use crate::analysis::list::List;
 use crate::error::{Error, Result};
 use crate::model::Term;
@@ -135,37 +134,11 @@ impl Line {
     /// Reads a line whose files are looked for in `folder` first. No shell has been over it, so paths have their
     /// quotes and `~` dealt with here.
     pub fn parse_in(line: &str, folder: &Path) -> Result<Self> {
-        let folder = folder.to_owned();
-        let locate = move |path: PathBuf| {
-            let path = Some(folder.join(&path)).filter(|there| there.exists()).unwrap_or(path);
-            // These would take the explorer's keys, or never end.
-            let is_stream = path == Path::new("-") || path.metadata().is_ok_and(|is| !is.is_file() && !is.is_dir());
-            if is_stream { Err(Error::new("only the shell can read a pipe or a device")) } else { Ok(path) }
-        };
-        let for_line = |arg: clap::Arg| {
-            let (kind, locate) = (arg.get_value_parser().type_id(), locate.clone());
-            if kind == TypeId::of::<PathBuf>() {
-                arg.value_parser(move |text: &str| locate(path(text)))
-            } else if kind == TypeId::of::<List>() {
-                arg.value_parser(move |text: &str| match text.parse() {
-                    Ok(List::File(_)) => locate(path(&text[1..])).map(List::File),
-                    other => other,
-                })
-            } else {
-                arg
-            }
-        };
-        let grammar = Self::command().mut_subcommands(|command| command.mut_args(for_line));
+        let grammar = Self::command().mut_subcommands(|command| command.mut_args(|arg| paths::typed_in(arg, folder)));
         let parsed =
             grammar.try_get_matches_from(words::split(line)).and_then(|matches| Self::from_arg_matches(&matches));
         parsed.map_err(|error| usage_error(&error))
     }
-}
-
-/// A path as typed on a line: perhaps in double quotes, perhaps under `~`.
-pub fn path(typed: &str) -> PathBuf {
-    let text = Term::from(typed).text;
-    text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest))).unwrap_or_else(|| text.into())
 }
 
 impl FromStr for Line {

@@ -37,6 +37,7 @@ pub mod norm_distance;
 pub mod odd;
 pub mod open;
 pub mod path;
+pub mod paths;
 pub mod periods;
 pub mod save;
 pub mod search;

@@ -21,6 +21,8 @@ pub enum Event {
     Suspend,
     /// The process goes on after a stop, with the terminal in an unknown state.
     Continued,
+    /// A model's variant spellings have been indexed, so more words may be known.
+    Indexed,
     /// The app's deadline has passed.
     Timeout,
 }

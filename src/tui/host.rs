@@ -11,7 +11,7 @@ use super::session::Session;
 use super::view::{Reply, Shown, View};
 use super::widgets::{self, Field};
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::{Model, Term};
+use crate::model::{Model, Term, Vocabulary, WordId};
 use crate::plot::Plot;
 use crate::query::{Effects, Outcome, Query};
 use crate::workspace::{Entry, Workspace};
@@ -104,7 +104,13 @@ pub trait Hosted {
     fn press(&mut self, key: &str, session: &mut Session) -> Option<Result<Reply>>;
     /// Passes on the text that the last key asked for.
     fn accept(&mut self, text: &str, session: &mut Session) -> Result<Reply>;
+    /// Notes the job that is looking up the words that the last key asked for.
+    fn expect_words(&mut self, id: TicketId);
+    /// Passes on the words that a job has looked up, if they are for this view.
+    fn take_words(&mut self, id: TicketId, vocabulary: &Arc<Vocabulary>, words: &[WordId]);
     fn step(&mut self, step: Step);
+    /// Moves the cursor to the first item for a word, and then across to a column, counted from 1.
+    fn select(&mut self, word: &Term, column: u16) -> Result<()>;
     fn selected(&self) -> Option<Term>;
     fn field(&mut self) -> Option<&mut Field>;
     fn typed(&mut self);
@@ -121,6 +127,8 @@ pub struct Host<V: View> {
     go: Option<bool>,
     /// The action that is waiting for text.
     asking: Option<V::Action>,
+    /// The jobs that are looking up words, each with the action that they are for.
+    expected: Vec<(TicketId, V::Action)>,
     seen: Seen,
     in_sight: bool,
 }
@@ -137,7 +145,7 @@ impl<V: View> Host<V> {
     /// Hosts a view that knows nothing of the session yet.
     pub fn new(view: V) -> Self {
         let (main, detail, seen) = Default::default();
-        Self { view, main, detail, go: None, asking: None, seen, in_sight: false }
+        Self { view, main, detail, go: None, asking: None, expected: Vec::new(), seen, in_sight: false }
     }
 
     /// Hosts a view that was opened on a query, which the session as it stands must not override.
@@ -263,6 +271,29 @@ impl<V: View> Hosted for Host<V> {
 
     fn step(&mut self, step: Step) {
         usable(&self.main).into_iter().for_each(|answer| self.view.step(step, answer));
+    }
+
+    fn expect_words(&mut self, id: TicketId) {
+        self.expected.extend(self.asking.map(|action| (id, action)));
+    }
+
+    fn take_words(&mut self, id: TicketId, vocabulary: &Arc<Vocabulary>, words: &[WordId]) {
+        let expected = self.expected.extract_if(.., |(job, _)| *job == id).next();
+        if let (Some((_, action)), Some(answer)) = (expected, usable(&self.main)) {
+            self.view.take_words(action, vocabulary, words, answer);
+        }
+    }
+
+    fn select(&mut self, word: &Term, column: u16) -> Result<()> {
+        let answer = usable(&self.main).filter(|answer| self.view.select(word, answer));
+        let answer = answer.ok_or_else(|| Error::new(format!("`{}` is not on screen", word.text)))?;
+        if column > 1 && self.view.plot(answer).is_some_and(|plot| plot.window.is_some()) {
+            return Err(Error::new("a scatter plot has no columns").hint("leave out --column"));
+        }
+        for _ in 1..column {
+            self.view.step(Step::Right, answer);
+        }
+        Ok(())
     }
 
     fn selected(&self) -> Option<Term> {

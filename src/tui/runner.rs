@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use super::events::Event;
 use crate::error::{Error, Result};
 use crate::job::{Job, Progress};
+use crate::model::Vocabulary;
 use crate::query::{Answer, Context, Outcome};
 use crate::workspace::Workspace;
 
@@ -127,6 +128,16 @@ impl Runner {
             }
         }
         Ticket { id, lane, progress: None, job }
+    }
+
+    /// Builds a vocabulary's indexes for searching and for variants, so that no keystroke waits for them.
+    pub fn index(&self, words: Arc<Vocabulary>) {
+        let events = self.events.clone();
+        thread::spawn(move || {
+            words.sketches();
+            words.find_folded("");
+            events.send(Event::Indexed).ok();
+        });
     }
 
     /// Gives cancelled long jobs a moment to remove their unfinished files.

@@ -34,9 +34,9 @@ impl Session {
         self.workspace.current().ok().map(|entry| &entry.model)
     }
 
-    /// A word's row in the current model.
+    /// A word's row in the current model. It never waits: a huge model's variant spellings count once they are indexed.
     pub fn find(&self, term: &Term) -> Option<WordId> {
-        self.model()?.words.find(term)
+        self.model()?.words.find_at_once(term)
     }
 
     /// Whether the current model has a row for a word, or can compose one.

@@ -1,4 +1,7 @@
-//! What a pane shows at one time: a view edits a query and draws its answer. It never sees a thread.
+//! What a pane shows at one time: a view edits a query and draws its answer. It never sees a thread,
+//! and never reads a file.
+
+use std::sync::Arc;
 
 use ratatui::layout::Rect;
 
@@ -6,10 +9,15 @@ use super::keys::{Binding, Step};
 use super::screen::Screen;
 use super::session::Session;
 use super::widgets::Field;
+use crate::analysis::list::List;
 use crate::error::Result;
-use crate::model::Term;
+use crate::model::{Term, Vocabulary, WordId};
 use crate::plot::Plot;
 use crate::query::{Answer, Query};
+use crate::text;
+
+/// How many items are stepped through to find a word, in a view that has no quicker way.
+const MAX_SEARCHED: usize = 2000;
 
 /// A screen for one kind of answer.
 ///
@@ -44,6 +52,18 @@ pub trait View: Sized + 'static {
         None
     }
 
+    /// Moves its cursor to the first item for a word, and gives whether there is one.
+    fn select(&mut self, word: &Term, answer: &Self::Answer) -> bool {
+        for item in 0..MAX_SEARCHED {
+            self.step(Step::To(item), answer);
+            if self.selected(answer).is_some_and(|selected| text::fold(&selected.text) == text::fold(&word.text)) {
+                return true;
+            }
+        }
+        self.step(Step::First, answer);
+        false
+    }
+
     /// A second query, about the selected row, whose answer [`Screen::detail`] gives.
     fn detail(&self, _: &Self::Answer, _: &Session) -> Option<Query> {
         None
@@ -58,6 +78,9 @@ pub trait View: Sized + 'static {
     fn accept(&mut self, _: Self::Action, _text: &str, _: Option<&Self::Answer>, _: &mut Session) -> Result<Reply> {
         Ok(Reply::Done)
     }
+
+    /// Takes the rows that were found in a vocabulary after this action replied with [`Reply::LookUp`].
+    fn take_words(&mut self, _: Self::Action, _: &Arc<Vocabulary>, _: &[WordId], _: &Self::Answer) {}
 
     /// Whether a key does anything just now. If not, it is left out of the footer and does not act.
     fn offers(&self, _: Self::Action, _: Option<&Self::Answer>, _: &Session) -> bool {
@@ -121,6 +144,8 @@ pub enum Reply {
     Type(String),
     /// Ask for a line, starting from some text, and [`accept`](View::accept) it.
     Ask { prompt: &'static str, text: String },
+    /// Read a list and find its words on another thread, for [`take_words`](View::take_words).
+    LookUp { list: List, vocabulary: Arc<Vocabulary> },
     /// Offer a menu of values, each with a remark, and [`accept`](View::accept) one.
     Choose { title: &'static str, items: Vec<(String, String)> },
 }

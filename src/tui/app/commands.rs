@@ -6,9 +6,7 @@ use super::question::Question;
 use super::tasks::{Author, Pending};
 use super::{App, Errand};
 use crate::error::{Error, ErrorKind, Result};
-use crate::job::Job;
 use crate::lesson::journal::Record;
-use crate::model::Term;
 use crate::query::command::{Command, Line, Open};
 use crate::query::export::Export;
 use crate::query::save::Save;
@@ -16,12 +14,9 @@ use crate::query::{Effects, Outcome, Query};
 use crate::report::{Format, Printer};
 use crate::text;
 use crate::tui::clipboard;
-use crate::tui::keys::Step;
 use crate::tui::view::Reply;
 use crate::workspace::{Entry, Workspace, samples};
 
-/// How many rows or cells `select` looks through.
-const MAX_SELECTABLE: usize = 2000;
 /// The last item of the menu of models.
 pub(super) const OPEN_A_FILE: &str = "open a file…";
 
@@ -45,12 +40,9 @@ impl App {
             }
             Command::Close => self.close(),
             Command::Focus { word } => self.session.follow(word),
-            Command::Mark { words } => {
-                self.session.marked = words.map(|list| list.words(&Job::default())).transpose()?.unwrap_or_default();
-                // As if it came into sight anew, so that the view takes the marks.
-                self.deck.shown_mut().hide();
-            }
-            Command::Select { word, column } => self.select(&word, column)?,
+            Command::Mark { words: Some(list) } => self.mark_list(list),
+            Command::Mark { words: None } => self.mark(Vec::new()),
+            Command::Select { word, column } => self.deck.shown_mut().select(&word, column)?,
             Command::Lesson(lesson) => self.run_lesson_command(lesson)?,
             Command::Record { file } => {
                 let record = Record(self.journal.clone(), file);
@@ -90,6 +82,7 @@ impl App {
             Reply::Open(model) => self.open_or_switch(&Open { models: vec![model], ..Open::default() }),
             Reply::Type(text) => self.overlay = Some(Overlay::Prompt(Prompt::command(&text))),
             Reply::Ask { prompt, text } => self.overlay = Some(Overlay::Prompt(Prompt::for_view(prompt, &text))),
+            Reply::LookUp { list, vocabulary } => self.look_up(list, vocabulary),
             Reply::Choose { title, items } => {
                 self.overlay = Some(Overlay::Menu(Menu::new(title, items, Purpose::View)))
             }
@@ -104,21 +97,6 @@ impl App {
         kept.retain(|entry| !open.only || self.needs_saving(entry));
         self.session.workspace = kept;
         self.open(wanted);
-    }
-
-    /// Moves the cursor to the first item for a word, and then across to a column.
-    fn select(&mut self, word: &Term, column: u16) -> Result<()> {
-        let view = self.deck.shown_mut();
-        let is_word = |&item: &usize| {
-            view.step(Step::To(item));
-            view.selected().is_some_and(|selected| text::fold(&selected.text) == text::fold(&word.text))
-        };
-        if (0..MAX_SELECTABLE).find(is_word).is_none() {
-            view.step(Step::First);
-            return Err(Error::new(format!("`{}` is not on screen", word.text)));
-        }
-        (1..column).for_each(|_| view.step(Step::Right));
-        Ok(())
     }
 
     /// Opens the menu of the open models, the samples and any file.

@@ -8,8 +8,8 @@ use clap::{Arg, Command, CommandFactory};
 
 use crate::analysis::{built_in_lists, search};
 use crate::lesson;
-use crate::query::command::{self, Line};
-use crate::query::words;
+use crate::query::command::Line;
+use crate::query::{paths, words};
 use crate::tui::session::Session;
 use crate::workspace::samples;
 
@@ -97,7 +97,7 @@ fn describe(command: &Command) -> String {
 fn files(typed: &str) -> Vec<String> {
     let folder = &typed[..typed.rfind('/').map_or(0, |slash| slash + 1)];
     let entries =
-        command::path(if folder.is_empty() { "." } else { folder }).read_dir().into_iter().flatten().flatten();
+        paths::expand(if folder.is_empty() { "." } else { folder }).read_dir().into_iter().flatten().flatten();
     let name = |entry: std::fs::DirEntry| {
         let name = entry.file_name().into_string().ok().filter(|name| !name.starts_with('.') && !name.contains(' '))?;
         Some(format!("{folder}{name}{}", if entry.file_type().is_ok_and(|kind| kind.is_dir()) { "/" } else { "" }))

@@ -59,6 +59,11 @@ impl Deck {
         self.open.iter().map(|(_, view)| &**view)
     }
 
+    /// Every open view.
+    pub fn views_mut(&mut self) -> impl Iterator<Item = &mut Box<dyn Hosted>> {
+        self.open.iter_mut().map(|(_, view)| view)
+    }
+
     /// Shows a pane as it was left.
     pub fn show_pane(&mut self, pane: usize) {
         if pane < PANES.len() {

@@ -190,10 +190,7 @@ impl App {
             Action::Back => self.session.back(),
             Action::Forward => self.session.forward(),
             Action::Mark => selected.into_iter().for_each(|word| self.session.toggle_mark(word)),
-            Action::Unmark => {
-                self.session.marked.clear();
-                self.deck.shown_mut().hide();
-            }
+            Action::Unmark => self.mark(Vec::new()),
             Action::Return => self.deck.go_back(),
             Action::NextStep => self.turn(Some(true))?,
             Action::PreviousStep => self.turn(Some(false))?,

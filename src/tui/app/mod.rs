@@ -6,6 +6,7 @@ mod completion;
 mod deck;
 mod help;
 mod input;
+mod lists;
 mod overlay;
 mod player;
 mod question;
@@ -116,7 +117,7 @@ impl App {
             Event::Terminate(status) => self.errands.insert(0, Errand::Exit(status)),
             Event::Suspend => self.errands.push(Errand::Suspend),
             Event::Continued => self.errands.push(Errand::Repaint),
-            Event::Timeout => {}
+            Event::Indexed | Event::Timeout => {}
         }
         self.sync();
         self.work_off_backlog();
@@ -192,9 +193,8 @@ impl App {
 
     /// Opens the models that a job has made, and perhaps makes the last of them current.
     fn adopt(&mut self, models: Vec<Entry>, switch: bool, are_props: bool) {
-        for words in models.iter().map(|entry| entry.model.words.clone()) {
-            // The indexes for searching and for variants are built now, elsewhere, so that no keystroke waits for them.
-            std::thread::spawn(move || (words.sketches().len(), words.find_folded("")));
+        for entry in &models {
+            self.runner.index(entry.model.words.clone());
         }
         if let Some(player) = self.player.as_mut().filter(|_| are_props) {
             player.props.extend(models.iter().cloned());

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::lists::{LookedUp, Marks};
 use super::overlay::{Menu, Overlay, Purpose};
 use super::player::{Player, Prepared};
 use super::question::Question;
@@ -186,12 +187,18 @@ impl App {
         if let Some(prepared) = answer.downcast::<Prepared>() {
             return self.play(prepared);
         }
+        if let Some(Marks(words)) = answer.downcast() {
+            self.mark(words.clone());
+        } else if let Some(found) = answer.downcast::<LookedUp>() {
+            self.deliver_words(id, found);
+        }
         self.adopt(models, true, self.is_lessons(id));
         let report = answer.report();
         let fields = report.summary().iter().filter(|(_, value)| *value != Value::Null);
         let fields: Vec<_> =
             fields.map(|(name, value)| format!("{} {}", name.replace('_', " "), value.shown())).collect();
-        self.add_news([fields.join(" · ")].into_iter().chain(notes).collect());
+        let summary = (!fields.is_empty()).then(|| fields.join(" · "));
+        self.add_news(summary.into_iter().chain(notes).collect());
     }
 
     /// Adds to what is being said, unless that is a failure, which matters more.

@@ -163,3 +163,39 @@ fn random_keys_clicks_pastes_and_sizes_never_panic() {
         explorer.resize(80, 24).press("esc esc 1").shows("[Search]");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn no_prompt_reads_a_pipe() {
+    let folder = tempfile::tempdir().unwrap();
+    let fifo = folder.path().join("fifo");
+    assert!(std::process::Command::new("mkfifo").arg(&fifo).status().unwrap().success());
+    let prompts = [
+        ("table", "+", "@"),
+        ("table", "*", "@"),
+        ("neighbours cat", "f", "--only @"),
+        ("bias", "L enter", "@"),
+        ("bias", "p enter", "@"),
+        ("map", "L enter", "@"),
+        ("compare cat", "s", "@"),
+    ];
+    for (command, keys, before) in prompts {
+        for stream in ["-", fifo.to_str().unwrap()] {
+            let mut explorer = Explorer::on(&["sample:tiny", "sample:textbook"]);
+            explorer.run(command).press(keys).type_in(&format!("{before}{stream}")).press("enter");
+            assert!(explorer.failure().is_some_and(|error| error.contains("a pipe")), "{}", explorer.screen());
+        }
+    }
+}
+
+#[test]
+fn a_file_of_words_can_be_marked_or_added_to_a_table() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("words.txt");
+    std::fs::write(&file, "TEA\ncoffee\ntea\n").unwrap();
+    let list = format!("@{}", file.display());
+    let mut explorer = Explorer::on(&["sample:tiny"]);
+    explorer.run("table --rows cat --cols milk").press("+").type_in(&list).press("enter");
+    explorer.shows("coffee").shows("tea × milk").shows("took tea for TEA");
+    explorer.run(&format!("mark {list}")).shows("•coffee");
+}

@@ -12,6 +12,10 @@ use serde::Deserialize;
 pub use theme::Theme;
 
 use crate::error::{At, Error, Result};
+use crate::text;
+
+/// The most that is read as a theme or as the config file.
+const MAX_TOML_BYTES: u64 = 1_000_000;
 
 /// The settings that are both options and keys of the config file.
 #[derive(Clone, Debug, Default, Args, Deserialize)]
@@ -131,6 +135,10 @@ impl Look {
 }
 
 fn read_toml<T: serde::de::DeserializeOwned>(file: &Path) -> Result<T> {
+    if file.metadata().at(file.display())?.len() > MAX_TOML_BYTES {
+        let message = format!("a theme or config file is at most {}", text::size(MAX_TOML_BYTES));
+        return Err(Error::new(message).at(file.display()));
+    }
     parse_toml(&std::fs::read_to_string(file).at(file.display())?, &file.display().to_string())
 }
 

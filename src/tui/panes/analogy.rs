@@ -48,7 +48,7 @@ impl AnalogyView {
     }
 
     fn expression(&self, session: &Session) -> Option<Expression> {
-        Expression::read(self.field.text(), &session.model()?.words).ok()
+        Expression::read_at_once(self.field.text(), &session.model()?.words).ok()
     }
 
     fn pose(&mut self, expression: &Expression) {

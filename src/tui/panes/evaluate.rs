@@ -6,6 +6,7 @@ use ratatui::text::{Line, Span};
 
 use crate::error::Result;
 use crate::model::Term;
+use crate::query::paths;
 use crate::query::args::Models;
 use crate::query::evaluate::{Evaluate, ScoreRow, Scores};
 use crate::query::{Query, words};
@@ -142,7 +143,7 @@ impl View for EvaluateView {
     }
 
     fn accept(&mut self, _: Action, text: &str, _: Option<&Scores>, _: &mut Session) -> Result<Reply> {
-        self.query.files = words::split(text).iter().map(|file| Term::from(&**file).text.into()).collect();
+        self.query.files = words::split(text).iter().map(|file| paths::file(file)).collect::<Result<_>>()?;
         self.row = Cursor::default();
         Ok(Reply::Go)
     }

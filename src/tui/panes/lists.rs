@@ -1,10 +1,10 @@
 //! Choosing a list of words or of pairs, in the same way in every view.
 
 use crate::analysis::built_in_lists;
-use crate::analysis::list::List;
+use crate::analysis::list::{List, Pair};
 use crate::error::Result;
-use crate::job::Job;
 use crate::model::Term;
+use crate::query::paths;
 use crate::tui::session::Session;
 use crate::tui::view::Reply;
 
@@ -45,19 +45,19 @@ pub fn accept(prompt: &'static str, text: &str, list: &mut List, session: &Sessi
             });
         }
         MARKED => *list = List::of(&session.marked),
-        _ => *list = text.parse()?,
+        _ => *list = paths::list(text)?,
     }
     Ok(Reply::Done)
 }
 
-/// Whether the current model has both words of one of a list's pairs.
+/// Whether the current model has both words of one of a list's pairs. A file is trusted to, as no view reads one.
 pub fn has_pair(list: &List, session: &Session) -> bool {
-    let pairs = list.pairs(&Job::default()).unwrap_or_default();
-    pairs.iter().any(|pair| [&pair.0, &pair.1].iter().all(|word| session.find(word).is_some()))
+    let is_known = |Pair(first, second): &Pair| session.find(first).is_some() && session.find(second).is_some();
+    list.pairs_in_memory().is_none_or(|pairs| pairs.iter().any(is_known))
 }
 
-/// Whether the current model has any of a list's words.
+/// Whether the current model has any of a list's words. A file is trusted to, as no view reads one.
 pub fn has_word(list: &List, session: &Session) -> bool {
-    let knows = |word: &Term| session.find(word).is_some();
-    list.words(&Job::default()).is_ok_and(|words| words.iter().any(knows)) || has_pair(list, session)
+    let is_known = |word: &Term| session.find(word).is_some();
+    list.words_in_memory().is_none_or(|words| words.iter().any(is_known)) || has_pair(list, session)
 }

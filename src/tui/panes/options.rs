@@ -1,12 +1,14 @@
 //! Editing the options that several views share, so that their keys and wording agree.
 
+use std::path::Path;
+
 use clap::{Args, FromArgMatches};
 
 use crate::error::Result;
 use crate::model::Space;
 use crate::query::args::{Filter, SpaceArgs, name_space};
 use crate::query::neighbours::Neighbours;
-use crate::query::{Query, command, words};
+use crate::query::{Query, command, paths, words};
 use crate::text;
 use crate::tui::keys::{Binding, bind};
 use crate::tui::session::Session;
@@ -56,6 +58,7 @@ pub fn parse_filter(text: &str) -> Result<Filter> {
         pattern => vec![format!("--match={pattern}")],
     };
     let grammar = Filter::augment_args(clap::Command::new("").no_binary_name(true).disable_help_flag(true));
+    let grammar = grammar.mut_args(|arg| paths::typed_in(arg, Path::new("")));
     let filter = grammar.try_get_matches_from(words).and_then(|matches| Filter::from_arg_matches(&matches));
     filter.map_err(|error| command::usage_error(&error))
 }

@@ -13,6 +13,7 @@ use crate::query::Query;
 use crate::query::args::{Audited, SpaceArgs};
 use crate::query::survey::{Shape, Survey};
 use crate::report::Value;
+use crate::text;
 use crate::tui::keys::{Binding, Step, bind};
 use crate::tui::panes::{lists, options};
 use crate::tui::screen::Screen;
@@ -81,6 +82,15 @@ impl View for SurveyView {
 
     fn query(&self, _: &Session) -> Option<Query> {
         Some(self.query.clone())
+    }
+
+    fn select(&mut self, word: &Term, survey: &Survey) -> bool {
+        let wanted = text::fold(&word.text);
+        let row = (0..survey.rows.len()).find(|&row| text::fold(&survey.label(row).term.text) == wanted);
+        if let Some(row) = row {
+            self.step(Step::To(row), survey);
+        }
+        row.is_some()
     }
 
     fn step(&mut self, step: Step, survey: &Survey) {

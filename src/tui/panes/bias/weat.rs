@@ -8,10 +8,10 @@ use super::{Stage, bar_row, figure, largest};
 use crate::analysis::list::List;
 use crate::analysis::weat::{PUBLISHED, Published, SETS};
 use crate::error::Result;
-use crate::job::Job;
 use crate::math::permutation::Permutations;
 use crate::model::Term;
 use crate::plot::Ink;
+use crate::query::paths;
 use crate::query::args::SpaceArgs;
 use crate::query::weat::{Associations, Weat};
 use crate::query::{Query, words};
@@ -39,16 +39,19 @@ pub struct WeatView {
 
 /// A published test of which the model has most words, or else one made of what is being audited.
 pub fn example(session: &Session) -> Weat {
-    let (job, knows) = (Job::default(), |word: &Term| session.find(word).is_some());
+    let knows = |word: &Term| session.find(word).is_some();
     let is_known = |list: &List| {
-        list.words(&job).is_ok_and(|words| 2 * words.iter().filter(|word| knows(word)).count() > words.len())
+        list.words_in_memory().is_some_and(|words| 2 * words.iter().filter(|word| knows(word)).count() > words.len())
     };
     let from_career = PUBLISHED.iter().skip_while(|test| test.name != "career").chain(&PUBLISHED);
     if let Some(test) = from_career.into_iter().find(|test| test.lists().iter().all(is_known)) {
         return Weat::of([List::of([test.name])]);
     }
-    let (pairs, mut words) =
-        (session.audited.pairs.pairs(&job).unwrap_or_default(), session.audited.words.words(&job).unwrap_or_default());
+    let (Some(pairs), Some(mut words)) = (session.audited.pairs.pairs_in_memory(), session.audited.words.words_in_memory())
+    else {
+        // No view reads a file, so the test's own error says which words to supply.
+        return Weat::of([List::of(["career"])]);
+    };
     words.retain(knows);
     words.truncate(50);
     let (x, y) = words.split_at(words.len() / 2);
@@ -107,7 +110,7 @@ impl View for WeatView {
             return Ok(Reply::Ask { prompt: "X Y A B", text });
         }
         if !text.is_empty() {
-            self.query.sets = words::split(text).iter().map(|list| list.parse()).collect::<Result<_>>()?;
+            self.query.sets = words::split(text).iter().map(|list| paths::list(list)).collect::<Result<_>>()?;
             self.cursor = Cursor::default();
         }
         Ok(Reply::Done)

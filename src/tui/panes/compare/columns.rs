@@ -83,7 +83,7 @@ impl CompareView {
         screen.write(&mut area, [Span::styled(frequency, theme.faint)]);
         screen.caption(panel, &overlap);
 
-        let chosen = self.neighbour(compared).and_then(|word| list.row_of(&word.label.term));
+        let chosen = self.neighbour(compared).and_then(|word| list.member.space.words().find_at_once(&word.label.term));
         let longest = compared.lists.iter().map(|list| list.neighbours.len()).max().unwrap_or(0);
         let room = usize::from(area.width).saturating_sub(6);
         let widest = list.neighbours.iter().map(|word| text::width(&word.label.shown)).max().unwrap_or(0);
@@ -177,7 +177,7 @@ impl View for CompareView {
     }
 
     fn query(&self, session: &Session) -> Option<Query> {
-        let entries = self.query.models.entries(&session.workspace, Setting::Explorer);
+        let entries = super::chosen(&self.query.models, session);
         let typed = Some(self.field.meaning()).filter(|typed| !typed.trim().is_empty());
         let expression = vec![typed.or_else(|| self.subject(session).map(|word| word.to_string()))?];
         // A taller terminal gets longer lists, unless a length was asked for.
@@ -286,7 +286,7 @@ impl View for CompareView {
 
     /// A choice of models gives way when another becomes current, such as one that was just trained.
     fn switch_model(&mut self, session: &Session) {
-        let chosen = self.query.models.entries(&session.workspace, Setting::Explorer).unwrap_or_default();
+        let chosen = super::chosen(&self.query.models, session).unwrap_or_default();
         if !session.workspace.current().is_ok_and(|current| chosen.iter().any(|entry| entry.is(current))) {
             self.query.models.models = None;
         }

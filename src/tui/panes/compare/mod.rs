@@ -13,8 +13,11 @@ pub use path::PathView;
 pub use trend::TrendView;
 
 use crate::analysis::comparison::Member;
+use crate::analysis::list::List;
+use crate::workspace::Entry;
 use crate::error::Result;
 use crate::model::Term;
+use crate::query::paths;
 use crate::query::Setting;
 use crate::query::args::Models;
 use crate::query::concordance::Concordance;
@@ -27,9 +30,17 @@ const fn models_key<A>(action: A) -> Binding<A> {
     bind("s", action, "models", "choose which of the open models to compare, and their order")
 }
 
+/// The chosen models. Where they are named in a file, which only the query reads, any open one may be among them.
+fn chosen<'a>(models: &Models, session: &'a Session) -> Result<Vec<&'a Entry>> {
+    if models.models.as_ref().is_some_and(List::is_file) {
+        return Ok(session.workspace.entries().iter().collect());
+    }
+    models.entries(&session.workspace, Setting::Explorer)
+}
+
 /// A choice of models that means the same in a shell, where no list means all that are open.
 pub(super) fn pinned(models: &Models, session: &Session) -> Models {
-    match models.entries(&session.workspace, Setting::Explorer) {
+    match chosen(models, session) {
         Ok(entries) if models.models.is_none() && entries.len() < session.workspace.entries().len() => {
             Models::named(entries)
         }
@@ -39,22 +50,22 @@ pub(super) fn pinned(models: &Models, session: &Session) -> Models {
 
 /// Asks for the models, starting from those in use.
 fn ask_models(models: &Models, session: &Session) -> Reply {
-    let entries = models.entries(&session.workspace, Setting::Explorer).ok().filter(|entries| entries.len() > 1);
+    let entries = chosen(models, session).ok().filter(|entries| entries.len() > 1);
     let names = Models::named(entries.unwrap_or_else(|| session.workspace.entries().iter().collect())).models;
     Reply::Ask { prompt: "models", text: names.map(|list| list.to_string()).unwrap_or_default() }
 }
 
 /// Reads what was typed for [`ask_models`].
 fn parse_models(text: &str, session: &Session) -> Result<Models> {
-    let models = Models { models: (!text.is_empty()).then(|| text.parse()).transpose()? };
-    models.entries(&session.workspace, Setting::Explorer)?;
+    let models = Models { models: (!text.is_empty()).then(|| paths::list(text)).transpose()? };
+    chosen(&models, session)?;
     Ok(models)
 }
 
 /// The word in focus if any of the models has it, even if the current one does not.
 fn subject_among(models: &Models, session: &Session) -> Option<Term> {
-    let entries = models.entries(&session.workspace, Setting::Explorer).unwrap_or_default();
-    let is_known = |word: &&Term| entries.iter().any(|entry| entry.model.words.find(word).is_some());
+    let entries = chosen(models, session).unwrap_or_default();
+    let is_known = |word: &&Term| entries.iter().any(|entry| entry.model.words.find_at_once(word).is_some());
     session.focus().filter(is_known).cloned().or_else(|| session.subject())
 }
 

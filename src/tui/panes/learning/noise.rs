@@ -6,6 +6,7 @@ use ratatui::text::{Line, Span};
 
 use crate::error::Result;
 use crate::model::Term;
+use crate::query::paths;
 use crate::query::noise::{Chances, Noise};
 use crate::query::{Answer, Query};
 use crate::text;
@@ -66,7 +67,7 @@ impl View for NoiseView {
     }
 
     fn accept(&mut self, _: Action, text: &str, _: Option<&Chances>, _: &mut Session) -> Result<Reply> {
-        self.query.words = (!text.trim().is_empty()).then(|| text.parse()).transpose()?;
+        self.query.words = (!text.trim().is_empty()).then(|| paths::list(text)).transpose()?;
         Ok(Reply::Done)
     }
 

@@ -14,6 +14,7 @@ use crate::query::Query;
 use crate::query::args::SpaceArgs;
 use crate::query::map::{Chart, Colour, Layout, Map, Method};
 use crate::query::neighbours::Neighbours;
+use crate::text;
 use crate::tui::keys::{Binding, Step, bind};
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
@@ -87,6 +88,14 @@ impl MapView {
     }
 }
 
+/// Where the cursor has to go for the first point that is wanted.
+fn place_of(chart: &Chart, is_wanted: impl Fn(usize) -> bool) -> Option<usize> {
+    match &chart.layout {
+        Layout::Tree(tree, _) => tree.leaves().into_iter().position(is_wanted),
+        _ => (0..chart.places.len()).position(is_wanted),
+    }
+}
+
 impl View for MapView {
     type Answer = Chart;
     type Action = Action;
@@ -130,6 +139,15 @@ impl View for MapView {
 
     fn selected(&self, chart: &Chart) -> Option<Term> {
         Some(chart.words.label(self.at(chart)).term)
+    }
+
+    fn select(&mut self, word: &Term, chart: &Chart) -> bool {
+        let wanted = text::fold(&word.text);
+        let place = place_of(chart, |point| text::fold(&chart.words.label(point).term.text) == wanted);
+        if let Some(place) = place {
+            self.step(Step::To(place), chart);
+        }
+        place.is_some()
     }
 
     fn detail(&self, chart: &Chart, _: &Session) -> Option<Query> {
@@ -213,12 +231,10 @@ impl View for MapView {
             return self.rewind();
         }
         let Some(chart) = chart else { return };
-        let is_word = |point: &usize| Some(chart.words.ids[*point]) == session.find(word);
-        let place = match &chart.layout {
-            Layout::Tree(tree, _) => tree.leaves().iter().position(is_word),
-            _ => (0..chart.places.len()).find(is_word),
-        };
-        place.into_iter().for_each(|place| self.step(Step::To(place), chart));
+        let id = session.find(word);
+        if let Some(place) = place_of(chart, |point| Some(chart.words.ids[point]) == id) {
+            self.step(Step::To(place), chart);
+        }
     }
 
     fn take_marks(&mut self, session: &Session) {
@@ -254,6 +270,19 @@ mod tests {
         let mut explorer = Explorer::on(&["sample:tiny"]);
         insta::assert_snapshot!(explorer.run("focus tea").press("6").screen());
         explorer.click("sugar").click("● sugar").shows("near sugar");
+    }
+
+    #[test]
+    fn any_point_of_a_large_map_can_be_selected() {
+        let mut explorer = Explorer::on(&["sample:english"]);
+        let words = &crate::workspace::open("sample:english".as_ref(), &Default::default(), &Default::default()).unwrap()[0]
+            .model
+            .words
+            .clone();
+        let last = words.label(crate::model::WordId(2099)).term;
+        explorer.run("map --top 2100 --colour none").run(&format!("select {last}")).shows(&format!("● {last}"));
+        explorer.run("select nonesuch").shows("is not on screen");
+        explorer.run(&format!("select {last} --column 65535")).shows("has no columns");
     }
 
     #[test]

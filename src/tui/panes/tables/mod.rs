@@ -6,6 +6,9 @@ mod grid;
 mod svd;
 mod window;
 
+use std::sync::Arc;
+
+use hashbrown::HashSet;
 pub use gap::GapView;
 use grid::Grid;
 use ratatui::layout::Rect;
@@ -19,12 +22,11 @@ use crate::analysis::edits::{CellName, Edit};
 use crate::analysis::list::{List, Pair};
 use crate::analysis::table::Table as Cells;
 use crate::error::{Error, Result};
-use crate::job::Job;
-use crate::model::{Term, Weight, Weighting, WordId};
-use crate::query::Query;
+use crate::model::{Term, Vocabulary, Weight, Weighting, WordId};
+use crate::query::{Query, paths};
 use crate::query::args::SKIMMED_ROWS;
 use crate::query::concordance::{Concordance, Occurrences};
-use crate::query::table::{DEFAULT_SIDE, MAX_COSINES, Table, place_among};
+use crate::query::table::{DEFAULT_SIDE, MAX_COSINES, Table};
 use crate::text;
 use crate::tui::keys::{Binding, Step, bind};
 use crate::tui::look::Theme;
@@ -219,16 +221,22 @@ impl View for TableView {
         if action == Action::Edit {
             return self.edit(text, cells);
         }
-        let (job, mut rows, mut columns) = (Job::default(), cells.rows.clone(), cells.columns.clone());
-        let is_row = action == Action::AddRow;
-        let (side, names) = if is_row { (&mut rows, &cells.words) } else { (&mut columns, cells.counts().contexts()) };
-        for term in text.parse::<List>()?.words(&job)? {
-            let id = crate::analysis::lookup::need(names, &term, &job)?;
-            let place = Some(place_among(side, id));
-            self.grid.move_to(place.filter(|_| is_row), place.filter(|_| !is_row));
+        Ok(Reply::LookUp { list: paths::list(text)?, vocabulary: vocabulary_for(action, cells).clone() })
+    }
+
+    fn take_words(&mut self, action: Action, vocabulary: &Arc<Vocabulary>, words: &[WordId], cells: &Cells) {
+        // Another model may have become current since they were asked for.
+        if !Arc::ptr_eq(vocabulary, vocabulary_for(action, cells)) {
+            return;
+        }
+        let mut rows = cells.rows.clone();
+        let mut columns = cells.columns.clone();
+        if action == Action::AddRow {
+            self.grid.move_to(append(&mut rows, words), None);
+        } else {
+            self.grid.move_to(None, append(&mut columns, words));
         }
         self.pin(cells, &rows, &columns);
-        Ok(Reply::Done)
     }
 
     fn follow(&mut self, word: &Term, cells: Option<&Cells>, session: &Session) {
@@ -282,6 +290,18 @@ impl View for TableView {
             }
         }
     }
+}
+
+/// The vocabulary that an action adds from: the words for rows, and the contexts for columns.
+fn vocabulary_for(action: Action, cells: &Cells) -> &Arc<Vocabulary> {
+    if action == Action::AddRow { &cells.words } else { cells.counts().contexts() }
+}
+
+/// Adds the words that a side lacks, and gives the place of the last one named.
+fn append(side: &mut Vec<WordId>, words: &[WordId]) -> Option<usize> {
+    let mut present: HashSet<WordId> = side.iter().copied().collect();
+    side.extend(words.iter().filter(|&&word| present.insert(word)));
+    side.iter().position(|word| Some(word) == words.last())
 }
 
 fn title(weighting: Weighting, theme: &Theme) -> Line<'static> {

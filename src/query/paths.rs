@@ -1,0 +1,74 @@
+//! Paths that no shell has been over: on the `:` line, at a prompt and in a lesson.
+
+use std::any::TypeId;
+use std::path::{Path, PathBuf};
+
+use clap::Arg;
+
+use crate::analysis::list::List;
+use crate::error::{Error, Result};
+use crate::model::Term;
+
+/// A path as it is typed: perhaps in double quotes, perhaps under `~`.
+pub fn expand(typed: &str) -> PathBuf {
+    let text = Term::from(typed).text;
+    text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest))).unwrap_or_else(|| text.into())
+}
+
+/// The file that was typed at a prompt.
+pub fn file(typed: &str) -> Result<PathBuf> {
+    file_in(typed, Path::new(""))
+}
+
+/// The list that was typed at a prompt.
+pub fn list(typed: &str) -> Result<List> {
+    list_in(typed, Path::new(""))
+}
+
+/// An argument that reads its files as they are typed, and looks for them in `folder` first.
+pub fn typed_in(arg: Arg, folder: &Path) -> Arg {
+    let folder = folder.to_owned();
+    if takes_file(&arg) {
+        arg.value_parser(move |typed: &str| file_in(typed, &folder))
+    } else if takes_list(&arg) {
+        arg.value_parser(move |typed: &str| list_in(typed, &folder))
+    } else {
+        arg
+    }
+}
+
+/// Whether an argument's values are paths.
+pub(super) fn takes_file(arg: &Arg) -> bool {
+    arg.get_value_parser().type_id() == TypeId::of::<PathBuf>()
+}
+
+/// Whether an argument's values are lists, which may be in files.
+pub(super) fn takes_list(arg: &Arg) -> bool {
+    arg.get_value_parser().type_id() == TypeId::of::<List>()
+}
+
+fn file_in(typed: &str, folder: &Path) -> Result<PathBuf> {
+    let path = expand(typed);
+    let path = Some(folder.join(&path)).filter(|there| there.exists()).unwrap_or(path);
+    // These would take the explorer's keys, or never end.
+    let is_stream = path == Path::new("-") || path.metadata().is_ok_and(|kind| !kind.is_file() && !kind.is_dir());
+    if is_stream { Err(Error::new("only the shell can read a pipe or a device")) } else { Ok(path) }
+}
+
+fn list_in(typed: &str, folder: &Path) -> Result<List> {
+    match typed.parse()? {
+        List::File(_) => file_in(&typed[1..], folder).map(List::File),
+        other => Ok(other),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_may_be_under_the_home_folder() {
+        let expected = std::env::home_dir().unwrap().join("no such list.txt");
+        assert_eq!(list(r#"@"~/no such list.txt""#).unwrap(), List::File(expected));
+    }
+}

@@ -1,0 +1,90 @@
+//! Reading a list of words for the marks or for a view, away from the thread that draws.
+
+use std::sync::Arc;
+
+use super::App;
+use crate::analysis::list::List;
+use crate::analysis::lookup;
+use crate::error::Result;
+use crate::model::{Term, Vocabulary, WordId};
+use crate::query::{Answer, Context, Run};
+use crate::report::Report;
+use crate::tui::runner::TicketId;
+
+/// Reads the words that are to be marked.
+struct ReadMarks(List);
+
+/// The words that are to be marked.
+pub struct Marks(pub Vec<Term>);
+
+impl Run for ReadMarks {
+    type Answer = Marks;
+
+    fn run(&self, cx: &Context) -> Result<Marks> {
+        self.0.words(&cx.job).map(Marks)
+    }
+}
+
+impl Answer for Marks {
+    fn report(&self) -> Report<'_> {
+        Report::default()
+    }
+}
+
+/// Finds every word of a list in a vocabulary.
+struct LookUp {
+    list: List,
+    vocabulary: Arc<Vocabulary>,
+}
+
+/// The rows of a list's words.
+pub struct LookedUp {
+    vocabulary: Arc<Vocabulary>,
+    ids: Vec<WordId>,
+}
+
+impl Run for LookUp {
+    type Answer = LookedUp;
+
+    fn run(&self, cx: &Context) -> Result<LookedUp> {
+        let words = self.list.words(&cx.job)?;
+        let ids = words.iter().map(|word| lookup::need(&self.vocabulary, word, &cx.job)).collect::<Result<_>>()?;
+        Ok(LookedUp { vocabulary: self.vocabulary.clone(), ids })
+    }
+}
+
+impl Answer for LookedUp {
+    fn report(&self) -> Report<'_> {
+        Report::default()
+    }
+}
+
+impl App {
+    /// Marks the words of a list and no others: at once, or when its file has been read.
+    pub(super) fn mark_list(&mut self, list: List) {
+        match list.words_in_memory() {
+            Some(words) => self.mark(words),
+            None => self.start_task(false, move |cx| cx.run(&ReadMarks(list))),
+        }
+    }
+
+    /// Marks these words and no others.
+    pub(super) fn mark(&mut self, words: Vec<Term>) {
+        self.session.marked = words;
+        // As if it came into sight anew, so that the view takes the marks.
+        self.deck.shown_mut().hide();
+    }
+
+    /// Starts looking a list up for the view in sight.
+    pub(super) fn look_up(&mut self, list: List, vocabulary: Arc<Vocabulary>) {
+        self.deck.shown_mut().expect_words(self.runner.next_id());
+        self.start_task(false, move |cx| cx.run(&LookUp { list, vocabulary }));
+    }
+
+    /// Gives the words that a job has looked up to the view that asked for them, in sight or not.
+    pub(super) fn deliver_words(&mut self, id: TicketId, found: &LookedUp) {
+        for view in self.deck.views_mut() {
+            view.take_words(id, &found.vocabulary, &found.ids);
+        }
+    }
+}
