@@ -42,6 +42,16 @@ impl Batch {
         Self::Sparse { words: ids.len(), cells }
     }
 
+    /// The most memory that gathering these words' rows takes.
+    pub fn bytes(space: &Space, ids: &[WordId]) -> usize {
+        if let Some(vectors) = space.dense() {
+            return ids.len() * vectors.dimensions() * size_of::<f32>();
+        }
+        let cells: usize = space.weighted().map_or(0, |rows| ids.iter().map(|&id| rows.cells(id).count()).sum());
+        // Growing the list and sorting it each take as much again, at different times.
+        2 * cells * size_of::<Cell>()
+    }
+
     /// A row for each of these words, of its cosine with each word of another batch from the same space.
     pub fn cosines(&self, other: &Self) -> Array2<f32> {
         match (self, other) {

@@ -3,13 +3,17 @@
 use std::path::Path;
 
 use super::list::{self, Pair};
-use crate::error::{Error, Result};
+use crate::corpus::memory;
+use crate::error::{At, Error, Result};
 use crate::input::Source;
 use crate::job::Job;
 use crate::model::Term;
 
 /// The most text that a list may have.
 pub const MAX_BYTES: u64 = 1 << 28;
+
+/// The memory that a cell takes besides its letters, as part of a row and then as a word, with spare capacity.
+const CELL_BYTES: usize = 320;
 
 /// Headings that say what a column is, and are not among its words.
 const HEADINGS: [&str; 8] = ["word", "words", "term", "terms", "token", "tokens", "pair", "pairs"];
@@ -62,7 +66,12 @@ pub fn pairs(path: &Path, job: &Job) -> Result<Vec<Pair>> {
 }
 
 fn rows(path: &Path, job: &Job) -> Result<Vec<Row>> {
-    let content = Source::named(path, job)?.whole_text("word list", MAX_BYTES, job)?;
+    let source = Source::named(path, job)?;
+    let need = |bytes| memory::need(bytes, "this word list", "keep fewer words in it").at(path.display());
+    need(3 * source.size()?.min(MAX_BYTES) as usize)?;
+    let content = source.whole_text("word list", MAX_BYTES, job)?;
+    let most_cells = content.bytes().filter(|byte| b"\n\t;,".contains(byte)).count();
+    need(2 * content.len() + most_cells * CELL_BYTES)?;
     let mut rows: Vec<Row> = (1..).zip(content.lines().map(cells)).collect();
     rows.retain(|(_, cells)| cells.first().is_some_and(|cell| !cell.starts_with("# ") && cell != "sep="));
     // A heading, and any title above it. A title has spaces, so a list that merely holds "word" keeps it.

@@ -23,6 +23,7 @@ pub fn print(arguments: &Arguments, name: &Path, allow: bool, console: &Console)
     let handout = handout::write(&lesson, models.clone(), allow, &job)
         .map_err(|first| lesson::rehearse(&lesson, models, &job).err().unwrap_or(first))?;
     console.clear();
+    console.note(&job.take_notes());
     console::to_stdout(|out| out.write_all(handout.as_bytes()))
 }
 

@@ -1,13 +1,19 @@
 //! A lesson as Markdown with its results in place.
 
-use super::Lesson;
+use std::path::{Path, PathBuf};
+
+use pulldown_cmark::{Event, Parser};
+
 use super::rehearsal::{Performed, Stage};
+use super::{Cue, Lesson};
 use crate::error::Result;
 use crate::job::Job;
+use crate::model::Term;
 use crate::plot::Viewport;
 use crate::plot::cells::Drawing;
-use crate::query::{Effects, Outcome};
-use crate::report::table;
+use crate::query::sharing::{self, SharedNames};
+use crate::query::{Effects, Outcome, paths, words};
+use crate::report::{Report, table};
 use crate::text;
 use crate::workspace::Workspace;
 
@@ -19,41 +25,100 @@ const MAX_ROWS: usize = 16;
 const PICTURE_ROWS: usize = 14;
 
 /// Runs a lesson, and gives its text with each answer after its commands. It is safe to print on a terminal.
-/// Commands that write or download run only with `allow`.
+/// Commands that write, download or read outside the lesson's folder run only with `allow`.
 pub fn write(lesson: &Lesson, workspace: Workspace, allow: bool, job: &Job) -> Result<String> {
+    let cues = || lesson.steps.iter().flat_map(|step| &step.commands);
+    let named: Vec<PathBuf> = cues().flat_map(|cue| cue.line.command.files()).filter(|file| has_folder(file)).collect();
+    let names = SharedNames::new(named.clone(), &lesson.folder);
     let mut stage = Stage::new(workspace, Effects { writes: allow, network: allow, long: true }, job);
     let mut blocks = vec![format!("# {}", lesson.title)];
     for step in &lesson.steps {
-        blocks.push(without_comments(&step.markdown[0]));
+        let mut markdown = without_comments(&step.markdown[0]);
+        for cue in &step.commands {
+            markdown = markdown.replace(&cue.text, &without_folders(cue, lesson, &names));
+        }
+        blocks.push(markdown);
         for cue in &step.commands {
             match stage.perform(cue, lesson)? {
                 Performed::Steered => {}
-                Performed::Answered(outcome) => blocks.push(fenced(&result(&outcome))),
+                Performed::Answered(outcome) => {
+                    let files = named.iter().cloned().chain(sharing::files_of(stage.workspace()));
+                    blocks.push(fenced(&result(&outcome, &SharedNames::new(files, &lesson.folder))));
+                }
                 Performed::Skipped => blocks.push(format!(
-                    "*Not run: `{}`. It writes a file or downloads, or needs a command that does; `--allow` runs it.*",
-                    cue.text
+                    "*Not run: `{}`. It writes a file, downloads or reads outside the lesson's folder, or needs a \
+                     command that does; `--allow` runs it.*",
+                    without_folders(cue, lesson, &names)
                 )),
             }
         }
         blocks.push(without_comments(&step.markdown[1]));
     }
+    if let Some(file) = cues().flat_map(|cue| &cue.outside).next().filter(|_| !allow) {
+        job.note(format!("did not open {}, which is outside the lesson's folder; --allow opens it", file.display()));
+    }
     blocks.retain(|block| !block.is_empty());
     Ok(blocks.join("\n\n").lines().map(|line| format!("{}\n", text::escape(&line.replace('\t', "    ")))).collect())
 }
 
-/// Markdown less its comments, which are for the teacher alone.
-fn without_comments(markdown: &str) -> String {
-    let mut pieces = markdown.split("<!--");
-    let before = pieces.next().unwrap_or_default();
-    let after = pieces.map(|piece| piece.split_once("-->").map_or("", |(_, rest)| rest));
-    [before].into_iter().chain(after).collect::<String>().trim().into()
+fn has_folder(file: &Path) -> bool {
+    file.components().count() > 1
 }
 
-fn result(Outcome { answer, notes, .. }: &Outcome) -> Vec<String> {
+/// A command as it is written, but for the folders of files that are named from outside the lesson's own.
+fn without_folders(cue: &Cue, lesson: &Lesson, names: &SharedNames) -> String {
+    let files = cue.line.command.files();
+    let mut command = cue.text.clone();
+    for word in words::split(&cue.text) {
+        let value = word.split_once('=').filter(|_| word.starts_with('-')).map_or(&*word, |(_, value)| value);
+        let typed = value.strip_prefix('@').unwrap_or(value);
+        let path = paths::expand(typed);
+        let file = files.iter().find(|&file| *file == path || *file == lesson.folder.join(&path));
+        if let Some(name) = file.map(|file| names.of(file)).filter(|name| *name != path) {
+            let name = name.display().to_string();
+            let name = if name.contains([' ', '"']) { Term::quoted(name).to_string() } else { name };
+            command = command.replace(&word, &word.replace(typed, &name));
+        }
+    }
+    command
+}
+
+/// Markdown less its comments, which are for the teacher alone. In code, `<!--` is only text.
+fn without_comments(markdown: &str) -> String {
+    let mut kept = String::new();
+    let mut done = 0;
+    for (event, bytes) in Parser::new(markdown).into_offset_iter() {
+        if !matches!(event, Event::Html(_) | Event::InlineHtml(_)) {
+            continue;
+        }
+        while let Some(found) = markdown.get(bytes.start.max(done)..bytes.end).and_then(|html| html.find("<!--")) {
+            let start = bytes.start.max(done) + found;
+            kept += &markdown[done..start];
+            done = markdown[start..].find("-->").map_or(markdown.len(), |end| start + end + "-->".len());
+        }
+    }
+    kept += &markdown[done..];
+    kept.trim().into()
+}
+
+/// A report's first rows and its summary, with no private folder in them.
+fn shareable<'a>(report: Report<'a>, names: &'a SharedNames) -> Report<'a> {
+    let report = report.first(MAX_ROWS);
+    if report.has_layout() {
+        return report;
+    }
+    let summary: Vec<_> = report.summary().iter().map(|(name, value)| (*name, names.in_value(value.clone()))).collect();
+    let columns = report.columns().to_vec();
+    let rows = report.len();
+    let row = move |place| report.row(place).into_iter().map(|value| names.in_value(value)).collect();
+    Report::numbered(columns, rows, row).with_all(summary)
+}
+
+fn result(Outcome { answer, notes, .. }: &Outcome, names: &SharedNames) -> Vec<String> {
     let report = answer.report();
     let (all, has_layout) = (report.len(), report.has_layout());
-    let report = report.first(MAX_ROWS);
-    let mut lines: Vec<String> = table::lines(&report, WIDTH).collect();
+    let report = shareable(report, names);
+    let mut lines: Vec<String> = table::lines(&report, WIDTH).map(|line| names.in_text(&line)).collect();
     if !has_layout {
         lines.extend((all > MAX_ROWS).then(|| format!("… and {}", text::plural(all - MAX_ROWS, "more row"))));
         if let Some(plot) = answer.plot() {
@@ -61,7 +126,8 @@ fn result(Outcome { answer, notes, .. }: &Outcome) -> Vec<String> {
             lines.extend(Drawing::new(&plot, Viewport::around(&plot), WIDTH * 3 / 4, PICTURE_ROWS).lines());
         }
     }
-    let notes = notes.iter().map(|note| format!("note: {}", text::truncate(&text::escape(note), 2 * WIDTH)));
+    let notes =
+        notes.iter().map(|note| format!("note: {}", text::truncate(&text::escape(&names.in_text(note)), 2 * WIDTH)));
     lines.extend(notes.flat_map(|note| textwrap::wrap(&note, WIDTH).into_iter().map(String::from).collect::<Vec<_>>()));
     lines
 }

@@ -8,69 +8,81 @@ use crate::formats::AtomicFile;
 use crate::model::Term;
 use crate::query::args::Reading;
 use crate::query::export::Exported;
+use crate::query::sharing::SharedNames;
+use crate::query::words::{self, Rename};
 use crate::query::{Context, Effects, Query, Run};
 use crate::text;
-use crate::workspace::{Entry, Workspace};
+use crate::workspace::{Origin, Workspace};
 
 /// The most steps that are kept. Older ones are forgotten.
 const MAX_STEPS: usize = 500;
 
 /// The questions that have been answered, in order.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Journal {
-    /// Each step's `open` line and its query's line.
-    steps: Vec<(String, String)>,
+    steps: Vec<Question>,
+}
+
+/// A query, and the models that it was asked of.
+#[derive(Clone)]
+struct Question {
+    query: Query,
+    /// Each model's name, and its files if it has any.
+    models: Vec<(String, Option<Origin>)>,
+}
+
+impl Question {
+    /// The command that opens the models and the query's own, with each file under the name that `rename` gives it.
+    fn lines(&self, rename: Rename) -> [String; 2] {
+        let mut specs = Vec::new();
+        let mut options = None;
+        for (name, origin) in &self.models {
+            // A model that an earlier step made is opened by name.
+            let origin = origin.as_ref().map(|origin| words::renamed(origin, rename));
+            specs.push(origin.as_ref().map_or(name.clone(), |origin| origin.spec.display().to_string()));
+            options.get_or_insert_with(|| origin.map(|origin| Reading::words(&origin.options)).unwrap_or_default());
+        }
+        specs.dedup();
+        let whole = |word: String| if word.contains([' ', '"']) { Term::quoted(word).to_string() } else { word };
+        let arguments: Vec<_> = specs.into_iter().chain(options.unwrap_or_default()).map(whole).collect();
+        let open = if self.query.compares_models() { "open --only" } else { "open" };
+        [format!("{open} {}", arguments.join(" ")), without_paging(&self.query.line_naming(rename))]
+    }
+
+    fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let origins = self.models.iter().filter_map(|(_, origin)| origin.clone());
+        origins.flat_map(|origin| [origin.spec].into_iter().chain(origin.options.vocab)).chain(self.query.files())
+    }
 }
 
 impl Journal {
     /// Notes that a query was answered from a workspace, unless that is what was last noted.
     pub fn note(&mut self, query: &Query, workspace: &Workspace) {
         let Ok(current) = workspace.current() else { return };
-        let open = match query.compares_models() {
-            true => open_line("open --only", workspace.entries()),
-            false => open_line("open", std::slice::from_ref(current)),
-        };
-        let step = (open, without_paging(&query.line()));
-        if self.steps.last() != Some(&step) && step.1 != "search" {
+        let entries = if query.compares_models() { workspace.entries() } else { std::slice::from_ref(current) };
+        let models = entries.iter().map(|entry| (entry.name.clone(), entry.origin.clone())).collect();
+        let step = Question { query: query.clone(), models };
+        let lines = step.lines(&Path::to_owned);
+        if lines[1] != "search" && self.steps.last().is_none_or(|last| last.lines(&Path::to_owned) != lines) {
             self.steps.drain(..self.steps.len().saturating_sub(MAX_STEPS - 1));
             self.steps.push(step);
         }
     }
 
-    /// The steps as a lesson that will be kept in a folder, with a place for prose in each.
-    pub fn markdown(&self, folder: &Path) -> String {
-        let (mut markdown, mut opened) = (String::from("# My lesson\n"), None);
-        for (number, (open, query)) in (1..).zip(&self.steps) {
-            let lines = (opened.replace(open) != Some(open)).then_some(open).into_iter().chain([query]);
-            let lines: Vec<String> = lines.map(|line| text::typeable(&beside(line, folder))).collect();
+    /// The steps as a lesson, with a place for prose in each.
+    fn markdown(&self, names: &SharedNames) -> String {
+        let mut markdown = String::from("# My lesson\n");
+        let mut opened = None;
+        for (number, step) in (1..).zip(&self.steps) {
+            let [open, query] = step.lines(&|file| names.of(file));
+            let is_new = opened.replace(open.clone()).as_ref() != Some(&open);
+            let lines = is_new.then_some(open).into_iter().chain([query]);
+            let lines: Vec<String> = lines.map(|line| text::typeable(&line)).collect();
             let (fence, lines) = (fence(&lines), lines.join("\n"));
             markdown += &format!("\n## Step {number}\n\nSay here what to look at.\n\n{fence}firth\n{lines}\n{fence}\n");
         }
         markdown
     }
-}
-
-/// The command that opens some models: by their files, or by name those that an earlier step made.
-fn open_line(command: &str, entries: &[Entry]) -> String {
-    let spec =
-        |entry: &Entry| entry.origin.as_ref().map_or(entry.name.clone(), |origin| origin.spec.display().to_string());
-    let mut words: Vec<String> = entries.iter().map(spec).collect();
-    words.dedup();
-    words.extend(
-        entries.iter().take(1).flat_map(|entry| &entry.origin).flat_map(|origin| Reading::words(&origin.options)),
-    );
-    let whole = |word: String| if word.contains([' ', '"']) { Term::quoted(word).to_string() } else { word };
-    [command.into()].into_iter().chain(words.into_iter().map(whole)).collect::<Vec<_>>().join(" ")
-}
-
-/// A line with the files that are in a lesson's folder named from there, so that the folder can be handed out.
-fn beside(line: &str, folder: &Path) -> String {
-    let shortened = |word: String| {
-        let (opening, path) = word.split_at(word.len() - word.trim_start_matches(['@', '"']).len());
-        let inside = path.strip_prefix(&format!("{}/", folder.display())).filter(|_| folder != Path::new(""));
-        format!("{opening}{}", inside.unwrap_or(path))
-    };
-    crate::query::words::split(line).into_iter().map(shortened).collect::<Vec<_>>().join(" ")
 }
 
 /// A line without the hundreds of rows that a pane asks for in order to scroll.
@@ -97,9 +109,12 @@ impl Run for Record {
         if journal.steps.is_empty() {
             return Err(Error::new("nothing has been done yet").hint("explore first, and record afterwards"));
         }
-        AtomicFile::new(file, cx.force)?
-            .write(|out| Ok(out.write_all(journal.markdown(file.parent().unwrap_or(file)).as_bytes())?))?;
+        let names = SharedNames::new(journal.steps.iter().flat_map(Question::files), file.parent().unwrap_or(file));
+        AtomicFile::new(file, cx.force)?.write(|out| Ok(out.write_all(journal.markdown(&names).as_bytes())?))?;
         cx.job.note(format!("{} to annotate", text::plural(journal.steps.len(), "step")));
+        for (place, name) in names.outside() {
+            cx.job.note(format!("put a copy of {} beside it, as {}", place.display(), name.display()));
+        }
         Ok(Exported(file.clone()))
     }
 

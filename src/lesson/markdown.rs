@@ -47,7 +47,7 @@ pub fn parse(markdown: &str, name: &str, folder: &Path) -> Result<Lesson> {
     let mut reader = Reader {
         markdown,
         folder,
-        lesson: Lesson { name: name.into(), title: String::new(), steps: Vec::new() },
+        lesson: Lesson { name: name.into(), title: String::new(), steps: Vec::new(), folder: folder.into() },
         step: Step::default(),
         start: 0,
         block: None,
@@ -187,7 +187,10 @@ impl Reader<'_> {
             _ => Ok(line),
         });
         match line {
-            Ok(line) => self.step.commands.push(Cue { number: self.line_at(offset), text: text.into(), line }),
+            Ok(line) => {
+                let outside = super::outside::files(&line.command, self.folder);
+                self.step.commands.push(Cue { number: self.line_at(offset), text: text.into(), line, outside });
+            }
             Err(error) => self.mistake(offset, error),
         }
     }

@@ -4,10 +4,11 @@ mod built_in;
 pub mod handout;
 pub mod journal;
 mod markdown;
+mod outside;
 mod rehearsal;
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use built_in::{Catalogue, catalogue, names};
 pub use rehearsal::rehearse;
@@ -30,6 +31,8 @@ pub struct Lesson {
     pub title: String,
     /// Its steps.
     pub steps: Vec<Step>,
+    /// The folder that it is in.
+    pub folder: PathBuf,
 }
 
 /// Some prose, and the commands that put its subject on screen.
@@ -76,6 +79,8 @@ pub struct Cue {
     pub text: String,
     /// As it is understood.
     pub line: Line,
+    /// The files that it would open outside the lesson's folder.
+    pub outside: Vec<PathBuf>,
 }
 
 impl Lesson {

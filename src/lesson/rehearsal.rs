@@ -5,7 +5,7 @@ use crate::analysis::lookup;
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::query::command::{Command, Line};
-use crate::query::export::Export;
+use crate::query::export::{Export, OnScreen};
 use crate::query::{Context, Effects, Outcome, Query};
 use crate::workspace::{self, Entry, Workspace};
 
@@ -15,7 +15,7 @@ pub(super) enum Performed {
     Steered,
     /// It is a query.
     Answered(Outcome),
-    /// It has effects that are not allowed, or needs a model that such a command would have made.
+    /// It does or opens something that is not allowed, or needs a model that such a command would have made.
     Skipped,
 }
 
@@ -48,14 +48,21 @@ impl<'a> Stage<'a> {
     }
 
     pub fn perform(&mut self, cue: &Cue, lesson: &Lesson) -> Result<Performed> {
-        let performed = self.run(&cue.line);
+        let performed = self.run(cue);
         self.job.take_notes();
         self.job.check()?;
         performed.map_err(|error| error.within(format_args!("{}:{}", lesson.name, cue.number)))
     }
 
-    fn run(&mut self, Line { command, force }: &Line) -> Result<Performed> {
-        let is_allowed = command.effects().is_within(self.allowed);
+    /// The models as the commands so far have left them.
+    pub fn workspace(&self) -> &Workspace {
+        &self.workspace
+    }
+
+    fn run(&mut self, cue: &Cue) -> Result<Performed> {
+        let Line { command, force } = &cue.line;
+        // Leave to write anywhere is leave to read anywhere.
+        let is_allowed = command.effects().is_within(self.allowed) && (cue.outside.is_empty() || self.allowed.writes);
         match command {
             Command::Open(open) if is_allowed => {
                 let wanted = open.wanted(&[self.workspace.entries(), &self.opened]);
@@ -86,11 +93,13 @@ impl<'a> Stage<'a> {
                 self.workspace.adopt(outcome.models.clone(), true);
                 return Ok(Performed::Answered(outcome));
             }
-            Command::Export { .. } if !is_allowed => return Ok(Performed::Skipped),
+            Command::Export { .. } | Command::Mark { .. } if !is_allowed => return Ok(Performed::Skipped),
             Command::Export { file } => {
                 let (query, outcome) = self.last.clone().ok_or_else(|| Error::new("there is no answer to export"))?;
                 let cx = self.context(*force);
-                cx.run(&Export { query, workspace: cx.workspace.clone(), outcome, plot: None, file: file.clone() })?;
+                let shown =
+                    OnScreen { all_rows: query.for_all_rows(), query, workspace: cx.workspace.clone(), outcome };
+                cx.run(&Export { shown, plot: None, file: file.clone() })?;
             }
             Command::Close if self.are_all_known => self.workspace.close(self.workspace.position()),
             Command::Focus { word } if self.is_current_known => {
@@ -118,7 +127,7 @@ impl<'a> Stage<'a> {
 }
 
 /// Runs every command that only answers, and fails with the line of each that does not work. Commands that write,
-/// download or take long are passed over, with those that need their models.
+/// download, take long or read outside the lesson's folder are passed over, with those that need their models.
 ///
 /// It gives the models that were opened, so that playing the lesson need not read them again.
 pub fn rehearse(lesson: &Lesson, workspace: Workspace, job: &Job) -> Result<Vec<Entry>> {

@@ -103,6 +103,25 @@ pub struct LessonArgs {
 }
 
 impl Command {
+    /// The files that it names to be read. Some may be other things, such as the name of an open model.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Query(query) => query.inputs(),
+            Self::Open(open) => open.models.iter().cloned().chain(open.reading.options().vocab).collect(),
+            Self::Mark { words: Some(List::File(file)) } | Self::Theme { name: Some(file) } => vec![file.clone()],
+            _ => Vec::new(),
+        }
+    }
+
+    /// Every file that it names.
+    pub fn files(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Query(query) => query.files(),
+            Self::Export { file } | Self::Record { file } => vec![file.clone()],
+            _ => self.inputs(),
+        }
+    }
+
     /// What running it does besides changing the screen.
     pub fn effects(&self) -> Effects {
         match self {

@@ -2,22 +2,32 @@
 
 use std::path::{Path, PathBuf};
 
+use super::args::{DEFAULT_ROWS, SKIMMED_ROWS};
+use super::concordance::Concordance;
+use super::search::Search;
+use super::sharing::{self, SharedNames};
+use super::similarity::Similarity;
 use super::{Answer, Context, Effects, Outcome, Query, Run};
 use crate::error::{Error, Result};
 use crate::formats::AtomicFile;
 use crate::plot::Plot;
 use crate::plot::svg::{self, Recipe};
 use crate::report::{Format, Printer, Report, Value};
+use crate::text;
 use crate::workspace::Workspace;
 
 /// The width to which a table in a text file is laid out.
 const TEXT_WIDTH: usize = 100;
+
+/// The most lines of a concordance that are listed or written when no number is asked for.
+pub const MAX_LINES: usize = 100_000;
 
 /// A checked place for an answer. Its extension chooses the format.
 pub struct ExportFile {
     file: AtomicFile,
     /// The format of the rows, or `None` for the picture.
     rows: Option<Format>,
+    folder: PathBuf,
 }
 
 impl ExportFile {
@@ -36,7 +46,7 @@ impl ExportFile {
                 );
             }
         };
-        Ok(Self { file: AtomicFile::new(path, force)?, rows })
+        Ok(Self { file: AtomicFile::new(path, force)?, rows, folder: path.parent().unwrap_or(path).into() })
     }
 
     /// Writes a query's answer. A `plot` takes the place of the answer's own.
@@ -55,32 +65,101 @@ impl ExportFile {
             Error::new("this answer has no picture")
                 .hint("export its rows to a .csv file, or draw the words with `map`")
         })?;
-        let figure = svg::document(&plot, &recipe(query, &answer.report(), notes, workspace)?);
+        let files = sharing::files_of(workspace).into_iter().chain(query.files());
+        let names = SharedNames::new(files, &self.folder);
+        let figure = svg::document(&plot, &recipe(query, &answer.report(), notes, workspace, &names)?);
         self.file.write(|out| Ok(out.write_all(figure.as_bytes())?))
     }
 }
 
-fn recipe(query: &Query, report: &Report, notes: &[String], workspace: &Workspace) -> Result<Recipe> {
-    let settings = serde_json::json!({
+fn recipe(
+    query: &Query,
+    report: &Report,
+    notes: &[String],
+    workspace: &Workspace,
+    names: &SharedNames,
+) -> Result<Recipe> {
+    let mut settings = serde_json::json!({
         "firth": env!("CARGO_PKG_VERSION"),
         "model": workspace.current()?.name,
         "arguments": query,
         "summary": Value::record(report.summary().iter().cloned()),
         "notes": notes,
     });
+    hide_folders(&mut settings, names);
+    let rename = |file: &Path| names.of(file);
     // No shell can open a model that is not saved, so then it is the explorer's command.
-    let command = query.shell_command(workspace).unwrap_or_else(|_| format!(":{}", query.line()));
+    let command =
+        query.shell_command_naming(workspace, &rename).unwrap_or_else(|_| format!(":{}", query.line_naming(&rename)));
     Ok(Recipe { command, settings: settings.to_string() })
 }
 
-/// An answer that is on screen, and the file for it.
-pub struct Export {
+fn hide_folders(json: &mut serde_json::Value, names: &SharedNames) {
+    match json {
+        serde_json::Value::String(text) => *text = names.in_text(text),
+        serde_json::Value::Array(items) => items.iter_mut().for_each(|item| hide_folders(item, names)),
+        serde_json::Value::Object(fields) => fields.values_mut().for_each(|field| hide_folders(field, names)),
+        _ => {}
+    }
+}
+
+impl Query {
+    /// The query for every row, if its rows come to an end and no number of them was asked for.
+    pub fn for_all_rows(&self) -> Option<Self> {
+        match self.clone() {
+            Self::Search(query) if query.k == SKIMMED_ROWS => Some(Search { k: usize::MAX, ..query }.into()),
+            Self::Similarity(query) if query.k == DEFAULT_ROWS => Some(Similarity { k: usize::MAX, ..query }.into()),
+            Self::Concordance(query) if query.k == SKIMMED_ROWS => Some(Concordance { k: MAX_LINES, ..query }.into()),
+            _ => None,
+        }
+    }
+}
+
+/// How many rows an answer has, and of what they are only the first: "the first 20 of 1,794 rows".
+pub fn extent(query: &Query, report: &Report) -> String {
+    const MORE: &str = "-k sets how many";
+    let field = |name: &str| report.summary().iter().find(|(known, _)| *known == name).map(|(_, value)| value);
+    let rows = text::plural(report.len().max(1), "row");
+    match (query, field("matches").or(field("shared_contexts"))) {
+        (_, Some(&Value::Whole(all))) if all > report.len() as u64 => {
+            format!("the first {} of {} rows; {MORE}", text::thousands(report.len()), text::thousands(all))
+        }
+        (Query::Concordance(_), _) if field("complete") == Some(&Value::Flag(false)) => {
+            format!("the first {rows} of more; {MORE}")
+        }
+        (Query::Neighbours(_) | Query::Analogy(_) | Query::Gap(_) | Query::Find(_), _) => {
+            format!("the first {rows} of the ranking; {MORE}")
+        }
+        _ => rows,
+    }
+}
+
+/// An answer that is on screen, perhaps with only the first of its rows.
+pub struct OnScreen {
     /// What was asked.
     pub query: Query,
     /// The models that it was asked of.
     pub workspace: Workspace,
-    /// What to write.
+    /// What came of it.
     pub outcome: Outcome,
+    /// The query for every row, if there are more to be had.
+    pub all_rows: Option<Query>,
+}
+
+impl OnScreen {
+    /// The answer with every row.
+    pub fn in_full(&self, cx: &Context) -> Result<Outcome> {
+        match &self.all_rows {
+            Some(query) => query.run(&Context::new(self.workspace.clone(), cx.job.clone())),
+            None => Ok(self.outcome.clone()),
+        }
+    }
+}
+
+/// An answer that is on screen, and the file for it.
+pub struct Export {
+    /// What to write.
+    pub shown: OnScreen,
     /// Its picture as it is on screen, if it has one.
     pub plot: Option<Plot>,
     /// Where.
@@ -94,14 +173,14 @@ impl Run for Export {
     type Answer = Exported;
 
     fn run(&self, cx: &Context) -> Result<Exported> {
-        let Outcome { answer, notes, .. } = &self.outcome;
-        ExportFile::new(&self.file, cx.force)?.write(
-            &self.query,
-            &**answer,
-            notes,
-            self.plot.clone(),
-            &self.workspace,
-        )?;
+        let OnScreen { query, workspace, .. } = &self.shown;
+        let file = ExportFile::new(&self.file, cx.force)?;
+        let Outcome { answer, notes, .. } =
+            if file.rows.is_some() { self.shown.in_full(cx)? } else { self.shown.outcome.clone() };
+        file.write(query, &*answer, &notes, self.plot.clone(), workspace)?;
+        if file.rows.is_some() {
+            cx.job.note(format!("it has {}", extent(query, &answer.report())));
+        }
         Ok(Exported(self.file.clone()))
     }
 

@@ -42,12 +42,15 @@ pub mod periods;
 pub mod save;
 pub mod search;
 pub mod senses;
+pub mod sharing;
 pub mod similarity;
 pub mod similarity_trend;
 pub mod step;
 pub mod survey;
 pub mod svd;
 pub mod table;
+#[cfg(test)]
+mod tests;
 pub mod train;
 pub mod trend;
 pub mod vector;

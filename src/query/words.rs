@@ -1,16 +1,21 @@
 //! Commands as words: splitting a typed line, and writing a query back so that it can be run again.
 
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use clap::{Arg, Subcommand};
 use serde::Serializer;
 use serde_json::Value as Json;
 
-use super::Query;
-use super::args::Reading;
+use super::args::{Reading, encoder_and_corpus, find_encoder};
+use super::{Query, paths};
+use crate::analysis::list::List;
 use crate::error::{Error, Result};
 use crate::model::Term;
-use crate::workspace::Workspace;
+use crate::workspace::{Entry, Origin, Workspace};
+
+/// Gives the name to write for a file.
+pub type Rename<'a> = &'a dyn Fn(&Path) -> PathBuf;
 
 /// Splits a line at white space outside double quotes. Unlike a shell it changes nothing: quotes stay, and so do
 /// `don't`, `##ing` and `\d+`.
@@ -34,16 +39,23 @@ impl Query {
     /// Each serialised field is matched with the clap argument of the same name, so a command needs no code for
     /// this: only `#[serde(flatten)]` beside each `#[command(flatten)]`, and values that serialise as they are typed.
     pub fn words(&self) -> Vec<String> {
-        static GRAMMAR: LazyLock<clap::Command> =
-            LazyLock::new(|| Query::augment_subcommands(clap::Command::new("firth")));
-        let Ok(Json::Object(variant)) = serde_json::to_value(self) else { return Vec::new() };
-        let Some((name, fields)) = variant.into_iter().next() else { return Vec::new() };
+        self.words_naming(&Path::to_owned)
+    }
+
+    /// The same words, with each file under the name that `rename` gives it.
+    fn words_naming(&self, rename: Rename) -> Vec<String> {
+        let (name, arguments) = self.arguments();
         let (mut operands, mut options) = (Vec::new(), Vec::new());
-        for arg in GRAMMAR.find_subcommand(&name).into_iter().flat_map(clap::Command::get_arguments) {
-            match &fields[arg.get_id().as_str()] {
+        for (arg, value) in arguments {
+            let renamed = |text: String| match file_in(arg, &text) {
+                Some(file) if paths::takes_list(arg) => List::File(rename(&file)).to_string(),
+                Some(file) => rename(&file).display().to_string(),
+                None => text,
+            };
+            match &value {
                 Json::Bool(set) => options.extend(set.then(|| flag(arg))),
-                value if arg.is_positional() => operands.extend(texts(value)),
-                value => options.extend(texts(value).into_iter().flat_map(|text| option(arg, text))),
+                value if arg.is_positional() => operands.extend(texts(value).into_iter().map(renamed)),
+                value => options.extend(texts(value).into_iter().flat_map(|text| option(arg, renamed(text)))),
             }
         }
         if operands.iter().any(|operand| operand.len() > 1 && operand.starts_with('-')) {
@@ -53,21 +65,81 @@ impl Query {
         }
     }
 
+    /// The command's name, and each of its arguments with its value.
+    fn arguments(&self) -> (String, Vec<(&'static Arg, Json)>) {
+        static GRAMMAR: LazyLock<clap::Command> =
+            LazyLock::new(|| Query::augment_subcommands(clap::Command::new("firth")));
+        let Ok(Json::Object(variant)) = serde_json::to_value(self) else { return Default::default() };
+        let Some((name, fields)) = variant.into_iter().next() else { return Default::default() };
+        let arguments = GRAMMAR.find_subcommand(&name).into_iter().flat_map(clap::Command::get_arguments);
+        let arguments = arguments.map(|arg| (arg, fields[arg.get_id().as_str()].clone())).collect();
+        (name, arguments)
+    }
+
+    /// Every file that it names.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.files_among(|_| true)
+    }
+
+    /// The files that it names to be read.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        self.files_among(|arg| arg.get_id() != "output" && !matches!(self, Self::Save(_)))
+    }
+
+    fn files_among(&self, is_wanted: impl Fn(&Arg) -> bool) -> Vec<PathBuf> {
+        let (_, arguments) = self.arguments();
+        let mut files = Vec::new();
+        for (arg, value) in arguments.into_iter().filter(|(arg, _)| is_wanted(arg)) {
+            files.extend(texts(&value).iter().filter_map(|text| file_in(arg, text)));
+        }
+        files
+    }
+
     /// The query as the `:` line and lessons take it.
     pub fn line(&self) -> String {
+        self.line_naming(&Path::to_owned)
+    }
+
+    /// The same line, with each file under the name that `rename` gives it.
+    pub fn line_naming(&self, rename: Rename) -> String {
         let whole = |word: String| if split(&word) == [&*word] { word } else { Term::quoted(word).to_string() };
-        self.words().into_iter().map(whole).collect::<Vec<_>>().join(" ")
+        self.words_naming(rename).into_iter().map(whole).collect::<Vec<_>>().join(" ")
     }
 
     /// A shell command that gives this query's answer from these models. It fails if one is not saved.
     pub fn shell_command(&self, workspace: &Workspace) -> Result<String> {
-        let entries =
-            if self.compares_models() { workspace.entries() } else { std::slice::from_ref(workspace.current()?) };
+        self.shell_command_naming(workspace, &Path::to_owned)
+    }
+
+    /// The models that a shell must open to give the same answer. There the first is the current one.
+    fn models_for_shell<'a>(&self, workspace: &'a Workspace) -> Result<Vec<&'a Entry>> {
+        let current = workspace.current()?;
+        let models = match self {
+            Self::InContext(_) | Self::Senses(_) => encoder_and_corpus(workspace)?,
+            Self::Embed(_) => vec![find_encoder(workspace)?.0],
+            _ if self.compares_models() => return Ok(workspace.entries().iter().collect()),
+            _ => vec![current],
+        };
+        // A series opens whole, so its first model answers, or all of them do.
+        for entry in models.iter().filter(|entry| entry.series.is_some()) {
+            let first = workspace.entries().iter().find(|other| other.series == entry.series);
+            if !first.is_some_and(|first| first.is(entry)) || self.across_models().is_some() {
+                let message = format!("{} is one of a series, which a shell opens whole", entry.name);
+                return Err(Error::new(message).hint("open its own file, or save FILE.firth and open that"));
+            }
+        }
+        Ok(models)
+    }
+
+    /// The same command, with each file under the name that `rename` gives it.
+    pub fn shell_command_naming(&self, workspace: &Workspace, rename: Rename) -> Result<String> {
+        let entries = self.models_for_shell(workspace)?;
         let (mut reading, mut models) = (None, Vec::new());
         for entry in entries {
             let unsaved =
                 || Error::new(format!("{} is not saved, so no shell can open it", entry.name)).hint("save FILE.firth");
             let origin = entry.origin.as_ref().ok_or_else(unsaved)?;
+            let origin = renamed(origin, rename);
             let own = Reading::words(&origin.options);
             if *reading.get_or_insert_with(|| own.clone()) != own {
                 return Err(Error::new("these models were read with different options, which one command cannot say")
@@ -76,12 +148,32 @@ impl Query {
             models.push(origin.spec.display().to_string());
         }
         models.dedup();
-        let words = ["firth".into()].into_iter().chain(reading.unwrap_or_default()).chain(models).chain(self.words());
+        let words = ["firth".into()]
+            .into_iter()
+            .chain(reading.unwrap_or_default())
+            .chain(models)
+            .chain(self.words_naming(rename));
         // Quoting cannot stop a pasted control character from acting, so there are none.
         let quote =
             |word: String| shlex::try_quote(&crate::text::typeable(&word)).map(String::from).unwrap_or_default();
         Ok(words.map(quote).collect::<Vec<_>>().join(" "))
     }
+}
+
+/// A model's origin, with its files under the names that `rename` gives them.
+pub fn renamed(origin: &Origin, rename: Rename) -> Origin {
+    let mut origin = origin.clone();
+    origin.spec = rename(&origin.spec);
+    origin.options.vocab = origin.options.vocab.as_deref().map(rename);
+    origin
+}
+
+/// The file that one of an argument's values names, if it names one.
+fn file_in(arg: &Arg, text: &str) -> Option<PathBuf> {
+    if paths::takes_list(arg) && text.starts_with('@') {
+        return if let Ok(List::File(file)) = text.parse() { Some(file) } else { None };
+    }
+    paths::takes_file(arg).then(|| text.into())
 }
 
 fn texts(value: &Json) -> Vec<String> {
@@ -132,6 +224,36 @@ mod tests {
         ] {
             assert_eq!(line.parse::<Query>().unwrap().line(), line);
         }
+    }
+
+    fn opened(spec: &str) -> Vec<Entry> {
+        crate::workspace::open(spec.as_ref(), &Default::default(), &Default::default()).unwrap()
+    }
+
+    #[test]
+    fn no_shell_command_answers_from_another_model_of_a_series() {
+        let mut series: Workspace = opened("sample:union").into_iter().collect();
+        series.switch_to(2);
+        let refusal = "neighbours war".parse::<Query>().unwrap().shell_command(&series).unwrap_err();
+        assert!(refusal.headline().contains("one of a series"));
+    }
+
+    #[cfg(feature = "contextual")]
+    #[test]
+    fn a_shell_command_names_the_encoder_and_the_corpus_that_answered() {
+        use crate::model::{Checkpoint, EncoderLink, Model};
+        let corpus = opened("sample:tiny").remove(0).model;
+        let mut encoder = Model::clone(&opened("sample:textbook")[0].model);
+        encoder.encoder = Some(EncoderLink::new(Checkpoint::Hub("any".into()), false));
+        let models = [("e1", &encoder), ("c1", &*corpus), ("e2", &encoder), ("c2", &*corpus)];
+        let entry = |(name, model): (&str, &Model)| Entry {
+            origin: Some(Path::new(name).into()),
+            ..Entry::unsaved(name, model.clone())
+        };
+        let mut workspace: Workspace = models.into_iter().map(entry).collect();
+        workspace.switch_to(1);
+        let command = "senses cat".parse::<Query>().unwrap().shell_command(&workspace).unwrap();
+        assert_eq!(command, "firth e2 c1 senses cat");
     }
 
     #[test]

@@ -116,6 +116,7 @@ pub trait Hosted {
     fn typed(&mut self);
     fn commit(&mut self, session: &mut Session);
     fn plot(&self) -> Option<Plot>;
+    fn all_rows(&self) -> Option<Query>;
 }
 
 /// A view with its queries.
@@ -310,6 +311,10 @@ impl<V: View> Hosted for Host<V> {
 
     fn commit(&mut self, session: &mut Session) {
         self.view.commit(usable(&self.main).filter(|_| self.main.ticket.is_none()), session);
+    }
+
+    fn all_rows(&self) -> Option<Query> {
+        self.view.all_rows()
     }
 
     fn plot(&self) -> Option<Plot> {

@@ -66,7 +66,12 @@ fn event_loop(app: &mut App, terminal: &mut Terminal, events: &Receiver<Event>) 
                 Errand::Exit(status) => return Ok(status),
                 Errand::Suspend => terminal.suspend()?,
                 Errand::Repaint => terminal.repaint()?,
-                Errand::Copy(text) => clipboard::copy(text)?,
+                Errand::Copy(text) => {
+                    clipboard::copy(text)?;
+                    if clipboard::may_be_in_screen() {
+                        terminal.repaint()?;
+                    }
+                }
             }
         }
         terminal.draw(|frame| app.draw(frame))?;

@@ -10,6 +10,7 @@ use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
 use ratatui::Frame;
 use ratatui::backend::CrosstermBackend;
+use ratatui::buffer::{Buffer, CellDiffOption, CellWidth};
 
 use super::look::Look;
 use crate::error::{At, Result};
@@ -26,6 +27,7 @@ pub struct Terminal {
     /// Never dropped: ratatui's `Drop` prints if it cannot show the cursor, which panics on a dead terminal.
     screen: std::mem::ManuallyDrop<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
     mouse: bool,
+    tails: Tails,
 }
 
 impl Terminal {
@@ -45,7 +47,11 @@ impl Terminal {
             }
         }));
         let screen = ratatui::Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())));
-        let terminal = Self { screen: std::mem::ManuallyDrop::new(screen.at("the terminal")?), mouse: look.mouse };
+        let terminal = Self {
+            screen: std::mem::ManuallyDrop::new(screen.at("the terminal")?),
+            mouse: look.mouse,
+            tails: Tails::default(),
+        };
         terminal.enter().at("the terminal")?;
         Ok(terminal)
     }
@@ -63,7 +69,11 @@ impl Terminal {
 
     /// Draws a frame, writing only what has changed.
     pub fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> Result<()> {
-        self.screen.draw(draw).map(drop).at("the terminal")
+        let whole = |frame: &mut Frame| {
+            draw(frame);
+            self.tails.overwrite(frame.buffer_mut());
+        };
+        self.screen.draw(whole).map(drop).at("the terminal")
     }
 
     /// Sets the terminal up again, and makes the next frame a whole one.
@@ -89,6 +99,27 @@ impl Drop for Terminal {
     }
 }
 
+/// The cells that the last frame's wide graphemes covered after their first.
+///
+/// ratatui expects them to go blank when the first is overwritten, as they do behind a Chinese character. A
+/// Devanagari syllable is several characters with a cell each, and the others would stay on screen.
+#[derive(Default)]
+struct Tails(Vec<usize>);
+
+impl Tails {
+    /// Has the old tails written anew in a frame, and notes the frame's own.
+    fn overwrite(&mut self, frame: &mut Buffer) {
+        for place in self.0.drain(..) {
+            if let Some(cell) = frame.content.get_mut(place) {
+                cell.set_diff_option(CellDiffOption::AlwaysUpdate);
+            }
+        }
+        for (place, cell) in frame.content.iter().enumerate() {
+            self.0.extend(place + 1..place + usize::from(cell.cell_width()));
+        }
+    }
+}
+
 /// Undoes every mode. Errors are ignored, since the terminal may be gone.
 fn restore() {
     if TAKEN.swap(false, Ordering::SeqCst) {
@@ -105,6 +136,17 @@ mod tests {
     use super::*;
 
     const IN_A_TERMINAL: &str = "FIRTH_TEST_PANIC";
+
+    #[test]
+    fn every_cell_of_a_devanagari_syllable_is_wiped() {
+        let mut frames = [Buffer::with_lines(["कि "]), Buffer::with_lines(["a  "])];
+        let mut tails = Tails::default();
+        for frame in &mut frames {
+            tails.overwrite(frame);
+        }
+        let written: Vec<_> = frames[0].diff(&frames[1]).iter().map(|&(x, _, cell)| (x, cell.symbol())).collect();
+        assert_eq!(written, [(0, "a"), (1, " ")]);
+    }
 
     /// The test runs itself again inside a pseudo-terminal, and there it panics.
     #[test]

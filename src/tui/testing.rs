@@ -115,6 +115,11 @@ impl Explorer {
         }
     }
 
+    /// The current model's words.
+    pub fn vocabulary(&mut self) -> std::sync::Arc<crate::model::Vocabulary> {
+        self.app.session().model().unwrap().words.clone()
+    }
+
     /// The error that is on screen, if one is.
     pub fn failure(&self) -> Option<String> {
         self.app.failure().map(crate::Error::headline)

@@ -41,6 +41,11 @@ pub trait View: Sized + 'static {
     /// What it wants answered. With `None`, the host shows the [`invitation`](Self::invitation).
     fn query(&self, session: &Session) -> Option<Query>;
 
+    /// The query for every row, where it asks for a page at a time of a list that comes to an end.
+    fn all_rows(&self) -> Option<Query> {
+        None
+    }
+
     /// Draws an answer.
     fn draw(&mut self, screen: &mut Screen, area: Rect, answer: &Self::Answer);
 

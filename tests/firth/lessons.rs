@@ -27,3 +27,19 @@ fn mistakes_are_reported_with_their_lines() {
     folder.fails("lesson l.md", 2, &["l.md:3: `lemon` is not in this model", "l.md:4: gone.txt: no such file"]);
     folder.fails("lesson toor", 2, &["there is no lesson `toor`", "tour"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_handout_reads_outside_its_folder_only_with_leave_and_names_no_folder_there() {
+    let folder = Folder::new().with("private/words.txt", "Word\ncherry\ndigital").with("class/.keep", "");
+    std::os::unix::fs::symlink(folder.path("private/words.txt"), folder.path("class/link.txt")).unwrap();
+    for path in ["../private/words.txt", "~/private/words.txt", "link.txt"] {
+        let lesson = format!("Write `<!--`. <!-- hush --> On.\n\n```firth\ntable --rows @{path}\n```");
+        std::fs::write(folder.path("class/l.md"), lesson).unwrap();
+        let refused = folder.run("sample:textbook lesson class/l.md --print");
+        assert!(!refused.out.contains("cherry") && refused.err.contains("--allow"), "{refused:?}");
+        let allowed = folder.run("sample:textbook lesson class/l.md --print --allow");
+        assert!(allowed.out.contains("cherry") && allowed.out.contains("Write `<!--`.  On."), "{allowed:?}");
+        assert!(!refused.out.contains("private") && !allowed.out.contains("private"), "{allowed:?}");
+    }
+}

@@ -80,3 +80,17 @@ fn a_list_in_a_text_file_is_not_taken_for_a_model() {
     let answer = Folder::new().with("words.txt", "cat\ndog\nfrog\n").json("map @words.txt");
     assert_eq!(column(&answer, "word"), ["cat", "dog", "frog"]);
 }
+
+#[test]
+fn a_figure_names_no_folder_outside_its_own() {
+    let folder = Folder::new()
+        .with("private/model.txt", crate::support::VECTORS)
+        .with("private/my words.txt", "Word\nking\nman\nqueen")
+        .with("paper/.keep", "");
+    let root = folder.path("").display().to_string();
+    let ran = folder.run(&format!("{root}private/model.txt map '@private/my words.txt' -o {root}paper/map.svg"));
+    assert_eq!(ran.status, 0, "{ran:?}");
+    let figure = std::fs::read_to_string(folder.path("paper/map.svg")).unwrap();
+    assert!(figure.contains("firth model.txt map") && figure.contains("for a heading"), "{figure}");
+    assert!(!figure.contains("private") && !figure.contains(&root), "{figure}");
+}

@@ -236,7 +236,7 @@ fn is_above(member: &Member, id: WordId, floor: Option<u64>) -> bool {
 
 fn choose_neighbourhood(asked: Option<usize>, words: usize) -> Result<usize> {
     let k = asked.unwrap_or((words / 5).clamp(1, USUAL_NEIGHBOURHOOD));
-    if k + 1 < words {
+    if k < words.saturating_sub(1) {
         return Ok(k);
     }
     let message = format!("a neighbourhood of {k} leaves out none of the {}", text::plural(words, "ranked word"));

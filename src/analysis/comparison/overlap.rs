@@ -4,23 +4,31 @@ use ndarray::ArrayView1;
 use rayon::prelude::*;
 
 use crate::analysis::batch::Batch;
+use crate::corpus::memory;
 use crate::error::Result;
 use crate::job::{Job, Unit};
 use crate::model::{Space, WordId};
 
-/// Words whose cosines with every other are held at one time, by each thread.
+/// The most words whose cosines with every other are held at one time, by each thread.
 const BLOCK: usize = 192;
+/// The most cosines in a block, which is therefore smaller in a large vocabulary.
+const BLOCK_COSINES: usize = 1 << 24;
 /// Two words this close to the last place in both spaces may have changed places by rounding alone.
 const ROUNDING: f32 = 1e-4;
 
 /// The change of each word, from 0 to 1, given its row in each space. Its neighbours are the `k` nearest of the
 /// same words, of which there must be more than `k`.
 pub fn changes(spaces: [&Space; 2], rows: [&[WordId]; 2], k: usize, job: &Job) -> Result<Vec<f64>> {
+    let block_size = (BLOCK_COSINES / rows[0].len().max(1)).clamp(1, BLOCK);
+    // For each thread: a block of cosines in each space, and a row of scratch.
+    let blocks = rayon::current_num_threads() * (2 * block_size + 1) * rows[0].len() * size_of::<f32>();
+    let bytes = blocks + Batch::bytes(spaces[0], rows[0]) + Batch::bytes(spaces[1], rows[1]);
+    memory::need(bytes, "comparing neighbours", "rank fewer words, with --top or --min-count")?;
     job.begin("comparing neighbours", Some(rows[0].len() as u64), Unit::Items("words"));
     let all = [0, 1].map(|side| Batch::new(spaces[side], rows[side]));
     let block = |start: usize| -> Result<Vec<f64>> {
         job.check()?;
-        let words = start..rows[0].len().min(start + BLOCK);
+        let words = start..rows[0].len().min(start + block_size);
         let mut cosines = [0, 1].map(|side| Batch::new(spaces[side], &rows[side][words.clone()]).cosines(&all[side]));
         let mut scratch = Vec::new();
         let change = |(row, word): (usize, usize)| {
@@ -37,7 +45,7 @@ pub fn changes(spaces: [&Space; 2], rows: [&[WordId]; 2], k: usize, job: &Job) -
         job.advance(words.len() as u64)?;
         Ok(changes)
     };
-    let blocks: Vec<_> = (0..rows[0].len()).into_par_iter().step_by(BLOCK).map(block).collect::<Result<_>>()?;
+    let blocks: Vec<_> = (0..rows[0].len()).into_par_iter().step_by(block_size).map(block).collect::<Result<_>>()?;
     Ok(blocks.concat())
 }
 

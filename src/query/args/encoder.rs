@@ -43,6 +43,16 @@ pub fn find_corpus(workspace: &Workspace) -> Option<&Entry> {
     by_preference(workspace).find(|entry| entry.model.corpus.is_some())
 }
 
+/// The models that supply the encoder and the corpus, in an order in which they would supply the same alone.
+pub fn encoder_and_corpus(workspace: &Workspace) -> Result<Vec<&Entry>> {
+    let (encoder, _) = find_encoder(workspace)?;
+    Ok(match find_corpus(workspace).filter(|corpus| !corpus.is(encoder)) {
+        Some(corpus) if encoder.model.corpus.is_some() => vec![corpus, encoder],
+        Some(corpus) => vec![encoder, corpus],
+        None => vec![encoder],
+    })
+}
+
 /// The name of that model, the sentences of a word's first `limit` occurrences in it, and whether that is all.
 pub fn quotations(word: &Term, limit: usize, cx: &Context) -> Result<(String, Vec<Quotation>, bool)> {
     let found = find_corpus(&cx.workspace).and_then(|entry| Some((entry, entry.model.corpus.as_ref()?)));

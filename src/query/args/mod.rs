@@ -16,7 +16,7 @@ use std::num::NonZeroUsize;
 pub use audited::Audited;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub use corpus::CorpusArgs;
-pub use encoder::{find_corpus, find_encoder, load_encoder, quotations};
+pub use encoder::{encoder_and_corpus, find_corpus, find_encoder, load_encoder, quotations};
 pub use filter::Filter;
 pub use models::{Models, describe_members};
 pub use output::{Delivery, Made, Output};

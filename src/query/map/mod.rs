@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 pub use chart::{Chart, Colouring, Layout};
 use clap::Args;
+use clap::builder::RangedU64ValueParser;
 use serde::Serialize;
 pub use words::{MAX_POINTS, Mapped};
 
@@ -117,8 +118,8 @@ pub struct Map {
     /// About how many neighbours each word tries to keep
     #[arg(long, default_value_t = Settings::default().perplexity, value_parser = above_zero_up_to(500.0), help_heading = "t-SNE")]
     pub perplexity: f64,
-    /// How many steps of descent
-    #[arg(long, value_name = "N", default_value_t = Settings::default().steps, value_parser = at_least_one, help_heading = "t-SNE")]
+    /// How many steps of descent, up to 100,000
+    #[arg(long, value_name = "N", default_value_t = Settings::default().steps, value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_STEPS), help_heading = "t-SNE")]
     pub steps: usize,
     /// The seed of the starting places
     #[arg(long, default_value_t = Settings::default().seed, help_heading = "t-SNE")]
@@ -134,6 +135,9 @@ pub struct Map {
     #[serde(flatten)]
     pub space: SpaceArgs,
 }
+
+/// The most steps of t-SNE.
+const MAX_STEPS: u64 = 100_000;
 
 impl Default for Map {
     fn default() -> Self {

@@ -1,5 +1,6 @@
 //! What the `:` line's commands do, and what views ask for.
 
+use super::copying::CopyRows;
 use super::deck::Deck;
 use super::overlay::{Menu, Overlay, Prompt, Purpose};
 use super::question::Question;
@@ -8,12 +9,10 @@ use super::{App, Errand};
 use crate::error::{Error, ErrorKind, Result};
 use crate::lesson::journal::Record;
 use crate::query::command::{Command, Line, Open};
-use crate::query::export::Export;
+use crate::query::export::{Export, OnScreen};
 use crate::query::save::Save;
 use crate::query::{Effects, Outcome, Query};
-use crate::report::{Format, Printer};
 use crate::text;
-use crate::tui::clipboard;
 use crate::tui::view::Reply;
 use crate::workspace::{Entry, Workspace, samples};
 
@@ -49,9 +48,7 @@ impl App {
                 self.start_task(force, move |cx| cx.run(&record));
             }
             Command::Export { file } => {
-                let (query, outcome) = (self.query_in_sight()?.clone(), self.outcome_in_sight()?.clone());
-                let workspace = self.models_in_sight().clone();
-                let export = Export { query, workspace, outcome, plot: self.deck.shown().plot(), file };
+                let export = Export { shown: self.on_screen()?, plot: self.deck.shown().plot(), file };
                 self.start_task(force, move |cx| cx.run(&export));
             }
         }
@@ -147,19 +144,19 @@ impl App {
         slot.outcome.as_ref().filter(|_| is_sound).ok_or_else(|| Error::new("there is no answer on screen"))
     }
 
-    /// Copies the rows in sight as TSV, guarded as CSV is, since it is most often pasted into a spreadsheet.
+    fn on_screen(&self) -> Result<OnScreen> {
+        Ok(OnScreen {
+            query: self.query_in_sight()?.clone(),
+            workspace: self.models_in_sight().clone(),
+            outcome: self.outcome_in_sight()?.clone(),
+            all_rows: self.deck.shown().all_rows(),
+        })
+    }
+
+    /// Copies the rows of the answer in sight.
     pub(super) fn copy_rows(&mut self) -> Result<()> {
-        let mut room = vec![0; clipboard::MAX_BYTES];
-        let mut rest = &mut room[..];
-        let report = self.outcome_in_sight()?.answer.report();
-        Printer::new(&mut rest, Format::Cells, 0).print(&report, &[]).map_err(|_| {
-            Error::new("these rows are too many for a terminal's clipboard")
-                .hint("write them to a file: export FILE.csv")
-        })?;
-        let (written, rows) = (clipboard::MAX_BYTES - rest.len(), report.len().max(1));
-        drop(report);
-        self.errands.push(Errand::Copy(String::from_utf8_lossy(&room[..written]).into()));
-        self.say(format!("copied {}", text::plural(rows, "row")));
+        let rows = CopyRows(self.on_screen()?);
+        self.start_task(false, move |cx| cx.run(&rows));
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 mod chrome;
 mod commands;
 mod completion;
+mod copying;
 mod deck;
 mod help;
 mod input;

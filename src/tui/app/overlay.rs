@@ -133,7 +133,11 @@ impl Menu {
 impl Overlay {
     /// Whether what is queued has to wait for the user's reply.
     pub fn holds_up_tasks(&self) -> bool {
-        matches!(self, Self::Menu(Menu { purpose: Purpose::Member(_), .. }) | Self::Question(Question::Allow { .. }))
+        matches!(
+            self,
+            Self::Menu(Menu { purpose: Purpose::Member(_), .. })
+                | Self::Question(Question::Allow { .. } | Question::Read { .. })
+        )
     }
 
     /// The keys that work in it, for the footer.
@@ -141,7 +145,9 @@ impl Overlay {
         let hints: &[(&str, &str)] = match self {
             Self::Help(_) => &[("↑↓", "scroll"), ("esc", "close")],
             Self::Menu(_) => &[("↑↓", "move"), ("enter", "choose"), ("esc", "close")],
-            Self::Question(Question::QuitWorking | Question::Allow { .. }) => &[("y", "yes"), ("n", "no")],
+            Self::Question(Question::QuitWorking | Question::Allow { .. } | Question::Read { .. }) => {
+                &[("y", "yes"), ("n", "no")]
+            }
             Self::Question(_) => &[("y", "yes"), ("n", "no"), ("s", "save it")],
             Self::Prompt(_) => &[],
         };
@@ -162,7 +168,7 @@ impl App {
             (Overlay::Menu(menu), _, Some(step)) => menu.cursor.step(step, menu.items.len()),
             (Overlay::Menu(_), "enter", _) => return self.choose(overlay),
             (Overlay::Help(_), ..) | (Overlay::Menu(_), "q", _) | (Overlay::Question(_), "n" | "N", _) => return Ok(()),
-            (Overlay::Question(Question::QuitWorking | Question::Allow { .. }), "s", _) => {}
+            (Overlay::Question(Question::QuitWorking | Question::Allow { .. } | Question::Read { .. }), "s", _) => {}
             (Overlay::Question(_), "y" | "Y" | "s", _) => return self.answer(overlay, name),
             _ => {}
         }

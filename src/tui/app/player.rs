@@ -39,6 +39,8 @@ pub struct Player {
     pub props: Vec<Entry>,
     /// The jobs that its latest command started. Any other is the user's, and so is what that makes.
     pub jobs: Range<TicketId>,
+    /// The files outside its folder that the user has let it open.
+    pub allowed: Vec<std::path::PathBuf>,
 }
 
 impl Player {
@@ -115,6 +117,7 @@ impl App {
             set_aside,
             props,
             jobs: Range::default(),
+            allowed: Vec::new(),
         });
         self.perform(0);
     }
@@ -209,7 +212,8 @@ impl App {
         };
         player.props = player.props.iter().filter(|prop| is_still_needed(prop)).cloned().collect();
         let cues = player.lesson.steps[step].commands.iter().cloned();
-        self.tasks.then = cues.map(|cue| Pending { line: cue.line, author: Author::Lesson }).collect();
+        self.tasks.then =
+            cues.map(|cue| Pending { line: cue.line, author: Author::Lesson { outside: cue.outside } }).collect();
         self.typing_field().into_iter().for_each(Field::stop);
     }
 

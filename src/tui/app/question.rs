@@ -1,6 +1,7 @@
-//! What is asked before work is lost, or before a lesson writes or downloads.
+//! What is asked before work is lost, or before a lesson writes, downloads or reads outside its folder.
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 
 use super::overlay::{Overlay, Prompt};
 use super::tasks::Pending;
@@ -17,6 +18,11 @@ pub enum Question {
     QuitUnsaved(Vec<usize>),
     QuitWorking,
     Close,
+    /// A lesson wants to open a file outside its folder, with the first of these commands.
+    Read {
+        file: PathBuf,
+        rest: VecDeque<Pending>,
+    },
     /// A lesson wants to write or download, with a command that these others follow.
     Allow {
         line: Box<Line>,
@@ -49,6 +55,13 @@ impl Question {
                     text::escape(&line.deed())
                 )
             }
+            Self::Read { file, .. } => {
+                let file = text::escape(&file.to_string_lossy()).into_owned();
+                format!(
+                    "This lesson would open a file outside its folder. Allow it? {}",
+                    text::truncate_start(&file, 200)
+                )
+            }
             Self::QuitWorking => "A job is still running. Quit and cancel it?".into(),
             Self::Close => format!("{} is not saved. Close and lose it?", name(session.workspace.position())),
         }
@@ -63,6 +76,12 @@ impl App {
             (Question::Allow { line, rest, .. }, _) => {
                 self.tasks.then = rest;
                 self.run_cue(*line)?;
+            }
+            (Question::Read { file, rest }, _) => {
+                self.tasks.then = rest;
+                if let Some(player) = &mut self.player {
+                    player.allowed.push(file);
+                }
             }
             (question, "s") => {
                 if let Question::QuitUnsaved(places) = question {

@@ -1,12 +1,14 @@
 //! Jobs that belong to no view: opening models, and commands whose whole answer is a line of news.
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 
+use super::copying::Copied;
 use super::lists::{LookedUp, Marks};
 use super::overlay::{Menu, Overlay, Purpose};
 use super::player::{Player, Prepared};
 use super::question::Question;
-use super::{App, Message};
+use super::{App, Errand, Message};
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::command::Line;
 use crate::query::{Context, Effects, Outcome};
@@ -27,8 +29,10 @@ struct Opening {
 /// Who gave a command.
 pub enum Author {
     User,
-    /// A lesson. It may not write or download without asking.
-    Lesson,
+    /// A lesson. It asks before it writes, downloads, or opens one of these files outside its folder.
+    Lesson {
+        outside: Vec<PathBuf>,
+    },
 }
 
 /// A command that waits for the one before it.
@@ -110,10 +114,16 @@ impl App {
             let Some(Pending { line, author }) = self.tasks.then.pop_front() else {
                 return self.close_scene();
             };
+            if let Some(file) = self.forbidden_file(&author) {
+                let mut rest = std::mem::take(&mut self.tasks.then);
+                rest.push_front(Pending { line, author });
+                self.overlay = Some(Overlay::Question(Question::Read { file, rest }));
+                return;
+            }
             let outcome = match author {
                 Author::User => self.run_line(line),
-                Author::Lesson if line.command.effects().is_within(Effects::LONG) => self.run_cue(line),
-                Author::Lesson => {
+                Author::Lesson { .. } if line.command.effects().is_within(Effects::LONG) => self.run_cue(line),
+                Author::Lesson { .. } => {
                     let rest = std::mem::take(&mut self.tasks.then);
                     self.overlay = Some(Overlay::Question(Question::Allow { line: Box::new(line), rest }));
                     Ok(())
@@ -121,6 +131,13 @@ impl App {
             };
             self.attempt(outcome);
         }
+    }
+
+    /// A file that a lesson's command would open outside the lesson's folder, and that the user has not allowed.
+    fn forbidden_file(&self, author: &Author) -> Option<PathBuf> {
+        let Author::Lesson { outside } = author else { return None };
+        let is_allowed = |file: &PathBuf| self.player.as_ref().is_some_and(|player| player.allowed.contains(file));
+        outside.iter().find(|file| !is_allowed(file)).cloned()
     }
 
     fn start_opening(&mut self, opening: Opening) {
@@ -191,6 +208,8 @@ impl App {
             self.mark(words.clone());
         } else if let Some(found) = answer.downcast::<LookedUp>() {
             self.deliver_words(id, found);
+        } else if let Some(Copied(text)) = answer.downcast() {
+            self.errands.push(Errand::Copy(text.clone()));
         }
         self.adopt(models, true, self.is_lessons(id));
         let report = answer.report();

@@ -192,10 +192,24 @@ fn no_prompt_reads_a_pipe() {
 fn a_file_of_words_can_be_marked_or_added_to_a_table() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("words.txt");
-    std::fs::write(&file, "TEA\ncoffee\ntea\n").unwrap();
+    std::fs::write(&file, "coffee\nTEA\n").unwrap();
     let list = format!("@{}", file.display());
     let mut explorer = Explorer::on(&["sample:tiny"]);
     explorer.run("table --rows cat --cols milk").press("+").type_in(&list).press("enter");
     explorer.shows("coffee").shows("tea × milk").shows("took tea for TEA");
     explorer.run(&format!("mark {list}")).shows("•coffee");
+}
+
+#[test]
+fn every_match_is_exported_and_copied_and_a_ranking_says_where_it_stops() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("rows.tsv");
+    let mut explorer = Explorer::on(&["sample:english"]);
+    let words = explorer.vocabulary();
+    let words = words.ids().filter(|&id| words.bytes(id).ends_with(b"ing")).count();
+    explorer.run("search --regex ing$").run(&format!("export {}", file.display())).press("y");
+    assert!(words > 1000);
+    assert_eq!(std::fs::read_to_string(&file).unwrap().lines().count(), 1 + words);
+    assert!(matches!(&explorer.errands()[..], [super::Errand::Copy(text)] if text.lines().count() == 1 + words));
+    explorer.run("neighbours frog").press("y").shows("copied the first 100 rows of the ranking");
 }

@@ -79,7 +79,12 @@ impl Look {
         let config: LookArgs = file.as_deref().map(read_toml).transpose()?.unwrap_or_default();
 
         let term = variable("TERM").unwrap_or_default();
-        let is_antique = term == "dumb" || term.starts_with("vt");
+        if term == "dumb" {
+            return Err(Error::new("the explorer needs a terminal that can move its cursor, and TERM is dumb")
+                .hint("commands print instead: firth MODEL neighbours WORD; or set TERM, such as to xterm-256color"));
+        }
+        // vt100 and its kin, and not the VTE of GNOME's terminals.
+        let is_antique = term.strip_prefix("vt").is_some_and(|model| model.starts_with(|c: char| c.is_ascii_digit()));
         let is_console = term == "linux" || term == "ansi";
         let colours = match variable("COLORTERM").as_deref() {
             Some("truecolor" | "24bit") => Colours::True,
@@ -167,6 +172,9 @@ mod tests {
         assert_eq!(chosen(&[("TERM", "xterm-256color")]), (Colours::Palette, Glyphs::Braille));
         assert_eq!(chosen(&[("COLORTERM", "truecolor"), ("LANG", "C")]), (Colours::True, Glyphs::Ascii));
         assert_eq!(chosen(&[("TERM", "linux"), ("LANG", "en_GB.UTF-8")]), (Colours::Sixteen, Glyphs::Block));
+        assert_eq!(chosen(&[("TERM", "vte-256color")]), (Colours::Palette, Glyphs::Braille));
+        assert_eq!(chosen(&[("TERM", "vt100")]), (Colours::Sixteen, Glyphs::Ascii));
+        assert!(look(&[("TERM", "dumb")]).unwrap_err().headline().contains("TERM is dumb"));
         assert_eq!(look(&[("NO_COLOR", "1")]).unwrap().theme.accent.fg, None);
     }
 

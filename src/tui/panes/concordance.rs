@@ -9,6 +9,7 @@ use crate::model::Term;
 use crate::query::Query;
 use crate::query::args::SKIMMED_ROWS;
 use crate::query::concordance::{Concordance, Occurrences};
+use crate::query::export::MAX_LINES;
 use crate::text;
 use crate::tui::keys::{Binding, Step};
 use crate::tui::look::Theme;
@@ -16,9 +17,6 @@ use crate::tui::screen::Screen;
 use crate::tui::session::Session;
 use crate::tui::view::View;
 use crate::tui::widgets::{self, Cursor};
-
-/// The most lines that the list grows to.
-const MAX_LINES: usize = 100_000;
 
 /// The rows for the selected line's passage, on a terminal of this height.
 fn passage_rows(height: u16) -> usize {
@@ -48,6 +46,10 @@ impl View for ConcordanceView {
             Concordance { reach, k: self.cursor.wanted(self.query.k, SKIMMED_ROWS, MAX_LINES), ..self.query.clone() }
                 .into(),
         )
+    }
+
+    fn all_rows(&self) -> Option<Query> {
+        Query::from(self.query.clone()).for_all_rows()
     }
 
     fn step(&mut self, step: Step, occurrences: &Occurrences) {

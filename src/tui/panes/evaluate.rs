@@ -6,9 +6,9 @@ use ratatui::text::{Line, Span};
 
 use crate::error::Result;
 use crate::model::Term;
-use crate::query::paths;
 use crate::query::args::Models;
 use crate::query::evaluate::{Evaluate, ScoreRow, Scores};
+use crate::query::paths;
 use crate::query::{Query, words};
 use crate::report::Value;
 use crate::text;

@@ -40,6 +40,11 @@ impl SearchView {
         Self { field: Field::new("type a word, or part of one").with(pattern), regex, k, cursor: Cursor::default() }
     }
 
+    fn search(&self, k: usize) -> Query {
+        let pattern = Some(self.field.text().trim().to_owned()).filter(|pattern| !pattern.is_empty());
+        Search { pattern, regex: self.regex, k }.into()
+    }
+
     fn current(&self, hits: &Hits) -> Option<WordId> {
         self.cursor.of(&hits.matches.best).copied()
     }
@@ -66,15 +71,12 @@ impl View for SearchView {
     }
 
     fn query(&self, session: &Session) -> Option<Query> {
-        let pattern = Some(self.field.text().trim().to_owned()).filter(|pattern| !pattern.is_empty());
-        Some(
-            Search {
-                pattern,
-                regex: self.regex,
-                k: self.cursor.wanted(self.k, SKIMMED_ROWS, options::vocabulary_size(session)),
-            }
-            .into(),
-        )
+        let k = self.cursor.wanted(self.k, SKIMMED_ROWS, options::vocabulary_size(session));
+        Some(self.search(k))
+    }
+
+    fn all_rows(&self) -> Option<Query> {
+        self.search(self.k).for_all_rows()
     }
 
     fn detail(&self, hits: &Hits, session: &Session) -> Option<Query> {

@@ -117,3 +117,17 @@ fn a_recorded_lesson_names_the_files_beside_it_without_their_folder() {
     explorer.run(&format!("record {}", file.display()));
     assert!(std::fs::read_to_string(file).unwrap().contains("\nopen pets.csv\n"));
 }
+
+#[test]
+fn a_lesson_asks_before_it_opens_a_file_outside_its_folder_and_a_record_hides_where_that_is() {
+    let private = tempfile::tempdir().unwrap();
+    let model = private.path().join("mine.csv");
+    std::fs::write(&model, ",a,b\nsecret,9,1\nother,1,9\n").unwrap();
+    let (folder, mut explorer) = playing(&format!("Look.\n\n```firth\nopen {}\ntable\n```", model.display()));
+    explorer.shows("outside its folder").press("n");
+    assert!(!explorer.screen().contains("secret"));
+    explorer.press("ctrl-r y").shows("secret").press("ctrl-r").shows("secret");
+    let file = folder.path().join("record.md");
+    explorer.run(&format!("record {}", file.display()));
+    assert!(std::fs::read_to_string(file).unwrap().contains("\nopen mine.csv\n"));
+}

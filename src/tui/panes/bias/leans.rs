@@ -193,7 +193,8 @@ fn draw_direction(
         format!("{} of {} found", text::thousands(words.len()), text::plural(words.len() + missing.len(), "word"));
     let mut lines = vec![figure("direct bias".into(), text::fixed(bias::direct_bias(words), 4))];
     lines.extend(list.is_some().then(|| Span::styled(found, theme.faint).into()));
-    let focus = screen.session.focus().and_then(|word| space.words().find_at_once(word)).filter(|&id| space.has_cosine(id));
+    let focus =
+        screen.session.focus().and_then(|word| space.words().find_at_once(word)).filter(|&id| space.has_cosine(id));
     lines.extend(focus.map(|id| {
         figure(
             format!("{}, in focus:", space.words().label(id).shown),

@@ -11,8 +11,8 @@ use crate::error::Result;
 use crate::math::permutation::Permutations;
 use crate::model::Term;
 use crate::plot::Ink;
-use crate::query::paths;
 use crate::query::args::SpaceArgs;
+use crate::query::paths;
 use crate::query::weat::{Associations, Weat};
 use crate::query::{Query, words};
 use crate::report::Value;
@@ -47,7 +47,8 @@ pub fn example(session: &Session) -> Weat {
     if let Some(test) = from_career.into_iter().find(|test| test.lists().iter().all(is_known)) {
         return Weat::of([List::of([test.name])]);
     }
-    let (Some(pairs), Some(mut words)) = (session.audited.pairs.pairs_in_memory(), session.audited.words.words_in_memory())
+    let (Some(pairs), Some(mut words)) =
+        (session.audited.pairs.pairs_in_memory(), session.audited.words.words_in_memory())
     else {
         // No view reads a file, so the test's own error says which words to supply.
         return Weat::of([List::of(["career"])]);

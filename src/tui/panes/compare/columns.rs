@@ -16,7 +16,7 @@ use crate::query::args::DEFAULT_ROWS;
 use crate::query::changes::Changes;
 use crate::query::compare::{self, Compare, SideBySide};
 use crate::query::path::Path;
-use crate::query::{Query, Setting, trend};
+use crate::query::{Query, trend};
 use crate::text;
 use crate::tui::keys::{Binding, Step, bind};
 use crate::tui::panes::options;

@@ -14,16 +14,16 @@ pub use trend::TrendView;
 
 use crate::analysis::comparison::Member;
 use crate::analysis::list::List;
-use crate::workspace::Entry;
 use crate::error::Result;
 use crate::model::Term;
-use crate::query::paths;
 use crate::query::Setting;
 use crate::query::args::Models;
 use crate::query::concordance::Concordance;
+use crate::query::paths;
 use crate::tui::keys::{Binding, bind};
 use crate::tui::session::Session;
 use crate::tui::view::Reply;
+use crate::workspace::Entry;
 
 /// The key that chooses the models.
 const fn models_key<A>(action: A) -> Binding<A> {

@@ -70,8 +70,8 @@ impl SentencesView {
 
     /// Whether the sentences are left to the corpus.
     fn quotes(&self, session: &Session) -> bool {
-        let has_word =
-            find_corpus(&session.workspace).is_some_and(|entry| entry.model.words.find_at_once(&self.query.word).is_some());
+        let has_word = find_corpus(&session.workspace)
+            .is_some_and(|entry| entry.model.words.find_at_once(&self.query.word).is_some());
         self.query.sentences.is_empty() && !self.is_own && has_word
     }
 

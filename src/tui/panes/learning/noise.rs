@@ -6,8 +6,8 @@ use ratatui::text::{Line, Span};
 
 use crate::error::Result;
 use crate::model::Term;
-use crate::query::paths;
 use crate::query::noise::{Chances, Noise};
+use crate::query::paths;
 use crate::query::{Answer, Query};
 use crate::text;
 use crate::train::NOISE_POWER;

@@ -275,12 +275,8 @@ mod tests {
     #[test]
     fn any_point_of_a_large_map_can_be_selected() {
         let mut explorer = Explorer::on(&["sample:english"]);
-        let words = &crate::workspace::open("sample:english".as_ref(), &Default::default(), &Default::default()).unwrap()[0]
-            .model
-            .words
-            .clone();
-        let last = words.label(crate::model::WordId(2099)).term;
-        explorer.run("map --top 2100 --colour none").run(&format!("select {last}")).shows(&format!("● {last}"));
+        let last = explorer.vocabulary().label(crate::model::WordId(2099)).term;
+        explorer.run("map --top 2100 --colour none").run(&format!("select {last}")).shows(&format!("╭ {last} ─"));
         explorer.run("select nonesuch").shows("is not on screen");
         explorer.run(&format!("select {last} --column 65535")).shows("has no columns");
     }

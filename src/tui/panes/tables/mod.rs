@@ -8,9 +8,9 @@ mod window;
 
 use std::sync::Arc;
 
-use hashbrown::HashSet;
 pub use gap::GapView;
 use grid::Grid;
+use hashbrown::HashSet;
 use ratatui::layout::Rect;
 use ratatui::text::Line;
 pub use svd::SvdView;
@@ -23,10 +23,10 @@ use crate::analysis::list::{List, Pair};
 use crate::analysis::table::Table as Cells;
 use crate::error::{Error, Result};
 use crate::model::{Term, Vocabulary, Weight, Weighting, WordId};
-use crate::query::{Query, paths};
 use crate::query::args::SKIMMED_ROWS;
 use crate::query::concordance::{Concordance, Occurrences};
 use crate::query::table::{DEFAULT_SIDE, MAX_COSINES, Table};
+use crate::query::{Query, paths};
 use crate::text;
 use crate::tui::keys::{Binding, Step, bind};
 use crate::tui::look::Theme;
