@@ -7,7 +7,7 @@ use super::search;
 use crate::error::{Error, ErrorKind, Result};
 use crate::job::Job;
 use crate::math;
-use crate::model::{Label, Space, SpaceChoice, Term, VectorSet, Vocabulary, WordId};
+use crate::model::{Label, Scheme, Space, SpaceChoice, Term, VectorSet, Vocabulary, WordId};
 use crate::text;
 
 /// A word's row: the exact one, or else a variant, with a note.
@@ -23,7 +23,8 @@ pub fn find(words: &Vocabulary, term: &Term, job: &Job) -> Option<WordId> {
 
 /// A tokenizer stores bytes as letters, so that `ö` from its file is another token than the letter.
 fn note_stored_twin(words: &Vocabulary, term: &Term, id: WordId, job: &Job) {
-    if let Some(twin) = words.get(term.text.as_bytes()).filter(|&twin| twin != id && words.text(twin) != term.text) {
+    let is_other_text = |twin: WordId| words.text(twin).trim_end_matches(Scheme::CONTINUES) != term.text;
+    if let Some(twin) = words.get(term.text.as_bytes()).filter(|&twin| twin != id && is_other_text(twin)) {
         job.note(format!("took {term} as text; the token that is stored as {term} is #{}", twin.row()));
     }
 }

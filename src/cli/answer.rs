@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 
 use super::arguments::Arguments;
 use super::console::{self, Console};
+use super::options;
 use crate::error::{At, Error, Result};
+use crate::formats::ReadOptions;
 use crate::job::Job;
 use crate::query::export::ExportFile;
-use crate::query::{Context, Query, Setting};
+use crate::query::info::Description;
+use crate::query::{Context, Outcome, Query, Setting};
 use crate::report::{Format, Printer, Report};
 use crate::workspace::{self, Workspace, samples};
 use crate::{input, text};
@@ -33,29 +36,51 @@ pub fn print(arguments: &Arguments, query: &Query, console: &Console) -> Result<
     if reads_lines && export.is_some() {
         return Err(Error::new("--export takes one answer").hint("for many, use --format and redirect the output"));
     }
-    cx.workspace = open_models(arguments, &cx.job)?;
+    if reads_lines || options::reads_text(query) {
+        // The command takes it, whether or not a model does.
+        cx.reading.encoding();
+    }
+    cx.workspace = open_with(arguments, &cx.reading, &cx.job)?;
+    if !arguments.models.is_empty() && !options::reads_a_model(query) {
+        cx.job.note("this command reads no model, so the one before it plays no part");
+    }
     let query = &query.across_models().filter(|_| cx.workspace.entries().len() > 1).unwrap_or_else(|| query.clone());
     let (mut printer, format) = printer(arguments);
     if reads_lines {
         return print_each_line(query, &cx, &mut printer, format, console);
     }
-    if matches!(query, Query::Info(_)) && cx.workspace.entries().len() > 1 && export.is_none() {
+    if matches!(query, Query::Info(_)) && cx.workspace.entries().len() > 1 {
+        if export.is_some() {
+            return Err(Error::new("--export takes one answer, and `info` gives one for each model")
+                .hint("use --format and redirect the output"));
+        }
         return print_each_model(query, &cx, &mut printer, console);
     }
     let outcome = query.run(&cx).inspect_err(|_| console.note(&cx.job.take_notes()))?;
     console.clear();
     console.note(&outcome.notes);
     if let Some(file) = export {
-        return file.write(query, &*outcome.answer, &outcome.notes, None, &cx.workspace).map(|()| 0);
+        return file.write(query, &*outcome.answer, &outcome.notes, None, &cx.workspace).map(|()| status_of(&outcome));
     }
-    console::is_open(printer.print(&outcome.answer.report(), &outcome.notes)).map(|_| 0)
+    console::is_open(printer.print(&outcome.answer.report(), &outcome.notes)).map(|_| status_of(&outcome))
+}
+
+/// The exit status for an answer: 1 if a check of `info --fail-on` found something.
+fn status_of(outcome: &Outcome) -> u8 {
+    outcome.answer.downcast::<Description>().is_some_and(|description| !description.failed.is_empty()).into()
 }
 
 /// The models that the command line names, or else the main sample.
 pub fn open_models(arguments: &Arguments, job: &Job) -> Result<Workspace> {
-    let (sample, options) = ([PathBuf::from(samples::ALL[0].spec())], arguments.reading.options());
+    open_with(arguments, &arguments.reading.options(), job)
+}
+
+/// The same with options that the command may have taken already.
+fn open_with(arguments: &Arguments, options: &ReadOptions, job: &Job) -> Result<Workspace> {
+    let sample = [PathBuf::from(samples::ALL[0].spec())];
     let models = if arguments.models.is_empty() { &sample } else { &arguments.models[..] };
-    let opened: Vec<_> = models.iter().map(|model| workspace::open(model, &options, job)).collect::<Result<_>>()?;
+    let opened: Vec<_> = models.iter().map(|model| workspace::open(model, options, job)).collect::<Result<_>>()?;
+    options.check_used()?;
     Ok(opened.into_iter().flatten().collect())
 }
 
@@ -69,15 +94,16 @@ pub fn printer(arguments: &Arguments) -> (Printer<impl Write + use<>>, Format) {
 
 /// Answers for each model in turn, so that a check of many checkpoints passes over none.
 fn print_each_model(query: &Query, cx: &Context, printer: &mut Printer<impl Write>, console: &Console) -> Result<u8> {
+    let mut status = 0;
     for entry in cx.workspace.entries() {
         let outcome = query.run(&Context::new([entry.clone()].into_iter().collect(), cx.job.clone())).at(&entry.name)?;
         console.clear();
         console.note(&outcome.notes);
-        if !console::is_open(printer.print(&outcome.answer.report().headlining("model"), &outcome.notes))? {
-            break;
-        }
+        status = status.max(status_of(&outcome));
+        // The checks go on after the pipe is closed, since the exit status speaks for all of them.
+        console::is_open(printer.print(&outcome.answer.report().headlining("model"), &outcome.notes))?;
     }
-    Ok(0)
+    Ok(status)
 }
 
 /// Answers each line as it arrives. A line that fails does not stop the rest; the worst decides the exit status.

@@ -20,8 +20,8 @@ Examples:
   firth analogy king - man + woman      with no model, the main sample answers
 
 A LIST is a,b,c or @FILE or list:NAME. A pair is she:he. Double quotes take any
-word literally. The exit status is 0 for an answer, 1 for an unknown word or no
-match, and 2 for any other error.";
+word literally. The exit status is 0 for an answer, 1 for an unknown word, no
+match or a failed check, and 2 for any other error.";
 
 /// Explore word vectors and co-occurrence counts in the terminal
 #[derive(Debug, Parser)]
@@ -74,7 +74,7 @@ pub enum ShellCommand {
         /// Print a handout in Markdown, with the results in place
         #[arg(long, requires = "name")]
         print: bool,
-        /// Let the handout's commands write files and download
+        /// Also run the commands that write, download, or open a file outside the lesson's folder
         #[arg(long, requires = "print")]
         allow: bool,
     },

@@ -5,6 +5,7 @@ mod arguments;
 mod console;
 mod lesson;
 mod misuse;
+mod options;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
@@ -20,7 +21,7 @@ use crate::tui;
 
 /// Runs firth with a process's arguments, the program's name first.
 pub fn main(words: impl IntoIterator<Item = OsString>) -> ExitCode {
-    let words = misuse::join_values(words);
+    let words = options::move_before_command(misuse::join_values(words));
     let console = Console::default();
     let status = parse(&words).and_then(|arguments| run(arguments, &console));
     ExitCode::from(status.unwrap_or_else(|error| console.fail(&error)))
@@ -45,6 +46,7 @@ fn parse(words: &[OsString]) -> Result<Arguments> {
 
 fn run(mut arguments: Arguments, console: &Console) -> Result<u8> {
     misuse::check_models(&arguments.models)?;
+    options::check(&arguments)?;
     if let Some(threads) = arguments.threads {
         // It fails only if a library user has set the pool up already, and then theirs stands.
         let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
@@ -71,9 +73,6 @@ fn run(mut arguments: Arguments, console: &Console) -> Result<u8> {
 }
 
 fn explore(arguments: Arguments, command: Option<Command>) -> Result<u8> {
-    if arguments.export.is_some() {
-        return Err(Error::new("--export needs a command, without -i").hint("in the explorer, type :export FILE"));
-    }
     if !io::stdout().is_terminal() {
         return Err(Error::new("the explorer needs a terminal")
             .hint("commands print instead: firth MODEL info, firth MODEL neighbours WORD; firth --help lists them\nover SSH, use ssh -t"));

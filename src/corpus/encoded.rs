@@ -82,9 +82,14 @@ impl Census {
         Slot(id.0)
     }
 
-    fn of_block(block: &Block, source: &Source, tokeniser: &Tokeniser) -> Result<(Self, Vec<Slot>)> {
+    fn of_block(block: &Block, sources: &[Source], tokeniser: &Tokeniser) -> Result<(Self, Vec<Slot>)> {
         let (mut census, mut slots, mut sentence) = (Self::default(), Vec::new(), Sentence::default());
+        let source = &sources[block.source];
         for passage in block.passages() {
+            // Bytes of another encoding would break words apart unseen.
+            if tokeniser.needs_utf8() && str::from_utf8(passage.text).is_err() {
+                return Err(not_utf8(sources.len()).at_line(source, passage.line));
+            }
             tokeniser.read(passage, source, &mut sentence)?;
             slots.extend(sentence.words().map(|word| census.add(word, 1)));
             if !passage.continues && slots.last() != Some(&Slot::END) {
@@ -93,6 +98,16 @@ impl Census {
         }
         Ok((census, slots))
     }
+}
+
+/// The error for a text in another encoding, in a corpus of so many files.
+fn not_utf8(files: usize) -> Error {
+    Error::new("this text is not UTF-8").hint(if files == 1 {
+        "name its encoding, as in --encoding windows-1252; --encoding utf-8 passes over the bad bytes"
+    } else {
+        "convert this file from its own encoding, and put the copy in its place:\n\
+         mkdir converted && iconv -f windows-1252 -t utf-8 'FILE' > converted/copy.txt"
+    })
 }
 
 fn renumber(slots: &mut [Slot], renumbering: &[Slot]) {
@@ -111,8 +126,7 @@ impl Corpus {
             if batch.is_empty() {
                 break;
             }
-            let parts: Vec<_> =
-                batch.par_iter().map(|block| Census::of_block(block, &sources[block.source], &tokeniser)).collect();
+            let parts: Vec<_> = batch.par_iter().map(|block| Census::of_block(block, sources, &tokeniser)).collect();
             for (block, part) in batch.iter().zip(parts) {
                 let (part, mut slots) = part?;
                 let words = (0..).map(|id| part.words.bytes(WordId(id))).zip(&part.frequencies);
@@ -127,6 +141,11 @@ impl Corpus {
         let min_count = counting.min_count.unwrap_or_else(|| usual_min_count(tokens));
         let kept = choose_words(&census.frequencies, min_count, counting).at(describe(sources))?;
         let frequent = census.frequencies.iter().filter(|&&frequency| frequency >= min_count).count();
+        if kept.len() < frequent {
+            let all = text::plural(frequent, "word");
+            let option = if counting.max_words.is_some() { "as asked" } else { "--max-words keeps more" };
+            job.note(format!("kept the {} most frequent of {all} ({option})", text::thousands(kept.len())));
+        }
         let mut renumbering = vec![Slot::RARE; census.frequencies.len()];
         kept.iter().zip(0..).for_each(|(old, new)| renumbering[old.row()] = Slot(new));
         let words: Vocabulary = kept.iter().map(|&id| census.words.bytes(id)).collect();

@@ -9,7 +9,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::blocks::{Layout, Passage};
 use super::conllu;
 use super::sentence::{Sentence, Token};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::input::Source;
 use crate::model::Design;
 
@@ -46,15 +46,14 @@ impl<'a> Tokeniser<'a> {
         spelling
     }
 
+    /// Whether text that is not UTF-8 is a mistake.
+    pub(super) fn needs_utf8(&self) -> bool {
+        !self.design.tokenised && self.design.encoding.is_none()
+    }
+
     /// Fills `sentence` with a passage of `source`.
     pub(super) fn read(&self, passage: Passage, source: &Source, sentence: &mut Sentence) -> Result<()> {
         sentence.clear();
-        // Bytes of another encoding would break words apart unseen.
-        if !self.design.tokenised && self.design.encoding.is_none() && str::from_utf8(passage.text).is_err() {
-            return Err(Error::new("this text is not UTF-8")
-                .at_line(source, passage.line)
-                .hint("name its encoding, as in --encoding windows-1252; --encoding utf-8 passes over the bad bytes"));
-        }
         match passage.layout {
             Layout::Prose => self.read_prose(passage.text, sentence),
             Layout::Conllu => conllu::read(self, passage, source, sentence)?,

@@ -20,6 +20,7 @@ pub(super) fn read(members: &[Arc<Member>], options: &ReadOptions, job: &Job) ->
         let by_path = members.iter().find(|member| member.name() == name);
         let by_name: Vec<_> = members.iter().filter(|member| member.name().rsplit('/').next() == Some(name)).collect();
         if let Some(member) = by_path.or(by_name.first().copied().filter(|_| by_name.len() == 1)) {
+            options.member();
             return open(member, &ReadOptions { member: None, ..options.clone() });
         }
     }

@@ -19,12 +19,12 @@ pub(super) fn read(reading: &Reading) -> Result<Loaded> {
         return Err(Error::new("the table has no named columns of counts")
             .hint("name the contexts in a first row, above their counts"));
     }
-    let mut contexts: Vec<Vec<u8>> = columns.iter().map(|&column| plan.header[column].clone()).collect();
+    let mut contexts: Vec<Vec<u8>> = columns.iter().map(|&column| plan.word(&plan.header[column]).to_vec()).collect();
     let (mut words, mut rows) = (Vec::new(), Vec::new());
     for row in plan.rows(reading)? {
         let row = row?;
         rows.push(cells(&plan, &columns, &row).map_err(|error| error.at_line(reading.source, row.line))?);
-        words.push(row.cell(label).trim_ascii().to_vec());
+        words.push(plan.word(row.cell(label).trim_ascii()).to_vec());
     }
     let mut notes = drop_totals(&mut words, &mut contexts, &mut rows);
     let others = (0..plan.width).filter(|column| *column != label && columns.binary_search(column).is_err());

@@ -17,7 +17,7 @@ const BATCH: usize = 256;
 
 pub(super) fn read(reading: &Reading) -> Result<Loaded> {
     let &Reading { source, options, job, head } = reading;
-    let mut plan = Plan::of(head, Separator::of(head), options.member.as_deref())?;
+    let mut plan = Plan::of(head, Separator::of(head), options.member())?;
     if let Some(label) = plan.label {
         return read_labelled(reading, &plan, label);
     }
@@ -49,7 +49,7 @@ fn read_labelled(reading: &Reading, plan: &Plan, label: usize) -> Result<Loaded>
             Some(rows) => rows,
             None => table.insert(Rows::new(vector.len(), reading.options)?),
         };
-        rows.push(row.cell(label), vector)?;
+        rows.push(plan.word(row.cell(label)), vector)?;
         Ok(!rows.is_full())
     })?;
     let place = match &plan.values {

@@ -68,7 +68,7 @@ fn fields(row: &Object, member: Option<&str>) -> Result<(String, String)> {
 pub(super) fn read(reading: &Reading) -> Result<Loaded> {
     let (line, first) = reading.head.lines().next().unwrap_or((1, b""));
     let first = object(first).map_err(|error| error.at_line(reading.source, line))?;
-    let (label, vector) = fields(&first, reading.options.member.as_deref())?;
+    let (label, vector) = fields(&first, reading.options.member())?;
     let dimensions = first[&vector].as_array().map_or(0, Vec::len);
     let mut rows = Rows::new(dimensions, reading.options)?;
     let missing = |what: &str, field: &str| {

@@ -3,9 +3,10 @@
 use std::io::{Read, Write};
 use std::sync::Arc;
 
-use super::{Loaded, ReadOptions, label_lines, limits, npy, refusal, tokenizer};
+use super::number::excerpt;
+use super::{Loaded, ReadOptions, label_lines, limits, npy, refusal, tiktoken, tokenizer};
 use crate::error::{At, Error, Result};
-use crate::input::Source;
+use crate::input::{Source, spreadsheet};
 use crate::job::Job;
 use crate::model::{Scheme, Vocabulary};
 use crate::text;
@@ -20,10 +21,19 @@ pub(super) struct Labels {
     pub notes: Vec<String>,
 }
 
+/// What a matrix's rows stand for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Table {
+    /// Words, unless their spellings show a tokenizer.
+    Words,
+    /// A checkpoint's tokens, whose rows are their ids.
+    Tokens,
+}
+
 impl Labels {
     /// The file that `--vocab` names, or else the first of some names that lies beside the matrix.
     pub fn find(matrix: &Source, names: &[String], options: &ReadOptions, job: &Job) -> Result<Option<Source>> {
-        match &options.vocab {
+        match options.vocab() {
             Some(path) => Source::named(path, job).map(Some),
             None => Ok(names.iter().filter(|&name| *name != matrix.file_name()).find_map(|name| matrix.beside(name))),
         }
@@ -31,22 +41,40 @@ impl Labels {
 
     /// The words in a file, for a matrix of so many rows.
     pub fn read(source: &Source, rows: usize, options: &ReadOptions, job: &Job) -> Result<Self> {
+        Self::read_for(Table::Words, source, rows, options, job)
+    }
+
+    /// The same for either kind of table.
+    pub fn read_for(table: Table, source: &Source, rows: usize, options: &ReadOptions, job: &Job) -> Result<Self> {
         let read = || {
             let mut text = Vec::new();
-            source.open_text(options.encoding, job)?.take(limits::VOCABULARY_BYTES + 1).read_to_end(&mut text)?;
+            source.open_text(options.encoding(), job)?.take(limits::VOCABULARY_BYTES + 1).read_to_end(&mut text)?;
             if text.len() as u64 > limits::VOCABULARY_BYTES {
                 return Err(Error::new("this is too large to be a vocabulary").hint("name the right file with --vocab"));
             }
-            let labels = match &text[..] {
-                [0x80, 2..=5, ..] => return Err(refusal::pickle()),
+            let name = source.file_name().to_lowercase();
+            let added = match table {
+                Table::Tokens if name != "tokenizer.json" => tokenizer::added_beside(source, job)?,
+                _ => Vec::new(),
+            };
+            let mut labels = match &text[..] {
+                [0x80, 2..=5, ..] => return Err(refusal::pickled_words()),
                 _ if text.starts_with(npy::MAGIC) => Self::from(npy::strings(source, job)?),
-                _ if source.file_name().ends_with(".model") => return Err(refusal::sentencepiece()),
-                _ if source.file_name().ends_with(".json") || refusal::is_json(&text) => {
-                    return tokenizer::read(&text, rows);
+                _ if tiktoken::has_signature(&text) => return tiktoken::read(&text, source, added, rows),
+                _ if name.ends_with(".model") && table == Table::Tokens => {
+                    return Err(refusal::sentencepiece_checkpoint());
                 }
+                _ if name.ends_with(".model") => return Err(refusal::sentencepiece()),
+                _ if name.ends_with(".json") || refusal::is_json(&text) => return tokenizer::read(&text, added, rows),
                 _ => label_lines::read(&text, rows)?,
             };
-            labels.exactly(rows).map(Self::told_apart)
+            if name.ends_with(".csv") {
+                labels.words = labels.words.iter().map(|word| spreadsheet::unguard(word).into()).collect();
+            }
+            if added.iter().any(|&(id, _)| id >= labels.words.len() && id < rows) {
+                return tokenizer::place(labels.words.into_iter().enumerate().collect(), added, rows, None);
+            }
+            Ok(labels.exactly(rows)?.told_apart().keeping_ids(table))
         };
         let mut labels = read().at(source)?;
         if options.vocab.is_none() && labels.scheme.is_none() {
@@ -57,17 +85,41 @@ impl Labels {
 
     /// A tokenizer's tokens in the order of their ids, for a table of so many rows, of which any others are padding.
     pub fn of_tokens<'a>(tokens: impl Iterator<Item = Option<&'a [u8]>>, rows: usize, scheme: Option<Scheme>) -> Self {
-        let mut seen = hashbrown::HashSet::new();
+        let tokens: Vec<Option<&[u8]>> = tokens.collect();
+        // A tokenizer gives a repeated token the last of its ids.
+        let last_ids: hashbrown::HashMap<_, _> = tokens.iter().enumerate().map(|(id, token)| (token, id)).collect();
         // A gap or a repeat gets a name of its own, since dropping its row would shift the ids after it.
-        let words = tokens.enumerate().map(|(id, token)| match token {
-            Some(token) if seen.insert(token) => token.into(),
-            other => [other.unwrap_or_default(), format!("<id:{id}>").as_bytes()].concat(),
-        });
-        let words: Vec<Vec<u8>> = words.collect();
-        let padding = Some(rows - words.len()).filter(|&rows| rows > 0);
-        let note =
-            padding.map(|rows| format!("left out {} of padding after the last token", text::plural(rows, "row")));
-        Self { words, frequencies: None, scheme, notes: note.into_iter().collect() }
+        let mut words = Vec::new();
+        let mut renamed = Vec::new();
+        for (id, slot) in tokens.iter().enumerate() {
+            let mut word = slot.unwrap_or_default().to_vec();
+            if slot.is_none() || last_ids[&slot] != id {
+                word.extend(format!("<id:{id}>").bytes());
+                renamed.extend(slot.map(|_| id));
+            }
+            words.push(word);
+        }
+        let mut notes = Vec::new();
+        if let Some(&id) = renamed.first() {
+            let count = text::plural(renamed.len(), "row");
+            notes.push(format!("renamed {count} whose token comes again later, such as {}", excerpt(&words[id])));
+        }
+        if rows > words.len() {
+            notes.push(format!("left out {} of padding after the last token", text::plural(rows - words.len(), "row")));
+        }
+        Self { words, frequencies: None, scheme, notes }
+    }
+
+    /// These labels with no repeats, if they are a tokenizer's.
+    fn keeping_ids(mut self, table: Table) -> Self {
+        let distinct: Vocabulary = self.words.iter().collect();
+        let is_tokenizers = table == Table::Tokens || tokenizer::scheme_of(&distinct).is_tokenizer();
+        if is_tokenizers && distinct.len() < self.words.len() {
+            let tokens = Self::of_tokens(self.words.iter().map(|word| Some(&word[..])), self.words.len(), None);
+            self.words = tokens.words;
+            self.notes.extend(tokens.notes);
+        }
+        self
     }
 
     /// These labels, if there is one for each row.

@@ -19,25 +19,27 @@ mod matrix;
 mod native;
 mod npy;
 mod number;
+mod options;
 mod projector;
 mod refusal;
 mod rows;
 mod safetensors;
+mod scales;
 mod sheet;
 #[cfg(test)]
 mod tests;
+mod tiktoken;
 mod tokenizer;
 mod word2vec_binary;
 mod word2vec_text;
 
 use std::path::{Path, PathBuf};
 
-use encoding_rs::Encoding;
-
 pub use atomic::AtomicFile;
 pub use destination::{Destination, Precision};
 pub use folder::SHARD_INDEX;
 pub use format::Format;
+pub use options::{ReadOptions, UsedOptions};
 
 use self::detect::Head;
 pub use self::safetensors::shard_with_embeddings;
@@ -45,28 +47,6 @@ use crate::error::{At, Error, Result};
 use crate::input::{Source, Stream, zip};
 use crate::job::{Job, Unit};
 use crate::model::Model;
-
-/// What a user may say about a file, where its content does not say enough.
-#[derive(Clone, Debug, Default)]
-pub struct ReadOptions {
-    /// The format, in place of the one that the content suggests.
-    pub format: Option<Format>,
-    /// The file of words that goes with a bare matrix.
-    pub vocab: Option<PathBuf>,
-    /// Which of several tables to read: a file in an archive, a tensor, an array or a column.
-    pub member: Option<String>,
-    /// Read only this many words.
-    pub first: Option<usize>,
-    /// The encoding of text that is not UTF-8 and has no byte-order mark.
-    pub encoding: Option<&'static Encoding>,
-}
-
-impl ReadOptions {
-    /// The most rows to read.
-    fn wanted(&self) -> usize {
-        self.first.unwrap_or(usize::MAX).max(1)
-    }
-}
 
 /// What a path turned out to hold.
 #[expect(clippy::large_enum_variant, reason = "one is made for each file, and taken apart at once")]
@@ -88,12 +68,22 @@ pub enum Content {
 pub fn read(path: &Path, options: &ReadOptions, job: &Job) -> Result<Content> {
     if path != Path::new("-") && path.is_dir() {
         let entry = if options.format == Some(Format::Text) { None } else { folder::entry(path).at(path.display())? };
-        return entry.map_or_else(|| Ok(Content::Folder(path.into())), |entry| read(&entry, options, job));
+        if let Some(entry) = entry {
+            return read(&entry, options, job);
+        }
+        // Both apply to the files in it.
+        options.format();
+        options.encoding();
+        return Ok(Content::Folder(path.into()));
     }
     let source = Source::named(path, job)?;
     match &*source.file_name() {
         SHARD_INDEX => Ok(safetensors::read_sharded(&source, options, job)?.into_content(options)),
-        projector::CONFIG => projector::read_config(path, options, job).at(&source),
+        projector::CONFIG => {
+            // It chooses among the configuration's tensors.
+            options.member();
+            projector::read_config(path, options, job).at(&source)
+        }
         _ => read_source(source, options, job),
     }
 }
@@ -106,9 +96,13 @@ pub fn read_source(source: Source, options: &ReadOptions, job: &Job) -> Result<C
         }
         let head = Head::of(&source, options.encoding)?;
         let reading = Reading { source: &source, head: &head, options, job };
-        let format = options.format.map_or_else(|| detect::format(&head, &source.file_name()), Ok)?;
+        let format = options.format().map_or_else(|| detect::format(&head, &source.file_name()), Ok)?;
         let loaded = match format {
-            Format::Text => return Ok(Content::Corpus(source.clone())),
+            Format::Text => {
+                // The caller decodes it.
+                options.encoding();
+                return Ok(Content::Corpus(source.clone()));
+            }
             Format::Native => native::read(&reading),
             Format::Word2vec => word2vec_binary::read(&reading),
             Format::Word2vecText | Format::Glove => word2vec_text::read(&reading, format),
@@ -124,6 +118,9 @@ pub fn read_source(source: Source, options: &ReadOptions, job: &Job) -> Result<C
     };
     read().at(&source)
 }
+
+/// The setting of a model's provenance that names the checkpoint's output head, if that is not the table itself.
+pub const UNTIED_HEAD: &str = "untied_output_head";
 
 fn cut_short() -> Error {
     std::io::Error::from(std::io::ErrorKind::UnexpectedEof).into()
@@ -166,6 +163,6 @@ impl Reading<'_> {
 
     /// The content from its start as UTF-8, with progress.
     fn text(&self) -> Result<Stream> {
-        Ok(crate::input::decode(self.bytes()?, self.options.encoding))
+        Ok(crate::input::decode(self.bytes()?, self.options.encoding()))
     }
 }

@@ -171,7 +171,7 @@ pub(super) fn read_arrays(members: &[Arc<Member>], options: &ReadOptions, job: &
         .iter()
         .filter(|(_, header, _)| header.shape.len() == 2 || header.descr == "|O" && !header.holds_strings())
         .collect();
-    let wanted = options.member.as_deref().map(|name| name.trim_end_matches(".npy"));
+    let wanted = options.member().map(|name| name.trim_end_matches(".npy"));
     let chosen: Vec<_> = matrices.iter().filter(|(name, ..)| wanted.is_none_or(|wanted| wanted == *name)).collect();
     let (_, header, source) = match chosen[..] {
         [only] => only,
@@ -185,7 +185,7 @@ pub(super) fn read_arrays(members: &[Arc<Member>], options: &ReadOptions, job: &
     lists.sort_by_key(|(name, header, _)| {
         (header.shape[0] != matrix.rows as u64, !super::sheet::is_label_name(name.as_bytes()))
     });
-    let labels = match (&options.vocab, lists.first()) {
+    let labels = match (options.vocab(), lists.first()) {
         (Some(path), _) => Labels::read(&Source::named(path, job)?, matrix.rows, options, job)?,
         (None, Some((name, _, list))) => {
             let notes =

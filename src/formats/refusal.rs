@@ -10,62 +10,115 @@ use crate::input::zip::Member;
 const READS: &str =
     "firth reads word2vec, GloVe, fastText, NumPy, safetensors, GGUF, CSV, JSON Lines, its own .firth, and prose";
 
-const FROM_GENSIM: &str =
-    "import gensim; m=gensim.utils.SaveLoad.load('IN'); getattr(m,'wv',m).save_word2vec_format('out.vec')";
+const FROM_GENSIM: &str = "import gensim, numpy as np; m=gensim.utils.SaveLoad.load('IN'); v=getattr(m,'wv',m); \
+    np.savez('converted/vectors.npz', words=[str(w) for w in v.index_to_key], vectors=v.vectors)";
+
+/// Writes `words` and `vectors` from the user's own Python. The `x` makes it fail where the file exists.
+const SAVE_ARRAYS: &str = "np.savez(open('vectors.npz', 'xb'), words=list(words), vectors=vectors)";
 
 fn unread(what: &str) -> Error {
     Error::new(format!("this is {what}, which firth does not read"))
 }
 
+/// Advice to run a command. It writes only into a folder that it has just made, and so can overwrite nothing.
+fn convert(command: &str) -> String {
+    format!("convert it into a new folder, with its path in place of IN:\nmkdir converted && {command}")
+}
+
 fn python(code: &str) -> String {
-    format!("convert it, with its name in place of IN:\npython -c \"{code}\"")
+    convert(&format!("python -c \"{code}\""))
 }
 
-fn never_run(what: &str, code: &str) -> Error {
+fn never_run(what: &str, advice: &str) -> Error {
     Error::new(format!("this is {what}, and firth never loads a pickle, since that can run any code"))
-        .hint(format!("only if you trust the file, {}", python(code)))
+        .hint(format!("only if you trust the file, {advice}"))
 }
 
-pub(super) fn pickle() -> Error {
+fn pickle() -> Error {
     Error::new("this is a Python pickle, and firth never loads one, since that can run any code")
-        .hint("only if you trust the file, load it in Python, then: np.savez('out.npz', words=words, vectors=vectors)")
+        .hint(format!("only if you trust the file, load it in Python, then:\n{SAVE_ARRAYS}"))
+}
+
+pub(super) fn pickled_words() -> Error {
+    pickle().hint("only if you trust the file, load it in Python, then:\njson.dump(words, open('words.json', 'x'))")
 }
 
 pub(super) fn gensim_part() -> Error {
-    never_run("part of a gensim model, whose words are in the pickle beside it", FROM_GENSIM)
+    Error::new("this is part of a gensim model, whose words are in the pickle beside it")
+        .hint("open that file, which has the shorter name, for the way to convert it")
 }
 
 fn pytorch() -> Error {
-    never_run(
-        "a PyTorch checkpoint",
+    let advice = python(
         "import torch, safetensors.torch as s; t=torch.load('IN', 'cpu', weights_only=True); \
-         s.save_file({k: v.contiguous().clone() for k, v in t.items()}, 'model.safetensors')",
-    )
+         t={'embeddings': t} if torch.is_tensor(t) else \
+         next((t[k] for k in ('state_dict', 'model_state_dict', 'model') if k in t), t); \
+         s.save_file({k: v.contiguous().clone() for k, v in t.items() if torch.is_tensor(v)}, \
+         'converted/model.safetensors')",
+    );
+    never_run("a PyTorch checkpoint", &format!("{advice}\nthen open that folder, and name the words with --vocab FILE"))
 }
 
+/// The class that the configuration names is loaded, since `AutoModel` would leave the output head out.
 pub(super) fn checkpoint_without_safetensors() -> Error {
-    unread("a checkpoint with no model.safetensors")
-        .hint(python("import transformers as t; t.AutoModel.from_pretrained('IN').save_pretrained('IN')"))
+    unread("a checkpoint with no model.safetensors").hint(python(
+        "import transformers as t; a=t.AutoConfig.from_pretrained('IN').architectures or ['AutoModel']; \
+         getattr(t, a[0]).from_pretrained('IN').save_pretrained('converted'); \
+         t.AutoTokenizer.from_pretrained('IN').save_pretrained('converted')",
+    ))
+}
+
+/// A checkpoint's ids may be shifted from its SentencePiece model's, and only its tokenizer knows how.
+pub(super) fn sentencepiece_checkpoint() -> Error {
+    unread("a SentencePiece model").hint(
+        "make a tokenizer.json in a new folder, with the checkpoint's folder in place of IN:\n\
+         mkdir converted && python -c \"import transformers as t; \
+         t.AutoTokenizer.from_pretrained('IN').save_pretrained('converted')\"\n\
+         then add --vocab converted/tokenizer.json",
+    )
 }
 
 pub(super) fn sentencepiece() -> Error {
-    Error::new("the vocabulary is a SentencePiece model, which firth does not read").hint(
-        "make a tokenizer.json, with the checkpoint's folder in place of IN:\n\
-         python -c \"import transformers as t; t.AutoTokenizer.from_pretrained('IN').save_pretrained('IN')\"",
-    )
+    let advice = python(
+        "import json, sentencepiece as s; p=s.SentencePieceProcessor(model_file='IN'); \
+         json.dump([p.id_to_piece(i) for i in range(len(p))], open('converted/vocab.json', 'w'))",
+    );
+    unread("a SentencePiece model").hint(format!("{advice}\nthen open its matrix with --vocab converted/vocab.json"))
 }
 
 pub(super) fn spacy() -> Error {
-    unread("a spaCy pipeline").hint(python(
+    let advice = python(
         "import spacy, numpy as np; v=spacy.load('IN').vocab; k=v.vectors.key2row; \
-         np.savez('out.npz', words=[v.strings[h] for h in k], vectors=v.vectors.data[list(k.values())])",
-    ))
+         np.savez('converted/vectors.npz', words=[v.strings[h] for h in k], vectors=v.vectors.data[list(k.values())])",
+    );
+    unread("a spaCy pipeline").hint(format!("{advice}\nIN is the unpacked folder that holds config.cfg"))
 }
 
 pub(super) fn quantised_fasttext() -> Error {
     unread("a quantised fastText model (.ftz)").hint(python(
-        "import fasttext, numpy as np; m=fasttext.load_model('IN'); np.savez('out.npz', words=m.words, vectors=[m[w] for w in m.words])",
+        "import fasttext, numpy as np; m=fasttext.load_model('IN'); \
+         np.savez('converted/vectors.npz', words=m.words, vectors=[m[w] for w in m.words])",
     ))
+}
+
+/// The labels are the first column of strings, or else the first column; the vectors, the first column of lists, or
+/// else all the columns of floats.
+fn parquet() -> Error {
+    unread("a Parquet file").hint(python(
+        "import pandas as pd, numpy as np; t=pd.read_parquet('IN'); t=t.reset_index(); r=t.iloc[0]; \
+         w=[c for c in t if isinstance(r[c], str)]; v=[c for c in t if isinstance(r[c], np.ndarray)]; \
+         np.savez('converted/vectors.npz', words=[str(x) for x in t[(w or list(t))[0]]], \
+         vectors=np.stack(t[v[0]]) if v else t.select_dtypes('floating'))",
+    ))
+}
+
+fn json() -> Error {
+    Error::new("this is JSON, but not an object with a label and a vector on each line").hint(
+        "for a checkpoint, open its folder; otherwise, with its path in place of IN:\n\
+         for a list of objects: jq -c '.[]' 'IN' | firth -\n\
+         for firth's own JSON: jq -c '.rows[]' 'IN' | firth -\n\
+         for a map from word to vector: jq -c 'to_entries[]' 'IN' | firth -",
+    )
 }
 
 fn workbook() -> Error {
@@ -89,34 +142,36 @@ pub(super) fn by_signature(head: &Head) -> Result<()> {
     let start = head.text.trim_ascii_start().iter().take(16).map(u8::to_ascii_lowercase).collect::<Vec<_>>();
     let mentions = |word: &[u8]| memchr::memmem::find(&bytes[..bytes.len().min(256)], word).is_some();
     Err(match bytes {
-        [0x80, 2..=5, ..] if mentions(b"gensim") => never_run("a gensim pickle", FROM_GENSIM),
+        [0x80, 2..=5, ..] if mentions(b"gensim") => never_run("a gensim pickle", &python(FROM_GENSIM)),
         [0x80, 2, 0x8a, 0x0a, 0x6c, 0xfc, ..] => pytorch(),
         [0x80, 2..=5, ..] => pickle(),
-        [b'P', b'A', b'R', b'1', 0..32, ..] => unread("a Parquet file").hint(python(
-            "import pyarrow.parquet as pq, numpy as np; t=pq.read_table('IN'); \
-             np.savez('out.npz', words=t['word'].to_pylist(), vectors=t['embedding'].to_pylist())",
-        )),
+        [b'P', b'A', b'R', b'1', 0..32, ..] => parquet(),
         [b'F', b'i', b'F', b'u', 0, ..] => unread("a finalfusion file")
-            .hint("convert it, with its name in place of IN:\nfinalfusion convert -f finalfusion -t textdims --unnormalize IN out.vec"),
-        [0x89, b'H', b'D', b'F', ..] => unread("an HDF5 file").hint("load it with h5py, then: np.savez('out.npz', words=words, vectors=vectors)"),
+            .hint(convert("finalfusion convert -f finalfusion -t textdims --unnormalize 'IN' converted/vectors.vec")),
+        [0x89, b'H', b'D', b'F', ..] => unread("an HDF5 file").hint(format!("load it with h5py, then:\n{SAVE_ARRAYS}")),
         [0xd0, 0xcf, 0x11, 0xe0, ..] => workbook(),
         [b'P', b'K', 3, 4, ..] => unread("a zip archive inside another archive").hint("unpack the outer one"),
-        [b'7', b'z', 0xbc, 0xaf, ..] | [b'R', b'a', b'r', b'!', 0x1a, ..] => unread("a 7z or RAR archive").hint("unpack it: 7z x FILE"),
+        [b'7', b'z', 0xbc, 0xaf, ..] | [b'R', b'a', b'r', b'!', 0x1a, ..] => {
+            unread("a 7z or RAR archive").hint(convert("7z x -oconverted 'IN'"))
+        }
         [b'\n', _, b'\n', 5, ..] if mentions(b"<unk>") => sentencepiece(),
-        _ if bytes.get(257..262) == Some(b"ustar") && bytes[..100].contains(&0) => unread("a tar archive").hint("unpack it: tar xf FILE"),
-        _ if bytes.starts_with(b"%PDF-") => unread("a PDF").hint("turn it into text: pdftotext FILE"),
+        _ if bytes.get(257..262) == Some(b"ustar") && bytes[..100].contains(&0) => {
+            unread("a tar archive").hint(convert("tar xf 'IN' -C converted"))
+        }
+        _ if bytes.starts_with(b"%PDF-") => unread("a PDF").hint(convert("pdftotext 'IN' converted/text.txt")),
         _ if bytes.starts_with(b"SQLite format 3\0") => unread("an SQLite database, such as a Magnitude file")
             .hint("open the word2vec or GloVe file that it was made from, or export a table as CSV"),
         _ if bytes.starts_with(b"version https://git-lfs") => {
-            Error::new("this is a Git LFS pointer, not the file that it stands for").hint("fetch the file: git lfs pull")
+            Error::new("this is a Git LFS pointer, not the file that it stands for")
+                .hint("fetch the file: git lfs pull")
         }
         _ if start.starts_with(b"<!doctype html") || start.starts_with(b"<html") => {
             Error::new("this is an HTML page, not a model: probably what a site sent in place of the file")
                 .hint("download it again, from a link to the file itself; to count its words, use --as text")
         }
-        _ if is_json(&head.text) => Error::new("this is JSON, but not an object with a label and a vector on each line")
-            .hint("for a checkpoint, open its folder\nfor a list of objects: jq -c '.[]' FILE > out.jsonl\nfor firth's own JSON: jq -c '.rows[]' FILE > out.jsonl\nfor a map from word to vector: jq -c 'to_entries[]' FILE > out.jsonl"),
-        _ if is_floret(head) => unread("a floret table of hashed n-grams with no words").hint("open the .vec file that floret saved with it"),
+        _ if is_json(&head.text) => json(),
+        _ if is_floret(head) => unread("a floret table of hashed n-grams with no words")
+            .hint("open the .vec file that floret saved with it"),
         _ => return Ok(()),
     })
 }
@@ -131,11 +186,14 @@ fn is_floret(head: &Head) -> bool {
 /// Refuses a zip archive that is really another kind of file.
 pub(super) fn by_members(members: &[Arc<Member>]) -> Result<()> {
     let has = |end: &str| members.iter().any(|member| member.name().ends_with(end));
-    match () {
-        () if has("/data.pkl") => Err(pytorch()),
-        () if has("[Content_Types].xml") || has("META-INF/manifest.xml") => Err(workbook()),
-        () if has("vocab/key2row") => Err(spacy()),
-        () => Ok(()),
+    if has("/data.pkl") {
+        Err(pytorch())
+    } else if has("[Content_Types].xml") || has("META-INF/manifest.xml") {
+        Err(workbook())
+    } else if has("vocab/key2row") {
+        Err(spacy())
+    } else {
+        Ok(())
     }
 }
 
@@ -157,7 +215,7 @@ pub(super) fn unknown_binary(head: &Head) -> Error {
     }) {
         let line = memchr::memchr_iter(b'\n', &head.text[..at]).count() + 1;
         Error::new(format!("line {line} has a NUL byte, which text does not"))
-            .hint("remove it: tr -d '\\0' < FILE > out")
+            .hint(convert("tr -d '\\0' < 'IN' > converted/text.txt"))
     } else {
         Error::new("this is a binary file of no format that firth knows")
             .hint(format!("{READS}\nfor UTF-16 text with no byte-order mark, add --encoding utf-16le"))

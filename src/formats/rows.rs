@@ -1,5 +1,6 @@
 //! Words and their vectors, gathered into a model. Every reader of vectors ends here.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -20,7 +21,8 @@ pub(super) struct Rows {
     dimensions: usize,
     wanted: usize,
     repeats: usize,
-    first_repeat: Option<WordId>,
+    /// How many rows each repeated word has had.
+    repeated: BTreeMap<WordId, usize>,
 }
 
 impl Rows {
@@ -31,7 +33,7 @@ impl Rows {
             dimensions: limits::dimensions(dimensions as u64)?,
             wanted: options.wanted(),
             repeats: 0,
-            first_repeat: None,
+            repeated: BTreeMap::new(),
         })
     }
 
@@ -78,7 +80,7 @@ impl Rows {
         let (id, is_new) = self.words.insert(word);
         if !is_new {
             self.repeats += 1;
-            self.first_repeat.get_or_insert(id);
+            *self.repeated.entry(id).or_insert(1) += 1;
         }
         Ok(is_new)
     }
@@ -118,7 +120,7 @@ impl Rows {
         if self.words.is_empty() {
             return Err(Error::new("there are no vectors in the file").hint("check that it was written to its end"));
         }
-        if let Some(id) = self.first_repeat {
+        if let Some(&id) = self.repeated.keys().next() {
             let (rows, word) = (text::plural(self.repeats, "row"), number::excerpt(self.words.bytes(id)));
             if self.repeats > self.words.len() {
                 return Err(Error::new(format!("most labels are repeated, such as {word}, so {rows} would be lost"))
@@ -126,7 +128,7 @@ impl Rows {
             }
             notes.push(format!("left out {rows} whose word came earlier, such as {word}; the first is kept"));
         }
-        let words = self.words.finish();
+        let words = self.words.finish().with_repeated(self.repeated.into_iter().collect());
         let scheme = tokenizer::scheme_of(&words);
         let model = Model::new(words.with_scheme(scheme), Provenance::read_from(format.title()));
         Ok(Loaded { model: model.with_vectors(Vectors::new(Storage::F32(self.values.into()), self.dimensions)), notes })
@@ -138,6 +140,7 @@ pub(super) fn first(model: Model, wanted: Option<usize>) -> Model {
     let Some(rows) = wanted.map(|rows| rows.max(1)).filter(|&rows| rows < model.words.len()) else { return model };
     let words: Vocabulary = model.words.ids().take(rows).map(|id| model.words.bytes(id)).collect();
     let rows = words.len();
+    let words = words.with_repeated(model.words.repeated().iter().copied().filter(|(id, _)| id.row() < rows).collect());
     let words = match model.words.frequencies() {
         Some(frequencies) => words.with_frequencies(frequencies[..rows].to_vec()),
         None => words,

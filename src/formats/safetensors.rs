@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use ::safetensors::{Dtype, SafeTensorError, SafeTensors};
 use serde::Deserialize;
 
-use super::labels::Labels;
+use super::labels::{Labels, Table};
 use super::matrix::{Element, Matrix};
 use super::rows::Rows;
-use super::{Format, Loaded, ReadOptions, archive, refusal};
+use super::scales::Scales;
+use super::{Format, Loaded, ReadOptions, UNTIED_HEAD, archive};
 use crate::error::{At, Error, Result};
 use crate::input::Source;
 use crate::job::Job;
@@ -27,6 +28,34 @@ const NAMES: [&str; 11] = [
     "embedding.weight",
     "embeddings",
 ];
+
+/// How the name of a language model's output head ends.
+const HEADS: [&str; 5] = [
+    "lm_head.weight",
+    "embed_out.weight",
+    "lm_head.decoder.weight",
+    "predictions.decoder.weight",
+    "vocab_projector.weight",
+];
+
+/// The files that may hold the vocabulary, the best first. A `.model` file is tiktoken's or SentencePiece's.
+const VOCABULARIES: [&str; 8] = [
+    "tokenizer.json",
+    "vocab.txt",
+    "vocab.json",
+    "qwen.tiktoken",
+    "tiktoken.model",
+    "tokenizer.model",
+    "spiece.model",
+    "sentencepiece.bpe.model",
+];
+
+/// A `model.safetensors.index.json`.
+#[derive(Deserialize)]
+struct Index {
+    /// The shard of each tensor.
+    weight_map: BTreeMap<String, String>,
+}
 
 /// Whether bytes start with the length of a header and then that header.
 pub(super) fn has_signature(bytes: &[u8]) -> bool {
@@ -59,10 +88,6 @@ fn choose<'a>(names: &[&'a str], wanted: Option<&str>) -> Result<&'a str> {
 
 /// The name of the shard that holds the embedding table, or the tensor `member`, from a `model.safetensors.index.json`.
 pub fn shard_with_embeddings(index: &[u8], member: Option<&str>) -> Result<String> {
-    #[derive(Deserialize)]
-    struct Index {
-        weight_map: BTreeMap<String, String>,
-    }
     let Index { weight_map } = serde_json::from_slice(index).map_err(super::bad_json)?;
     let shard = &weight_map[choose(&weight_map.keys().map(String::as_str).collect::<Vec<_>>(), member)?];
     if shard.contains(['/', '\\', ':']) {
@@ -73,26 +98,37 @@ pub fn shard_with_embeddings(index: &[u8], member: Option<&str>) -> Result<Strin
 
 /// Reads the one shard that an index says is needed.
 pub(super) fn read_sharded(index: &Source, options: &ReadOptions, job: &Job) -> Result<Loaded> {
-    let name = shard_with_embeddings(&index.unpacked(job)?, options.member.as_deref()).at(index)?;
+    let json = index.unpacked(job)?;
+    let name = shard_with_embeddings(&json, options.member()).at(index)?;
+    let Index { weight_map } = serde_json::from_slice(&json).map_err(super::bad_json)?;
+    let elsewhere: Vec<&str> =
+        weight_map.iter().filter(|(_, shard)| **shard != name).map(|(tensor, _)| tensor.as_str()).collect();
     let missing = || {
         Error::new(format!("the embeddings are in {name}, which is missing"))
             .hint("download that shard; the others are not needed")
     };
     let shard = index.beside(&name).ok_or_else(missing).at(index)?;
-    read(&shard, options, job).at(&shard)
+    read_shard(&shard, &elsewhere, options, job).at(&shard)
 }
 
 pub(super) fn read(source: &Source, options: &ReadOptions, job: &Job) -> Result<Loaded> {
+    read_shard(source, &[], options, job)
+}
+
+/// Reads one file of a checkpoint, whose other files hold the tensors `elsewhere`.
+fn read_shard(source: &Source, elsewhere: &[&str], options: &ReadOptions, job: &Job) -> Result<Loaded> {
     let file = source.unpacked(job)?;
     let (header, tensors) = SafeTensors::read_metadata(&file).map_err(|error| match error {
         SafeTensorError::MetadataIncompleteBuffer | SafeTensorError::InvalidHeaderLength => super::cut_short(),
         other => Error::new(format!("the header is damaged: {other}")).hint("download or copy it again"),
     })?;
+    let bytes_of = |name: &str| {
+        let (start, end) = tensors.info(name)?.data_offsets;
+        file.slice(8 + header + start..8 + header + end)
+    };
     let tensor = |name: &str| -> Result<Option<Matrix>> {
         let Some(info) = tensors.info(name) else { return Ok(None) };
-        let bytes = file
-            .slice(8 + header + info.data_offsets.0..8 + header + info.data_offsets.1)
-            .ok_or_else(super::cut_short)?;
+        let bytes = bytes_of(name).ok_or_else(super::cut_short)?;
         let length = |axis: usize| info.shape.get(axis).map_or(1, |&length| length as u64);
         Matrix::new(&bytes, element(info.dtype)?, length(0), length(1)).map(Some)
     };
@@ -103,34 +139,48 @@ pub(super) fn read(source: &Source, options: &ReadOptions, job: &Job) -> Result<
         tensors.metadata().iter().flatten().filter(|(_, kept)| is_matrix(&kept.as_str())).collect();
     let names: Vec<&str> =
         all.iter().map(String::as_str).filter(is_matrix).chain(tied.keys().map(|name| name.as_str())).collect();
-    let chosen = choose(&names, options.member.as_deref())?.to_owned();
+    let chosen = choose(&names, options.member())?.to_owned();
     let name = tied.get(&chosen).copied().unwrap_or(&chosen);
     let matrix = tensor(name)?.ok_or_else(super::cut_short)?;
 
     // model2vec may share rows between tokens, and weight them.
     let (mapping, weights) = if name == "embeddings" { (tensor("mapping")?, tensor("weights")?) } else { (None, None) };
     let tokens = mapping.as_ref().unwrap_or(&matrix).rows;
-    let labels = Labels::read(&vocabulary(source, options, job)?, tokens, options, job)?;
-    let mut loaded = match (mapping, weights) {
-        (None, None) => matrix.with_labels(labels, Format::Safetensors, options, job)?,
-        (mapping, weights) => mapped(&matrix, mapping.as_ref(), weights.as_ref(), labels, job)?,
+    let labels = Labels::read_for(Table::Tokens, &vocabulary(source, options, job)?, tokens, options, job)?;
+
+    let stored: Vec<&str> = all.iter().map(String::as_str).chain(elsewhere.iter().copied()).collect();
+    let is_quantised = tensors.info(name).is_some_and(|info| info.dtype == Dtype::I8);
+    let scales = if is_quantised { Scales::of(name, &matrix, &stored, tensor)? } else { None };
+    let mut loaded = match (scales, mapping, weights) {
+        (Some(scales), ..) => scaled(&matrix, &scales, labels, options, job)?,
+        (None, None, None) => matrix.with_labels(labels, Format::Safetensors, options, job)?,
+        (None, mapping, weights) => mapped(&matrix, mapping.as_ref(), weights.as_ref(), labels, job)?,
     };
     loaded.model.provenance = loaded.model.provenance.with("tensor", name);
+
+    let is_head = |other: &str| other == "output.weight" || HEADS.iter().any(|end| other.ends_with(end));
+    let is_untied = |other: &str| other != name && bytes_of(other).as_deref() != bytes_of(name).as_deref();
+    if let Some(head) = stored.iter().find(|other| is_head(other) && is_untied(other)) {
+        loaded.model.provenance = loaded.model.provenance.with(UNTIED_HEAD, head);
+    }
     Ok(loaded)
 }
 
 fn vocabulary(source: &Source, options: &ReadOptions, job: &Job) -> Result<Source> {
-    let names = ["tokenizer.json", "vocab.txt", "vocab.json"].map(String::from);
-    Labels::find(source, &names, options, job)?.ok_or_else(|| {
-        match ["tokenizer.model", "spiece.model", "sentencepiece.bpe.model"]
-            .iter()
-            .any(|name| source.beside(name).is_some())
-        {
-            true => refusal::sentencepiece(),
-            false => Error::new("there is no tokenizer.json, vocab.txt or vocab.json beside it")
-                .hint("put one there, or name it with --vocab FILE"),
-        }
+    Labels::find(source, &VOCABULARIES.map(String::from), options, job)?.ok_or_else(|| {
+        Error::new("there is no tokenizer.json, vocab.txt or vocab.json beside it")
+            .hint("put one there, or name it with --vocab FILE")
     })
+}
+
+fn scaled(matrix: &Matrix, scales: &Scales, mut labels: Labels, options: &ReadOptions, job: &Job) -> Result<Loaded> {
+    labels.words.truncate(options.wanted());
+    let vector = |token: usize, out: &mut [f32]| {
+        matrix.read_row(token, out);
+        scales.apply(token, out);
+    };
+    let rows = Rows::computed(&labels.words, matrix.dimensions, job, vector, |rows| matrix.release(rows))?;
+    Ok(labels.describe(rows.finish(Format::Safetensors, Vec::new())?))
 }
 
 /// Token `i` is row `mapping[i]` times `weights[i]`.

@@ -1,5 +1,7 @@
 //! A path, standard input or built-in bytes, as a decompressed and decoded stream.
 
+mod meter;
+pub mod spreadsheet;
 pub mod zip;
 
 use std::fmt::{self, Display};
@@ -12,6 +14,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use self::meter::Meter;
 use crate::buffer::Bytes;
 use crate::error::{At, Error, Result};
 use crate::job::{Job, Unit};
@@ -24,6 +27,9 @@ pub type Stream = Box<dyn BufRead + Send>;
 pub(crate) const SPOOL: &str = "the temporary folder ($TMPDIR)";
 
 const BUFFER: usize = 1 << 16;
+
+/// The most memory that an xz header may ask for. `xz -9` asks for 65 MiB.
+const XZ_MEMORY_KIB: u32 = 1 << 20;
 
 /// Something that can be read from its start any number of times.
 #[derive(Clone)]
@@ -74,7 +80,7 @@ impl Source {
 
     fn piped(name: &str, pipe: impl Read + Send + 'static, job: &Job) -> Result<Self> {
         job.begin(format!("reading {name}"), None, Unit::Bytes);
-        Ok(Self::Held { name: name.into(), bytes: spool(buffered(Metered(pipe, job.clone()))).at(name)? })
+        Ok(Self::Held { name: name.into(), bytes: spool(Meter::new(job).count(pipe)).at(name)? })
     }
 
     /// The path, if it is a file.
@@ -127,11 +133,16 @@ impl Source {
 
     /// The content, decompressed. Reading advances `job` by the stored bytes, and fails once it is cancelled.
     pub fn open(&self, job: &Job) -> Result<Stream> {
-        let stored = match self {
-            Self::Member(member) => member.open(job).at(self)?,
-            _ => buffered(Metered(self.stored()?, job.clone())),
-        };
-        decompress(stored).at(self)
+        let meter = Meter::new(job);
+        if let Self::Member(member) = self {
+            let content = decompress(member.open(&meter).at(self)?).at(self)?;
+            return Ok(meter.limit(content, member.allowance()));
+        }
+        let mut stored = meter.count(self.stored()?);
+        if Compression::of(stored.fill_buf().at(self)?).is_none() {
+            return Ok(stored);
+        }
+        Ok(meter.limit(decompress(stored).at(self)?, meter::ALLOWANCE))
     }
 
     fn stored(&self) -> Result<Box<dyn Seekable>> {
@@ -156,11 +167,19 @@ impl Source {
             let error = Error::new(format!("this is not a {what}: it is binary, or over {}", text::size(most)));
             return Err(error.at(self).hint("save it as CSV or plain text, with one item a line"));
         }
-        let content = String::from_utf8(bytes).map_err(|error| {
+        let mut after_return = false;
+        bytes.retain_mut(|byte| {
+            let is_second_half = after_return && *byte == b'\n';
+            after_return = *byte == b'\r';
+            if after_return {
+                *byte = b'\n';
+            }
+            !is_second_half
+        });
+        String::from_utf8(bytes).map_err(|error| {
             let line = 1 + memchr::memchr_iter(b'\n', &error.as_bytes()[..error.utf8_error().valid_up_to()]).count();
             Error::new("this is not UTF-8 text").at_line(self, line as u64).hint(format!("save the {what} as UTF-8"))
-        })?;
-        Ok(content.replace("\r\n", "\n").replace('\r', "\n"))
+        })
     }
 }
 
@@ -177,7 +196,9 @@ impl Display for Source {
 /// Turns a stream into UTF-8, as [`Source::open_text`] describes.
 pub fn decode(stream: Stream, encoding: Option<&'static Encoding>) -> Stream {
     let mut builder = DecodeReaderBytesBuilder::new();
-    buffered(builder.encoding(encoding).bom_override(true).strip_bom(true).utf8_passthru(true).build(stream))
+    // Passing UTF-8 through would leave a named encoding in force after a UTF-8 mark.
+    builder.encoding(encoding).bom_override(true).strip_bom(true).utf8_passthru(encoding.is_none());
+    buffered(builder.build(stream))
 }
 
 /// Copies a stream to a nameless temporary file, and maps that.
@@ -218,21 +239,10 @@ fn decompress(mut stream: Stream) -> io::Result<Stream> {
     Ok(match Compression::of(stream.fill_buf()?) {
         Some(Compression::Gzip) => buffered(flate2::bufread::MultiGzDecoder::new(stream)),
         Some(Compression::Bzip2) => buffered(bzip2::bufread::MultiBzDecoder::new(stream)),
-        Some(Compression::Xz) => buffered(lzma_rust2::XzReader::new(stream, true)),
+        Some(Compression::Xz) => buffered(lzma_rust2::XzReader::new_mem_limit(stream, true, XZ_MEMORY_KIB)),
         Some(Compression::Zstd) => buffered(zstd::Decoder::with_buffer(stream)?),
         None => stream,
     })
-}
-
-/// A reader that tells a job how much it has read.
-struct Metered<R>(R, Job);
-
-impl<R: Read> Read for Metered<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = self.0.read(buffer)?;
-        self.1.advance(read as u64)?;
-        Ok(read)
-    }
 }
 
 #[cfg(test)]
@@ -263,5 +273,26 @@ mod tests {
     fn a_byte_order_mark_decides_and_other_bytes_pass() {
         assert_eq!(text_of(b"\xff\xfea\0\xe9\0".into()), "aé".as_bytes());
         assert_eq!(text_of(b"\xef\xbb\xbfa\xe9".into()), b"a\xe9");
+    }
+
+    #[test]
+    fn a_byte_order_mark_wins_over_a_named_encoding() {
+        for bytes in [&b"\xef\xbb\xbfa\xc3\xa9"[..], b"\xff\xfea\0\xe9\0", b"\xfe\xff\0a\0\xe9", b"a\xe9"] {
+            let stream = decode(Box::new(bytes), Some(encoding_rs::WINDOWS_1252));
+            assert_eq!(io::read_to_string(stream).unwrap(), "aé");
+        }
+    }
+
+    #[test]
+    fn unpacking_is_limited_by_the_ratio_and_not_by_the_size() {
+        let unpack = |frame: &[u8], times: usize| {
+            let source = Source::held("test", zstd::encode_all(frame, 1).unwrap().repeat(times));
+            io::copy(&mut source.open(&Job::default()).unwrap(), &mut io::sink()).map_err(Error::from)
+        };
+        let mut mebibyte = vec![0; 1 << 20];
+        assert_eq!(unpack(&mebibyte, 60), Ok(60 << 20));
+        assert!(unpack(&mebibyte, 100_000).unwrap_err().headline().contains("200 times its size"));
+        fastrand::Rng::with_seed(1).fill(&mut mebibyte[..20_000]);
+        assert_eq!(unpack(&mebibyte, 200), Ok(200 << 20));
     }
 }

@@ -10,9 +10,9 @@ use ::zip::{CompressionMethod, ZipArchive};
 use flate2::CrcReader;
 use flate2::bufread::DeflateDecoder;
 
-use super::{Metered, Source, Stream, buffered};
+use super::meter::{self, Meter};
+use super::{Source, Stream, buffered};
 use crate::error::{At, Error, Result};
-use crate::job::Job;
 
 /// A file in a zip archive.
 pub struct Member {
@@ -23,6 +23,8 @@ pub struct Member {
     method: CompressionMethod,
     encrypted: bool,
     checksum: u32,
+    /// The number of entries in the archive.
+    entries: usize,
 }
 
 impl Member {
@@ -35,16 +37,21 @@ impl Member {
         self.range.end - self.range.start
     }
 
+    /// Its share of what the archive may unpack to, however small it is.
+    pub(super) fn allowance(&self) -> u64 {
+        meter::ALLOWANCE / self.entries as u64
+    }
+
     pub(super) fn beside(&self, name: &str) -> Option<Source> {
         let wanted = format!("{}{name}", &self.name[..self.name.rfind('/').map_or(0, |slash| slash + 1)]);
         members(&self.archive).ok()??.into_iter().find(|member| member.name == wanted).map(Source::Member)
     }
 
     /// The zip crate's own reader borrows its archive, and so cannot be a [`Stream`].
-    pub(super) fn open(&self, job: &Job) -> Result<Stream> {
+    pub(super) fn open(&self, meter: &Meter) -> Result<Stream> {
         let mut archive = self.archive.stored()?;
         archive.seek(SeekFrom::Start(self.range.start))?;
-        let stored = buffered(Metered(archive.take(self.size()), job.clone()));
+        let stored = meter.count(archive.take(self.size()));
         let content: Box<dyn Read + Send> = match self.method {
             _ if self.encrypted => return Err(Error::new("it has a password").hint("unzip it first")),
             CompressionMethod::Stored => Box::new(stored),
@@ -78,15 +85,28 @@ pub fn members(source: &Source) -> Result<Option<Vec<Arc<Member>>>> {
     };
     let mut archive = ZipArchive::new(BufReader::new(stored)).map_err(damaged)?;
     let mut members = Vec::new();
-    for index in 0..archive.len() {
+    let entries = archive.len();
+    for index in 0..entries {
         let file = archive.by_index_raw(index).map_err(damaged)?;
         let name = file.name().map_err(damaged)?.into_owned();
         let is_hidden = name.split('/').any(|part| part == "__MACOSX" || (part.starts_with('.') && part != "."));
         if let Some(start) = file.data_start().filter(|_| file.is_file() && !is_hidden) {
             let range = start..start.saturating_add(file.compressed_size());
             let (method, encrypted, checksum) = (file.compression(), file.encrypted(), file.crc32());
-            members.push(Arc::new(Member { archive: source.clone(), name, range, method, encrypted, checksum }));
+            members.push(Arc::new(Member {
+                archive: source.clone(),
+                name,
+                range,
+                method,
+                encrypted,
+                checksum,
+                entries,
+            }));
         }
+    }
+    // Entries that share their bytes would multiply what the archive unpacks to.
+    if members.iter().map(|member| member.size()).fold(0, u64::saturating_add) > source.size()? {
+        return Err(damaged(ZipError::InvalidArchive("its files overlap".into())));
     }
     Ok(Some(members))
 }

@@ -14,9 +14,23 @@ pub enum Scheme {
     ByteLevel,
     /// SentencePiece's: `▁` stands for a space.
     Metaspace,
+    /// The first BPE's: `</w>` ends a word. Decoded, a piece without it ends in `@@`, as subword-nmt writes one.
+    EndOfWord,
+    /// CLIP's: the same, with each character standing for a byte.
+    ByteLevelEndOfWord,
 }
 
 impl Scheme {
+    /// What ends the stored spelling of a word's last piece.
+    pub const WORD_END: &str = "</w>";
+    /// What ends the decoded spelling of any other piece.
+    pub const CONTINUES: &str = "@@";
+
+    /// Whether a whole word is stored otherwise than it is written.
+    pub fn respells(self) -> bool {
+        !matches!(self, Self::Plain | Self::WordPiece)
+    }
+
     /// Whether rows are a tokenizer's pieces, whose row numbers are ids and not frequency ranks.
     pub fn is_tokenizer(self) -> bool {
         self != Self::Plain
@@ -33,6 +47,8 @@ impl Scheme {
             Self::Plain | Self::WordPiece => None,
             Self::ByteLevel => str::from_utf8(token).ok().and_then(|token| token.chars().map(byte_of).collect()),
             Self::Metaspace => str::from_utf8(token).ok().map(|token| token.replace('▁', " ").into_bytes()),
+            Self::EndOfWord => Some(decode_word_end(token)),
+            Self::ByteLevelEndOfWord => Some(decode_word_end(&Self::ByteLevel.decode(token))),
         };
         decoded.map_or(token.into(), Cow::Owned)
     }
@@ -43,7 +59,30 @@ impl Scheme {
             Self::Plain | Self::WordPiece => text.into(),
             Self::ByteLevel => text.iter().map(|&byte| char_of(byte)).collect::<String>().into_bytes().into(),
             Self::Metaspace => String::from_utf8_lossy(text).replace(' ', "▁").into_bytes().into(),
+            Self::EndOfWord => encode_word_end(text).into(),
+            Self::ByteLevelEndOfWord => Self::ByteLevel.encode(&encode_word_end(text)).into_owned().into(),
         }
+    }
+}
+
+/// Whether a token is like `<|endoftext|>`, and so no piece of a word.
+fn is_special(token: &[u8]) -> bool {
+    matches!(token, [b'<', _, .., b'>'])
+}
+
+fn decode_word_end(token: &[u8]) -> Vec<u8> {
+    match token.strip_suffix(Scheme::WORD_END.as_bytes()) {
+        Some(word) => word.into(),
+        None if is_special(token) => token.into(),
+        None => [token, Scheme::CONTINUES.as_bytes()].concat(),
+    }
+}
+
+fn encode_word_end(text: &[u8]) -> Vec<u8> {
+    match text.strip_suffix(Scheme::CONTINUES.as_bytes()) {
+        Some(piece) if !piece.is_empty() => piece.into(),
+        _ if is_special(text) => text.into(),
+        _ => [text, Scheme::WORD_END.as_bytes()].concat(),
     }
 }
 

@@ -7,7 +7,9 @@ use super::args::one_of;
 use super::{Answer, Context, Run};
 use crate::analysis::health::{Check, Finding, Health};
 use crate::error::Result;
+use crate::formats::UNTIED_HEAD;
 use crate::report::{Report, Value};
+use crate::text;
 use crate::workspace::Entry;
 
 /// How many of a finding's words stand beside its count.
@@ -15,11 +17,16 @@ const EXAMPLES: usize = 5;
 
 /// Describe the model and check its health: broken, duplicate and untrained rows, norms, hubs
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
-#[command(after_help = "Examples:\n  firth gpt2/ info\n  firth gpt2/ info --check untrained")]
+#[command(
+    after_help = "Examples:\n  firth gpt2/ info\n  firth gpt2/ info --check untrained\n  firth ckpt-*/ info --fail-on zero,non-finite"
+)]
 pub struct Info {
     /// List every word that fails one check
     #[arg(long, value_parser = one_of(Check::ALL), ignore_case = true)]
     pub check: Option<Check>,
+    /// Exit with status 1 if any of these checks finds a word
+    #[arg(long, value_name = "CHECKS", value_parser = one_of(Check::ALL), ignore_case = true, value_delimiter = ',')]
+    pub fail_on: Vec<Check>,
 }
 
 /// A model, described.
@@ -28,6 +35,8 @@ pub struct Description {
     pub entry: Entry,
     /// What is known of its rows.
     pub examination: Examination,
+    /// The checks of `--fail-on` that found a word.
+    pub failed: Vec<Check>,
 }
 
 /// How far a model's rows have been checked.
@@ -48,11 +57,40 @@ impl Run for Info {
         let examination = match self.check {
             Some(check) => Examination::One(Finding::of(&entry.model, check, &cx.job)?),
             None => {
-                cx.partial(Description { entry: entry.clone(), examination: Examination::Pending });
+                cx.partial(Description { entry: entry.clone(), examination: Examination::Pending, failed: Vec::new() });
                 Examination::Whole(Health::of(&entry.model, &cx.job)?)
             }
         };
-        Ok(Description { entry, examination })
+        let findings = match &examination {
+            Examination::Pending => &[],
+            Examination::Whole(health) => &health.findings[..],
+            Examination::One(finding) => std::slice::from_ref(finding),
+        };
+        let mut failed = Vec::new();
+        for &check in Check::ALL.iter().filter(|check| self.fail_on.contains(check)) {
+            let count = match findings.iter().find(|finding| finding.check == check) {
+                Some(finding) => finding.words.len(),
+                None => Finding::of(&entry.model, check, &cx.job)?.words.len(),
+            };
+            if count > 0 {
+                cx.job.note(format!(
+                    "{} fails the check {}: {}",
+                    entry.name,
+                    check.name(),
+                    text::plural(count, "word")
+                ));
+                failed.push(check);
+            }
+        }
+        let repeated = entry.model.words.repeated().len();
+        if repeated > 0 && findings.iter().any(|finding| finding.check == Check::Duplicate) {
+            cx.job.note(format!("the duplicates include {} that the file repeats", text::plural(repeated, "word")));
+        }
+        if let Some(head) = entry.model.provenance.setting(UNTIED_HEAD) {
+            let name = &entry.name;
+            cx.job.note(format!("{name} has an untied output head, which was not checked: --member {head} opens it"));
+        }
+        Ok(Description { entry, examination, failed })
     }
 }
 

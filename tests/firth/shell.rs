@@ -102,3 +102,44 @@ fn completions_and_the_manual_know_the_commands() {
         assert!(folder().run(line).out.contains("neighbours"), "{line}");
     }
 }
+
+#[test]
+fn an_option_with_no_effect_is_an_error() {
+    let folder = folder().with("c.txt", "some words of prose\n");
+    folder.json("v.txt save v.bin");
+    for (line, option) in [
+        ("v.bin --vocab c.txt info", "--vocab"),
+        ("v.txt info --member nonsense", "--member"),
+        ("c.txt info --member nonsense", "--member"),
+        ("v.bin info --encoding latin1", "--encoding"),
+        ("sample:tiny info --as glove", "--as"),
+        ("sample:tiny --encoding latin1", "--encoding"),
+        ("count c.txt -o c.firth --first 2", "--first"),
+        ("count c.txt -o c.firth --vocab c.txt", "--vocab"),
+        ("man --first 2", "--first"),
+        ("v.txt info --theme light", "--theme"),
+        ("--colors 16 v.txt info", "--colours"),
+        ("v.txt info --force", "--force"),
+        ("v.txt info --export a.csv --format json", "--format"),
+        ("v.txt --format json", "--format"),
+        ("lesson --export a.csv", "--export"),
+        ("man -i", "-i"),
+    ] {
+        folder.fails(line, 2, &[&format!("{option} has no effect")]);
+    }
+}
+
+#[test]
+fn a_reading_option_may_follow_the_command_and_need_suit_only_one_model() {
+    let folder = folder().with("latin.txt", b"un caf\xe9 noir\n").with("m.tsv", "0.5\t1.5\n1.5\t0.5\n");
+    let folder = folder.with("names", "king\nman\n");
+    assert_eq!(folder.json("v.txt info --first 2")["summary"]["words"], 2);
+    assert_eq!(folder.json("v.txt vector --first=2 --as glove -- man")["rows"][0]["word"], "man");
+    folder.json("count latin.txt --encoding latin1 -o c.firth");
+    assert_eq!(folder.run("v.txt m.tsv info --vocab names").status, 0);
+    folder.fails("v.txt info -i --theme light", 2, &["needs a terminal"]);
+
+    // After `save`, `--as` is the format to write.
+    folder.json("--as glove v.txt save out --as word2vec-text --first 3");
+    assert!(std::fs::read_to_string(folder.path("out")).unwrap().starts_with("3 3\n"));
+}

@@ -33,7 +33,7 @@ pub enum Check {
     Zero,
     /// It holds NaN or an infinity.
     NonFinite,
-    /// Another row has the very same numbers.
+    /// Another row has the very same numbers, or had the same word in the file.
     Duplicate,
     /// It lies by the mean of all rows.
     Untrained,
@@ -127,7 +127,7 @@ fn find(check: Check, model: &Model, survey: &Survey, job: &Job) -> Result<Findi
     let mut words: Vec<(WordId, f64)> = match check {
         Check::Zero => broken().map(unusable).filter(|&(_, bad)| bad == 0.0).collect(),
         Check::NonFinite => broken().map(unusable).filter(|&(_, bad)| bad > 0.0).collect(),
-        Check::Duplicate => duplicates(vectors, &survey.sound),
+        Check::Duplicate => with_repeated(duplicates(vectors, &survey.sound), &model.words),
         Check::Untrained => untrained(survey, &model.words),
         Check::OddNorm => {
             let usual = survey.median_norm / ODD_NORM..=survey.median_norm * ODD_NORM;
@@ -166,6 +166,14 @@ fn duplicates(vectors: &Vectors, sound: &[WordId]) -> Vec<(WordId, f64)> {
     let mut groups: Vec<_> = hashes.chunk_by(same).filter(|group| group.len() > 1).collect();
     groups.sort_by_key(|group| (std::cmp::Reverse(group.len()), group[0].1));
     groups.into_iter().flat_map(|group| group.iter().map(|&(_, id)| (id, group.len() as f64))).collect()
+}
+
+/// Adds the words whose later rows the reader left out, each with the number of rows that it had.
+fn with_repeated(mut duplicates: Vec<(WordId, f64)>, words: &Vocabulary) -> Vec<(WordId, f64)> {
+    let listed: hashbrown::HashSet<WordId> = duplicates.iter().map(|&(id, _)| id).collect();
+    let others = words.repeated().iter().filter(|(id, _)| !listed.contains(id));
+    duplicates.extend(others.map(|&(id, rows)| (id, rows as f64)));
+    duplicates
 }
 
 #[cfg(test)]

@@ -93,6 +93,7 @@ impl<'a> Snapshot<'a> {
                 return Ok(None);
             }
             has("tokenizer_config.json")?;
+            has("added_tokens.json")?;
         }
         if let Some(file) = self.file {
             return self.get(file);

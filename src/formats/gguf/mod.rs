@@ -17,11 +17,12 @@ use crate::text;
 pub(super) const MAGIC: &[u8] = b"GGUF";
 
 const EMBEDDINGS: &str = "token_embd.weight";
+const OUTPUT_HEAD: &str = "output.weight";
 
 pub(super) fn read(Reading { source, options, job, .. }: &Reading) -> Result<Loaded> {
     let file = source.unpacked(job)?;
     let header = Header::read(&file)?;
-    let name = options.member.as_deref().unwrap_or(EMBEDDINGS);
+    let name = options.member().unwrap_or(EMBEDDINGS);
     let tensor = header.matrices.iter().find(|tensor| tensor.name == name.as_bytes()).ok_or_else(|| {
         let names: Vec<_> = header.matrices.iter().map(|tensor| text::from_bytes(tensor.name).into_owned()).collect();
         match options.member.is_some() && !names.is_empty() {
@@ -42,7 +43,7 @@ pub(super) fn read(Reading { source, options, job, .. }: &Reading) -> Result<Loa
     let data = extent().ok_or_else(super::cut_short)?;
 
     let rows = data.len() / stride;
-    let mut labels = match &options.vocab {
+    let mut labels = match options.vocab() {
         Some(path) => Labels::read(&crate::input::Source::named(path, job)?, rows, options, job)?,
         None => labels(&header, rows)?,
     };
@@ -52,6 +53,9 @@ pub(super) fn read(Reading { source, options, job, .. }: &Reading) -> Result<Loa
     let rows = Rows::computed(&labels.words, dimensions, job, row, release)?;
     let mut loaded = labels.describe(rows.finish(Format::Gguf, Vec::new())?);
     loaded.model.provenance = loaded.model.provenance.with("tensor", name).with("type", encoding.name);
+    if name != OUTPUT_HEAD && header.matrices.iter().any(|tensor| tensor.name == OUTPUT_HEAD.as_bytes()) {
+        loaded.model.provenance = loaded.model.provenance.with(super::UNTIED_HEAD, OUTPUT_HEAD);
+    }
     Ok(loaded)
 }
 

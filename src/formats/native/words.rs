@@ -9,6 +9,7 @@ use flate2::bufread::{DeflateDecoder, DeflateEncoder};
 use super::container::{Container, Sections, damaged};
 use super::packed;
 use crate::error::Result;
+use crate::formats::tokenizer;
 use crate::model::{Scheme, Vocabulary, VocabularyBuilder};
 
 /// The most words that are packed.
@@ -17,11 +18,13 @@ const PACKED_WORDS: usize = 50_000;
 /// Packed words of this size are deflated too, which takes a millisecond or two to undo.
 const DEFLATED_BYTES: Range<usize> = 1 << 16..1 << 20;
 
-const SCHEMES: [(Scheme, &str); 4] = [
+const SCHEMES: [(Scheme, &str); 6] = [
     (Scheme::Plain, "plain"),
     (Scheme::WordPiece, "wordpiece"),
     (Scheme::ByteLevel, "bytelevel"),
     (Scheme::Metaspace, "metaspace"),
+    (Scheme::EndOfWord, "endofword"),
+    (Scheme::ByteLevelEndOfWord, "bytelevel-endofword"),
 ];
 
 pub(super) fn add(sections: &mut Sections, name: &str, words: &Vocabulary) -> Result<()> {
@@ -76,7 +79,10 @@ pub(super) fn read(file: &Container, name: &str) -> Result<Vocabulary> {
         }
     };
     let words = words.filter(|words| words.len() as u64 == count && count > 0).ok_or_else(|| damaged(name))?;
-    Ok(words.with_scheme(SCHEMES.iter().find(|(_, name)| *name == scheme).map_or(Scheme::Plain, |&(scheme, _)| scheme)))
+    let scheme = SCHEMES.iter().find(|(_, name)| *name == scheme).map_or(Scheme::Plain, |&(scheme, _)| scheme);
+    // A stored file may call CLIP's vocabulary plain or byte-level.
+    let scheme = tokenizer::word_end_scheme(&words).unwrap_or(scheme);
+    Ok(words.with_scheme(scheme))
 }
 
 fn unpack(mut bytes: &[u8], has_frequencies: bool) -> Option<Vocabulary> {

@@ -48,6 +48,11 @@ impl Mark {
     /// A cell as a number.
     pub(super) fn number(self, cell: &[u8]) -> Option<f64> {
         let cell = cell.trim_ascii();
+        // Spreadsheets' accounting formats write a negative number in brackets.
+        if let [b'(', inner @ .., b')'] = cell {
+            let is_unsigned = matches!(inner, [b'0'..=b'9' | b'.' | b',', ..]);
+            return is_unsigned.then(|| self.number(inner)).flatten().map(|value| -value);
+        }
         if self == Self::Unknown && !cell.iter().all(u8::is_ascii_digit) {
             return match (Self::Point.number(cell), Self::Comma.number(cell)) {
                 (Some(a), Some(b)) if a.total_cmp(&b).is_ne() => None,

@@ -7,6 +7,7 @@ use super::{Row, Separator, Sheet};
 use crate::error::{Error, Result};
 use crate::formats::detect::{Head, TITLE_LINES};
 use crate::formats::{Reading, archive, number};
+use crate::input::spreadsheet;
 use crate::text;
 
 /// What people call the column of labels, the likeliest first.
@@ -133,6 +134,14 @@ impl Plan {
     /// The rows below the header.
     pub fn rows(&self, reading: &Reading) -> Result<impl Iterator<Item = Result<Row>> + use<>> {
         Ok(Sheet::new(reading.text()?, reading.head, self.separator).skip(self.skip))
+    }
+
+    /// The word in a cell. A CSV file is for spreadsheets, and so may guard one that looks like a formula.
+    pub fn word<'a>(&self, cell: &'a [u8]) -> &'a [u8] {
+        match self.separator {
+            Separator::Comma | Separator::Semicolon => spreadsheet::unguard(cell),
+            Separator::Tab | Separator::Spaces => cell,
+        }
     }
 
     /// A column as a note names it.

@@ -41,7 +41,7 @@ fn checkpoint(tensors: &[(&str, &[usize], &[f32])]) -> Vec<u8> {
 }
 
 /// Writes some files into a new folder, and opens one path there.
-fn open_among(files: &[(&str, &[u8])], path: &str) -> Result<Content> {
+pub(super) fn open_among(files: &[(&str, &[u8])], path: &str) -> Result<Content> {
     let folder = tempfile::tempdir().unwrap();
     files.iter().for_each(|(name, content)| fs::write(folder.path().join(name), content).unwrap());
     read(&folder.path().join(path), &ReadOptions::default(), &Job::default())
@@ -160,7 +160,7 @@ fn what_is_not_read_is_refused_by_name() {
     quantised[flag] = 1;
     for (bytes, name) in [
         (quantised, ".ftz"),
-        (b"PAR1\x15\x04".into(), "pyarrow"),
+        (b"PAR1\x15\x04".into(), "read_parquet"),
         (b"FiFu\0\0\0\0".into(), "finalfusion convert"),
         (b"\x80\x04\x95abc".into(), "pickle"),
         (b"version https://git-lfs.github.com/spec/v1\n".into(), "git lfs pull"),

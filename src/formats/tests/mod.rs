@@ -6,6 +6,7 @@ mod odd_files;
 mod properties;
 mod tables;
 mod text;
+mod tokenizers;
 
 use super::*;
 use crate::model::{Provenance, Vectors, Vocabulary};

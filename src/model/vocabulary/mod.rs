@@ -58,6 +58,7 @@ pub struct Vocabulary {
     index: Buffer<u32>,
     frequencies: Option<Buffer<u64>>,
     scheme: Scheme,
+    repeated: Vec<(WordId, usize)>,
     /// The earliest row for each folded spelling, built at the first lookup that needs it.
     folded: OnceLock<(DefaultHashBuilder, HashTable<WordId>)>,
     /// Built at the first search.
@@ -80,6 +81,7 @@ impl Vocabulary {
             index,
             frequencies: None,
             scheme: Scheme::Plain,
+            repeated: Vec::new(),
             folded: OnceLock::new(),
             sketches: OnceLock::new(),
         }
@@ -103,6 +105,17 @@ impl Vocabulary {
     #[must_use]
     pub fn with_scheme(self, scheme: Scheme) -> Self {
         Self { scheme, folded: OnceLock::new(), sketches: OnceLock::new(), ..self }
+    }
+
+    /// This vocabulary, knowing which words had several rows in their file, and how many.
+    #[must_use]
+    pub fn with_repeated(self, repeated: Vec<(WordId, usize)>) -> Self {
+        Self { repeated, ..self }
+    }
+
+    /// The words that had several rows in their file, each with how many, in row order. Only the first was kept.
+    pub fn repeated(&self) -> &[(WordId, usize)] {
+        &self.repeated
     }
 
     /// The number of words.

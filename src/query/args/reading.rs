@@ -38,7 +38,7 @@ impl Reading {
     /// The options as the readers take them.
     pub fn options(&self) -> ReadOptions {
         let Self { format, vocab, member, first, encoding } = self.clone();
-        ReadOptions { format, vocab, member, first, encoding }
+        ReadOptions { format, vocab, member, first, encoding, ..ReadOptions::default() }
     }
 
     /// The words of a command line that give these options.

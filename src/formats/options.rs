@@ -1,0 +1,84 @@
+//! What a user may say about a file, and which of those options had an effect.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use encoding_rs::Encoding;
+
+use super::Format;
+use crate::error::{Error, Result};
+
+/// What a user may say about a file, where its content does not say enough.
+///
+/// A reader takes an option through the method of the same name, which records that it had an effect.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// The format, in place of the one that the content suggests.
+    pub format: Option<Format>,
+    /// The file of words that goes with a bare matrix.
+    pub vocab: Option<PathBuf>,
+    /// Which of several tables to read: a file in an archive, a tensor, an array or a column.
+    pub member: Option<String>,
+    /// Read only this many words.
+    pub first: Option<usize>,
+    /// The encoding of text that is not UTF-8 and has no byte-order mark.
+    pub encoding: Option<&'static Encoding>,
+    /// Clones share this record, since an option that stands before several models need only apply to one.
+    pub used: Arc<UsedOptions>,
+}
+
+/// Which options a reader has taken. `first` is not here, since it applies to every model.
+#[derive(Debug, Default)]
+pub struct UsedOptions {
+    format: AtomicBool,
+    vocab: AtomicBool,
+    member: AtomicBool,
+    encoding: AtomicBool,
+}
+
+impl ReadOptions {
+    /// Takes the format.
+    pub fn format(&self) -> Option<Format> {
+        self.used.format.store(true, Ordering::Relaxed);
+        self.format
+    }
+
+    /// Takes the file of words.
+    pub fn vocab(&self) -> Option<&Path> {
+        self.used.vocab.store(true, Ordering::Relaxed);
+        self.vocab.as_deref()
+    }
+
+    /// Takes the name of the table.
+    pub fn member(&self) -> Option<&str> {
+        self.used.member.store(true, Ordering::Relaxed);
+        self.member.as_deref()
+    }
+
+    /// Takes the encoding.
+    pub fn encoding(&self) -> Option<&'static Encoding> {
+        self.used.encoding.store(true, Ordering::Relaxed);
+        self.encoding
+    }
+
+    /// The most rows to read.
+    pub(super) fn wanted(&self) -> usize {
+        self.first.unwrap_or(usize::MAX).max(1)
+    }
+
+    /// Fails if an option was given and no reader has taken it. Call it once every model is open.
+    pub fn check_used(&self) -> Result<()> {
+        let check = |name: &str, is_given: bool, is_used: &AtomicBool, purpose: &str| {
+            if is_given && !is_used.load(Ordering::Relaxed) {
+                return Err(Error::new(format!("{name} has no effect here")).hint(format!("{purpose}; leave it out")));
+            }
+            Ok(())
+        };
+        let used = &self.used;
+        check("--as", self.format.is_some(), &used.format, "it names the format of a model's file")?;
+        check("--vocab", self.vocab.is_some(), &used.vocab, "it gives words to a matrix that has none")?;
+        check("--member", self.member.is_some(), &used.member, "it chooses a file in a zip, a tensor or a column")?;
+        check("--encoding", self.encoding.is_some(), &used.encoding, "it is for a file of text")
+    }
+}
