@@ -1,10 +1,12 @@
-//! Progress, notes and cancellation for work that may take a while.
+//! Progress, notes and cancellation for work that may take a while, and the files that it reads and writes.
 
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::stamp::Stamp;
 use crate::text;
 
 /// The least time between two reports. Work that ends sooner reports nothing.
@@ -72,7 +74,21 @@ struct Shared {
     stage: Mutex<Option<Stage>>,
     subject: Mutex<String>,
     notes: Mutex<Vec<String>>,
+    files: Mutex<Files>,
     observer: Option<Observer>,
+}
+
+#[derive(Default)]
+struct Files {
+    /// In the order of their reading, with repeats.
+    inputs: Vec<Stamp>,
+    /// Those that exist and are going to be replaced.
+    outputs: Vec<Stamp>,
+}
+
+/// The error for a file that would be both read and replaced.
+pub fn input_as_output(path: &Path) -> Error {
+    Error::new("this file is an input, so it cannot be the output").at(path.display()).hint("choose another name")
 }
 
 struct Stage {
@@ -145,6 +161,45 @@ impl Job {
     /// The notes left since the last call. They may quote untrusted text.
     pub fn take_notes(&self) -> Vec<String> {
         std::mem::take(&mut self.0.notes.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// Records that the work reads a file or folder, and fails if that is one of its outputs.
+    pub fn reads(&self, path: &Path) -> Result<()> {
+        let Some(input) = Stamp::of(path) else { return Ok(()) };
+        let mut files = self.0.files.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(output) = files.outputs.iter().find(|output| output.is_same_file(&input)) {
+            return Err(input_as_output(output.path()));
+        }
+        files.inputs.push(input);
+        Ok(())
+    }
+
+    /// Records that the work is going to replace a file, and fails if that is one of its inputs.
+    pub fn writes(&self, output: Stamp) -> Result<()> {
+        let mut files = self.0.files.lock().unwrap_or_else(PoisonError::into_inner);
+        if files.inputs.iter().any(|input| input.is_same_file(&output)) {
+            return Err(input_as_output(output.path()));
+        }
+        files.outputs.push(output);
+        Ok(())
+    }
+
+    /// Whether the work is going to replace a file.
+    pub fn replaces(&self, file: &Stamp) -> bool {
+        let files = self.0.files.lock().unwrap_or_else(PoisonError::into_inner);
+        files.outputs.iter().any(|output| output.is_same_file(file))
+    }
+
+    /// How many reads have been recorded, for [`inputs_since`](Self::inputs_since).
+    pub fn input_count(&self) -> usize {
+        self.0.files.lock().unwrap_or_else(PoisonError::into_inner).inputs.len()
+    }
+
+    /// The files and folders that were read after the first `count`, as they were then.
+    pub fn inputs_since(&self, count: usize) -> Vec<Stamp> {
+        let mut inputs = self.0.files.lock().unwrap_or_else(PoisonError::into_inner).inputs[count..].to_vec();
+        inputs.dedup();
+        inputs
     }
 
     fn report(&self) {

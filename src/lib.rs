@@ -72,6 +72,8 @@ pub mod model;
 pub mod plot;
 pub mod query;
 pub mod report;
+pub mod stamp;
+pub mod state;
 pub mod text;
 pub mod train;
 pub mod tui;

@@ -14,7 +14,7 @@ use crate::query::info::Description;
 use crate::query::{Context, Outcome, Query, Setting};
 use crate::report::{Format, Printer, Report};
 use crate::workspace::{self, Workspace, samples};
-use crate::{input, text};
+use crate::{buffer, input, text};
 
 /// The longest line that is read as an expression.
 const MAX_LINE: u64 = 1 << 20;
@@ -27,13 +27,14 @@ pub fn print(arguments: &Arguments, query: &Query, console: &Console) -> Result<
         console::cancel_on_signal(&cx.job)?;
     }
     cx.setting = if arguments.models.is_empty() { Setting::ShellOnSample } else { Setting::Shell };
+    cx.name_inputs(arguments.models.iter().chain(&cx.reading.vocab));
     query.check(&cx)?;
     let reads_lines = expression_of(&mut query.clone()).is_some_and(|expression| *expression == ["-"]);
     if reads_lines && arguments.models.iter().any(|model| model == Path::new("-")) {
         return Err(Error::new("standard input can be read only once").hint("give the model as a file"));
     }
-    let export = arguments.export.as_deref().map(|file| ExportFile::new(file, cx.force)).transpose()?;
-    if reads_lines && export.is_some() {
+    let export_file = |cx: &Context| arguments.export.as_deref().map(|file| ExportFile::new(file, cx)).transpose();
+    if export_file(&cx)?.is_some() && reads_lines {
         return Err(Error::new("--export takes one answer").hint("for many, use --format and redirect the output"));
     }
     if reads_lines || options::reads_text(query) {
@@ -41,6 +42,8 @@ pub fn print(arguments: &Arguments, query: &Query, console: &Console) -> Result<
         cx.reading.encoding();
     }
     cx.workspace = open_with(arguments, &cx.reading, &cx.job)?;
+    // Again, now that the models' own files and texts are known.
+    let export = export_file(&cx)?;
     if !arguments.models.is_empty() && !options::reads_a_model(query) {
         cx.job.note("this command reads no model, so the one before it plays no part");
     }
@@ -62,7 +65,9 @@ pub fn print(arguments: &Arguments, query: &Query, console: &Console) -> Result<
     if let Some(file) = export {
         return file.write(query, &*outcome.answer, &outcome.notes, None, &cx.workspace).map(|()| status_of(&outcome));
     }
-    console::is_open(printer.print(&outcome.answer.report(), &outcome.notes)).map(|_| status_of(&outcome))
+    // Rows are read from the model only as they are printed.
+    let print = || console::is_open(printer.print(&outcome.answer.report(), &outcome.notes));
+    buffer::checked(print, || cx.check_models()).map(|_| status_of(&outcome))
 }
 
 /// The exit status for an answer: 1 if a check of `info --fail-on` found something.

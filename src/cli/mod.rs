@@ -22,6 +22,13 @@ use crate::tui;
 /// Runs firth with a process's arguments, the program's name first.
 pub fn main(words: impl IntoIterator<Item = OsString>) -> ExitCode {
     let words = options::move_before_command(misuse::join_values(words));
+    let usual_hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        // A panic from bytes that changed under a query is caught, and reported as that change.
+        if !crate::buffer::any_file_changed() {
+            usual_hook(panic);
+        }
+    }));
     let console = Console::default();
     let status = parse(&words).and_then(|arguments| run(arguments, &console));
     ExitCode::from(status.unwrap_or_else(|error| console.fail(&error)))

@@ -12,10 +12,12 @@ use super::config::{Config, WEIGHTS, unsupported};
 use super::wordpiece::WordPiece;
 use super::{hub, need_feature};
 use crate::analysis::evaluation::{Passage, RatedPair, Score, score_pairs};
+use crate::buffer;
 use crate::error::{At, Error, Result};
 use crate::formats::{self, Content, Format, ReadOptions};
 use crate::job::{Job, Unit};
 use crate::model::{Checkpoint, EncoderLink, Label, WordId};
+use crate::stamp::Stamp;
 use crate::{math, text};
 
 /// The most texts that go through the network together. More gain nothing, and are slower to cancel.
@@ -27,6 +29,8 @@ pub struct Encoder {
     network: Bert,
     config: Config,
     width: usize,
+    /// The files that it was read from, as they were then.
+    files: Vec<Stamp>,
 }
 
 /// A text as the network takes it, with the tokens whose mean is wanted.
@@ -52,7 +56,8 @@ pub struct Occurrence {
 impl Encoder {
     /// The encoder behind a link. It is loaded only once, and never downloaded.
     pub fn linked(link: &EncoderLink, job: &Job) -> Result<Arc<Self>> {
-        if let Some(encoder) = link.loaded.get().and_then(|loaded| loaded.clone().downcast().ok()) {
+        if let Some(encoder) = link.loaded.get().and_then(|loaded| loaded.clone().downcast::<Self>().ok()) {
+            buffer::check_unchanged(&encoder.files)?;
             return Ok(encoder);
         }
         let encoder = Arc::new(match &link.checkpoint {
@@ -66,10 +71,17 @@ impl Encoder {
         Ok(encoder)
     }
 
+    /// Fails if a link's encoder is loaded, and its weights have since been written over.
+    pub fn check_unchanged(link: &EncoderLink) -> Result<()> {
+        let loaded = link.loaded.get().and_then(|loaded| loaded.downcast_ref::<Self>());
+        loaded.map_or(Ok(()), |encoder| buffer::check_unchanged(&encoder.files))
+    }
+
     /// Loads the checkpoint in a folder.
     pub fn load(folder: &Path, job: &Job) -> Result<Self> {
         need_feature()?;
         let (config, path) = (Config::read(folder)?, folder.join(WEIGHTS));
+        let files = Vec::from_iter(Stamp::of(&path));
         let options = ReadOptions { format: Some(Format::Safetensors), ..ReadOptions::default() };
         let table = match path.is_file().then(|| formats::read(&path, &options, job)).transpose()? {
             Some(Content::Model { model, .. }) => model,
@@ -82,6 +94,7 @@ impl Encoder {
             tokenizer: WordPiece::read(folder, table.words.clone()).at(folder.display())?,
             network: Bert::load(&path, &config, tokens.clone()).at(path.display())?,
             width: tokens.dimensions(),
+            files,
             config,
         })
     }

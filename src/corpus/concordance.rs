@@ -6,8 +6,10 @@ use regex::bytes::Regex;
 
 use super::blocks::{Passage, blocks};
 use super::contexts::{self, Documents};
+use super::verify::VerifiedText;
 use super::{Sentence, Side, Tokeniser};
 use crate::error::Result;
+use crate::input::Source;
 use crate::job::Job;
 use crate::model::{Context, CorpusLink, Design};
 use crate::text;
@@ -59,15 +61,29 @@ pub struct ConcordanceLine {
 
 /// Finds the first occurrences of a word, or of a word with a context, as counting found them.
 ///
-/// `context` is the name of a column: a word, `left-the`, `nsubj-of-bite` or a document.
+/// `context` is the name of a column: a word, `left-the`, `nsubj-of-bite` or a document. It fails if the files are
+/// not the text that was counted.
 pub fn concordance(
     link: &CorpusLink,
+    word: &[u8],
+    context: Option<&[u8]>,
+    extent: Extent,
+    job: &Job,
+) -> Result<Concordance> {
+    let text = VerifiedText::of(link, job)?;
+    let found = search(text.sources, &link.design, word, context, extent, job);
+    text.check_unchanged()?;
+    found
+}
+
+fn search(
+    sources: &[Source],
+    design: &Design,
     word: &[u8],
     context: Option<&[u8]>,
     Extent { lines: limit, reach }: Extent,
     job: &Job,
 ) -> Result<Concordance> {
-    let (sources, design) = (&link.sources, &link.design);
     let (tokeniser, mut documents) = (Tokeniser::new(design), Documents::new(design, sources));
     let spelling = tokeniser.spelling(word);
     let sieve = sieve(&spelling);

@@ -151,7 +151,7 @@ impl Corpus {
         let words: Vocabulary = kept.iter().map(|&id| census.words.bytes(id)).collect();
         let frequencies: Vec<_> = kept.iter().map(|id| census.frequencies[id.row()]).collect();
         Ok(Self {
-            link: CorpusLink { sources: sources.into(), design: counting.design.clone() },
+            link: CorpusLink::new(sources.into(), counting.design.clone(), checksum.sum()),
             words: Arc::new(words.with_frequencies(frequencies)),
             slots: spool.stream_position().at(SPOOL)? / size_of::<Slot>() as u64,
             spool: Mutex::new(spool),

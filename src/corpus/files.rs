@@ -37,6 +37,9 @@ fn texts_under(folder: &Path, job: &Job) -> Result<Vec<Source>> {
     for entry in entries.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path())) {
         job.check()?;
         let entry = entry.map_err(|error| Error::new(error.to_string()).at(folder.display()))?;
+        if entry.file_type().is_dir() {
+            job.reads(entry.path())?;
+        }
         files.extend(entry.file_type().is_file().then(|| Source::File(entry.into_path())));
     }
     Some(texts_among(files, job)?).filter(|texts| !texts.is_empty()).ok_or_else(|| {

@@ -21,6 +21,7 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod tokeniser;
+mod verify;
 
 pub use attach::attach;
 pub use concordance::{Concordance, ConcordanceLine, Extent, concordance};

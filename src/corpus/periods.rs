@@ -6,7 +6,6 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::files;
 use crate::error::{Error, Result};
 use crate::input::Source;
 use crate::job::Job;
@@ -40,13 +39,19 @@ pub struct Period {
     pub sources: Vec<Source>,
 }
 
-/// The periods of some files and folders, of which there are at least two.
-pub fn periods(paths: &[PathBuf], division: &Division, job: &Job) -> Result<Vec<Period>> {
+/// The periods of some files and folders, of which there are at least two. `texts_in` gives the texts behind one
+/// path.
+pub fn periods(
+    paths: &[PathBuf],
+    texts_in: impl Fn(&[PathBuf], &Job) -> Result<Vec<Source>>,
+    division: &Division,
+    job: &Job,
+) -> Result<Vec<Period>> {
     // Each text with its path below the folder that was named: the year of a folder above says nothing of it.
     let mut texts = Vec::new();
     for path in paths {
         let root = if paths.len() == 1 && path.is_dir() { path } else { path.parent().unwrap_or(path) };
-        for source in files::sources(std::slice::from_ref(path), job)? {
+        for source in texts_in(std::slice::from_ref(path), job)? {
             let full = PathBuf::from(source.to_string());
             texts.push((full.strip_prefix(root).unwrap_or(&full).to_owned(), source));
         }
@@ -161,7 +166,7 @@ mod tests {
             std::fs::write(path, "some text").unwrap();
         }
         let describe = |period: Period| format!("{} ×{}", period.name, period.sources.len());
-        match periods(&[folder.path().into()], &division, &job) {
+        match periods(&[folder.path().into()], crate::corpus::sources, &division, &job) {
             Ok(periods) => periods.into_iter().map(describe).chain(job.take_notes()).collect::<Vec<_>>().join("; "),
             Err(error) => error.headline(),
         }

@@ -1,8 +1,12 @@
 //! Saving a model: choosing the format, refusing what it cannot hold, and saying what it leaves out.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
+use super::atomic::Staged;
 use super::{AtomicFile, Format, labels, native, npy, number, projector, word2vec_binary, word2vec_text};
+use crate::buffer;
 use crate::error::{At, Error, Result};
 use crate::job::{Job, Unit};
 use crate::model::{Model, Vocabulary, WordId};
@@ -47,6 +51,11 @@ pub struct Destination {
 impl Destination {
     /// A file in the format given, or else the one that its extension implies. Without `force` it must not exist.
     pub fn new(path: &Path, format: Option<Format>, force: bool) -> Result<Self> {
+        Self::of_files(path, format, |path| AtomicFile::new(path, force))
+    }
+
+    /// The same, with a check of the caller's own for each of its files.
+    pub fn of_files(path: &Path, format: Option<Format>, file: impl Fn(&Path) -> Result<AtomicFile>) -> Result<Self> {
         let format = format.map_or_else(|| by_extension(path), Ok).at(path.display())?;
         let name = |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().into_owned();
         let labels = match format {
@@ -55,9 +64,20 @@ impl Destination {
             Format::Projector => projector::metadata_names(&name(path.file_name())).into_iter().next(),
             _ => return Err(Error::new(format!("firth reads {format} but does not write it")).hint(CHOICES)),
         };
-        let file = AtomicFile::new(path, force)?;
-        let labels = labels.map(|name| AtomicFile::new(path.with_file_name(name), force)).transpose()?;
-        Ok(Self { file, labels, format, precision: Precision::Unchanged })
+        Ok(Self {
+            file: file(path)?,
+            labels: labels.map(|name| file(&path.with_file_name(name))).transpose()?,
+            format,
+            precision: Precision::Unchanged,
+        })
+    }
+
+    /// Whether there is a `.firth` file at a path, under whatever name.
+    pub fn is_native_file(path: &Path) -> bool {
+        let mut start = [0; native::MAGIC.len()];
+        path.is_file()
+            && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+            && start == *native::MAGIC
     }
 
     /// This destination with another precision, which only the native format has.
@@ -85,12 +105,34 @@ impl Destination {
 
     /// Saves a model, whole or not at all. Gives notes on anything that the file leaves out.
     pub fn write(&self, model: &Model, job: &Job) -> Result<Vec<String>> {
+        Self::write_all([(self, model)], || Ok(()), job)
+    }
+
+    /// Saves models in one folder, all or none, if `is_clear` passes once no other firth is saving there.
+    pub fn write_all<'a>(
+        models: impl IntoIterator<Item = (&'a Self, &'a Model)>,
+        is_clear: impl FnOnce() -> Result<()>,
+        job: &Job,
+    ) -> Result<Vec<String>> {
+        let mut files = Vec::new();
+        let mut notes = Vec::new();
+        for (destination, model) in models {
+            // Damage must not get a fresh checksum.
+            model.verify()?;
+            notes.extend(buffer::checked(|| destination.stage(model, &mut files, job), || model.check_unchanged())?);
+        }
+        Staged::commit_all(files, is_clear)?;
+        Ok(notes)
+    }
+
+    /// Writes a model's files without putting them in place, and gives the notes.
+    fn stage<'a>(&'a self, model: &Model, files: &mut Vec<Staged<'a>>, job: &Job) -> Result<Vec<String>> {
         let stage = format!("writing {}", self.path().display());
         if self.format == Format::Native {
             let (sections, notes) =
                 native::sections(model, self.precision, &self.file.folder()).at(self.path().display())?;
             job.begin(stage, Some(sections.size()), Unit::Bytes);
-            self.file.write(|out| sections.write(out, job))?;
+            files.push(self.file.stage(|out| sections.write(out, job))?);
             return Ok(notes);
         }
         let vectors = model.vectors.as_ref().ok_or_else(|| {
@@ -113,10 +155,10 @@ impl Destination {
         })?;
         let mut notes = Vec::from_iter(left_out(model, self.format));
         if let Some(file) = &self.labels {
-            file.write(|out| labels::write(words, out))?;
+            files.push(file.stage(|out| labels::write(words, out))?);
             notes.insert(0, format!("the words are in {}", file.path().display()));
         }
-        staged.commit()?;
+        files.push(staged);
         Ok(notes)
     }
 }

@@ -37,7 +37,7 @@ pub(super) fn read_config(path: &Path, options: &ReadOptions, job: &Job) -> Resu
         [only] => only,
         _ if blocks.is_empty() => {
             return Err(Error::new("the vectors are in a TensorFlow checkpoint, which firth does not read")
-                .hint("save them with np.save('out.npy', tf.train.load_variable(FOLDER, NAME)), and open that with --vocab metadata.tsv"));
+                .hint("in Python, with a name from tf.train.list_variables(FOLDER):\nnp.save(open('vectors.npy', 'xb'), tf.train.load_variable(FOLDER, NAME))\nthen open vectors.npy with --vocab metadata.tsv"));
         }
         _ => return Err(archive::choice("tensor", blocks.iter().map(|(tensor, _)| tensor.clone()).collect(), wanted)),
     };

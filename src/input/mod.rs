@@ -67,6 +67,7 @@ impl Source {
         if metadata.is_dir() {
             Err(Error::new("this is a folder, where a file is needed").at(path.display()))
         } else if metadata.is_file() {
+            job.reads(path)?;
             Ok(Self::File(path.into()))
         } else {
             Self::piped(&path.display().to_string(), File::open(path).at(path.display())?, job)
@@ -118,7 +119,7 @@ impl Source {
     /// The content, mapped into memory: in place, or from a nameless temporary file if it is compressed.
     pub fn unpacked(&self, job: &Job) -> Result<Bytes> {
         let stored = match self {
-            Self::File(path) => Some(File::open(path).and_then(|file| Bytes::map(&file)).at(self)?),
+            Self::File(path) => Some(job.reads(path).and_then(|()| Bytes::of_file(path).at(self))?),
             Self::Held { bytes, .. } => Some(bytes.clone()),
             Self::Member(_) => None,
         };
@@ -133,6 +134,9 @@ impl Source {
 
     /// The content, decompressed. Reading advances `job` by the stored bytes, and fails once it is cancelled.
     pub fn open(&self, job: &Job) -> Result<Stream> {
+        if let Some(path) = self.path() {
+            job.reads(path)?;
+        }
         let meter = Meter::new(job);
         if let Self::Member(member) = self {
             let content = decompress(member.open(&meter).at(self)?).at(self)?;

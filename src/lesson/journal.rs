@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use super::handout::fence;
 use crate::error::{Error, Result};
-use crate::formats::AtomicFile;
 use crate::model::Term;
 use crate::query::args::Reading;
 use crate::query::export::Exported;
@@ -110,7 +109,7 @@ impl Run for Record {
             return Err(Error::new("nothing has been done yet").hint("explore first, and record afterwards"));
         }
         let names = SharedNames::new(journal.steps.iter().flat_map(Question::files), file.parent().unwrap_or(file));
-        AtomicFile::new(file, cx.force)?.write(|out| Ok(out.write_all(journal.markdown(&names).as_bytes())?))?;
+        cx.output_file(file)?.write(|out| Ok(out.write_all(journal.markdown(&names).as_bytes())?))?;
         cx.job.note(format!("{} to annotate", text::plural(journal.steps.len(), "step")));
         for (place, name) in names.outside() {
             cx.job.note(format!("put a copy of {} beside it, as {}", place.display(), name.display()));

@@ -1,5 +1,6 @@
 //! A model and its parts, and the two kinds of space that analysis works on.
 
+mod backing;
 mod codes;
 mod corpus_link;
 mod counts;
@@ -18,6 +19,7 @@ mod weighting;
 
 use std::sync::Arc;
 
+pub use backing::Backing;
 pub use codes::{Codes, Rounding};
 pub use corpus_link::CorpusLink;
 pub use counts::{Counts, Kept};
@@ -57,6 +59,8 @@ pub struct Model {
     pub encoder: Option<EncoderLink>,
     /// Where the model came from.
     pub provenance: Provenance,
+    /// The files that it was read from.
+    pub backing: Backing,
     /// The space last derived from this model. A clone starts without it.
     pub cache: SpaceCache,
 }
@@ -73,6 +77,7 @@ impl Model {
             corpus: None,
             encoder: None,
             provenance,
+            backing: Backing::default(),
             cache: SpaceCache::default(),
         }
     }

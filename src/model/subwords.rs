@@ -69,7 +69,8 @@ impl Subwords {
     /// A bucket's vector.
     pub fn bucket(&self, bucket: u32) -> impl Iterator<Item = f32> {
         let size = 4 * self.dimensions;
-        self.table[bucket as usize * size..][..size].as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes))
+        let start = bucket as usize * size;
+        self.table.part(start..start + size).as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes))
     }
 
     /// An unknown word's vector: the mean of its n-grams' vectors, if it has any.

@@ -73,8 +73,8 @@ pub struct Open {
 }
 
 impl Open {
-    /// Each model that is named, with its entries if it is among some that are at hand. Reading options mean
-    /// that it is to be read afresh.
+    /// Each model that is named, with its entries if it is among some that are at hand. Reading options, or a
+    /// change on disk, mean that it is to be read afresh.
     pub fn wanted(&self, at_hand: &[&[Entry]]) -> Vec<(Origin, Vec<Entry>)> {
         let options = self.reading.options();
         let is_named = |entry: &Entry, spec: &Path| match &entry.origin {
@@ -85,7 +85,11 @@ impl Open {
             let among =
                 |entries: &&[Entry]| entries.iter().filter(|entry| is_named(entry, spec)).cloned().collect::<Vec<_>>();
             let found = at_hand.iter().map(among).find(|found| !found.is_empty());
-            (Origin { spec: spec.clone(), options: options.clone() }, found.unwrap_or_default())
+            let found = found.unwrap_or_default();
+            match found.iter().filter(|entry| entry.is_outdated()).find_map(|entry| entry.origin.clone()) {
+                Some(origin) => (origin, Vec::new()),
+                None => (Origin { spec: spec.clone(), options: options.clone() }, found),
+            }
         };
         self.models.iter().map(wanted).collect()
     }

@@ -1,11 +1,16 @@
 //! What a query runs against.
 
+mod outputs;
+
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Answer, Outcome, Run};
+use crate::buffer;
+use crate::contextual::Encoder;
 use crate::error::Result;
 use crate::formats::ReadOptions;
-use crate::job::Job;
+use crate::job::{self, Job};
 use crate::model::Model;
 use crate::workspace::{Entry, Workspace};
 
@@ -37,13 +42,26 @@ pub struct Context {
     pub reading: ReadOptions,
     watcher: Option<Watcher>,
     models: Mutex<Vec<Entry>>,
+    /// The models that the answer rests on.
+    used: Mutex<Vec<Arc<Model>>>,
+    /// The files and folders that are going to be read.
+    named_inputs: Mutex<Vec<PathBuf>>,
 }
 
 impl Context {
     /// A context with the explorer's defaults.
     pub fn new(workspace: Workspace, job: Job) -> Self {
-        let (setting, reading) = Default::default();
-        Self { workspace, job, setting, force: false, reading, watcher: None, models: Mutex::default() }
+        Self {
+            workspace,
+            job,
+            setting: Setting::default(),
+            force: false,
+            reading: ReadOptions::default(),
+            watcher: None,
+            models: Mutex::default(),
+            used: Mutex::default(),
+            named_inputs: Mutex::default(),
+        }
     }
 
     /// This context, with someone who wants to see the answer take shape.
@@ -62,7 +80,35 @@ impl Context {
             }
             Setting::Shell | Setting::Explorer => {}
         }
+        self.use_model(entry)?;
         Ok(entry)
+    }
+
+    /// Says that the answer rests on a model. Fails if its file has been written over, or is about to be.
+    pub fn use_model(&self, entry: &Entry) -> Result<()> {
+        let model = &entry.model;
+        let mut used = self.used.lock().unwrap_or_else(PoisonError::into_inner);
+        if !used.iter().any(|other| Arc::ptr_eq(other, model)) {
+            used.push(model.clone());
+        }
+        drop(used);
+        if let Some(file) = entry.stamps.iter().find(|file| self.job.replaces(file)) {
+            return Err(job::input_as_output(file.path()));
+        }
+        self.name_inputs(entry.origin.iter().map(|origin| &origin.spec));
+        model.check_unchanged()
+    }
+
+    /// Fails if a model that was used has changed on disk, or is damaged in a part of which much has been read.
+    pub fn check_models(&self) -> Result<()> {
+        let used = self.used.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        for model in used {
+            model.verify_what_was_read()?;
+            if let Some(encoder) = &model.encoder {
+                Encoder::check_unchanged(encoder)?;
+            }
+        }
+        Ok(())
     }
 
     /// The model to answer from.
@@ -89,8 +135,18 @@ impl Context {
 
     /// Runs a command, gathering its notes and the models that it makes.
     pub fn run(&self, command: &impl Run) -> Result<Outcome> {
-        let answer = Arc::new(command.run(self)?);
+        let answer = Arc::new(buffer::checked(|| command.run(self), || self.check_models())?);
         let models = std::mem::take(&mut *self.models.lock().unwrap_or_else(PoisonError::into_inner));
+        // A model that exists only here shares parts with the one that it came from, and must outlive that one's file.
+        for entry in models.iter().filter(|entry| entry.origin.is_none() && self.setting == Setting::Explorer) {
+            if let Err(error) = buffer::detach(&entry.model.backing.files) {
+                self.job.note(format!(
+                    "save {} before the file that it came from changes: {}",
+                    entry.name,
+                    error.headline()
+                ));
+            }
+        }
         Ok(Outcome { answer, notes: self.job.take_notes(), models })
     }
 }

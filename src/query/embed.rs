@@ -32,6 +32,7 @@ impl Run for Embed {
 
     fn run(&self, cx: &Context) -> Result<Made> {
         let ((entry, link), delivery) = (find_encoder(&cx.workspace)?, self.output.prepare(cx)?);
+        cx.use_model(entry)?;
         let lines = lines::read(&Source::named(&self.file, &cx.job)?, cx.reading.encoding, &cx.job)?;
         let encoder = entry.model.provenance.setting("encoder").unwrap_or(&entry.name);
         let model = lines::embed(lines, link, Provenance::made_by("embedded lines").with("encoder", encoder), &cx.job)?;

@@ -113,6 +113,7 @@ impl Run for Evaluate {
         };
         let (mut members, mut scores) = (Vec::new(), vec![Vec::new(); benchmarks.len()]);
         for entry in entries {
+            cx.use_model(entry)?;
             let space = self.space.of(&entry.model, &cx.job).map_err(|error| error.at(&entry.name))?;
             for (benchmark, scores) in benchmarks.iter().zip(&mut scores) {
                 scores.push(self.score(benchmark, &entry.name, &space, &cx.job)?);

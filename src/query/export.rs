@@ -32,7 +32,7 @@ pub struct ExportFile {
 
 impl ExportFile {
     /// Checks that the file names a format and may be written. Call it before the work.
-    pub fn new(path: &Path, force: bool) -> Result<Self> {
+    pub fn new(path: &Path, cx: &Context) -> Result<Self> {
         let rows = match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
             "csv" => Some(Format::Csv),
             "tsv" => Some(Format::Tsv),
@@ -46,7 +46,7 @@ impl ExportFile {
                 );
             }
         };
-        Ok(Self { file: AtomicFile::new(path, force)?, rows, folder: path.parent().unwrap_or(path).into() })
+        Ok(Self { file: cx.output_file(path)?, rows, folder: path.parent().unwrap_or(path).into() })
     }
 
     /// Writes a query's answer. A `plot` takes the place of the answer's own.
@@ -59,7 +59,11 @@ impl ExportFile {
         workspace: &Workspace,
     ) -> Result<()> {
         if let Some(format) = self.rows {
-            return self.file.write(|out| Ok(Printer::new(out, format, TEXT_WIDTH).print(&answer.report(), notes)?));
+            return self.file.write(|out| {
+                Printer::new(out, format, TEXT_WIDTH).print(&answer.report(), notes)?;
+                // Rows are read from the model only as they are printed.
+                workspace.current().map_or(Ok(()), |entry| entry.model.check_unchanged())
+            });
         }
         let plot = plot.or_else(|| answer.plot()).ok_or_else(|| {
             Error::new("this answer has no picture")
@@ -174,7 +178,9 @@ impl Run for Export {
 
     fn run(&self, cx: &Context) -> Result<Exported> {
         let OnScreen { query, workspace, .. } = &self.shown;
-        let file = ExportFile::new(&self.file, cx.force)?;
+        cx.name_inputs(query.inputs());
+        cx.use_model(workspace.current()?)?;
+        let file = ExportFile::new(&self.file, cx)?;
         let Outcome { answer, notes, .. } =
             if file.rows.is_some() { self.shown.in_full(cx)? } else { self.shown.outcome.clone() };
         file.write(query, &*answer, &notes, self.plot.clone(), workspace)?;

@@ -54,6 +54,7 @@ impl Run for Info {
 
     fn run(&self, cx: &Context) -> Result<Description> {
         let entry = cx.entry()?.clone();
+        entry.model.verify()?;
         let examination = match self.check {
             Some(check) => Examination::One(Finding::of(&entry.model, check, &cx.job)?),
             None => {

@@ -84,6 +84,7 @@ macro_rules! queries {
         impl Query {
             /// Runs the query, gathering its notes and the models that it makes.
             pub fn run(&self, cx: &Context) -> Result<Outcome> {
+                cx.name_inputs(self.inputs());
                 match self {
                     $(Self::$name(query) => cx.run(query),)*
                 }
@@ -91,6 +92,7 @@ macro_rules! queries {
 
             /// Fails if it is bound to, without needing a model to be open.
             pub fn check(&self, cx: &Context) -> Result<()> {
+                cx.name_inputs(self.inputs());
                 match self {
                     $(Self::$name(query) => query.check(cx),)*
                 }

@@ -17,6 +17,7 @@ use crate::job::Job;
 use crate::model::{Model, Space};
 use crate::report::Value;
 use crate::train::{self, Method, Settings};
+use crate::workspace;
 
 /// Train a model for each period of some dated texts, by PPMI-SVD unless told otherwise
 ///
@@ -121,7 +122,7 @@ impl Run for Periods {
     fn run(&self, cx: &Context) -> Result<MadeSeries> {
         let mut settings = self.training.settings(Method::Svd, &self.corpus, cx)?;
         settings.keep_counts = self.keeping.keeps_counts(&settings)?;
-        let periods = corpus::periods(&self.corpus.paths, &self.division(), &cx.job)?;
+        let periods = corpus::periods(&self.corpus.paths, workspace::texts, &self.division(), &cx.job)?;
         let delivery = self.output.prepare(periods.iter().map(|period| period.name.clone()).collect(), cx)?;
 
         // The shortest period goes first and sets the dimensions, since only models of one length can be aligned.

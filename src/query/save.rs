@@ -1,6 +1,6 @@
 //! `save`: a model to a file.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde::{Serialize, Serializer};
@@ -9,7 +9,7 @@ use super::args::Made;
 use super::{Context, Effects, Run};
 use crate::error::Result;
 use crate::formats::{Destination, Format, Precision};
-use crate::workspace::Entry;
+use crate::stamp;
 
 /// Write the model to a file: .firth keeps all of it and opens at once
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
@@ -37,7 +37,26 @@ impl Save {
             (_, true) => Precision::Int8,
             _ => Precision::Unchanged,
         };
-        Destination::new(&self.file, self.write_as, cx.force)?.with_precision(precision)
+        let destination = if self.is_over_itself(cx) {
+            Destination::new(&self.file, self.write_as, cx.force)?
+        } else {
+            cx.destination(&self.file, self.write_as)?
+        };
+        destination.with_precision(precision)
+    }
+
+    /// Whether this saves a whole `.firth` file over itself, which is the one way for an input to be an output.
+    fn is_over_itself(&self, cx: &Context) -> bool {
+        let destination = Destination::new(&self.file, self.write_as, true);
+        if !destination.is_ok_and(|to| to.format() == Format::Native) || !Destination::is_native_file(&self.file) {
+            return false;
+        }
+        let is_target = |path: &Path| stamp::is_same_file(path, &self.file);
+        // The shell asks once before it opens the models, of which the first is saved.
+        let Ok(entry) = cx.workspace.current() else {
+            return cx.named_inputs().first().is_none_or(|first| is_target(first));
+        };
+        entry.origin.as_ref().is_some_and(|origin| origin.options.first.is_none() && is_target(&origin.spec))
     }
 }
 
@@ -52,7 +71,7 @@ impl Run for Save {
         let (entry, destination) = (cx.entry()?.clone(), self.destination(cx)?);
         let left_out = destination.write(&entry.model, &cx.job)?;
         if (destination.is_lossless() || left_out.is_empty()) && entry.origin.is_none() {
-            cx.add_model(Entry { origin: Some(self.file.as_path().into()), ..entry.clone() });
+            cx.add_model(entry.clone().saved(&self.file, [self.file.as_path()]));
         }
         left_out.into_iter().for_each(|note| cx.job.note(note));
         Ok(Made { entry, file: Some(self.file.clone()) })

@@ -45,6 +45,10 @@ impl Run for Vector {
 
     fn run(&self, cx: &Context) -> Result<Rows> {
         let space = self.space.resolve(cx)?;
+        if self.all {
+            // The rows are read only as they are printed, which is too late to find damage.
+            space.model().verify()?;
+        }
         let row = |term: &Term| {
             let composed = || lookup::compose(&space, term, &cx.job);
             let composed = || Some(Row::Composed(term.into(), composed()?.iter().map(|&value| value as f32).collect()));

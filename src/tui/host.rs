@@ -55,6 +55,18 @@ impl Slot {
         self.ticket = Some(runner.start(lane, workspace, force, move |cx| query.run(cx)));
     }
 
+    /// Gives up an answer whose model's file has been written over, since drawing it reads that file.
+    fn check_model(&mut self) {
+        if let Some((query, workspace)) = &self.asked
+            && query.effects() == Effects::NONE
+            && let Ok(entry) = workspace.current()
+            && let Err(error) = entry.model.check_unchanged()
+            && self.outcome.take().is_some()
+        {
+            self.error = Some(error);
+        }
+    }
+
     /// Keeps the slot up to date with a query that has no effects.
     fn want(&mut self, query: Option<Query>, lane: Lane, workspace: &Workspace, runner: &mut Runner) {
         match (query, &self.asked) {
@@ -199,6 +211,8 @@ impl<V: View> Hosted for Host<V> {
 
     fn sync(&mut self, session: &Session, runner: &mut Runner) {
         let Some(model) = session.model() else { return };
+        self.main.check_model();
+        self.detail.check_model();
         self.catch_up(session, model);
         match (self.view.query(session), self.go.take()) {
             (Some(query), Some(force)) if query.effects() != Effects::NONE => {

@@ -16,6 +16,7 @@ mod testing;
 mod view;
 mod widgets;
 
+use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
@@ -58,6 +59,15 @@ pub fn run(launch: Launch, look: &LookArgs) -> Result<u8> {
     status
 }
 
+/// Does some work, or gives `None` if it panics while a mapped file has changed, which can put an index out of range.
+fn unless_a_file_changed<T>(work: impl FnOnce() -> T) -> Option<T> {
+    match panic::catch_unwind(AssertUnwindSafe(work)) {
+        Ok(done) => Some(done),
+        Err(_) if crate::buffer::any_file_changed() => None,
+        Err(panic) => panic::resume_unwind(panic),
+    }
+}
+
 /// Draws, waits for something to happen, takes all that has happened, and draws again. Idle, it only waits.
 fn event_loop(app: &mut App, terminal: &mut Terminal, events: &Receiver<Event>) -> Result<u8> {
     loop {
@@ -74,17 +84,23 @@ fn event_loop(app: &mut App, terminal: &mut Terminal, events: &Receiver<Event>) 
                 }
             }
         }
-        terminal.draw(|frame| app.draw(frame))?;
+        let drawn = unless_a_file_changed(|| terminal.draw(|frame| app.draw(frame))).transpose()?;
+        if drawn.is_none() {
+            // Any event makes the views give up the answers that came from that file.
+            unless_a_file_changed(|| app.handle(Event::Timeout));
+            terminal.repaint()?;
+            unless_a_file_changed(|| terminal.draw(|frame| app.draw(frame))).transpose()?;
+        }
         let first = match app.deadline() {
             Some(deadline) => events.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok(),
             None => events.recv().ok(),
         };
-        app.handle(first.unwrap_or(Event::Timeout));
+        unless_a_file_changed(|| app.handle(first.unwrap_or(Event::Timeout)));
         let frame_due = Instant::now() + FRAME_PATIENCE;
         while let Some(patience) = frame_due.checked_duration_since(Instant::now())
             && let Ok(event) = events.recv_timeout(if app.awaits_answer() { patience } else { Duration::ZERO })
         {
-            app.handle(event);
+            unless_a_file_changed(|| app.handle(event));
         }
     }
 }

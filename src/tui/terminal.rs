@@ -38,7 +38,8 @@ impl Terminal {
         crossterm::style::force_color_output(true);
         let (explorer, usual_hook) = (thread::current().id(), panic::take_hook());
         panic::set_hook(Box::new(move |panic| {
-            if thread::current().id() == explorer {
+            // The event loop survives a panic from bytes that changed under it.
+            if thread::current().id() == explorer && !crate::buffer::any_file_changed() {
                 restore();
             }
             // A worker's panic is caught and shown as an error, and must not scribble on the screen.

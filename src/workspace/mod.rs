@@ -3,16 +3,19 @@
 mod open;
 pub mod samples;
 mod series;
+mod texts;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use open::{hub_name, open};
 pub use series::SeriesId;
+pub use texts::texts;
 
 use crate::error::{Error, Result};
 use crate::formats::ReadOptions;
 use crate::model::Model;
+use crate::stamp::Stamp;
 
 /// An open model.
 #[derive(Clone)]
@@ -25,6 +28,8 @@ pub struct Entry {
     pub origin: Option<Origin>,
     /// The series that it was opened or made with, if any.
     pub series: Option<SeriesId>,
+    /// The files and folders of its origin, as they were when it was read or saved.
+    pub stamps: Arc<[Stamp]>,
 }
 
 /// Where an open model is stored.
@@ -36,6 +41,16 @@ pub struct Origin {
     pub options: ReadOptions,
 }
 
+impl Origin {
+    /// Whether another names the same rows of the same place, however that is spelt.
+    fn is_same_as(&self, other: &Self) -> bool {
+        let place = |spec: &PathBuf| spec.canonicalize().unwrap_or_else(|_| spec.clone());
+        self.options.member == other.options.member
+            && self.options.first == other.options.first
+            && place(&self.spec) == place(&other.spec)
+    }
+}
+
 impl From<&Path> for Origin {
     fn from(path: &Path) -> Self {
         Self { spec: path.into(), options: ReadOptions::default() }
@@ -45,7 +60,26 @@ impl From<&Path> for Origin {
 impl Entry {
     /// A model that exists only in memory.
     pub fn unsaved(name: impl Into<String>, model: impl Into<Arc<Model>>) -> Self {
-        Self { name: name.into(), model: model.into(), origin: None, series: None }
+        Self { name: name.into(), model: model.into(), origin: None, series: None, stamps: Arc::default() }
+    }
+
+    /// This entry, just saved as some files that `spec` opens.
+    #[must_use]
+    pub fn saved<'a>(self, spec: &'a Path, files: impl IntoIterator<Item = &'a Path>) -> Self {
+        Self { origin: Some(spec.into()), stamps: files.into_iter().filter_map(Stamp::of).collect(), ..self }
+    }
+
+    /// Whether its origin has changed on disk, so that opening it must read it again. One that is gone has not.
+    pub fn is_outdated(&self) -> bool {
+        let Some(origin) = &self.origin else { return false };
+        let exists = origin.spec.exists() || hub_name(&origin.spec).is_some();
+        self.model.check_unchanged().is_err() || (exists && !self.stamps.iter().all(Stamp::is_current))
+    }
+
+    /// Whether this is another entry's origin, read again since it changed.
+    fn supersedes(&self, old: &Self) -> bool {
+        let (Some(new_origin), Some(old_origin)) = (&self.origin, &old.origin) else { return false };
+        new_origin.is_same_as(old_origin) && !self.is(old) && old.is_outdated() && !self.is_outdated()
     }
 
     /// Whether another entry is for the very same model.
@@ -106,12 +140,25 @@ impl Workspace {
     /// recorded.
     pub fn add(&mut self, entry: Entry) -> usize {
         let position = self.include(&entry);
-        self.entries[position].origin = entry.origin.or(self.entries[position].origin.take());
+        if entry.origin.is_some() {
+            self.entries[position].origin = entry.origin;
+            self.entries[position].stamps = entry.stamps;
+        }
         position
     }
 
-    /// Adds models, and with `switch` makes the last of them current.
+    /// Adds models, and with `switch` makes the last of them current. Any that were read from the same files before
+    /// those changed are replaced.
     pub fn adopt(&mut self, entries: impl IntoIterator<Item = Entry>, switch: bool) {
+        let entries: Vec<Entry> = entries.into_iter().collect();
+        for entry in &entries {
+            let is_open = self.entries.iter().any(|open| open.is(entry));
+            let is_namesake = |old: &&mut Entry| !is_open && old.name == entry.name && entry.supersedes(old);
+            if let Some(old) = self.entries.iter_mut().find(is_namesake) {
+                *old = entry.clone();
+            }
+        }
+        self.retain(|old| !entries.iter().any(|entry| entry.supersedes(old)));
         let last = entries.into_iter().map(|entry| self.add(entry)).last();
         self.current = last.filter(|_| switch).unwrap_or(self.current);
     }

@@ -1,18 +1,21 @@
 //! From a path, `sample:NAME` or `hf:OWNER/NAME` to open models.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::samples::Sample;
 use super::series::{self, Holdings};
-use super::{Entry, Origin, SeriesId};
+use super::{Entry, Origin, SeriesId, texts};
+use crate::buffer;
 use crate::contextual::{config, hub};
 use crate::corpus::{self, Counting};
-use crate::error::Result;
-use crate::formats::{self, Content, Format, ReadOptions};
+use crate::error::{Error, Result};
+use crate::formats::{self, AtomicFile, Content, Format, ReadOptions};
 use crate::input::Source;
 use crate::job::Job;
 use crate::model::{Checkpoint, EncoderLink, Model};
+use crate::stamp::Stamp;
 use crate::text;
 
 /// A load that takes longer than this is worth a word about `save`.
@@ -20,6 +23,42 @@ const SLOW: Duration = Duration::from_secs(2);
 
 /// Opens what `spec` names: one model, or a series of them. Prose is counted on the spot.
 pub fn open(spec: &Path, options: &ReadOptions, job: &Job) -> Result<Vec<Entry>> {
+    let earlier = job.input_count();
+    let mut entries = read(spec, options, job)?;
+    let stamps: Arc<[Stamp]> = job.inputs_since(earlier).into();
+    for entry in &mut entries {
+        entry.stamps = stamps.clone();
+    }
+    // The first of a series may have been replaced while the last was read.
+    entries.iter().try_for_each(|entry| check_settled(&entry.model.backing.files))?;
+    Ok(entries)
+}
+
+/// What a path holds. A model knows its files, and is refused if they were being written meanwhile.
+pub(super) fn read_content(path: &Path, options: &ReadOptions, job: &Job) -> Result<Content> {
+    let earlier = job.input_count();
+    let check = || check_settled(&job.inputs_since(earlier));
+    let mut content = buffer::checked(|| formats::read(path, options, job), check)?;
+    if let Content::Model { model, .. } = &mut content {
+        model.backing.files = job.inputs_since(earlier).into();
+        model.verify_what_was_read()?;
+    }
+    Ok(content)
+}
+
+/// Fails if files that have just been read are being written, or were left unfinished.
+fn check_settled(files: &[Stamp]) -> Result<()> {
+    for file in files.iter().filter(|file| file.path().is_file()) {
+        AtomicFile::check_finished(file.path())?;
+        if !file.is_current() {
+            let error = Error::new("the file changed while it was being read").at(file.path().display());
+            return Err(error.hint("open it again when it has been written"));
+        }
+    }
+    Ok(())
+}
+
+fn read(spec: &Path, options: &ReadOptions, job: &Job) -> Result<Vec<Entry>> {
     let origin = Origin { spec: spec.into(), options: options.clone() };
     let entry = |name: &str, model: Model| Entry { origin: Some(origin.clone()), ..Entry::unsaved(name, model) };
     let together = |mut entries: Vec<Entry>| {
@@ -37,7 +76,10 @@ pub fn open(spec: &Path, options: &ReadOptions, job: &Job) -> Result<Vec<Entry>>
     }
     let path = hub_name(spec).map_or_else(|| Ok(spec.into()), |name| hub::fetch(name, options, job))?;
     let began = Instant::now();
-    let model = match formats::read(&path, options, job)? {
+    if path.is_dir() {
+        job.reads(&path)?;
+    }
+    let model = match read_content(&path, options, job)? {
         Content::Folder(folder) => match series::read(&folder, options, job)? {
             Holdings::Models(models) => {
                 let read = |(path, content): (PathBuf, _)| {
@@ -45,7 +87,7 @@ pub fn open(spec: &Path, options: &ReadOptions, job: &Job) -> Result<Vec<Entry>>
                 };
                 return models.into_iter().map(read).collect::<Result<_>>().map(together);
             }
-            Holdings::Texts(strays) => count_folder(folder, &strays, options, job)?,
+            Holdings::Texts => count(&texts(&[folder], job)?, options, job)?,
         },
         content => with_encoder(into_model(content, options, job)?, spec, &path),
     };
@@ -86,18 +128,8 @@ fn into_model(content: Content, options: &ReadOptions, job: &Job) -> Result<Mode
             Ok(model)
         }
         Content::Corpus(source) => count(&[source], options, job),
-        Content::Folder(folder) => count_folder(folder, &[], options, job),
+        Content::Folder(folder) => count(&texts(&[folder], job)?, options, job),
     }
-}
-
-/// Counts the texts in a folder, without some models that lie among them.
-fn count_folder(folder: PathBuf, strays: &[PathBuf], options: &ReadOptions, job: &Job) -> Result<Model> {
-    let mut sources = corpus::sources(&[folder], job)?;
-    let is_stray = |source: &mut Source| strays.iter().any(|stray| Some(&**stray) == source.path());
-    for stray in sources.extract_if(.., is_stray) {
-        job.note(format!("left out {stray}, which holds numbers and not prose"));
-    }
-    count(&sources, options, job)
 }
 
 fn count(sources: &[Source], options: &ReadOptions, job: &Job) -> Result<Model> {

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::open::read_content;
 use super::{Entry, Workspace};
 use crate::error::{At, ErrorKind, Result};
-use crate::formats::{self, Content, ReadOptions};
+use crate::formats::{Content, ReadOptions};
 use crate::job::Job;
 use crate::text;
 
@@ -41,8 +42,8 @@ impl Workspace {
 pub enum Holdings {
     /// The models directly inside it, with `step-900` before `step-1000`.
     Models(Vec<(PathBuf, Content)>),
-    /// Texts, among which these files are models.
-    Texts(Vec<PathBuf>),
+    /// Texts, with at most a few models among them.
+    Texts,
 }
 
 /// Opens the models in a folder, unless they are strays among its texts.
@@ -58,7 +59,7 @@ pub fn read(folder: &Path, options: &ReadOptions, job: &Job) -> Result<Holdings>
     let (mut models, mut texts, mut failures) = (Vec::new(), Vec::new(), Vec::new());
     for path in paths {
         job.check()?;
-        match formats::read(&path, options, job) {
+        match read_content(&path, options, job) {
             Ok(model @ Content::Model { .. }) => models.push((path, model)),
             Ok(_) => texts.push(path),
             Err(error) if *error.kind() == ErrorKind::Cancelled => return Err(error),
@@ -68,7 +69,7 @@ pub fn read(folder: &Path, options: &ReadOptions, job: &Job) -> Result<Holdings>
     // A corpus may have a table or two among its texts, and each model of a series a file beside it.
     let may_stand_beside = if models.len() < 2 { models.len() } else { 2 * models.len() };
     if texts.len() > may_stand_beside || (models.is_empty() && failures.is_empty()) {
-        return Ok(Holdings::Texts(models.into_iter().map(|(path, _)| path).collect()));
+        return Ok(Holdings::Texts);
     }
     // A series with a gap would give wrong answers, so a file that is named like the models must open.
     let is_like_a_model =

@@ -5,9 +5,11 @@ use std::path::Path;
 use regex::Regex;
 use walkdir::WalkDir;
 
-const LAYERS: [&str; 20] = [
+const LAYERS: [&str; 22] = [
     "text",
     "error",
+    "stamp",
+    "state",
     "job",
     "buffer",
     "math",

@@ -13,9 +13,13 @@ mod formats;
 mod hub;
 mod layers;
 mod lessons;
+#[cfg(unix)]
+mod links;
 mod pictures;
 #[cfg(unix)]
 mod readme_picture;
+#[cfg(unix)]
+mod safety;
 mod shell;
 mod support;
 #[cfg(unix)]

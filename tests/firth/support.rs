@@ -46,6 +46,7 @@ impl Folder {
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_firth"));
         command.args(shlex::split(line).unwrap()).current_dir(self.0.path()).env("HOME", self.0.path());
+        command.env_remove("XDG_STATE_HOME");
         command
     }
 

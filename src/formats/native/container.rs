@@ -1,7 +1,8 @@
 //! The outside of a native file: a header, a table of named sections, and the sections.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::io::Write;
+use std::sync::Arc;
 
 use bincode::config::{self, Config};
 use bytemuck::{Pod, Zeroable};
@@ -9,10 +10,11 @@ use rayon::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::buffer::{Buffer, Bytes};
+use crate::buffer::{Buffer, Bytes, Checksum, crc32};
 use crate::error::{Error, Result};
 use crate::formats::cut_short;
 use crate::job::Job;
+use crate::model::Backing;
 
 /// Like PNG's, it is not text and shows whether line ends were converted.
 pub(in crate::formats) const MAGIC: &[u8; 8] = b"\x89FIRTH\r\n";
@@ -23,7 +25,7 @@ const VERSION: u32 = 2;
 /// Sections start at multiples of this.
 const ALIGNMENT: usize = 64;
 
-/// The largest section whose checksum is tested on opening. To test a larger one would be to read it.
+/// The largest section whose checksum is tested on opening. A larger one is tested once much of it is read.
 const CHECKED: usize = 8 << 20;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -50,16 +52,9 @@ fn encoding() -> impl Config {
     config::standard().with_fixed_int_encoding().with_limit::<{ 64 << 20 }>()
 }
 
-fn checksum(bytes: &[u8]) -> u32 {
-    let mut crc = flate2::Crc::new();
-    crc.update(bytes);
-    crc.sum()
-}
-
 /// The error for a section that is missing or does not agree with the rest.
 pub(super) fn damaged(section: &str) -> Error {
-    Error::new(format!("the file is damaged, in its {section} section"))
-        .hint("copy it again, or save it again from its source")
+    Backing::damaged(section)
 }
 
 /// The sections of a file that is about to be written.
@@ -93,7 +88,7 @@ impl Sections {
     }
 
     pub fn write(&self, out: &mut dyn Write, job: &Job) -> Result<()> {
-        let checksums: Vec<u32> = self.0.par_iter().map(|(_, bytes)| checksum(bytes)).collect();
+        let checksums: Vec<u32> = self.0.par_iter().map(|(_, bytes)| crc32(bytes)).collect();
         let (mut table, mut offset) = (Vec::new(), size_of::<Header>() + self.0.len() * size_of::<Entry>());
         for ((name, bytes), checksum) in self.0.iter().zip(checksums) {
             let mut entry = Entry { offset: offset as u64, length: bytes.len() as u64, checksum, ..Entry::zeroed() };
@@ -101,7 +96,7 @@ impl Sections {
             table.extend_from_slice(bytemuck::bytes_of(&entry));
             offset += bytes.len().next_multiple_of(ALIGNMENT);
         }
-        let (sections, table_checksum) = (self.0.len() as u32, checksum(&table));
+        let (sections, table_checksum) = (self.0.len() as u32, crc32(&table));
         let header = Header { magic: *MAGIC, version: VERSION, sections, table_checksum, ..Header::zeroed() };
         out.write_all(bytemuck::bytes_of(&header))?;
         out.write_all(&table)?;
@@ -117,7 +112,7 @@ impl Sections {
 }
 
 /// The sections of a file that is being read, by name, with their checksums.
-pub(super) struct Container(HashMap<Vec<u8>, (Bytes, u32)>);
+pub(super) struct Container(BTreeMap<Vec<u8>, (Bytes, Arc<Checksum>)>);
 
 impl Container {
     pub fn open(file: Bytes) -> Result<Self> {
@@ -134,7 +129,7 @@ impl Container {
             .hint("install a newer firth"));
         }
         let table = rest.get(..(header.sections as usize).saturating_mul(size_of::<Entry>())).ok_or_else(cut_short)?;
-        if checksum(table) != header.table_checksum {
+        if crc32(table) != header.table_checksum {
             return Err(damaged("first"));
         }
         let section = |entry: &[u8]| {
@@ -142,7 +137,7 @@ impl Container {
             let range =
                 usize::try_from(entry.offset).ok()?..usize::try_from(entry.offset.checked_add(entry.length)?).ok()?;
             let name = entry.name.into_iter().take_while(|&byte| byte != 0).collect();
-            Some((name, (file.slice(range)?, entry.checksum)))
+            Some((name, file.slice(range)?.with_checksum(entry.checksum)))
         };
         table.chunks_exact(size_of::<Entry>()).map(section).collect::<Option<_>>().map(Self).ok_or_else(cut_short)
     }
@@ -152,9 +147,16 @@ impl Container {
     }
 
     pub fn bytes(&self, name: &str) -> Result<Bytes> {
-        let section =
-            self.0.get(name.as_bytes()).filter(|(bytes, sum)| bytes.len() > CHECKED || checksum(bytes) == *sum);
-        section.map(|(bytes, _)| bytes.clone()).ok_or_else(|| damaged(name))
+        match self.0.get(name.as_bytes()) {
+            Some((bytes, checksum)) if bytes.len() > CHECKED || checksum.holds() => Ok(bytes.clone()),
+            _ => Err(damaged(name)),
+        }
+    }
+
+    /// The checksums that opening does not test, by the names of their sections.
+    pub fn untested(&self) -> Vec<(String, Arc<Checksum>)> {
+        let large = self.0.iter().filter(|(_, (bytes, _))| bytes.len() > CHECKED);
+        large.map(|(name, (_, checksum))| (String::from_utf8_lossy(name).into(), checksum.clone())).collect()
     }
 
     pub fn array<T: Pod>(&self, name: &str) -> Result<Buffer<T>> {

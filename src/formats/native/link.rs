@@ -1,94 +1,142 @@
-//! The links from a native file to its corpus and its encoder.
-//!
-//! Paths are relative to the file, so that a project can be moved and a shared file does not name its maker's folders.
+//! The links from a native file to its corpus and its encoder, and keeping its maker's folders out of it.
 
-use std::path::{Component, Path, PathBuf};
-use std::{env, fs};
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use super::container::{Container, Sections};
+use super::places::{self, KnownPlaces};
+use crate::buffer::{Bytes, crc32};
 use crate::error::Result;
 use crate::input::Source;
-use crate::model::{Checkpoint, CorpusLink, Design, EncoderLink};
+use crate::model::{Checkpoint, CorpusLink, Design, EncoderLink, Provenance};
 
-/// Adds the link, or gives a note if there can be none.
-pub(super) fn add(sections: &mut Sections, link: &CorpusLink, folder: &Path) -> Result<Option<String>> {
-    let spell = speller(folder)?;
-    let stored = |source: &Source| spell(source.path()?);
+/// Where a file looks for an encoder that lay outside its folder, if the user's own records know of none.
+const ENCODER_BESIDE: &str = "./encoder";
+
+/// Adds the link for a file in `folder`, which is canonical. Gives a note if the concordance will not work.
+pub(super) fn add_corpus(sections: &mut Sections, link: &CorpusLink, folder: &Path) -> Result<Option<String>> {
     // Lines from only some of the texts would disagree with the counts.
-    match link.sources.iter().map(stored).collect::<Option<Vec<String>>>() {
-        Some(paths) => sections.record("corpus", &(paths, link.design.to_settings())).map(|()| None),
-        None => Ok(Some(
-            "the text is not all in files that can be found again, so the saved model has no concordance".into(),
-        )),
-    }
-}
-
-/// Adds the link to an encoder, or gives a note if there can be none.
-pub(super) fn add_encoder(sections: &mut Sections, link: &EncoderLink, folder: &Path) -> Result<Option<String>> {
-    let place = match &link.checkpoint {
-        Checkpoint::Folder(path) => speller(folder)?(path),
-        Checkpoint::Hub(name) => Some(format!("{}{name}", Checkpoint::HUB_PREFIX)),
+    let canonical = |sources: &[Source]| -> Option<Vec<PathBuf>> {
+        sources.iter().map(|source| fs::canonicalize(source.path()?).ok()).collect()
     };
-    match place {
-        Some(place) => sections.record("encoder", &(place, link.of_texts)).map(|()| None),
-        None => Ok(Some("the encoder's folder cannot be found again, so the saved model has no encoder".into())),
+    let Some(paths) = link.places().find_map(canonical) else {
+        let note = "the text is not all in files that can be found again, so the saved model has no concordance";
+        return Ok(Some(note.into()));
+    };
+    let shared: Vec<Option<String>> = paths.iter().map(|path| places::shareable(path, folder)).collect();
+    let is_all_shared = shared.iter().all(Option::is_some);
+    let beside = |path: &Path| format!("./{}", path.file_name().unwrap_or_default().display());
+    let stored: Vec<String> =
+        shared.into_iter().zip(&paths).map(|(shared, path)| shared.unwrap_or_else(|| beside(path))).collect();
+    sections.record("corpus", &(stored, link.design.to_settings()))?;
+    sections.record("corpus.checksum", &link.checksum)?;
+    if is_all_shared {
+        return Ok(None);
     }
+    let failure = KnownPlaces::of_text(link.checksum).remember(&paths, folder).err();
+    Ok(failure.map(|error| {
+        format!(
+            "the text's place was not recorded ({}); for the concordance, copy it beside the file",
+            error.headline()
+        )
+    }))
 }
 
-pub(super) fn read_encoder(file: &Container, source: &Source) -> Result<Option<EncoderLink>> {
+/// Adds the link for a file in `folder`, which is canonical. Gives a note if the encoder will not be found.
+pub(super) fn add_encoder(sections: &mut Sections, link: &EncoderLink, folder: &Path) -> Result<Option<String>> {
+    let path = match &link.checkpoint {
+        Checkpoint::Folder(path) => path,
+        Checkpoint::Hub(name) => {
+            sections.record("encoder", &(format!("{}{name}", Checkpoint::HUB_PREFIX), link.of_texts))?;
+            return Ok(None);
+        }
+    };
+    let (Ok(path), Some(checksum)) = (fs::canonicalize(path), checksum_of_encoder(path)) else {
+        return Ok(Some("the encoder's folder cannot be found again, so the saved model has no encoder".into()));
+    };
+    let shared = places::shareable(&path, folder);
+    sections.record("encoder", &(shared.as_deref().unwrap_or(ENCODER_BESIDE), link.of_texts))?;
+    sections.record("encoder.checksum", &checksum)?;
+    if shared.is_some() {
+        return Ok(None);
+    }
+    let failure = KnownPlaces::of_encoder(checksum).remember(&[path], folder).err();
+    Ok(failure.map(|error| {
+        format!(
+            "the encoder's place was not recorded ({}); copy it to {ENCODER_BESIDE} beside the file",
+            error.headline()
+        )
+    }))
+}
+
+/// The canonical folder of a native file, unless it came from a pipe or an archive.
+pub(super) fn folder_of(source: &Source) -> Option<PathBuf> {
+    Some(fs::canonicalize(source.path()?).ok()?.parent()?.into())
+}
+
+pub(super) fn read_corpus(file: &Container, provenance: &Provenance, folder: &Path) -> Result<Option<CorpusLink>> {
+    if !file.has("corpus") {
+        return Ok(None);
+    }
+    let (stored, settings): (Vec<String>, Vec<(String, String)>) = file.record("corpus")?;
+    let checksum =
+        if file.has("corpus.checksum") { Some(file.record("corpus.checksum")?) } else { checksum_in(provenance) };
+    let (Some(checksum), Some(design)) = (checksum, Design::from_settings(&settings)) else { return Ok(None) };
+
+    let mut found = KnownPlaces::of_text(checksum).recall(folder);
+    if let Some(named) = stored.iter().map(|path| places::resolve(path, folder)).collect::<Option<Vec<_>>>() {
+        found.retain(|place| *place != named);
+        // It need not exist: a missing text is for the concordance to report.
+        found.push(named);
+    }
+    let mut found = found.into_iter().map(|paths| paths.into_iter().map(Source::File).collect());
+    let Some(sources) = found.next() else { return Ok(None) };
+    Ok(Some(CorpusLink { copies: found.collect(), ..CorpusLink::new(sources, design, checksum) }))
+}
+
+/// Files of the first release have the checksum only among their settings. Attached counts bring their own text.
+fn checksum_in(provenance: &Provenance) -> Option<u32> {
+    let written = provenance.setting("counts_corpus_crc32").or_else(|| provenance.setting("corpus_crc32"))?;
+    u32::from_str_radix(written, 16).ok()
+}
+
+pub(super) fn read_encoder(file: &Container, folder: Option<&Path>) -> Result<Option<EncoderLink>> {
     if !file.has("encoder") {
         return Ok(None);
     }
-    let (place, of_texts): (String, bool) = file.record("encoder")?;
-    let folder = || resolve(&place, fs::canonicalize(source.path()?).ok()?.parent()?, env::home_dir());
-    let on_hub = place.strip_prefix(Checkpoint::HUB_PREFIX).map(|name| Checkpoint::Hub(name.into()));
-    Ok(on_hub.or_else(|| folder().map(Checkpoint::Folder)).map(|checkpoint| EncoderLink::new(checkpoint, of_texts)))
-}
-
-/// What [spells](spell) a path that exists for a file in `folder`.
-fn speller(folder: &Path) -> Result<impl Fn(&Path) -> Option<String>> {
-    let (folder, home) = (fs::canonicalize(folder)?, env::home_dir().and_then(|home| fs::canonicalize(home).ok()));
-    Ok(move |path: &Path| spell(&fs::canonicalize(path).ok()?, &folder, home.as_deref()))
-}
-
-/// A path from `folder`, or from `~` where that would lead down through the name of the home folder.
-fn spell(path: &Path, folder: &Path, home: Option<&Path>) -> Option<String> {
-    let (start, base) = match home {
-        Some(home) if path.starts_with(home) && !folder.starts_with(home) => ("~", home),
-        _ => (".", folder),
-    };
-    let (climbs, ancestor) = base.ancestors().enumerate().find(|(_, ancestor)| path.starts_with(ancestor))?;
-    let descent = path.strip_prefix(ancestor).ok()?.iter().map(|name| name.to_str());
-    let names = [Some(start)].into_iter().chain(std::iter::repeat_n(Some(".."), climbs)).chain(descent);
-    Some(names.collect::<Option<Vec<_>>>()?.join("/"))
-}
-
-pub(super) fn read(file: &Container, source: &Source) -> Result<Option<CorpusLink>> {
-    let Some(path) = source.path().filter(|_| file.has("corpus")) else { return Ok(None) };
-    let (paths, settings): (Vec<String>, Vec<(String, String)>) = file.record("corpus")?;
-    let file = fs::canonicalize(path)?;
-    let found = |stored: &String| {
-        let path = resolve(stored, file.parent()?, env::home_dir())?;
-        // A missing text is for the concordance to report. A device or a pipe is never opened on a file's say-so.
-        (path.is_file() || !path.exists()).then_some(Source::File(path))
-    };
-    let sources = paths.iter().map(found).collect::<Option<Vec<_>>>();
-    Ok(sources.zip(Design::from_settings(&settings)).map(|(sources, design)| CorpusLink { sources, design }))
-}
-
-fn resolve(stored: &str, folder: &Path, home: Option<PathBuf>) -> Option<PathBuf> {
-    let (mut path, rest) = match stored.split_once('/').unwrap_or((stored, "")) {
-        ("~", rest) => (home?, rest),
-        (_, rest) => (folder.into(), rest),
-    };
-    for component in Path::new(rest).components() {
-        match component {
-            Component::ParentDir => drop(path.pop()),
-            Component::Normal(name) => path.push(name),
-            _ => return None,
-        }
+    let (stored, of_texts): (String, bool) = file.record("encoder")?;
+    if let Some(name) = stored.strip_prefix(Checkpoint::HUB_PREFIX) {
+        return Ok(Some(EncoderLink::new(Checkpoint::Hub(name.into()), of_texts)));
     }
-    Some(path)
+    let Some(folder) = folder else { return Ok(None) };
+    let checksum = file.has("encoder.checksum").then(|| file.record("encoder.checksum")).transpose()?;
+    let known = checksum.map(|checksum| KnownPlaces::of_encoder(checksum).recall(folder)).unwrap_or_default();
+    let mut found: Vec<PathBuf> = known.into_iter().flatten().chain(places::resolve(&stored, folder)).collect();
+    // With a choice, the weights decide. Without one they need not be read: `find` tests the encoder.
+    if found.iter().filter(|path| path.is_dir()).count() > 1 {
+        found.sort_by_cached_key(|path| checksum_of_encoder(path) != checksum);
+    }
+    Ok(found.into_iter().next().map(|path| EncoderLink::new(Checkpoint::Folder(path), of_texts)))
+}
+
+fn checksum_of_encoder(folder: &Path) -> Option<u32> {
+    // Opening a pipe would wait for ever.
+    let weights = Some(folder.join("model.safetensors")).filter(|weights| weights.is_file())?;
+    Some(crc32(&Bytes::of_file(&weights).ok()?))
+}
+
+/// A setting's value with any path in it cut down to the file's name.
+pub(super) fn without_folders(name: &str, value: &str) -> String {
+    let file_name = |path: &str| path.rsplit(std::path::is_separator).next().unwrap_or(path).to_owned();
+    match value.strip_prefix('@') {
+        Some(list) if name.starts_with("debiased_") => {
+            let quote = if list.starts_with('"') && list.contains(std::path::is_separator) { "\"" } else { "" };
+            format!("@{quote}{}", file_name(list))
+        }
+        // A pipe goes by its whole path.
+        _ if name.ends_with("corpus") => value.split(", ").map(file_name).collect::<Vec<_>>().join(", "),
+        _ => value.into(),
+    }
 }
 
 #[cfg(test)]
@@ -96,15 +144,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn paths_lead_back_without_naming_the_home_folder() {
-        let (home, text) = (Path::new("/home/me"), Path::new("/home/me/study/texts/a.txt"));
-        for (folder, expected) in [
-            ("/home/me/study", "./texts/a.txt"),
-            ("/home/me/study/models", "./../texts/a.txt"),
-            ("/srv/models", "~/study/texts/a.txt"),
-        ] {
-            assert_eq!(spell(text, Path::new(folder), Some(home)).unwrap(), expected);
-            assert_eq!(resolve(expected, Path::new(folder), Some(home.into())).unwrap(), text);
-        }
+    fn settings_lose_their_folders() {
+        assert_eq!(without_folders("debiased_along", "@/home/me/pairs.txt"), "@pairs.txt");
+        assert_eq!(without_folders("debiased_along", "@\"/home/me/my pairs.txt\""), "@\"my pairs.txt\"");
+        assert_eq!(without_folders("debiased_keeping", "and/or,he"), "and/or,he");
+        assert_eq!(without_folders("counts_corpus", "a.txt, /home/me/pipe"), "a.txt, pipe");
     }
 }

@@ -6,6 +6,7 @@ mod container;
 mod counts;
 mod link;
 mod packed;
+mod places;
 mod vectors;
 mod words;
 
@@ -25,6 +26,9 @@ pub(super) fn sections(model: &Model, precision: Precision, folder: &Path) -> Re
     if !["", Format::Native.title()].contains(&&*provenance.format) {
         provenance = provenance.with("converted_from", &model.provenance.format);
     }
+    for (name, value) in &mut provenance.settings {
+        *value = link::without_folders(name, value);
+    }
     sections.record("provenance", &(provenance.method, provenance.settings))?;
     words::add(&mut sections, "words", &model.words)?;
     for (name, part) in [("vectors", &model.vectors), ("context_vectors", &model.context_vectors)] {
@@ -40,9 +44,15 @@ pub(super) fn sections(model: &Model, precision: Precision, folder: &Path) -> Re
     if let Some(counts) = &model.counts {
         counts::add(&mut sections, counts, &model.words)?;
     }
-    let note = model.corpus.as_ref().map(|corpus| link::add(&mut sections, corpus, folder)).transpose()?;
-    let other = model.encoder.as_ref().map(|encoder| link::add_encoder(&mut sections, encoder, folder)).transpose()?;
-    Ok((sections, [note, other].into_iter().flatten().flatten().collect()))
+    let folder = folder.canonicalize()?;
+    let mut notes = Vec::new();
+    if let Some(corpus) = &model.corpus {
+        notes.extend(link::add_corpus(&mut sections, corpus, &folder)?);
+    }
+    if let Some(encoder) = &model.encoder {
+        notes.extend(link::add_encoder(&mut sections, encoder, &folder)?);
+    }
+    Ok((sections, notes))
 }
 
 pub(super) fn read(reading: &Reading) -> Result<Loaded> {
@@ -66,7 +76,11 @@ pub(super) fn read(reading: &Reading) -> Result<Loaded> {
     if model.vectors.is_none() && model.counts.is_none() {
         return Err(damaged("vectors"));
     }
-    model.corpus = link::read(&file, reading.source)?;
-    model.encoder = link::read_encoder(&file, reading.source)?;
+    let folder = link::folder_of(reading.source);
+    if let Some(folder) = &folder {
+        model.corpus = link::read_corpus(&file, &model.provenance, folder)?;
+    }
+    model.encoder = link::read_encoder(&file, folder.as_deref())?;
+    model.backing.sections = file.untested();
     Ok(Loaded { model, notes: Vec::new() })
 }

@@ -75,7 +75,7 @@ fn a_moved_project_still_finds_its_corpus() {
     let (old, new) = (folder.path().join("old"), folder.path().join("new"));
     fs::create_dir_all(old.join("models")).unwrap();
     fs::write(old.join("text.txt"), "a b").unwrap();
-    let corpus = CorpusLink { sources: vec![Source::File(old.join("text.txt"))], design: Design::default() };
+    let corpus = CorpusLink::new(vec![Source::File(old.join("text.txt"))], Design::default(), 1);
     save(&Model { corpus: Some(corpus), ..model_of(["a"], 2) }, &old.join("models/a.firth")).unwrap();
     fs::rename(old, &new).unwrap();
     let corpus = open_path(&new.join("models/a.firth")).corpus.unwrap();

@@ -7,12 +7,12 @@ use serde::Serialize;
 
 use super::{at_least_one, named};
 use crate::analysis::list::List;
-use crate::corpus::{self, Counting};
+use crate::corpus::Counting;
 use crate::error::Result;
 use crate::input::Source;
 use crate::model::{self, Design, Distance, Document, Sides, TokenForm};
 use crate::query::Context;
-use crate::workspace::samples::Sample;
+use crate::workspace::{self, samples::Sample};
 
 /// A corpus, and how to count it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
@@ -64,11 +64,12 @@ pub struct CorpusArgs {
 impl CorpusArgs {
     /// The files to read.
     pub fn sources(&self, cx: &Context) -> Result<Vec<Source>> {
+        let sample_name = |path: &PathBuf| Some(path.to_str()?.strip_prefix("sample:")?.to_owned());
         let mut sources = Vec::new();
-        for path in &self.paths {
-            match path.to_str().and_then(|spec| spec.strip_prefix("sample:")) {
-                Some(name) => sources.extend(Sample::named(name)?.sources().map(|(_, source)| source)),
-                None => sources.extend(corpus::sources(std::slice::from_ref(path), &cx.job)?),
+        for paths in self.paths.chunk_by(|a, b| sample_name(a).is_none() && sample_name(b).is_none()) {
+            match sample_name(&paths[0]) {
+                Some(name) => sources.extend(Sample::named(&name)?.sources().map(|(_, source)| source)),
+                None => sources.extend(workspace::texts(paths, &cx.job)?),
             }
         }
         Ok(sources)

@@ -34,6 +34,7 @@ pub fn find_encoder(workspace: &Workspace) -> Result<(&Entry, &EncoderLink)> {
 /// The name of that model, and its encoder.
 pub fn load_encoder(cx: &Context) -> Result<(String, Arc<Encoder>)> {
     let (entry, link) = find_encoder(&cx.workspace)?;
+    cx.use_model(entry)?;
     Ok((entry.name.clone(), Encoder::linked(link, &cx.job)?))
 }
 
@@ -56,10 +57,11 @@ pub fn encoder_and_corpus(workspace: &Workspace) -> Result<Vec<&Entry>> {
 /// The name of that model, the sentences of a word's first `limit` occurrences in it, and whether that is all.
 pub fn quotations(word: &Term, limit: usize, cx: &Context) -> Result<(String, Vec<Quotation>, bool)> {
     let found = find_corpus(&cx.workspace).and_then(|entry| Some((entry, entry.model.corpus.as_ref()?)));
-    let (Entry { name, model, .. }, link) = found.ok_or_else(|| {
+    let (entry @ Entry { name, model, .. }, link) = found.ok_or_else(|| {
         Error::of_kind(ErrorKind::MissingPart, "no corpus is open to take sentences from")
             .hint("open a text file or a folder of them beside the encoder")
     })?;
+    cx.use_model(entry)?;
     let id = lookup::need(&model.words, word, &cx.job).at(name)?;
     match passages::gather(link, model.words.bytes(id), limit, &cx.job)? {
         (none, _) if none.is_empty() => {

@@ -48,6 +48,7 @@ impl Models {
     /// The chosen space of each chosen model, of which there are at least two.
     pub fn members(&self, space: &SpaceArgs, cx: &Context) -> Result<Vec<Member>> {
         let entries = self.entries(&cx.workspace, cx.setting)?;
+        entries.iter().try_for_each(|entry| cx.use_model(entry))?;
         if entries.len() < 2 {
             return Err(Error::new("comparing takes two or more models").hint(match cx.setting {
                 Setting::Explorer => "open another with M, such as the series sample:union",

@@ -33,7 +33,7 @@ impl Output {
         if self.output.is_none() && cx.setting != Setting::Explorer {
             return Err(Error::new("the new model has nowhere to go").hint("add -o FILE.firth"));
         }
-        Ok(Delivery(self.output.as_ref().map(|path| Destination::new(path, None, cx.force)).transpose()?))
+        Ok(Delivery(self.output.as_ref().map(|path| cx.destination(path, None)).transpose()?))
     }
 }
 
@@ -54,7 +54,9 @@ impl Delivery {
             match destination.write(&entry.model, &cx.job) {
                 Ok(notes) => {
                     // A file that leaves parts out has not saved the model.
-                    entry.origin = (destination.is_lossless() || notes.is_empty()).then(|| destination.path().into());
+                    if destination.is_lossless() || notes.is_empty() {
+                        entry = entry.saved(destination.path(), [destination.path()]);
+                    }
                     entry.name =
                         destination.path().file_stem().map_or(entry.name, |stem| stem.to_string_lossy().into());
                     notes.into_iter().for_each(|note| cx.job.note(note));

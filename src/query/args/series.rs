@@ -1,6 +1,6 @@
 //! Where a new series of models goes: to a folder, into the explorer, or both.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde::Serialize;
@@ -42,16 +42,22 @@ impl SeriesOutput {
         let path = |name: &String| folder.join(format!("{}.firth", name.replace(['/', '\\'], "-")));
         let paths: Vec<PathBuf> = names.iter().map(path).collect();
         std::fs::create_dir_all(folder).at(folder.display())?;
-        for other in folder.read_dir().at(folder.display())? {
-            let other = other.at(folder.display())?.path();
-            if other.extension().is_some_and(|end| end == "firth") && !paths.contains(&other) {
-                let error = Error::new("this model would open as a part of the new series").at(other.display());
-                return Err(error.hint("choose another folder, or move it away"));
-            }
-        }
-        let files = paths.iter().map(|path| Destination::new(path, None, cx.force)).collect::<Result<_>>()?;
+        check_no_others(folder, &paths)?;
+        let files = paths.iter().map(|path| cx.destination(path, None)).collect::<Result<_>>()?;
         Ok(SeriesDelivery { names, folder: Some(folder.clone()), files })
     }
+}
+
+/// Fails if a folder holds a `.firth` file that is not among those of a new series.
+fn check_no_others(folder: &Path, series: &[PathBuf]) -> Result<()> {
+    for other in folder.read_dir().at(folder.display())? {
+        let other = other.at(folder.display())?.path();
+        if other.extension().is_some_and(|end| end == "firth") && !series.contains(&other) {
+            let error = Error::new("this model would open as a part of the new series").at(other.display());
+            return Err(error.hint("choose another folder, or move it away"));
+        }
+    }
+    Ok(())
 }
 
 /// A checked place for new models.
@@ -64,10 +70,14 @@ pub struct SeriesDelivery {
 impl SeriesDelivery {
     /// Writes the models if a folder was named, and opens them in the explorer. Each has some figures to report.
     pub fn deliver(self, models: Vec<(Model, Vec<(&'static str, Value)>)>, cx: &Context) -> Result<MadeSeries> {
-        let written =
-            self.files.iter().zip(&models).try_for_each(|(file, (model, _))| file.write(model, &cx.job).map(drop));
-        let folder = match written {
-            Ok(()) => self.folder,
+        let paths: Vec<PathBuf> = self.files.iter().map(|file| file.path().into()).collect();
+        let is_clear = || self.folder.as_ref().map_or(Ok(()), |folder| check_no_others(folder, &paths));
+        let pairs = self.files.iter().zip(models.iter().map(|(model, _)| model));
+        let folder = match Destination::write_all(pairs, is_clear, &cx.job) {
+            Ok(notes) => {
+                notes.into_iter().for_each(|note| cx.job.note(note));
+                self.folder
+            }
             // The work is not lost for want of disk: the explorer keeps the models, to be saved elsewhere.
             Err(error) if cx.setting == Setting::Explorer => {
                 cx.job.note(format!("not saved: {}", error.headline()));
@@ -78,8 +88,11 @@ impl SeriesDelivery {
         let (mut rows, series) = (Vec::new(), SeriesId::fresh());
         for (name, (model, figures)) in self.names.into_iter().zip(models) {
             rows.push([vec![("model", name.as_str().into()), ("words", model.words.len().into())], figures].concat());
-            let origin = folder.as_deref().map(Into::into);
-            cx.add_model(Entry { origin, series: Some(series), ..Entry::unsaved(name, model) });
+            let entry = Entry { series: Some(series), ..Entry::unsaved(name, model) };
+            cx.add_model(match &folder {
+                Some(folder) => entry.saved(folder, paths.iter().chain([folder]).map(PathBuf::as_path)),
+                None => entry,
+            });
         }
         Ok(MadeSeries { rows, folder })
     }

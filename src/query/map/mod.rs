@@ -213,7 +213,7 @@ impl Map {
     }
 
     fn file(&self, cx: &Context) -> Result<Option<ExportFile>> {
-        self.output.as_deref().map(|path| ExportFile::new(path, cx.force)).transpose()
+        self.output.as_deref().map(|path| ExportFile::new(path, cx)).transpose()
     }
 }
 

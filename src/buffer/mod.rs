@@ -1,14 +1,26 @@
 //! Arrays that are either owned or borrowed in place from a mapped file or the binary.
 
+mod checksum;
+mod fault;
+mod mapped;
+
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::marker::PhantomData;
 use std::ops::{Deref, Range};
+use std::path::Path;
 use std::sync::Arc;
 
 use bytemuck::Pod;
-use memmap2::{Mmap, MmapMut};
+use memmap2::MmapMut;
 use rayon::prelude::*;
+
+pub use self::checksum::{Checksum, crc32};
+use self::mapped::MappedFile;
+pub use self::mapped::{any_file_changed, check_unchanged, checked, detach};
+
+/// The largest file that is copied into memory, where no other program can change it. That takes a few milliseconds.
+const COPIED: usize = 8 << 20;
 
 /// Immutable bytes that are cheap to clone and to slice.
 #[derive(Clone)]
@@ -16,40 +28,81 @@ pub struct Bytes {
     owner: Arc<dyn AsRef<[u8]> + Send + Sync>,
     range: Range<usize>,
     /// The owner again, if it is a mapped file.
-    file: Option<Arc<Mmap>>,
+    file: Option<Arc<MappedFile>>,
+    /// A checksum that is still to be tested, and is told of every read.
+    checksum: Option<Arc<Checksum>>,
 }
 
 impl Bytes {
     /// Takes over anything that holds bytes, such as a `Vec<u8>` or a `&'static [u8]`.
     pub fn new(owner: impl AsRef<[u8]> + Send + Sync + 'static) -> Self {
-        Self { range: 0..owner.as_ref().len(), owner: Arc::new(owner), file: None }
+        Self { range: 0..owner.as_ref().len(), owner: Arc::new(owner), file: None, checksum: None }
     }
 
-    /// Maps a file into memory.
-    #[expect(unsafe_code)]
+    /// The content of a file: a copy if it is small, or else a map, which [`check_unchanged`] watches.
+    pub fn of_file(path: &Path) -> io::Result<Self> {
+        let mut file = File::open(path)?;
+        match usize::try_from(file.metadata()?.len()) {
+            Ok(size) if size <= COPIED => {
+                // Pages are aligned for any kind of number.
+                let mut pages = Pages::<u8>::default();
+                file.read_exact(pages.grow(size)?)?;
+                Ok(pages.into())
+            }
+            _ => MappedFile::watched(file, path).map(Self::mapped),
+        }
+    }
+
+    /// Maps a temporary file that has no name.
     pub fn map(file: &File) -> io::Result<Self> {
-        // SAFETY: the map is read-only, and firth replaces files by renaming, never by writing in place.
-        // Another program that shortens the file meanwhile can still end this one with SIGBUS.
-        let map = Arc::new(unsafe { Mmap::map(file) }?);
-        Ok(Self { range: 0..map.len(), owner: map.clone(), file: Some(map) })
+        MappedFile::nameless(file).map(Self::mapped)
+    }
+
+    fn mapped(file: Arc<MappedFile>) -> Self {
+        Self { range: 0..(*file).as_ref().len(), owner: file.clone(), file: Some(file), checksum: None }
+    }
+
+    /// These bytes, with a checksum that falls due once much of them has been read.
+    pub fn with_checksum(self, expected: u32) -> (Self, Arc<Checksum>) {
+        let checksum = Arc::new(Checksum::new(self.clone(), expected));
+        (Self { checksum: Some(checksum.clone()), ..self }, checksum)
     }
 
     /// Says that a part of a mapped file has been copied, so that it no longer counts as this program's memory.
-    #[cfg_attr(unix, expect(unsafe_code))]
     pub fn release(&self, range: Range<usize>) {
         #[cfg(unix)]
-        if let (Some(file), Some(part)) = (&self.file, self.get(range.clone())) {
-            let start = self.range.start + range.start;
-            // SAFETY: the map is shared and read-only, so touching these pages again reads the same bytes.
-            let _ = unsafe { file.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, start, part.len()) };
+        if let (Some(file), Some(part)) = (&self.file, self.uncounted().get(range.clone())) {
+            file.release(self.range.start + range.start, part.len());
         }
     }
 
     /// A part of these bytes, or `None` if the range is not inside them.
     pub fn slice(&self, range: Range<usize>) -> Option<Self> {
-        self.get(range.clone())?;
+        self.uncounted().get(range.clone())?;
         let start = self.range.start;
         Some(Self { range: start + range.start..start + range.end, ..self.clone() })
+    }
+
+    /// The number of bytes.
+    pub fn len(&self) -> usize {
+        self.range.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.range.is_empty()
+    }
+
+    /// The same as indexing, except that only this part counts as read, and not the whole.
+    pub fn part(&self, range: Range<usize>) -> &[u8] {
+        if let Some(checksum) = &self.checksum {
+            checksum.count_read(range.len());
+        }
+        &self.uncounted()[range]
+    }
+
+    fn uncounted(&self) -> &[u8] {
+        &(*self.owner).as_ref()[self.range.clone()]
     }
 }
 
@@ -57,7 +110,7 @@ impl Deref for Bytes {
     type Target = [u8];
 
     fn deref(&self) -> &[u8] {
-        &(*self.owner).as_ref()[self.range.clone()]
+        self.part(0..self.len())
     }
 }
 
@@ -81,10 +134,33 @@ enum Storage<T> {
 impl<T: Pod> Buffer<T> {
     /// Reads bytes as numbers: in place if they are aligned, else from a copy. `None` if some are left over.
     pub fn from_bytes(bytes: Bytes) -> Option<Self> {
-        if bytemuck::try_cast_slice::<u8, T>(&bytes).is_ok() {
+        if bytemuck::try_cast_slice::<u8, T>(bytes.uncounted()).is_ok() {
             return Some(Self(Storage::Borrowed(bytes)));
         }
         bytes.len().is_multiple_of(size_of::<T>()).then(|| bytemuck::pod_collect_to_vec(&bytes).into())
+    }
+
+    /// How many numbers there are.
+    pub fn len(&self) -> usize {
+        match &self.0 {
+            Storage::Owned(values) => values.len(),
+            Storage::Borrowed(bytes) => bytes.len() / size_of::<T>(),
+        }
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The same as indexing, except that only this part counts as read towards a [`Checksum`], and not the whole.
+    pub fn part(&self, range: Range<usize>) -> &[T] {
+        match &self.0 {
+            Storage::Owned(values) => &values[range],
+            Storage::Borrowed(bytes) => {
+                bytemuck::cast_slice(bytes.part(range.start * size_of::<T>()..range.end * size_of::<T>()))
+            }
+        }
     }
 
     /// The numbers as bytes, for writing.
