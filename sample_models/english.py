@@ -51,7 +51,7 @@ def main() -> None:
         with text.open("w", encoding="utf-8") as out:
             out.writelines(lines(arguments.wikipedia, arguments.wordnet))
         subprocess.run([arguments.firth, "train", text, *TRAINING.split(), "-o", full], check=True)
-        subprocess.run([arguments.firth, "--force", full, "save", arguments.output, "--half"], check=True)
+        subprocess.run([arguments.firth, "--force", full, "save", arguments.output, "--int8"], check=True)
 
 
 if __name__ == "__main__":

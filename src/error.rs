@@ -17,6 +17,8 @@ pub enum ErrorKind {
     MissingPart,
     /// An archive or checkpoint holds several tables; these are their names.
     Choice(Vec<String>),
+    /// The job needs more memory than there is.
+    OutOfMemory,
     /// The job was cancelled.
     Cancelled,
     /// Anything else.

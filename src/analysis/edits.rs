@@ -8,8 +8,8 @@ use super::list::{List, Pair};
 use super::lookup;
 use crate::error::{Error, Result};
 use crate::job::Job;
-use crate::math::sparse::SparseRows;
-use crate::model::{Counts, Kept, Vocabulary, WordId};
+use crate::math::sparse::RowPacker;
+use crate::model::{Counts, Vocabulary, WordId};
 
 /// The largest count that can be set. Whole numbers are exact well beyond it.
 const LARGEST: f64 = 1e12;
@@ -100,7 +100,7 @@ pub fn apply(edits: &[Edit], words: &Vocabulary, counts: &Counts, job: &Job) -> 
             *total = (*total - old).max(0.0) + count;
         }
     }
-    let (mut starts, mut cells) = (vec![0], (Vec::new(), Vec::new()));
+    let mut packer = RowPacker::default();
     for word in words.ids() {
         job.check()?;
         let changed = changes.range((word, WordId(0))..=(word, WordId(u32::MAX)));
@@ -109,14 +109,11 @@ pub fn apply(edits: &[Edit], words: &Vocabulary, counts: &Counts, job: &Job) -> 
         row.sort_by_key(|cell| cell.0);
         row.dedup_by_key(|cell| cell.0);
         // In a pruned table an absent cell is unknown, so there a zero is stored.
-        cells.extend(row.into_iter().filter(|cell| cell.1 > 0.0 || counts.kept() == Kept::Some));
-        starts.push(cells.0.len() as u64);
+        packer.push(row.into_iter().filter(|cell| cell.1 > 0.0 || counts.is_pruned()));
     }
     let contexts = counts.contexts().clone();
-    SparseRows::from_parts(starts.into(), cells.0.into(), cells.1.into(), contexts.len())
-        .and_then(|cells| {
-            Counts::with_marginals(contexts, cells, row_totals.into(), column_totals.into(), counts.kept())
-        })
+    let cells = packer.finish(contexts.len());
+    Counts::with_marginals(contexts, cells, row_totals.into(), column_totals.into(), counts.kept())
         .filter(|counts| counts.total() > 0.0)
         .ok_or_else(|| Error::new("that leaves the table with no counts").hint("keep one above zero"))
 }
@@ -124,6 +121,7 @@ pub fn apply(edits: &[Edit], words: &Vocabulary, counts: &Counts, job: &Job) -> 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::math::sparse::SparseRows;
 
     #[test]
     fn an_edited_table_is_the_one_that_those_counts_would_make() {

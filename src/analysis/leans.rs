@@ -4,7 +4,7 @@ use ndarray::Array1;
 
 use super::bias::Direction;
 use super::debias::neutralised;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Counts, Space, WordId};
 
 /// How much of two words' likeness is owed to a direction.
@@ -51,7 +51,8 @@ pub struct Ends<'a> {
 }
 
 impl<'a> Ends<'a> {
-    /// The columns of those of a direction's pairs whose words are both contexts.
+    /// The columns of those of a direction's pairs whose words are both contexts. It fails if any of their
+    /// cells was dropped.
     pub fn new(counts: &'a Counts, direction: &Direction) -> Result<Self> {
         let pairs =
             direction.pairs.iter().map(|pair| pair.each_ref().map(|word| counts.contexts().find(&word.label.term)));
@@ -66,14 +67,32 @@ impl<'a> Ends<'a> {
             return Err(Error::new("none of the pairs is among the contexts of the counts")
                 .hint("this needs counts of words near words"));
         }
-        Ok(Self { counts, columns, base_rate: a / (a + b) })
+        let ends = Self { counts, columns, base_rate: a / (a + b) };
+        // The columns are whole if their cells add up to their marginals, whatever else the table dropped.
+        if counts.is_pruned() && ends.stored_total() < (a + b) * (1.0 - 1e-9) {
+            return Err(Error::of_kind(ErrorKind::MissingPart, "this model keeps only its strongest counts")
+                .hint("amplification needs every count with the pairs, as a model that you train has:\n\
+                       train sample:tiny -o tiny.firth, or attach CORPUS -o FILE.firth"));
+        }
+        Ok(ends)
+    }
+
+    fn stored_total(&self) -> f64 {
+        (0..self.counts.cells().height()).flat_map(|row| self.counts(WordId::from_row(row))).sum()
     }
 
     /// How often a word met each end.
     pub fn counts(&self, id: WordId) -> [f64; 2] {
-        self.columns.each_ref().map(|end| {
-            end.iter().filter_map(|&context| self.counts.count(id, context)).fold(0.0, |sum, count| sum + count)
-        })
+        let last = self.columns.iter().flatten().max().copied();
+        let mut met = [0.0; 2];
+        for (context, count) in self.counts.row(id).take_while(|&(context, _)| Some(context) <= last) {
+            for (met, end) in met.iter_mut().zip(&self.columns) {
+                if end.binary_search(&context).is_ok() {
+                    *met += count;
+                }
+            }
+        }
+        met
     }
 
     /// log₂ of how much more a word meets the positive end than the negative, beyond their own frequencies. Two

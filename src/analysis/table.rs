@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use hashbrown::{HashMap, HashSet};
 use ndarray::Array2;
 
-use crate::model::{Counts, Vocabulary, Weigher, Weighting, WordId};
+use crate::model::{Counts, Kept, Vocabulary, Weigher, Weighting, WordId};
 
 /// A table with no more rows and columns than this is shown whole.
 pub const SMALL: usize = 24;
@@ -26,6 +27,8 @@ pub struct Table {
     pub original: Option<Arc<Counts>>,
     /// The cosines among the rows shown, over all their columns, if they were asked for.
     pub cosines: Option<Array2<f64>>,
+    /// The stored counts among the cells shown.
+    shown: HashMap<(WordId, WordId), f64>,
 }
 
 /// A cell that was kept.
@@ -38,14 +41,39 @@ pub struct Cell {
 }
 
 impl Table {
+    /// Some rows and columns of a table, with no cell chosen and no cosines.
+    pub fn new(words: Arc<Vocabulary>, weigher: Weigher, rows: Vec<WordId>, columns: Vec<WordId>) -> Self {
+        let wanted: HashSet<WordId> = columns.iter().copied().collect();
+        let mut shown = HashMap::new();
+        for &word in &rows {
+            let cells = weigher.counts().row(word).filter(|(context, _)| wanted.contains(context));
+            shown.extend(cells.map(|(context, count)| ((word, context), count)));
+        }
+        Self { words, weigher, rows, columns, chosen: None, original: None, cosines: None, shown }
+    }
+
     /// The whole table.
     pub fn counts(&self) -> &Arc<Counts> {
         self.weigher.counts()
     }
 
-    /// A cell, or `None` if it was not kept.
+    /// One of the cells shown, or `None` if it was not kept.
     pub fn cell(&self, word: WordId, context: WordId) -> Option<Cell> {
-        let count = self.counts().count(word, context)?;
+        let absent = (!self.counts().is_pruned()).then_some(0.0);
+        let count = self.shown.get(&(word, context)).copied().or(absent)?;
+        Some(Cell { count, value: self.weigher.value(word, context, count) })
+    }
+
+    /// Whether any of the cells shown was not kept.
+    pub fn has_dropped_cell(&self) -> bool {
+        self.counts().is_pruned() && self.shown.len() < self.rows.len() * self.columns.len()
+    }
+
+    /// What a cell that was not kept stayed under: any count as high would have been kept.
+    pub fn bound(&self, word: WordId, context: WordId) -> Option<Cell> {
+        let counted = self.original.as_ref().unwrap_or(self.counts());
+        let Kept::Pruned(pruning) = counted.kept() else { return None };
+        let count = pruning.bound(counted.expected(word, context));
         Some(Cell { count, value: self.weigher.value(word, context, count) })
     }
 
@@ -58,7 +86,8 @@ impl Table {
 }
 
 /// Up to `k` contexts that characterise some words: all of them in a small table, and otherwise the strongest of
-/// each word in turn, by ln(1 + count) · PPMI. A context that several of the words share counts for more.
+/// each word in turn, by ln(1 + count) · PPMI. That is multiplied by the square of the number of words that share
+/// the context, so that the columns have a value in most rows.
 pub fn strongest_contexts(counts: &Arc<Counts>, names: &Vocabulary, words: &[WordId], k: usize) -> Vec<WordId> {
     if counts.contexts().len() <= SMALL {
         return counts.contexts().ids().collect();
@@ -75,11 +104,11 @@ pub fn strongest_contexts(counts: &Arc<Counts>, names: &Vocabulary, words: &[Wor
             counts.row(word).filter(|cell| !is_itself(word, cell.0)).map(|cell| strength(word, cell)).collect()
         })
         .collect();
-    let mut sharers = hashbrown::HashMap::<WordId, f64>::new();
+    let mut sharers = HashMap::<WordId, f64>::new();
     rows.iter().flatten().filter(|cell| cell.1 > 0.0).for_each(|cell| *sharers.entry(cell.0).or_default() += 1.0);
     let mut queues: Vec<_> = (rows.into_iter())
         .map(|mut row| {
-            row.iter_mut().for_each(|(context, strength)| *strength *= sharers.get(context).map_or(0.0, |n| n.sqrt()));
+            row.iter_mut().for_each(|(context, strength)| *strength *= sharers.get(context).map_or(0.0, |n| n * n));
             row.sort_by(|a, b| b.1.total_cmp(&a.1));
             row.into_iter().map(|(context, _)| context)
         })

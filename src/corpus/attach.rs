@@ -2,8 +2,7 @@
 
 use super::Tokeniser;
 use crate::error::{Error, Result};
-use crate::math::sparse::SparseRows;
-use crate::model::{Counts, Design, Model, WordId};
+use crate::model::{Design, Model, WordId};
 
 /// The model with the counted table's rows moved onto its own words, and with the link to the counted text.
 ///
@@ -23,17 +22,7 @@ pub fn attach(model: &Model, counted: &Model) -> Result<Model> {
         return Err(Error::new("the corpus has none of this model's words")
             .hint("use text in the model's language; --tokenised and --keep-case take its words as they stand"));
     }
-    let cells = rows.iter().map(|row| row.iter().flat_map(|row| counts.cells().row(row.row())));
-    let cells = SparseRows::from_rows(cells, counts.contexts().len());
-    let totals: Vec<f64> = rows.iter().map(|row| row.map_or(0.0, |row| counts.row_totals()[row.row()])).collect();
-    let moved = Counts::with_marginals(
-        counts.contexts().clone(),
-        cells,
-        totals.into(),
-        counts.column_totals().clone(),
-        counts.kept(),
-    )
-    .ok_or_else(|| Error::new("the counts do not form a table"))?;
+    let moved = counts.select_rows(&rows);
     // The model's own window and corpus are those of its vectors, so these take other names.
     let mut provenance = model.provenance.clone();
     provenance.settings.retain(|(name, _)| !name.starts_with("counts_"));

@@ -11,10 +11,13 @@ use crate::error::{Error, Result};
 use crate::input::Source;
 use crate::job::{Job, Unit};
 use crate::math::sparse::SparseRows;
-use crate::model::{Context, Counts, Design, Model, Sides, Vocabulary, VocabularyBuilder, WordId};
+use crate::model::{Context, Counts, Design, Distance, Model, Sides, Vocabulary, VocabularyBuilder, WordId};
 
 /// How many occurrences are held at a time. Tests use few, so that they cross many edges.
 const BATCH: usize = if cfg!(test) { 500 } else { 1 << 24 };
+
+/// Harmonic weights are whole numbers up to this distance. Past it their denominator would outgrow an f64's digits.
+const WHOLE_HARMONICS: usize = 20;
 
 /// Reads a corpus and counts it: a model with words, frequencies, counts and a link to the text.
 pub fn count(sources: &[Source], counting: &Counting, job: &Job) -> Result<Model> {
@@ -42,25 +45,39 @@ impl Corpus {
     }
 
     fn count_windows(&self, job: &Job) -> Result<Counts> {
-        let (design, words) = (&self.link().design, self.words());
-        let contexts = match design.sides {
+        let contexts = self.window_contexts();
+        job.begin("counting", Some(self.frequencies().iter().sum()), Unit::Items("tokens"));
+        let cells = self.count_rows(contexts.len(), |_| true, job)?;
+        Ok(Counts::new(contexts, cells))
+    }
+
+    /// The columns of a table of windows.
+    pub(super) fn window_contexts(&self) -> Arc<Vocabulary> {
+        let design = &self.link().design;
+        let words = self.words();
+        match design.sides {
             Sides::Apart => {
                 let both = |id| [Side::Left, Side::Right].map(|side| side.column(design, words.bytes(id)));
                 Arc::new(words.ids().flat_map(both).collect())
             }
             _ => words.clone(),
-        };
-        job.begin("counting", Some(self.frequencies().iter().sum()), Unit::Items("tokens"));
-        let (window, mut tally, mut slots) = (Window::new(design), Tally::new(words.len()), Vec::new());
+        }
+    }
+
+    /// A table of windows in which only the wanted words' rows are filled.
+    pub(super) fn count_rows(&self, width: usize, is_wanted: impl Fn(WordId) -> bool, job: &Job) -> Result<SparseRows> {
+        let design = &self.link().design;
+        let window = Window::new(design);
+        let mut tally = Tally::new(self.words().len());
+        let mut slots = Vec::new();
         for start in (0..self.slots()).step_by(BATCH) {
             let lead = start.min(design.window as u64);
             self.fetch(start - lead..start + (BATCH + design.window) as u64, &mut slots)?;
             let own = slots.iter().enumerate().skip(lead as usize).take(BATCH);
-            let occurrences = own.filter_map(|(place, slot)| Some((place, slot.word()?)));
-            tally.add(occurrences, contexts.len(), job, |places, row| window.add(&slots, places, row))?;
+            let occurrences = own.filter_map(|(place, slot)| Some((place, slot.word().filter(|&id| is_wanted(id))?)));
+            tally.add(occurrences, width, job, |places, row| window.add(&slots, places, row))?;
         }
-        let cells = tally.finish(contexts.len())?;
-        Ok(Counts::new(contexts, cells))
+        Ok(tally.finish(width).over(window.denominator))
     }
 
     /// Dependencies and documents are not in the slots, so the text is read a second time.
@@ -100,7 +117,7 @@ impl Corpus {
         }
         let contexts = if design.context == Context::Dependency { words.clone() } else { Arc::new(names.finish()) };
         flush(&mut pairs, contexts.len())?;
-        let cells = tally.finish(contexts.len())?;
+        let cells = tally.finish(contexts.len());
         let counts = Counts::new(contexts, cells);
         Ok(if design.context == Context::Linked { frequent_columns(&counts, self.min_count()) } else { counts })
     }
@@ -108,16 +125,27 @@ impl Corpus {
 
 /// A design's window, ready to be laid over slots.
 struct Window {
-    /// The weight at each distance that is reached, to the left and to the right.
+    /// The weight at each distance that is reached, to the left and to the right, times the denominator.
     weights: [Vec<f64>; 2],
+    /// What makes the weights whole numbers, whose sums are exact and pack small.
+    denominator: f64,
     apart: bool,
 }
 
 impl Window {
     fn new(design: &Design) -> Self {
-        let weights =
-            |side: Side| (1..=side.reach(design)).map(|distance| contexts::weight(design, distance)).collect();
-        Self { weights: [weights(Side::Left), weights(Side::Right)], apart: design.sides == Sides::Apart }
+        let denominator = match design.distance {
+            Distance::Flat => 1,
+            Distance::Linear => design.window,
+            Distance::Harmonic => least_common_multiple(design.window.min(WHOLE_HARMONICS)),
+        } as f64;
+        let scaled = |distance| {
+            let weight = contexts::weight(design, distance) * denominator;
+            let is_whole = design.distance != Distance::Harmonic || distance <= WHOLE_HARMONICS;
+            if is_whole { weight.round() } else { weight }
+        };
+        let weights = [Side::Left, Side::Right].map(|side| (1..=side.reach(design)).map(scaled).collect());
+        Self { weights, denominator, apart: design.sides == Sides::Apart }
     }
 
     fn add(&self, slots: &[Slot], places: &[u32], row: &mut Row) {
@@ -137,6 +165,11 @@ impl Window {
             }
         }
     }
+}
+
+/// The least number that 1 to `last` all divide.
+fn least_common_multiple(last: usize) -> usize {
+    (1..=last).fold(1, |multiple, next| (1..next).map(|k| k * multiple).find(|m| m % next == 0).unwrap_or(multiple * next))
 }
 
 /// The columns that were seen `min_count` times, the most frequent first, as the words are.

@@ -2,7 +2,7 @@
 
 use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::text;
 
 /// Needs below this are not worth asking the system about.
@@ -19,7 +19,7 @@ pub fn need(bytes: usize, what: &str, advice: &str) -> Result<()> {
         return Ok(());
     }
     let size = text::size(bytes as u64);
-    Err(Error::new(format!("not enough memory: {what} needs at least {size} more")).hint(advice))
+    Err(Error::of_kind(ErrorKind::OutOfMemory, format!("not enough memory: {what} needs at least {size} more")).hint(advice))
 }
 
 /// The memory that is free for use, on the machine and in the container or batch job, if the system tells.

@@ -30,6 +30,5 @@ pub use count::count;
 pub use encoded::{Corpus, Counting, Slot};
 pub use files::sources;
 pub use periods::{Division, Period, periods};
-pub use prune::{Pruning, prune};
 pub use sentence::Sentence;
 pub use tokeniser::Tokeniser;

@@ -1,63 +1,61 @@
-//! Keeping a small part of a table that is still worth reading.
+//! Counting a table that does not fit in memory: a slice of its rows at a time, of which the strongest cells stay.
 
-use std::sync::Arc;
-
-use rayon::prelude::*;
-
-use crate::error::{Error, Result};
+use super::Corpus;
+use crate::error::{Error, ErrorKind, Result};
+use crate::job::{Job, Unit};
 use crate::math::sparse::SparseRows;
-use crate::model::{Counts, Kept, Model, Weigher, Weight, WordId};
+use crate::model::{Context, Counts, Kept, Pruning, WordId};
 
-/// Which cells to keep. A floor on counts alone would leave a word like "frog" with only "the" and "of".
-#[derive(Clone, Debug, PartialEq)]
-pub struct Pruning {
-    /// How many of each word's strongest contexts stay, by ln(1 + count) · PPMI.
-    pub strongest: usize,
-    /// The least count that can make a context one of the strongest.
-    pub least: f64,
-    /// Every cell with this count or more stays.
-    pub frequent: f64,
-    /// Contexts whose whole columns stay.
-    pub columns: Vec<WordId>,
-}
+/// The numbers of slices that are tried in turn.
+const SLICES: [usize; 3] = [4, 16, 64];
 
-impl Default for Pruning {
-    fn default() -> Self {
-        Self { strongest: 20, least: 3.0, frequent: 100.0, columns: Vec::new() }
-    }
-}
-
-/// The model with most cells of its table dropped. The marginals stay true, and a symmetric table stays symmetric.
-pub fn prune(model: &Model, pruning: &Pruning) -> Result<Model> {
-    let counts = model.need_counts()?;
-    let (cells, ppmi) = (counts.cells(), Weigher::new(counts.clone(), Weight::Ppmi.into()));
-    let chosen = (0..cells.height()).into_par_iter().map(|row| chosen_cells(&ppmi, WordId::from_row(row), pruning));
-    let mut rows: Vec<_> = chosen.collect();
-    if Arc::ptr_eq(counts.contexts(), &model.words) {
-        for (row, chosen) in (0..).zip(rows.clone()) {
-            for (column, _) in chosen {
-                rows[column as usize].extend(cells.get(column as usize, row).map(|count| (row, count)));
+impl Corpus {
+    /// The whole table if it fits in memory, and otherwise a pruned one, with a note.
+    pub fn count_what_fits(&self, job: &Job) -> Result<Counts> {
+        let mut counts = self.count(job);
+        for slices in SLICES {
+            let is_too_large = counts.as_ref().is_err_and(|error| *error.kind() == ErrorKind::OutOfMemory);
+            if is_too_large && self.link().design.context == Context::Window {
+                job.note("the whole table of counts does not fit in memory, so the model keeps its strongest cells");
+                counts = self.count_pruned(Pruning::default(), slices, job);
             }
         }
+        counts
     }
-    rows.par_iter_mut().for_each(|row| {
-        row.sort_by_key(|cell| cell.0);
-        row.dedup();
-    });
-    let pruned = SparseRows::from_rows(rows, cells.width());
-    let kept = if pruned.stored() < cells.stored() { Kept::Some } else { counts.kept() };
-    let (row_totals, column_totals) = (counts.row_totals().clone(), counts.column_totals().clone());
-    let counts = Counts::with_marginals(counts.contexts().clone(), pruned, row_totals, column_totals, kept);
-    Ok(model.clone().with_counts(counts.ok_or_else(|| Error::new("the counts do not form a table"))?))
+
+    /// The pruned table of windows, with never more than one slice of the whole table in memory.
+    ///
+    /// Each slice is counted twice, since no cell can be judged until the marginals are known.
+    pub(super) fn count_pruned(&self, pruning: Pruning, slices: usize, job: &Job) -> Result<Counts> {
+        let contexts = self.window_contexts();
+        let height = self.words().len();
+        let width = contexts.len();
+        let count_slice = |slice: usize| self.count_rows(width, |word: WordId| word.row() % slices == slice, job);
+        job.begin("counting in slices", Some(2 * self.frequencies().iter().sum::<u64>()), Unit::Items("tokens"));
+
+        let mut row_totals = vec![0.0; height];
+        let mut column_totals = vec![0.0; width];
+        for slice in 0..slices {
+            let part = Counts::new(contexts.clone(), count_slice(slice)?);
+            add_to(&mut row_totals, part.row_totals());
+            add_to(&mut column_totals, part.column_totals());
+        }
+
+        let total: f64 = column_totals.iter().sum();
+        let keeps = |row: usize, column: u32, count| {
+            pruning.keeps(count, row_totals[row] * column_totals[column as usize] / total)
+        };
+        let mut kept: SparseRows = count_slice(0)?.filtered(keeps);
+        for slice in 1..slices {
+            kept = kept.interleaved(&count_slice(slice)?.filtered(keeps));
+        }
+        Counts::with_marginals(contexts, kept, row_totals.into(), column_totals.into(), Kept::Pruned(pruning))
+            .ok_or_else(|| Error::new("the counts do not form a table"))
+    }
 }
 
-fn chosen_cells(ppmi: &Weigher, word: WordId, pruning: &Pruning) -> Vec<(u32, f64)> {
-    let row = || ppmi.counts().row(word);
-    let strength = |(context, count): (WordId, f64)| (count.ln_1p() * ppmi.value(word, context, count), context, count);
-    let mut strong: Vec<_> =
-        row().filter(|cell| cell.1 >= pruning.least).map(strength).filter(|cell| cell.0 > 0.0).collect();
-    strong.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let strongest = strong.into_iter().take(pruning.strongest).map(|(_, context, count)| (context, count));
-    let certain = row().filter(|(context, count)| *count >= pruning.frequent || pruning.columns.contains(context));
-    strongest.chain(certain).map(|(context, count)| (context.0, count)).collect()
+fn add_to(totals: &mut [f64], part: &[f64]) {
+    for (total, part) in totals.iter_mut().zip(part) {
+        *total += part;
+    }
 }

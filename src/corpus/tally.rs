@@ -9,13 +9,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::memory;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::job::Job;
-use crate::math::sparse::SparseRows;
+use crate::math::sparse::{RowPacker, SparseRows};
 use crate::model::WordId;
-
-/// The bytes of a cell. Joining the bands into one table takes as many again.
-const CELL: usize = 12;
 
 /// One word's row while it is being summed.
 pub(super) struct Row {
@@ -39,15 +36,13 @@ impl Row {
         self.touched_words[column / 4096] |= 1 << (column / 64 % 64);
     }
 
-    /// Moves the cells to the end of a band, in ascending columns.
-    fn drain_into(&mut self, band: &mut Band) {
+    /// Takes the cells out, in ascending columns.
+    fn drain_into(&mut self, cells: &mut Vec<(u32, f64)>) {
         for word in self.touched_words.iter_mut().enumerate().flat_map(|(at, bits)| take_bits(at, bits)) {
             for column in take_bits(word, &mut self.touched[word]) {
-                band.columns.push(column as u32);
-                band.values.push(std::mem::take(&mut self.sums[column]));
+                cells.push((column as u32, std::mem::take(&mut self.sums[column])));
             }
         }
-        band.ends.push(band.columns.len());
     }
 }
 
@@ -61,13 +56,16 @@ fn take_bits(at: usize, bits: &mut u64) -> impl Iterator<Item = usize> + use<> {
     })
 }
 
-/// The finished cells of a run of rows.
-#[derive(Default)]
+/// A run of rows, with their cells so far.
 struct Band {
     rows: Range<usize>,
-    ends: Vec<usize>,
-    columns: Vec<u32>,
-    values: Vec<f64>,
+    cells: SparseRows,
+}
+
+impl Band {
+    fn empty(rows: Range<usize>) -> Self {
+        Self { cells: SparseRows::from_rows(rows.clone().map(|_| []), 0), rows }
+    }
 }
 
 pub(super) struct Tally {
@@ -80,7 +78,7 @@ impl Tally {
     pub fn new(height: usize) -> Self {
         let after = |start: usize| height.min(start + 1 + start / 16);
         let starts = std::iter::successors(Some(0), |&start| Some(after(start))).take_while(|&start| start < height);
-        Self { bands: starts.map(|start| Band { rows: start..after(start), ..Band::default() }).collect(), height }
+        Self { bands: starts.map(|start| Band::empty(start..after(start))).collect(), height }
     }
 
     /// Adds a batch of `(place, word)` occurrences. `add_contexts` is given each word's places, and its row to add to.
@@ -99,43 +97,34 @@ impl Tally {
             places[next[word.row()]] = place as u32;
             next[word.row()] += 1;
         }
-        let cells = AtomicUsize::new(0);
+        let size = AtomicUsize::new(0);
         self.bands.par_iter_mut().try_for_each_init(
             || Row::new(width),
             |sums, band| {
-                let old = std::mem::take(band);
-                band.rows = old.rows.clone();
-                let mut start = 0;
-                for (at, row) in old.rows.clone().enumerate() {
-                    let end = old.ends.get(at).copied().unwrap_or(0);
-                    (start..end).for_each(|cell| sums.add(old.columns[cell], old.values[cell]));
-                    start = end;
+                let mut packer = RowPacker::default();
+                let mut cells = Vec::new();
+                for (at, row) in band.rows.clone().enumerate() {
+                    band.cells.row(at).for_each(|(column, sum)| sums.add(column, sum));
                     add_contexts(&places[starts[row]..starts[row + 1]], sums);
-                    sums.drain_into(band);
+                    sums.drain_into(&mut cells);
+                    packer.push(cells.drain(..));
                 }
-                band.columns.shrink_to_fit();
-                band.values.shrink_to_fit();
-                // Bands are small beside the table, so a table that will not fit is seen while there is still room.
-                let cells = cells.fetch_add(band.columns.len(), Relaxed) + band.columns.len();
-                memory::need(
-                    cells * CELL,
-                    "the table of counts",
-                    "lower --max-words or --window, or raise --min-count",
-                )?;
-                job.advance((starts[old.rows.end] - starts[old.rows.start]) as u64)
+                band.cells = packer.finish(width);
+                // Joining the bands takes as much again. They are small beside the table, so a table that will not
+                // fit is seen while there is still room.
+                let bytes = band.cells.parts().1.len();
+                let so_far = size.fetch_add(bytes, Relaxed) + bytes;
+                memory::need(so_far, "the table of counts", "lower --max-words or --window, or raise --min-count")?;
+                job.advance((starts[band.rows.end] - starts[band.rows.start]) as u64)
             },
         )
     }
 
-    pub fn finish(self, width: usize) -> Result<SparseRows> {
-        let cells = self.bands.iter().map(|band| band.columns.len()).sum();
-        let (mut starts, mut columns, mut values) = (vec![0], Vec::with_capacity(cells), Vec::with_capacity(cells));
+    pub fn finish(self, width: usize) -> SparseRows {
+        let mut packer = RowPacker::with_capacity(self.bands.iter().map(|band| band.cells.parts().1.len()).sum());
         for band in self.bands {
-            starts.extend((0..band.rows.len()).map(|at| (columns.len() + band.ends.get(at).unwrap_or(&0)) as u64));
-            columns.extend(band.columns);
-            values.extend(band.values);
+            packer.append(&band.cells);
         }
-        SparseRows::from_parts(starts.into(), columns.into(), values.into(), width)
-            .ok_or_else(|| Error::new("the counts do not form a table"))
+        packer.finish(width)
     }
 }

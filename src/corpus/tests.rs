@@ -6,7 +6,7 @@ use super::*;
 use crate::input::Source;
 use crate::job::Job;
 use crate::model::{
-    Context, Design, Distance, Document, Kept, Model, Provenance, Sides, TokenForm, Vocabulary, WordId,
+    Context, Design, Distance, Document, Kept, Model, Provenance, Pruning, Sides, TokenForm, Vocabulary, WordId,
 };
 use crate::text;
 
@@ -204,9 +204,22 @@ fn attached_counts_keep_their_marginals() {
 fn pruning_keeps_strong_cells_their_mirrors_and_true_marginals() {
     let text = ["frog pond\n".repeat(4), "the frog\n".repeat(5), "the cat\n".repeat(100), "cat pond\n".into()].concat();
     let whole = counted(&text, Design::default());
-    let pruned = prune(&whole, &Pruning { strongest: 1, ..Pruning::default() }).unwrap();
-    assert_eq!([row(&pruned, "frog"), row(&pruned, "cat")], ["pond 4", "the 100"]);
-    let (whole, pruned) = (whole.counts.unwrap(), pruned.counts.unwrap());
-    assert_eq!((pruned.kept(), pruned.total()), (Kept::Some, whole.total()));
-    assert_eq!(pruned.row_totals()[..], whole.row_totals()[..]);
+    let counts = whole.need_counts().unwrap();
+    let pruned = whole.clone().with_counts(counts.pruned(Pruning::default()));
+    assert_eq!([row(&pruned, "frog"), row(&pruned, "pond"), row(&pruned, "cat")], ["pond 4", "frog 4", "the 100"]);
+    let pruned = pruned.need_counts().unwrap();
+    assert_eq!((pruned.kept(), pruned.total()), (Kept::Pruned(Pruning::default()), counts.total()));
+    assert_eq!(pruned.row_totals()[..], counts.row_totals()[..]);
+}
+
+#[test]
+fn a_table_counted_in_slices_is_the_whole_table_pruned() {
+    let job = Job::default();
+    let text = Source::held("tiny", &include_bytes!("../../sample_models/tiny.txt")[..]);
+    let design = Design { sides: Sides::Apart, distance: Distance::Linear, ..Design::default() };
+    let corpus = Corpus::read(&[text], &Counting { design, ..Counting::default() }, &job).unwrap();
+    let expected = corpus.count(&job).unwrap().pruned(Pruning::default());
+    let sliced = corpus.count_pruned(Pruning::default(), 3, &job).unwrap();
+    assert!(expected.cells().stored() > 20 && sliced.cells() == expected.cells());
+    assert!((sliced.total() - expected.total()).abs() < 1e-9);
 }

@@ -10,8 +10,7 @@ use super::{Format, Loaded, ReadOptions, limits, number, tokenizer};
 use crate::buffer::Pages;
 use crate::error::{Error, Result};
 use crate::job::{Job, Unit};
-use crate::math::sparse::SparseRows;
-use crate::model::{Counts, Model, Provenance, Storage, Vectors, Vocabulary, VocabularyBuilder, WordId};
+use crate::model::{Model, Provenance, Storage, Vectors, Vocabulary, VocabularyBuilder, WordId};
 use crate::text;
 
 /// A table of vectors that grows as rows arrive, and never by what a header claims.
@@ -146,16 +145,12 @@ pub(super) fn first(model: Model, wanted: Option<usize>) -> Model {
         None => words,
     };
     let vectors = |all: &Arc<Vectors>| Arc::new(Vectors::new(all.rows(0..rows).into_owned(), all.dimensions()));
-    let counts = |all: &Arc<Counts>| {
-        let cells = SparseRows::from_rows((0..rows).map(|row| all.cells().row(row)), all.cells().width());
-        let row_totals = all.row_totals()[..rows].to_vec().into();
-        Counts::with_marginals(all.contexts().clone(), cells, row_totals, all.column_totals().clone(), all.kept())
-    };
+    let first_rows: Vec<_> = model.words.ids().take(rows).map(Some).collect();
     Model {
         words: Arc::new(words.with_scheme(model.words.scheme())),
         vectors: model.vectors.as_ref().map(vectors),
         context_vectors: model.context_vectors.as_ref().map(vectors),
-        counts: model.counts.as_ref().and_then(counts).map(Arc::new),
+        counts: model.counts.as_ref().map(|counts| Arc::new(counts.select_rows(&first_rows))),
         ..model.clone()
     }
 }

@@ -11,6 +11,7 @@ pub mod svd;
 pub mod svd_sparse;
 pub mod tsne;
 pub mod two_means;
+pub mod varint;
 
 use ndarray::Array1;
 

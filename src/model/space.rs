@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::codes::QueryCode;
-use super::{Kept, Model, Vectors, Vocabulary, Weigher, WeightedRows, Weighting, WordId};
+use super::{Model, Vectors, Vocabulary, Weigher, Weight, WeightedRows, Weighting, WordId};
 use crate::error::{Error, ErrorKind, Result};
 use crate::math;
 
@@ -140,6 +140,9 @@ impl Space {
             }
             SpaceChoice::Counts { weighting, columns } => {
                 let counts = model.need_counts()?;
+                if weighting.weight == Weight::Tfidf {
+                    counts.need_whole("TF-IDF")?;
+                }
                 model.cache.get_or(&choice, || {
                     let weigher = Weigher::new(counts.clone(), *weighting);
                     Rows::Counts(Arc::new(WeightedRows::new(weigher, columns.as_deref())))
@@ -176,7 +179,7 @@ impl Space {
 
     /// Whether the rows lack cells that were dropped for size, so that answers are approximate.
     pub fn is_approximate(&self) -> bool {
-        self.weighted().is_some_and(|rows| rows.weigher().counts().kept() == Kept::Some)
+        self.weighted().is_some_and(|rows| rows.weigher().counts().is_pruned())
     }
 
     /// The length of a row.

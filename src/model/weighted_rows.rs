@@ -7,15 +7,15 @@ use rayon::prelude::*;
 
 use super::{Interval, Probe, Weigher, WordId};
 
-/// Weighted count rows, ready to scan: 4 bytes for each stored cell.
+/// Weighted count rows, ready to scan: 8 bytes for each cell whose value is not zero.
 ///
 /// A cell that is zero or was not kept adds nothing to a row, even under PMI, where its value is −∞.
 pub struct WeightedRows {
     weigher: Weigher,
     /// Which contexts take part, if not all.
     chosen: Option<Vec<bool>>,
-    /// Each row at unit length, cell for cell with the table.
-    units: Vec<f32>,
+    /// Each row at unit length, as `(column, value)`.
+    units: Vec<Box<[(u32, f32)]>>,
     norms: Vec<f64>,
 }
 
@@ -28,18 +28,14 @@ impl WeightedRows {
             columns.iter().for_each(|column| chosen[column.row()] = true);
             chosen
         });
-        let mut units = vec![0.0; counts.cells().stored()];
-        let mut rest = &mut units[..];
-        let lengths = (0..counts.cells().height()).map(|row| counts.cells().span(row).len());
-        let rows: Vec<&mut [f32]> = lengths.filter_map(|length| rest.split_off_mut(..length)).collect();
         let empty = Self { weigher, chosen, units: Vec::new(), norms: Vec::new() };
-        let normalise = |(row, units): (usize, &mut [f32])| {
-            let values: Vec<f64> = empty.cells(WordId::from_row(row)).map(|(_, value)| value).collect();
-            let norm = values.iter().map(|value| value * value).sum::<f64>().sqrt();
-            units.iter_mut().zip(values).for_each(|(unit, value)| *unit = (value / norm) as f32);
-            norm
+        let normalise = |row: usize| {
+            let cells: Vec<_> = empty.cells(WordId::from_row(row)).filter(|&(_, value)| value != 0.0).collect();
+            let norm = cells.iter().map(|(_, value)| value * value).sum::<f64>().sqrt();
+            let unit: Box<[_]> = cells.iter().map(|&(context, value)| (context.0, (value / norm) as f32)).collect();
+            (unit, norm)
         };
-        let norms = rows.into_par_iter().enumerate().map(normalise).collect();
+        let (units, norms) = (0..counts.cells().height()).into_par_iter().map(normalise).unzip();
         Self { units, norms, ..empty }
     }
 
@@ -77,13 +73,10 @@ impl WeightedRows {
 
     /// Brackets the cosine of each row in a run with the probe.
     pub(super) fn bounds(&self, probe: &Probe, rows: Range<usize>, out: &mut Vec<Interval>) {
-        let table = self.weigher.counts().cells();
-        let columns = &**table.parts().1;
         out.extend(rows.map(|row| {
-            let span = table.span(row);
-            let cells = columns[span.clone()].iter().zip(&self.units[span]);
+            let cells = self.units[row].iter();
             // The sum is in f64, so only the rounding of each factor and product to f32 counts.
-            let cosine: f64 = cells.map(|(&column, unit)| f64::from(unit * probe.single[column as usize])).sum();
+            let cosine: f64 = cells.map(|&(column, unit)| f64::from(unit * probe.single[column as usize])).sum();
             Interval::around(cosine as f32, 4.0 * f32::EPSILON).only_if(self.norms[row].is_normal())
         }));
     }

@@ -120,7 +120,7 @@ impl Weigher {
 
     /// The number of columns that hold a word.
     pub fn document_frequency(&self, word: WordId) -> usize {
-        self.counts.row(word).len()
+        self.counts.cells().stored_in(word.row())
     }
 
     /// The value of a cell that holds `count`. The PMI of a zero count is −∞; its other values are 0.
@@ -144,7 +144,7 @@ impl Weigher {
     }
 
     /// A word's stored cells, as `(context, value)`.
-    pub fn row(&self, word: WordId) -> impl ExactSizeIterator<Item = (WordId, f64)> + Clone {
+    pub fn row(&self, word: WordId) -> impl Iterator<Item = (WordId, f64)> + Clone {
         self.counts.row(word).map(move |(context, count)| (context, self.value(word, context, count)))
     }
 }

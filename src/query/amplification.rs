@@ -10,7 +10,7 @@ use crate::analysis::leans::Ends;
 use crate::analysis::lookup;
 use crate::error::{Error, Result};
 use crate::math::stats;
-use crate::model::{Kept, Space, SpaceChoice, VectorSet, WordId};
+use crate::model::{Space, SpaceChoice, VectorSet, WordId};
 use crate::report::Value;
 
 /// The usual size of a lean is that of this many words from the start.
@@ -19,7 +19,7 @@ const COMMON: usize = 10_000;
 /// Compare words' lean in the counts with their lean in the vectors
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
 #[command(
-    after_help = "Examples:\n  firth amplification\n  firth amplification --words list:sports --export sports.svg"
+    after_help = "Examples:\n  firth train sample:tiny -o tiny.firth\n  firth tiny.firth amplification --export jobs.svg"
 )]
 pub struct Amplification {
     /// The direction and the words.
@@ -42,15 +42,8 @@ impl Run for Amplification {
         };
         let (ids, unmet): (Vec<WordId>, Vec<_>) = found.ids.iter().partition(|&&id| leans(id).is_some());
         if ids.is_empty() {
-            let cause = if counts.kept() == Kept::Some {
-                "this model keeps only some of its counts: attach the corpus"
-            } else {
-                "try commoner words"
-            };
-            return Err(Error::new("none of the words is counted with either end of the direction").hint(cause));
-        }
-        if counts.kept() == Kept::Some {
-            job.note("approximate: a cell that this model did not keep is taken as 0");
+            let error = Error::new("none of the words is counted with either end of the direction");
+            return Err(error.hint("try commoner words"));
         }
         let unmet: Vec<_> = unmet.into_iter().map(|id| space.words().label(id)).collect();
         let names: Vec<_> = unmet.iter().map(|label| &label.shown).collect();

@@ -71,7 +71,7 @@ impl Periods {
     /// A period's model, and its figures for the report.
     fn train(&self, period: &Period, settings: &Settings, job: &Job) -> Result<(Model, Vec<(&'static str, Value)>)> {
         let trained = train::train(&period.sources, settings, job, &|_| ())?.model;
-        let mut model = self.keeping.trim(trained, job)?;
+        let mut model = self.keeping.trim(trained);
         model.provenance = model.provenance.with("period", &period.name);
         let (dimensions, tokens) = (model.need_vectors()?.dimensions(), model.provenance.setting("tokens"));
         let tokens: Option<u64> = tokens.and_then(|tokens| tokens.parse().ok());

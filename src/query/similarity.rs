@@ -50,9 +50,7 @@ impl Run for Similarity {
         let cosine = similarity::cosine(&space, &words[0], &words[1]);
         let explanation = words[0].id.zip(words[1].id).and_then(|ids| similarity::explain(&space, ids.into()));
         if explanation.as_ref().is_some_and(|explanation| !explanation.exact) {
-            cx.job.note(
-                "the contexts are evidence from the counts: they add up to the PPMI rows' cosine, not the vectors'",
-            );
+            cx.job.note("the contexts are evidence from the counts, the best supported first, and no part of the cosine");
         }
         Ok(Likeness { space, words, cosine, explanation, k: self.k })
     }
@@ -67,17 +65,20 @@ impl Likeness {
 
 impl Answer for Likeness {
     fn report(&self) -> Report<'_> {
-        let rows =
-            self.explanation.as_ref().map_or_else(Report::default, |Explanation { weigher, contexts, .. }| {
-                let row = |&SharedContext { context, values: [a, b], contribution }: &SharedContext| {
-                    [weigher.counts().contexts().label(context).into(), contribution.into(), a.into(), b.into()]
-                };
-                Report::of(
-                    ["context", "contribution", "value_a", "value_b"],
-                    &contexts[..self.k.min(contexts.len())],
-                    row,
-                )
-            });
+        let rows = self.explanation.as_ref().map_or_else(Report::default, |explanation| {
+            let Explanation { weigher, contexts, exact } = explanation;
+            let columns = ["context", "contribution", "value_a", "value_b", "support"];
+            // An exact explanation is ranked by its contributions, so it has no support apart from them.
+            let width = if *exact { columns.len() - 1 } else { columns.len() };
+            let row = move |place: usize| {
+                let SharedContext { context, values: [a, b], contribution, support } = contexts[place];
+                let label = weigher.counts().contexts().label(context);
+                let mut row = vec![label.into(), contribution.into(), a.into(), b.into(), support.into()];
+                row.truncate(width);
+                row
+            };
+            Report::numbered(columns.into_iter().take(width), self.k.min(contexts.len()), row)
+        });
         let shared = self.explanation.iter().flat_map(|explanation| {
             let sum: f64 = explanation.contexts.iter().map(|context| context.contribution).sum();
             [("shared_contexts", explanation.contexts.len().into()), ("sum_of_contributions", (sum + 0.0).into())]

@@ -13,7 +13,7 @@ use crate::analysis::lookup::{self, Found};
 use crate::analysis::ranking::{Score, Search};
 use crate::analysis::table::{self, SMALL};
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::{Kept, Model, Space, SpaceChoice, Term, Vocabulary, Weigher, Weight, WordId};
+use crate::model::{Model, Space, SpaceChoice, Term, Vocabulary, Weigher, Weight, WordId};
 use crate::report::{self, Report, Value};
 use crate::text;
 
@@ -71,6 +71,9 @@ impl Run for Table {
     fn run(&self, cx: &Context) -> Result<table::Table> {
         let (model, job) = (cx.model()?, &cx.job);
         let counts = model.need_counts()?;
+        if self.weights.weight == Some(Weight::Tfidf) {
+            counts.need_whole("TF-IDF")?;
+        }
         let named = |list: &List, words: &Vocabulary, what| {
             Found::in_vocabulary(words, &list.words(job)?, what, job).need_some(what).map(|found| found.ids)
         };
@@ -116,7 +119,11 @@ impl Run for Table {
         let space = self.cosines.then(|| Space::new(&model, SpaceChoice::Counts { weighting, columns: None }));
         let cosines = space.transpose()?.map(|space| space.cosines_among(&rows));
         let weigher = Weigher::new(model.need_counts()?.clone(), weighting);
-        Ok(table::Table { words: model.words.clone(), weigher, rows, columns, chosen, original, cosines })
+        let mut table = table::Table::new(model.words.clone(), weigher, rows, columns);
+        table.chosen = chosen;
+        table.original = original;
+        table.cosines = cosines;
+        Ok(table)
     }
 }
 
@@ -129,7 +136,7 @@ pub fn place_among(side: &mut Vec<WordId>, id: WordId) -> usize {
 }
 
 /// What stands in a cell that was dropped for size.
-pub const NOT_KEPT: &str = "not kept";
+pub const NOT_KEPT: &str = "·";
 
 impl table::Table {
     /// The table as a grid with its marginals.
@@ -148,7 +155,11 @@ impl table::Table {
         };
         let totals = self.columns.iter().map(|column| counts.column_totals()[column.row()]).chain([counts.total()]);
         let totals = ["count(c)".into()].into_iter().chain(totals.map(Value::Count)).collect();
-        report::table::grid(&header, &self.rows.iter().map(line).chain([totals]).collect::<Vec<_>>())
+        let mut lines = report::table::grid(&header, &self.rows.iter().map(line).chain([totals]).collect::<Vec<_>>());
+        if self.has_dropped_cell() {
+            lines.push(format!("{NOT_KEPT} is a weak count that this model did not keep"));
+        }
+        lines
     }
 
     /// The chosen cell, as a field of the summary.
@@ -194,7 +205,7 @@ impl Answer for table::Table {
         Report::numbered(columns, self.rows.len() * self.columns.len(), row)
             .with_all(WeightArgs::describe(self.weigher.weighting()))
             .with("total", Value::Count(counts.total()))
-            .with_all((counts.kept() == Kept::Some).then(|| ("pruned", true.into())))
+            .with_all(counts.is_pruned().then(|| ("pruned", true.into())))
             .with_all(self.original.as_ref().map(|_| ("edited", true.into())))
             .with_all(self.chosen_cell().into_iter().chain(self.pairs()))
             .with_layout(|_| self.grid())

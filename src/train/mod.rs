@@ -56,8 +56,10 @@ pub fn train(sources: &[Source], settings: &Settings, job: &Job, observer: Obser
     }
     let mut model = corpus.model(method.title());
     // Counting comes first, so that a table too large for memory is found before the long part.
-    if settings.keep_counts || !method.reads_windows() {
+    if !method.reads_windows() {
         model = model.with_counts(corpus.count(job)?);
+    } else if settings.keep_counts {
+        model = model.with_counts(corpus.count_what_fits(job)?);
     }
 
     let run = Run { plan: &plan, words, job, observer };

@@ -36,6 +36,22 @@ fn a_file_of_the_first_format_version_opens_with_every_part() {
     assert_eq!(column(&folder.json("m.firth concordance cat the"), "line").len(), 12);
 }
 
+/// The other layouts of its counts: one that is not symmetric, one of fractions, and one that is pruned.
+#[test]
+fn every_layout_of_counts_in_the_first_format_version_opens() {
+    let cells = "table --rows cat,dog,the --cols the,sleeps,with --weight pmi";
+    for (file, options) in [("version-1-left.firth", "--side left"), ("version-1-harmonic.firth", "--distance harmonic")] {
+        let folder = Folder::new().with("m.firth", fixture(file)).with("text.txt", fixture("version-1.txt"));
+        let stored = column(&folder.json(&format!("m.firth {cells}")), "value");
+        folder.json(&format!("count text.txt {options} -o new.firth"));
+        for (old, new) in stored.iter().zip(column(&folder.json(&format!("new.firth {cells}")), "value")) {
+            assert!(*old == new || (old.as_f64().unwrap() - new.as_f64().unwrap()).abs() < 1e-12, "{file}");
+        }
+    }
+    let folder = Folder::new().with("m.firth", fixture("version-1-pruned.firth"));
+    assert_eq!(column(&folder.json("m.firth table --rows cat --cols the,dog"), "count"), [json!(18), json!(null)]);
+}
+
 /// The same for the layout of large files, with its word index and its codes.
 #[test]
 fn a_large_file_of_the_first_format_version_opens() {

@@ -56,6 +56,27 @@ fn a_pruned_cell_is_not_zero_and_the_marginals_stay() {
 }
 
 #[test]
+fn what_needs_every_count_refuses_a_pruned_table() {
+    let folder = folder();
+    folder.fails("amplification", 2, &["keeps only its strongest counts", "train sample:tiny -o tiny.firth"]);
+    folder.fails("table --weight tfidf", 2, &["needs every count"]);
+    folder.json("train sample:tiny -o tiny.firth");
+    let nurse = folder.json("tiny.firth amplification --pairs she:he --words nurse");
+    let counts = column(&folder.json("tiny.firth table --rows nurse --cols she,he"), "count");
+    assert_eq!([&nurse["rows"][0]["met_positive"], &nurse["rows"][0]["met_negative"]], [&counts[0], &counts[1]]);
+}
+
+#[test]
+fn the_samples_evidence_owes_nothing_to_the_gender_list() {
+    let folder = folder();
+    let contexts = column(&folder.json("similarity huxley lyell"), "context");
+    assert!(contexts.contains(&json!("darwin")));
+    assert!(["mary", "himself", "father"].iter().all(|word| !contexts.contains(&json!(word))));
+    let counts = column(&folder.json("table --around frog"), "count");
+    assert!(counts.iter().filter(|count| count.is_number()).count() * 10 >= counts.len() * 6);
+}
+
+#[test]
 fn context_design_reaches_the_table() {
     let folder = Folder::new().with("parsed", PARSED).with("texts/a.txt", "x y y").with("texts/b.txt", "x z");
     let count = |how: &str, cell: &str| {

@@ -45,3 +45,14 @@ fn the_english_sample_scores_what_its_card_says() {
     assert_near(&scores[0], 0.592, 5e-4);
     assert_near(&scores[1], 0.725, 5e-4);
 }
+
+#[test]
+#[ignore = "needs real data"]
+fn a_model_of_ten_million_words_keeps_its_whole_table_in_130_megabytes() {
+    let folder = Folder::new();
+    folder.json(&format!("train {} -o wiki.firth", data("wiki-10m.txt")));
+    assert!(folder.path("wiki.firth").metadata().unwrap().len() <= 130_000_000);
+    let table = folder.json("wiki.firth table --around frog -k 40");
+    assert!(table["summary"]["pruned"].is_null());
+    assert!(column(&table, "count").iter().all(|count| count.is_number()));
+}

@@ -4,8 +4,8 @@
 
 mod container;
 mod counts;
+mod counts_version_1;
 mod link;
-mod packed;
 mod places;
 mod vectors;
 mod words;

@@ -6,12 +6,16 @@ use half::f16;
 use half::vec::HalfFloatVecExt;
 
 use super::container::{Container, Sections, damaged};
+use crate::buffer::Buffer;
 use crate::error::{Error, Result};
 use crate::formats::{Precision, limits};
 use crate::model::{Codes, Storage, Vectors, WordId};
 
 pub(super) fn add(sections: &mut Sections, name: &str, vectors: &Vectors, precision: Precision) -> Result<()> {
     sections.record(name, &(vectors.len() as u64, vectors.dimensions() as u64))?;
+    if precision == Precision::Int8 {
+        return add_quantised(sections, name, vectors);
+    }
     let stored = match (vectors.storage(), precision) {
         (Storage::F32(values), Precision::Half) => &halved(values, vectors)?,
         _ => vectors,
@@ -31,6 +35,34 @@ pub(super) fn add(sections: &mut Sections, name: &str, vectors: &Vectors, precis
     Ok(())
 }
 
+/// Each row as whole numbers from −127 to 127, and the step that one of them stands for.
+fn add_quantised(sections: &mut Sections, name: &str, vectors: &Vectors) -> Result<()> {
+    let mut levels: Vec<i8> = Vec::with_capacity(vectors.len() * vectors.dimensions());
+    let mut steps: Vec<f32> = Vec::with_capacity(vectors.len());
+    for id in (0..vectors.len()).map(WordId::from_row) {
+        let row = vectors.row(id);
+        if !row.iter().all(|value| value.is_finite()) {
+            return Err(Error::new("8 bits cannot hold a vector with NaN or an infinity").hint("save them as they are"));
+        }
+        let step = row.iter().fold(0.0, |largest, value| value.abs().max(largest)) / 127.0;
+        levels.extend(row.iter().map(|value| (value / step).round() as i8));
+        steps.push(step);
+    }
+    sections.array(format!("{name}.i8"), &levels.into());
+    sections.array(format!("{name}.steps"), &steps.into());
+    Ok(())
+}
+
+fn read_quantised(file: &Container, name: &str, dimensions: usize) -> Result<Vec<f32>> {
+    let levels: Buffer<i8> = file.array(&format!("{name}.i8"))?;
+    let steps: Buffer<f32> = file.array(&format!("{name}.steps"))?;
+    let mut values = Vec::with_capacity(levels.len());
+    for (row, step) in levels.chunks(dimensions).zip(steps.iter()) {
+        values.extend(row.iter().map(|&level| f32::from(level) * step));
+    }
+    Ok(values)
+}
+
 fn halved(values: &[f32], vectors: &Vectors) -> Result<Vectors> {
     let halved = Vectors::new(Storage::F16(Vec::<f16>::from_f32_slice(values).into()), vectors.dimensions());
     if (0..vectors.len()).map(WordId::from_row).any(|id| vectors.has_cosine(id) && !halved.has_cosine(id)) {
@@ -47,9 +79,12 @@ pub(super) fn read(file: &Container, name: &str, words: usize) -> Result<Option<
     }
     let (rows, dimensions): (u64, u64) = file.record(name)?;
     let (dimensions, part) = (limits::dimensions(dimensions)?, |part: &str| format!("{name}.{part}"));
-    let storage = match file.has(&part("f16")) {
-        true => Storage::F16(file.array(&part("f16"))?),
-        false => Storage::F32(file.array(&part("f32"))?),
+    let storage = if file.has(&part("i8")) {
+        read_quantised(file, name, dimensions)?.into()
+    } else if file.has(&part("f16")) {
+        Storage::F16(file.array(&part("f16"))?)
+    } else {
+        Storage::F32(file.array(&part("f32"))?)
     };
     if rows != words as u64 || words.checked_mul(dimensions) != Some(storage.len()) {
         return Err(damaged(name));

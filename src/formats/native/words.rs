@@ -7,9 +7,9 @@ use flate2::Compression;
 use flate2::bufread::{DeflateDecoder, DeflateEncoder};
 
 use super::container::{Container, Sections, damaged};
-use super::packed;
 use crate::error::Result;
 use crate::formats::tokenizer;
+use crate::math::varint;
 use crate::model::{Scheme, Vocabulary, VocabularyBuilder};
 
 /// The most words that are packed.
@@ -33,9 +33,9 @@ pub(super) fn add(sections: &mut Sections, name: &str, words: &Vocabulary) -> Re
     if words.len() <= PACKED_WORDS {
         let mut bytes = Vec::new();
         for id in words.ids() {
-            packed::put(&mut bytes, words.bytes(id).len() as u64);
+            varint::put(&mut bytes, words.bytes(id).len() as u64);
             bytes.extend_from_slice(words.bytes(id));
-            words.frequency(id).into_iter().for_each(|frequency| packed::put(&mut bytes, frequency));
+            words.frequency(id).into_iter().for_each(|frequency| varint::put(&mut bytes, frequency));
         }
         if DEFLATED_BYTES.contains(&bytes.len()) {
             let mut deflated = Vec::new();
@@ -88,10 +88,10 @@ pub(super) fn read(file: &Container, name: &str) -> Result<Vocabulary> {
 fn unpack(mut bytes: &[u8], has_frequencies: bool) -> Option<Vocabulary> {
     let (mut words, mut frequencies) = (VocabularyBuilder::default(), Vec::new());
     while !bytes.is_empty() {
-        let length = usize::try_from(packed::take(&mut bytes)?).ok()?;
+        let length = usize::try_from(varint::take(&mut bytes)?).ok()?;
         words.insert(bytes.split_off(..length)?).1.then_some(())?;
         if has_frequencies {
-            frequencies.push(packed::take(&mut bytes)?);
+            frequencies.push(varint::take(&mut bytes)?);
         }
     }
     Some(if has_frequencies { words.finish().with_frequencies(frequencies) } else { words.finish() })

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use super::*;
 use crate::buffer::Bytes;
 use crate::math::sparse::SparseRows;
-use crate::model::{CorpusLink, Counts, Design, Kept, Ngrams, Scheme, Storage, Subwords};
+use crate::model::{CorpusLink, Counts, Design, Kept, Ngrams, Pruning, Scheme, Storage, Subwords};
 
 /// A model with every part. `cell` gives the count of a pair of rows that lie close together.
 fn full_model(size: usize, cell: impl Fn(usize, usize) -> f64) -> Model {
@@ -20,18 +20,17 @@ fn full_model(size: usize, cell: impl Fn(usize, usize) -> f64) -> Model {
     };
     let totals = || vec![1e6; size].into();
     let cells = SparseRows::from_rows((0..size).map(row), size);
-    let counts = Counts::with_marginals(model.words.clone(), cells, totals(), totals(), Kept::Some).unwrap();
+    let counts = Counts::with_marginals(model.words.clone(), cells, totals(), totals(), Kept::Pruned(Pruning::default())).unwrap();
     model.with_counts(counts)
 }
 
 fn everything_in(model: &Model) -> impl PartialEq + use<> {
     let (words, counts) = (&model.words, model.counts.as_ref().unwrap());
-    let (starts, columns, values) = counts.cells().parts();
     let subwords = model.subwords.as_ref().unwrap();
     (
         (words_of(words), words.frequencies().unwrap().to_vec(), words.scheme(), words.get(b"w 3\n")),
         (values_of(model), model.context_vectors.as_ref().unwrap().rows(0..words.len()).into_owned()),
-        (starts.to_vec(), columns.to_vec(), values.to_vec(), counts.kept(), words_of(counts.contexts())),
+        (counts.cells().clone(), counts.kept(), words_of(counts.contexts())),
         (counts.row_totals().to_vec(), counts.column_totals().to_vec()),
         (
             subwords.ngrams(),
@@ -47,9 +46,9 @@ fn every_part_survives_in_every_layout() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.firth");
     for (section, model) in [
-        ("counts.triangle", full_model(300, |a, b| (a * b) as f64)),
-        ("counts.packed", full_model(300, |a, b| (a + 2 * b) as f64)),
-        ("counts.values", full_model(300, |a, _| a as f64 / 3.0)),
+        ("counts.cells", full_model(300, |a, b| (a * b) as f64)),
+        ("counts.column_totals", full_model(300, |a, b| (a + 2 * b) as f64)),
+        ("counts.column_totals", full_model(300, |a, _| a as f64 / 3.0)),
         ("words.index", full_model(50_001, |_, _| 1.0)),
     ] {
         save(&model, &path).unwrap();
@@ -67,6 +66,17 @@ fn half_precision_is_close() {
     let again = open_path(&path);
     assert!(matches!(again.vectors.as_ref().unwrap().storage(), Storage::F16(_)));
     assert!(values_of(&again).iter().zip(values_of(&model)).all(|(a, b)| (a - b).abs() < 1e-3));
+}
+
+#[test]
+fn eight_bits_are_within_half_a_step() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.firth");
+    let model = model_of(["a", "b"], 2).with_vectors(crate::model::Vectors::new(vec![12.7, -1.04, 0.0, 0.0], 2));
+    let destination = Destination::new(&path, None, false).unwrap().with_precision(Precision::Int8).unwrap();
+    destination.write(&model, &Job::default()).unwrap();
+    let expected = [12.7, -1.0, 0.0, 0.0];
+    assert!(values_of(&open_path(&path)).iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-5));
 }
 
 #[test]

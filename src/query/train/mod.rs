@@ -2,7 +2,7 @@
 
 mod history;
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use clap::{Args, ValueEnum};
 use history::Recorder;
@@ -11,19 +11,13 @@ use serde::Serialize;
 
 use super::args::{CorpusArgs, Made, Output, TrainingArgs};
 use super::{Answer, Context, Effects, Run, Setting};
-use crate::analysis::built_in_lists;
 use crate::analysis::list::List;
-use crate::corpus::{self, Pruning};
 use crate::error::{Error, Result};
-use crate::job::Job;
-use crate::model::{self, Model, Named};
+use crate::model::{self, Model, Named, Pruning};
 use crate::plot::{Axis, Ink, Plot, Stroke};
 use crate::report::{Report, Value};
 use crate::text;
 use crate::train::{self, Checkpoint, Method, Trained};
-
-/// The most cells that are kept whole unless all are asked for: 60 MB of them.
-const WHOLE_TABLE: usize = 5_000_000;
 
 /// Train vectors on a corpus
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
@@ -55,7 +49,7 @@ pub struct Train {
 /// What a trained model keeps besides its vectors.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
 pub struct Keeping {
-    /// Which counts the model keeps, for its tables [default: all, or pruned past 5 million cells]
+    /// Which counts the model keeps, for its tables [default: all]
     #[arg(long, ignore_case = true)]
     pub counts: Option<KeptCounts>,
     /// Leave out the context vectors
@@ -76,19 +70,13 @@ impl Keeping {
     }
 
     /// A model fresh from training, without what it is not to keep.
-    pub fn trim(&self, mut model: Model, job: &Job) -> Result<Model> {
-        let of_documents = model.corpus.as_ref().is_some_and(|link| link.design.context == model::Context::Documents);
-        let is_large =
-            !of_documents && model.counts.as_ref().is_some_and(|counts| counts.cells().stored() > WHOLE_TABLE);
-        if model.counts.is_some() && self.counts.map_or(is_large, |counts| counts == KeptCounts::Pruned) {
-            model = prune(&model)?;
-            if self.counts.is_none() {
-                job.note("the table of counts is large, so it keeps its strongest cells; --counts all keeps the rest");
-            }
+    pub fn trim(&self, mut model: Model) -> Model {
+        if self.counts == Some(KeptCounts::Pruned) {
+            model.counts = model.counts.map(|counts| Arc::new(counts.pruned(Pruning::default())));
         }
         model.context_vectors.take_if(|_| self.no_context_vectors);
         model.corpus.take_if(|_| self.no_concordance);
-        Ok(model)
+        model
     }
 }
 
@@ -135,7 +123,7 @@ impl Run for Train {
         let Trained { model, curve } = train::train(&self.corpus.sources(cx)?, &settings, &cx.job, &observer)?;
         let history = recorder.into_inner().unwrap_or_else(PoisonError::into_inner).finish(&model, curve, &cx.job)?;
 
-        let model = self.keeping.trim(model, &cx.job)?;
+        let model = self.keeping.trim(model);
         let made = delivery.deliver(&format!("{}-{}", self.corpus.name(), method.name()), model, cx)?;
         Ok(Training { method, history, made: Some(made) })
     }
@@ -143,14 +131,6 @@ impl Run for Train {
     fn effects(&self) -> Effects {
         self.output.effects()
     }
-}
-
-/// Prunes a model's table, keeping whole the columns that the usual bias direction is measured in.
-pub fn prune(model: &Model) -> Result<Model> {
-    let contexts = model.need_counts()?.contexts();
-    let words = built_in_lists::find("gender")?.items().flat_map(|pair| pair.split(':'));
-    let columns = words.filter_map(|word| contexts.find(&model::Term::bare(word))).collect();
-    corpus::prune(model, &Pruning { columns, ..Pruning::default() })
 }
 
 impl Answer for Training {

@@ -105,7 +105,8 @@ pub fn draw(screen: &mut Screen, panel: Rect, likeness: &Likeness, cursor: Optio
         return draw_vectors(screen, area, likeness);
     };
     if contexts.is_empty() {
-        return screen.write_wrapped(&mut area, "they share no context in the counts", theme.faint);
+        let among = if weigher.counts().is_pruned() { "among the counts that were kept" } else { "in the counts" };
+        return screen.write_wrapped(&mut area, &format!("they share no context {among}"), theme.faint);
     }
     screen.caption(panel, if *exact { "the parts add up to the cosine" } else { "evidence from the counts" });
     let weight = weigher.weighting().weight;
@@ -115,13 +116,14 @@ pub fn draw(screen: &mut Screen, panel: Rect, likeness: &Likeness, cursor: Optio
     };
     let (width, has_parts) = (usize::from(area.width), *exact || cursor.is_some());
     let column = (width / 6).clamp(7, 12);
-    let word_width = width.saturating_sub(2 * column + 1 + if has_parts { 7 } else { 0 }).min(24);
-    let bar_width = width.saturating_sub(word_width + 2 * column + 9);
+    let word_width = width.saturating_sub(2 * column + 1 + if has_parts { 8 } else { 0 }).min(24);
+    let bar_width = width.saturating_sub(word_width + 2 * column + 10);
     let cell = |content: &str| format!(" {}", text::pad_start(content, column - 1));
+    let ranked_by = if *exact { "    part" } else { " support" };
     let heading = format!(" {}{}{}", text::pad(&format!("shared ({weight})"), word_width), cell(a), cell(b));
-    screen.write(&mut area, [Span::styled(heading + if has_parts { "   part" } else { "" }, theme.faint)]);
+    screen.write(&mut area, [Span::styled(heading + if has_parts { ranked_by } else { "" }, theme.faint)]);
     let row = |screen: &Screen, row: usize, is_selected: bool| {
-        let SharedContext { context, values, contribution } = contexts[row];
+        let SharedContext { context, values, support, .. } = contexts[row];
         let mut line = Line::from_iter(widgets::word(
             screen,
             &weigher.counts().contexts().label(context),
@@ -130,8 +132,8 @@ pub fn draw(screen: &mut Screen, panel: Rect, likeness: &Likeness, cursor: Optio
             Style::new(),
         ));
         line.extend(values.map(|value| cell(&figure(value)).into()));
-        line.extend(has_parts.then(|| format!("{:>7}", text::fixed(contribution, 3)).into()));
-        let bar = || format!(" {}", widgets::bar(contribution / contexts[0].contribution, bar_width));
+        line.extend(has_parts.then(|| format!("{:>8}", text::fixed(support, if *exact { 3 } else { 1 })).into()));
+        let bar = || format!(" {}", widgets::bar(support / contexts[0].support, bar_width));
         line.extend((bar_width > 2).then(|| Span::styled(bar(), theme.accent)));
         line
     };

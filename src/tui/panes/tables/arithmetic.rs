@@ -12,11 +12,7 @@ use crate::tui::look::Theme;
 pub fn lines(table: &Table, word: WordId, context: WordId, theme: &Theme) -> Vec<Line<'static>> {
     let (weigher, counts) = (&table.weigher, table.counts());
     let Some(Cell { count, value }) = table.cell(word, context) else {
-        let lines = [
-            "This cell was not kept: the model holds only its strongest counts.",
-            "It may be 0 or a little more. The marginals are those of the whole table.",
-        ];
-        return lines.map(|line| Span::styled(line, theme.faint).into()).into();
+        return dropped(table, word, context, theme);
     };
     let (weighting, total) = (weigher.weighting(), text::count(counts.total()));
     let shares = [count / counts.total(), weigher.word_probability(word), weigher.context_probability(context)];
@@ -49,6 +45,21 @@ pub fn lines(table: &Table, word: WordId, context: WordId, theme: &Theme) -> Vec
         }
     };
     vec![given.into(), Line::from_iter([format!("{formula} = ").into(), Span::styled(result, theme.matched)])]
+}
+
+/// Two lines: what is known of a cell that was not kept.
+fn dropped(table: &Table, word: WordId, context: WordId, theme: &Theme) -> Vec<Line<'static>> {
+    let Some(bound) = table.bound(word, context) else { return Vec::new() };
+    let weight = table.weigher.weighting().weight;
+    let mut known = format!("count(w,c) is under {}", text::count(bound.count));
+    if weight == Weight::Ppmi && bound.value == 0.0 {
+        known += ", so PPMI is 0";
+    } else if weight.is_pmi() {
+        // Rounded up, so that it is still a bound.
+        known += &format!(", so {weight} is under {}", text::fixed((bound.value * 100.0).ceil() / 100.0, 2));
+    }
+    known += &format!("; chance would give {}", text::fixed(table.counts().expected(word, context), 2));
+    vec![known.into(), Span::styled("This model keeps only strong or frequent counts, and true marginals.", theme.faint).into()]
 }
 
 /// The cosines of one of the rows with the others, if the table has them.

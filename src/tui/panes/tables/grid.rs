@@ -117,6 +117,7 @@ impl Grid {
                     true => {
                         Span::styled(text::pad_start(&format!("[{}]", figure(word, context)), width), theme.selected)
                     }
+                    false if table.cell(word, context).is_none() => Span::styled(cell(NOT_KEPT), theme.faint),
                     false => {
                         Span::styled(cell(&figure(word, context)), theme.heat(heat(table, word, context, largest)))
                     }

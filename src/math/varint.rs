@@ -1,6 +1,8 @@
 //! Whole numbers in as few bytes as they need (unsigned LEB128): seven bits a byte, the lowest first.
 
-pub(super) fn put(out: &mut Vec<u8>, mut value: u64) {
+/// Adds a number to the end of some bytes.
+#[inline]
+pub fn put(out: &mut Vec<u8>, mut value: u64) {
     while value >= 0x80 {
         out.push(value as u8 | 0x80);
         value >>= 7;
@@ -9,7 +11,8 @@ pub(super) fn put(out: &mut Vec<u8>, mut value: u64) {
 }
 
 /// Takes a number off the front of some bytes.
-pub(super) fn take(bytes: &mut &[u8]) -> Option<u64> {
+#[inline]
+pub fn take(bytes: &mut &[u8]) -> Option<u64> {
     let mut value = 0;
     for shift in (0..64).step_by(7) {
         let byte = *bytes.split_off_first()?;
