@@ -172,7 +172,7 @@ fn draw_preview(screen: &mut Screen, area: Rect, hits: &Hits, id: Option<WordId>
         Some(format!("{} {}", if model.words.scheme().is_tokenizer() { "id" } else { "rank" }, number_of(hits, id))),
         model.words.frequency(id).map(|count| format!("count {}", text::thousands(count))),
         norm.map(|norm| format!("norm {}", text::fixed(norm, 2))),
-        model.counts.as_ref().filter(|_| norm.is_none()).map(|counts| text::plural(counts.row(id).len(), "cell")),
+        model.counts.as_ref().filter(|_| norm.is_none()).map(|counts| text::plural(counts.cells().stored_in(id.row()), "cell")),
     ];
     screen.write_wrapped(&mut area, &facts.into_iter().flatten().collect::<Vec<_>>().join(" · "), Style::new());
     if let Some(vector) = vector {
