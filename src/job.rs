@@ -125,7 +125,8 @@ impl Job {
 
     /// Begins a stage, counting from zero.
     pub fn begin(&self, stage: impl Into<String>, total: Option<u64>, unit: Unit) {
-        let (now, subject) = (Instant::now(), self.0.subject.lock().unwrap_or_else(PoisonError::into_inner).clone());
+        let now = Instant::now();
+        let subject = self.0.subject.lock().unwrap_or_else(PoisonError::into_inner).clone();
         let stage = if subject.is_empty() { stage.into() } else { format!("{subject}: {}", stage.into()) };
         let progress = Progress { stage, done: 0, total, unit, status: String::new(), elapsed: Duration::ZERO };
         let mut current = self.0.stage.lock().unwrap_or_else(PoisonError::into_inner);
@@ -152,7 +153,8 @@ impl Job {
 
     /// Leaves a note for the user about the answer: a word taken in another spelling, a limit that applied.
     pub fn note(&self, note: impl Into<String>) {
-        let (mut notes, note) = (self.0.notes.lock().unwrap_or_else(PoisonError::into_inner), note.into());
+        let mut notes = self.0.notes.lock().unwrap_or_else(PoisonError::into_inner);
+        let note = note.into();
         if !notes.contains(&note) {
             notes.push(note);
         }
@@ -209,7 +211,8 @@ impl Job {
             && stage.reported.elapsed() >= REPORT_INTERVAL
         {
             stage.reported = Instant::now();
-            let (done, elapsed) = (self.0.done.load(Relaxed), stage.began.elapsed());
+            let done = self.0.done.load(Relaxed);
+            let elapsed = stage.began.elapsed();
             observer(Progress { done, elapsed, ..stage.progress.clone() });
         }
     }

@@ -44,7 +44,9 @@ impl Stamp {
             ((metadata.dev(), metadata.ino()), (metadata.ctime(), metadata.ctime_nsec()))
         };
         #[cfg(not(unix))]
-        let (id, status_changed) = (path.canonicalize().ok(), (0, 0));
+        let id = path.canonicalize().ok();
+        #[cfg(not(unix))]
+        let status_changed = (0, 0);
         Self { path: path.into(), id, size: metadata.len(), modified: metadata.modified().ok(), status_changed }
     }
 

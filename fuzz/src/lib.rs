@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use firth::analysis::health::Health;
+use firth::analysis::models::health::Health;
 use firth::analysis::ranking;
 use firth::formats::{self, Content, Format, ReadOptions};
 use firth::input::Source;

@@ -13,13 +13,13 @@ pub enum Batch {
         /// The number of words.
         words: usize,
         /// The cells that are not zero, by context and then by word.
-        cells: Vec<Cell>,
+        cells: Vec<ContextValue>,
     },
 }
 
 /// A word's value in one context.
 #[derive(Clone, Copy)]
-pub struct Cell {
+pub struct ContextValue {
     context: WordId,
     word: u32,
     value: f32,
@@ -35,7 +35,11 @@ impl Batch {
         if let Some(rows) = space.weighted() {
             for (word, &id) in (0..).zip(ids).filter(|&(_, &id)| space.has_cosine(id)) {
                 let row = rows.cells(id).filter(|&(_, value)| value != 0.0);
-                cells.extend(row.map(|(context, value)| Cell { context, word, value: (value / rows.norm(id)) as f32 }));
+                cells.extend(row.map(|(context, value)| ContextValue {
+                    context,
+                    word,
+                    value: (value / rows.norm(id)) as f32,
+                }));
             }
         }
         cells.sort_by_key(|cell| cell.context);
@@ -49,7 +53,7 @@ impl Batch {
         }
         let cells: usize = space.weighted().map_or(0, |rows| ids.iter().map(|&id| rows.cells(id).count()).sum());
         // Growing the list and sorting it each take as much again, at different times.
-        2 * cells * size_of::<Cell>()
+        2 * cells * size_of::<ContextValue>()
     }
 
     /// A row for each of these words, of its cosine with each word of another batch from the same space.
@@ -61,7 +65,8 @@ impl Batch {
                 cosines
             }
             (Self::Sparse { words: height, cells }, Self::Sparse { words: width, cells: others }) => {
-                let (mut cosines, mut others) = (Array2::zeros((*height, *width)), &others[..]);
+                let mut cosines = Array2::zeros((*height, *width));
+                let mut others = &others[..];
                 for column in cells.chunk_by(|a, b| a.context == b.context) {
                     others = &others[others.partition_point(|other| other.context < column[0].context)..];
                     let matching = &others[..others.partition_point(|other| other.context == column[0].context)];
@@ -94,7 +99,8 @@ mod tests {
         let cells = SparseRows::from_rows(values.chunks(20).map(|row| (0..).zip(row.iter().map(|&v| v.into()))), 20);
         let counted = Model::new(words.clone(), Provenance::default()).with_counts(Counts::new(words.clone(), cells));
         for model in [counted.clone(), counted.with_vectors(Vectors::new(values, 20))] {
-            let (space, ids) = (Space::of(&Arc::new(model)).unwrap(), words.ids().collect::<Vec<_>>());
+            let space = Space::of(&Arc::new(model)).unwrap();
+            let ids = words.ids().collect::<Vec<_>>();
             let exact = space.cosines_among(&ids).mapv(|cosine| if cosine.is_nan() { 0.0 } else { cosine as f32 });
             let fast = Batch::new(&space, &ids[..3]).cosines(&Batch::new(&space, &ids));
             assert!(fast.indexed_iter().all(|(cell, cosine)| (cosine - exact[cell]).abs() < 1e-6));

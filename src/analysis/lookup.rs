@@ -2,13 +2,12 @@
 
 use ndarray::Array1;
 
-use super::expression::Expression;
-use super::search;
+use super::words::search;
 use crate::error::{Error, ErrorKind, Result};
 use crate::job::Job;
-use crate::math;
 use crate::model::{Label, Scheme, Space, SpaceChoice, Term, VectorSet, Vocabulary, WordId};
-use crate::text;
+use crate::syntax::expression::Expression;
+use crate::{math, text};
 
 /// A word's row: the exact one, or else a variant, with a note.
 pub fn find(words: &Vocabulary, term: &Term, job: &Job) -> Option<WordId> {
@@ -134,7 +133,9 @@ impl Found {
     }
 
     fn among(words: &Vocabulary, usable: impl Fn(WordId) -> bool, terms: &[Term], what: &str, job: &Job) -> Self {
-        let (mut found, mut seen, mut variants) = (Self::default(), hashbrown::HashSet::new(), Vec::new());
+        let mut found = Self::default();
+        let mut seen = hashbrown::HashSet::new();
+        let mut variants = Vec::new();
         for term in terms {
             let Some(id) = words.find(term).filter(|&id| usable(id)) else {
                 found.missing.push(term.clone());

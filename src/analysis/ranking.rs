@@ -20,7 +20,7 @@ pub const COSMUL_EPSILON: f64 = 1e-6;
 
 /// How a row is scored. Every vector is of unit length.
 #[derive(Clone, Debug)]
-pub enum Score {
+pub enum ScoringRule {
     /// Its cosine with one vector.
     Cosine(Array1<f64>),
     /// 3CosMul (Levy and Goldberg 2014). Each vector has a weight: the product of ((1 + cos) / 2)^|weight| over
@@ -28,7 +28,7 @@ pub enum Score {
     Product(Vec<(Array1<f64>, f64)>),
 }
 
-impl Score {
+impl ScoringRule {
     /// A word's score, or NaN if its row has no direction.
     pub fn of(&self, space: &Space, id: WordId) -> f64 {
         match self {
@@ -61,7 +61,8 @@ impl Score {
 }
 
 fn product(cosines_and_weights: impl Iterator<Item = (f64, f64)>) -> f64 {
-    let (mut above, mut below) = (1.0, 1.0);
+    let mut above = 1.0;
+    let mut below = 1.0;
     for (cosine, weight) in cosines_and_weights {
         let shifted = (1.0 + cosine) / 2.0;
         let factor = if weight.abs() == 1.0 { shifted } else { shifted.powf(weight.abs()) };
@@ -87,9 +88,9 @@ impl Scored {
 }
 
 /// What to rank.
-pub struct Search<'a> {
+pub struct RankingRequest<'a> {
     /// How rows are scored.
-    pub score: &'a Score,
+    pub score: &'a ScoringRule,
     /// How many of the best to find.
     pub k: usize,
     /// Only this many rows from the start are looked at.
@@ -100,9 +101,9 @@ pub struct Search<'a> {
     pub watched: &'a [WordId],
 }
 
-impl<'a> Search<'a> {
+impl<'a> RankingRequest<'a> {
     /// A search for the best `k` of all rows.
-    pub fn best(score: &'a Score, k: usize) -> Self {
+    pub fn best(score: &'a ScoringRule, k: usize) -> Self {
         Self { score, k, rows: usize::MAX, admits: &|_| true, watched: &[] }
     }
 
@@ -154,8 +155,8 @@ pub struct Ranking {
 /// The `k` words nearest to a word, without the word itself. Empty if its row has no direction.
 pub fn nearest(space: &Space, id: WordId, k: usize, job: &Job) -> Result<Vec<Scored>> {
     let Some(unit) = space.unit(id) else { return Ok(Vec::new()) };
-    let score = Score::Cosine(unit);
-    Ok(Search { admits: &|other| other != id, ..Search::best(&score, k) }.run(space, job)?.best)
+    let score = ScoringRule::Cosine(unit);
+    Ok(RankingRequest { admits: &|other| other != id, ..RankingRequest::best(&score, k) }.run(space, job)?.best)
 }
 
 struct Candidate {
@@ -215,10 +216,12 @@ mod tests {
 
     /// Random rows among which some are copies, near-copies, zero or not finite.
     fn awkward_space(random: &mut fastrand::Rng, with_codes: bool) -> Space {
-        let (rows, dimensions) = (random.usize(4..3 * BLOCK), random.usize(1..40));
+        let rows = random.usize(4..3 * BLOCK);
+        let dimensions = random.usize(1..40);
         let mut values: Vec<f32> = (0..rows * dimensions).map(|_| random.f32() - 0.5).collect();
         for row in 3..rows {
-            let (to, from) = (row * dimensions, random.usize(..3) * dimensions);
+            let to = row * dimensions;
+            let from = random.usize(..3) * dimensions;
             match random.usize(..40) {
                 0 => values.copy_within(from..from + dimensions, to),
                 1 => (0..dimensions).for_each(|d| values[to + d] = values[from + d] + 1e-6 * random.f32()),
@@ -241,8 +244,8 @@ mod tests {
             let space = awkward_space(&mut random, case % 4 < 2);
             let unit = |row| space.unit(WordId(row)).unwrap();
             let score = match case % 2 {
-                0 => Score::Cosine(unit(0)),
-                _ => Score::Product(vec![(unit(0), 1.0), (unit(1), -1.0), (unit(2), 0.5)]),
+                0 => ScoringRule::Cosine(unit(0)),
+                _ => ScoringRule::Product(vec![(unit(0), 1.0), (unit(1), -1.0), (unit(2), 0.5)]),
             };
             let admits = |id: WordId| id.0 % 5 != 1;
             let scored = |id| Scored { id, score: score.of(&space, id) };
@@ -250,8 +253,9 @@ mod tests {
                 space.words().ids().filter(|&id| admits(id) && space.has_cosine(id)).map(scored).collect();
             plain.sort_by(Scored::order);
 
-            let (k, watched) = (random.usize(..300), [WordId(1), WordId(2)]);
-            let search = Search { admits: &admits, watched: &watched, ..Search::best(&score, k) };
+            let k = random.usize(..300);
+            let watched = [WordId(1), WordId(2)];
+            let search = RankingRequest { admits: &admits, watched: &watched, ..RankingRequest::best(&score, k) };
             let ranking = search.run(&space, &Job::default()).unwrap();
             assert_eq!(ranking.best, plain[..k.min(plain.len())], "case {case}");
             for (word, ahead) in ranking.watched {

@@ -10,9 +10,9 @@ use crate::error::{At, Error, Result};
 use crate::formats::ReadOptions;
 use crate::job::Job;
 use crate::query::export::ExportFile;
-use crate::query::info::Description;
-use crate::query::{Context, Outcome, Query, Setting};
-use crate::report::{Format, Printer, Report};
+use crate::query::models::info::InfoAnswer;
+use crate::query::{Context, Frontend, Outcome, Query};
+use crate::report::{OutputFormat, Printer, Report};
 use crate::workspace::{self, Workspace, samples};
 use crate::{buffer, input, text};
 
@@ -22,11 +22,12 @@ const MAX_LINE: u64 = 1 << 20;
 /// Opens the models, runs the query and prints its answer. Gives the exit status.
 pub fn print(arguments: &Arguments, query: &Query, console: &Console) -> Result<u8> {
     let mut cx = Context::new(Workspace::default(), console.job());
-    (cx.force, cx.reading) = (arguments.force, arguments.reading.options());
+    cx.force = arguments.force;
+    cx.reading = arguments.reading.options();
     if query.effects().writes {
         console::cancel_on_signal(&cx.job)?;
     }
-    cx.setting = if arguments.models.is_empty() { Setting::ShellOnSample } else { Setting::Shell };
+    cx.setting = if arguments.models.is_empty() { Frontend::ShellOnSample } else { Frontend::Shell };
     cx.name_inputs(arguments.models.iter().chain(&cx.reading.vocab));
     query.check(&cx)?;
     let reads_lines = expression_of(&mut query.clone()).is_some_and(|expression| *expression == ["-"]);
@@ -72,7 +73,7 @@ pub fn print(arguments: &Arguments, query: &Query, console: &Console) -> Result<
 
 /// The exit status for an answer: 1 if a check of `info --fail-on` found something.
 fn status_of(outcome: &Outcome) -> u8 {
-    outcome.answer.downcast::<Description>().is_some_and(|description| !description.failed.is_empty()).into()
+    outcome.answer.downcast::<InfoAnswer>().is_some_and(|description| !description.failed.is_empty()).into()
 }
 
 /// The models that the command line names, or else the main sample.
@@ -90,9 +91,9 @@ fn open_with(arguments: &Arguments, options: &ReadOptions, job: &Job) -> Result<
 }
 
 /// A printer to standard output, and its format.
-pub fn printer(arguments: &Arguments) -> (Printer<impl Write + use<>>, Format) {
+pub fn printer(arguments: &Arguments) -> (Printer<impl Write + use<>>, OutputFormat) {
     let on_terminal = io::stdout().is_terminal();
-    let format = arguments.format.unwrap_or(if on_terminal { Format::Table } else { Format::Tsv });
+    let format = arguments.format.unwrap_or(if on_terminal { OutputFormat::Table } else { OutputFormat::Tsv });
     let width = on_terminal.then(crossterm::terminal::size).and_then(Result::ok).filter(|size| size.0 > 0);
     (Printer::new(BufWriter::new(io::stdout().lock()), format, width.map_or(80, |size| size.0.into())), format)
 }
@@ -116,12 +117,14 @@ fn print_each_line(
     query: &Query,
     cx: &Context,
     printer: &mut Printer<impl Write>,
-    format: Format,
+    format: OutputFormat,
     console: &Console,
 ) -> Result<u8> {
     console.clear();
     let mut lines = input::decode(Box::new(io::BufReader::new(io::stdin())), cx.reading.encoding);
-    let (mut query, mut status, mut said) = (query.clone(), 0, hashbrown::HashSet::new());
+    let mut query = query.clone();
+    let mut status = 0;
+    let mut said = hashbrown::HashSet::new();
     for number in 1.. {
         let mut line = Vec::new();
         match lines.by_ref().take(MAX_LINE).read_until(b'\n', &mut line).at("standard input")? as u64 {
@@ -144,7 +147,7 @@ fn print_each_line(
                 status = status.max(console.fail(&error.clone().within(format_args!("standard input:{number}"))));
                 // A program that waits for one line of JSON for each of its own still gets one.
                 let report = Report::default().with("expression", line).with("error", error.headline());
-                if format == Format::Json { printer.print(&report, &cx.job.take_notes()) } else { Ok(()) }
+                if format == OutputFormat::Json { printer.print(&report, &cx.job.take_notes()) } else { Ok(()) }
             }
         };
         if !console::is_open(written)? {

@@ -7,8 +7,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 use clap_mangen::Man;
 
 use crate::query::Query;
-use crate::query::args::{Reading, at_least_one};
-use crate::report::Format;
+use crate::query::args::{ReadingArgs, at_least_one};
+use crate::report::OutputFormat;
 use crate::tui::LookArgs;
 
 const EXAMPLES: &str = "\
@@ -39,7 +39,7 @@ pub struct Arguments {
     #[arg(id = "print_as", long = "format", value_name = "FORMAT", global = true, ignore_case = true)]
     #[arg(hide_possible_values = true, help_heading = "Anywhere on the line")]
     #[arg(help = "Print as table, tsv, csv or json [default: table on a terminal, tsv in a pipe]")]
-    pub format: Option<Format>,
+    pub format: Option<OutputFormat>,
     /// Write the answer to a file in place of printing it: .svg for its picture, or .csv, .tsv, .json or .txt
     #[arg(long, value_name = "FILE", global = true, help_heading = "Anywhere on the line")]
     pub export: Option<PathBuf>,
@@ -50,7 +50,7 @@ pub struct Arguments {
     #[arg(long, global = true, help_heading = "Anywhere on the line")]
     pub force: bool,
     #[command(flatten)]
-    pub reading: Reading,
+    pub reading: ReadingArgs,
     #[command(flatten)]
     pub look: LookArgs,
 }
@@ -97,7 +97,8 @@ pub fn write_manual(out: &mut dyn Write) -> io::Result<()> {
     page.render_options_section(out)?;
     page.render_extra_section(out)?;
     for command in firth.get_subcommands() {
-        let (page, mut text) = (Man::new(command.clone().disable_help_flag(true)), Vec::new());
+        let page = Man::new(command.clone().disable_help_flag(true));
+        let mut text = Vec::new();
         page.render_description_section(&mut text)?;
         page.render_synopsis_section(&mut text)?;
         page.render_options_section(&mut text)?;

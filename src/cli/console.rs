@@ -64,7 +64,8 @@ impl Console {
 /// Makes Ctrl-C and a polite kill cancel a job, so that it removes its unfinished files on the way out.
 pub fn cancel_on_signal(job: &Job) -> Result<()> {
     use signal_hook::consts::{SIGINT, SIGTERM};
-    let (mut signals, job) = (signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?, job.clone());
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+    let job = job.clone();
     std::thread::spawn(move || {
         if signals.forever().next().is_some() {
             job.cancel();

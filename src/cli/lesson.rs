@@ -18,7 +18,8 @@ pub fn list(arguments: &Arguments) -> Result<u8> {
 /// Prints a lesson with its results in place.
 pub fn print(arguments: &Arguments, name: &Path, allow: bool, console: &Console) -> Result<u8> {
     let job = console.job();
-    let (lesson, models) = (Lesson::open(name, &job)?, answer::open_models(arguments, &job)?);
+    let lesson = Lesson::open(name, &job)?;
+    let models = answer::open_models(arguments, &job)?;
     // A handout stops at its first mistake, and a rehearsal finds the others.
     let handout = handout::write(&lesson, models.clone(), allow, &job)
         .map_err(|first| lesson::rehearse(&lesson, models, &job).err().unwrap_or(first))?;

@@ -12,7 +12,8 @@ use crate::error::{Error, Result};
 /// Joins an option to a value that is also a command's name, as in `--format table`, which clap would otherwise take
 /// for the command.
 pub fn join_values(words: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
-    let (firth, mut joined) = (Arguments::command(), Vec::<OsString>::new());
+    let firth = Arguments::command();
+    let mut joined = Vec::<OsString>::new();
     let takes_value = |word: &OsString| {
         let name = word.to_str().and_then(|word| word.strip_prefix("--"));
         name.is_some() && firth.get_arguments().any(|arg| arg.get_long() == name && arg.get_action().takes_values())
@@ -67,7 +68,8 @@ pub fn check_models(models: &[PathBuf]) -> Result<()> {
     let is_path = |name: &str| name != "-" && !name.starts_with("sample:") && !name.starts_with("hf:");
     for model in models.iter().filter(|model| is_path(&model.to_string_lossy())) {
         let Err(error) = model.metadata() else { continue };
-        let (error, name) = (Error::from(error).at(model.display()), model.to_string_lossy().to_lowercase());
+        let error = Error::from(error).at(model.display());
+        let name = model.to_string_lossy().to_lowercase();
         let firth = Arguments::command();
         let distances = firth
             .get_subcommands()

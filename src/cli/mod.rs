@@ -16,7 +16,7 @@ use clap::{CommandFactory, Parser};
 use console::Console;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::query::command::{self, Command, LessonArgs, Line};
+use crate::query::line::{self, Command, CommandLine, LessonArgs};
 use crate::tui;
 
 /// Runs firth with a process's arguments, the program's name first.
@@ -46,7 +46,7 @@ fn status_of(error: &Error) -> u8 {
 fn parse(words: &[OsString]) -> Result<Arguments> {
     misuse::check_order(words)?;
     Arguments::try_parse_from(words).map_err(|error| match error.use_stderr() {
-        true => command::usage_error(&error),
+        true => line::usage_error(&error),
         false => error.exit(),
     })
 }
@@ -85,6 +85,6 @@ fn explore(arguments: Arguments, command: Option<Command>) -> Result<u8> {
             .hint("commands print instead: firth MODEL info, firth MODEL neighbours WORD; firth --help lists them\nover SSH, use ssh -t"));
     }
     let Arguments { models, reading, force, look, .. } = arguments;
-    let line = command.map(|command| Line { command, force });
+    let line = command.map(|command| CommandLine { command, force });
     tui::run(tui::Launch { models, reading: reading.options(), line }, &look)
 }

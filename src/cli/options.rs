@@ -7,7 +7,7 @@ use clap::{Arg, CommandFactory};
 use super::arguments::{Arguments, ShellCommand};
 use crate::error::{Error, Result};
 use crate::query::Query;
-use crate::query::args::Reading;
+use crate::query::args::ReadingArgs;
 
 /// Moves reading and explorer options from after the command to before it.
 ///
@@ -94,7 +94,7 @@ pub fn check(arguments: &Arguments) -> Result<()> {
     refuse_if(arguments.threads.is_some() && !opens_models, "--threads", "this command only prints; leave it out")?;
 
     let options = arguments.reading.options();
-    if !opens_models && let Some(name) = Reading::words(&options).first() {
+    if !opens_models && let Some(name) = ReadingArgs::words(&options).first() {
         refuse_if(true, name, "this command reads no model; leave it out")?;
     }
     if arguments.models.is_empty() && !explores && query.is_some_and(|query| !reads_a_model(query)) {

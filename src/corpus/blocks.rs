@@ -16,7 +16,7 @@ const LONGEST_SENTENCE: usize = 16 << 20;
 
 /// How a file is laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Layout {
+pub(super) enum TextLayout {
     Prose,
     Conllu,
 }
@@ -26,7 +26,7 @@ pub(super) struct Block {
     /// Its source's place among the sources.
     pub source: usize,
     pub text: Vec<u8>,
-    layout: Layout,
+    layout: TextLayout,
     first_line: u64,
     /// Whether its last line goes on in the next block.
     continues: bool,
@@ -36,7 +36,7 @@ pub(super) struct Block {
 #[derive(Clone, Copy)]
 pub(super) struct Passage<'a> {
     pub text: &'a [u8],
-    pub layout: Layout,
+    pub layout: TextLayout,
     /// The line on which it starts, from 1.
     pub line: u64,
     /// Whether the next passage is more of the same line.
@@ -45,16 +45,18 @@ pub(super) struct Passage<'a> {
 
 impl Block {
     pub fn passages(&self) -> impl Iterator<Item = Passage<'_>> {
-        let (mut rest, mut next_line) = (Some(&self.text[..]), self.first_line);
+        let mut rest = Some(&self.text[..]);
+        let mut next_line = self.first_line;
         std::iter::from_fn(move || {
-            let (text, line) = (rest?, next_line);
+            let text = rest?;
+            let line = next_line;
             let end = match self.layout {
-                Layout::Prose => memchr::memchr(b'\n', text).map(|at| at + 1),
-                Layout::Conllu => conllu::sentence_ends(text).next(),
+                TextLayout::Prose => memchr::memchr(b'\n', text).map(|at| at + 1),
+                TextLayout::Conllu => conllu::sentence_ends(text).next(),
             };
             let (text, after) = text.split_at(end.unwrap_or(text.len()));
             rest = Some(after).filter(|after| !after.is_empty());
-            next_line += if self.layout == Layout::Prose { 1 } else { lines_in(text) };
+            next_line += if self.layout == TextLayout::Prose { 1 } else { lines_in(text) };
             Some(Passage { text, layout: self.layout, line, continues: self.continues && rest.is_none() })
         })
     }
@@ -87,7 +89,7 @@ pub(super) fn blocks<'a>(
 struct Reader {
     stream: Stream,
     source: usize,
-    layout: Layout,
+    layout: TextLayout,
     /// Read, and not yet given out.
     pending: Vec<u8>,
     line: u64,
@@ -98,7 +100,8 @@ struct Reader {
 impl Reader {
     fn open(source: &Source, place: usize, design: &Design, job: &Job) -> Result<Self> {
         let stream = source.open_text(design.encoding, job)?;
-        let (layout, pending) = (Layout::Prose, Vec::new());
+        let layout = TextLayout::Prose;
+        let pending = Vec::new();
         let mut reader = Self { stream, source: place, layout, pending, line: 1, after_return: false, ended: false };
         reader.read_more()?;
         if files::is_binary(&reader.pending) {
@@ -106,7 +109,7 @@ impl Reader {
             return Err(error.hint("a corpus is plain text or CoNLL-U; for UTF-16, add --encoding utf-16le"));
         }
         if conllu::recognises(&reader.pending) {
-            reader.layout = Layout::Conllu;
+            reader.layout = TextLayout::Conllu;
         } else if let Some(option) = option_that_needs_a_parse(design).filter(|_| !reader.pending.is_empty()) {
             let error = Error::new(format!("{option} needs parsed text, and this is not CoNLL-U"));
             return Err(error.hint("parse it first, with UDPipe, Stanza or spaCy, or leave the option out"));
@@ -136,8 +139,8 @@ impl Reader {
         let cut = loop {
             let cut = match self.layout {
                 _ if self.ended => Some(self.pending.len()),
-                Layout::Prose => Some(prose_cut(&self.pending)),
-                Layout::Conllu => conllu::sentence_ends(&self.pending).last(),
+                TextLayout::Prose => Some(prose_cut(&self.pending)),
+                TextLayout::Conllu => conllu::sentence_ends(&self.pending).last(),
             };
             match cut {
                 Some(cut) => break cut,
@@ -149,7 +152,8 @@ impl Reader {
             }
         };
         let rest = self.pending.split_off(cut);
-        let (text, first_line) = (std::mem::replace(&mut self.pending, rest), self.line);
+        let text = std::mem::replace(&mut self.pending, rest);
+        let first_line = self.line;
         self.line += lines_in(&text);
         let continues = !self.ended && !text.ends_with(b"\n");
         Ok(Block { source: self.source, text, layout: self.layout, first_line, continues })

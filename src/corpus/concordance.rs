@@ -11,7 +11,7 @@ use super::{Sentence, Side, Tokeniser};
 use crate::error::Result;
 use crate::input::Source;
 use crate::job::Job;
-use crate::model::{Context, CorpusLink, Design};
+use crate::model::{ContextKind, CorpusLink, Design};
 use crate::text;
 
 /// How many lines to find, and how much of each.
@@ -84,13 +84,16 @@ fn search(
     Extent { lines: limit, reach }: Extent,
     job: &Job,
 ) -> Result<Concordance> {
-    let (tokeniser, mut documents) = (Tokeniser::new(design), Documents::new(design, sources));
+    let tokeniser = Tokeniser::new(design);
+    let mut documents = Documents::new(design, sources);
     let spelling = tokeniser.spelling(word);
     let sieve = sieve(&spelling);
     let margin = design.window.max(reach);
-    let (mut lines, mut sentence) = (Vec::new(), Sentence::default());
+    let mut lines = Vec::new();
+    let mut sentence = Sentence::default();
     // Of a line that comes in parts: the text that later windows can reach, and how many of its tokens are done.
-    let (mut carried, mut done) = (Vec::new(), 0);
+    let mut carried = Vec::new();
+    let mut done = 0;
     for block in blocks(sources, design, "searching the corpus", job)? {
         let block = block?;
         let source = &sources[block.source];
@@ -144,15 +147,15 @@ fn meetings(
 ) -> Vec<Option<usize>> {
     let Some(context) = context else { return vec![None] };
     match design.context {
-        Context::Window => contexts::window(design, position, sentence.len())
+        ContextKind::Window => contexts::window(design, position, sentence.len())
             .filter(|near| near.side.column(design, sentence.word(near.position)) == context)
             .map(|near| Some(near.position))
             .collect(),
-        Context::Dependency | Context::Linked => contexts::dependencies(design, sentence)
+        ContextKind::Dependency | ContextKind::Linked => contexts::dependencies(design, sentence)
             .filter(|(token, _, name)| *token == position && name == context)
             .map(|(_, other, _)| Some(other))
             .collect(),
-        Context::Documents => Vec::from_iter((documents.name().as_bytes() == context).then_some(None)),
+        ContextKind::Documents => Vec::from_iter((documents.name().as_bytes() == context).then_some(None)),
     }
 }
 
@@ -164,13 +167,14 @@ fn excerpt(
     file: String,
     line: u64,
 ) -> ConcordanceLine {
-    let (whole, word) = (sentence.text(), sentence.span(position));
+    let whole = sentence.text();
+    let word = sentence.span(position);
     let first = position.saturating_sub(reach).min(other.unwrap_or(position));
     let last = (position + reach).max(other.unwrap_or(position));
     let start = if first > 0 { sentence.span(first).start } else { whole.len() - whole.trim_ascii_start().len() };
     let end = if last + 1 < sentence.len() { sentence.span(last).end } else { whole.trim_ascii_end().len() };
-    let (start, end) =
-        (start.min(sentence.span(first).start), end.max(sentence.span(last.min(sentence.len() - 1)).end));
+    let start = start.min(sentence.span(first).start);
+    let end = end.max(sentence.span(last.min(sentence.len() - 1)).end);
     let shown = |range: Range<usize>| text::from_bytes(&whole[range]).replace('\t', " ");
     let context = other.filter(|&other| other != position).map(|other| {
         let (side, from) = if other < position { (Side::Left, start) } else { (Side::Right, word.end) };

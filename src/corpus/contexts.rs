@@ -1,9 +1,9 @@
 //! What a token's contexts are, and what they are called. Counting and the concordance both ask here.
 
-use super::blocks::{Layout, Passage};
+use super::blocks::{Passage, TextLayout};
 use super::{Sentence, conllu, files};
 use crate::input::Source;
-use crate::model::{Context, Design, Distance, Document, Sides};
+use crate::model::{ContextKind, Design, Distance, Document, Sides};
 
 /// Which side of a word something stands on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +16,7 @@ pub enum Side {
 
 /// A token in another's window.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Neighbour {
+pub struct WindowToken {
     /// Its position in the sentence.
     pub position: usize,
     /// The side that it stands on.
@@ -54,10 +54,10 @@ pub(super) fn weight(design: &Design, distance: usize) -> f64 {
 }
 
 /// The window of the token at `position` in a sentence of `length` tokens, from left to right.
-pub fn window(design: &Design, position: usize, length: usize) -> impl Iterator<Item = Neighbour> {
+pub fn window(design: &Design, position: usize, length: usize) -> impl Iterator<Item = WindowToken> {
     let reached =
         position.saturating_sub(Side::Left.reach(design))..length.min(position + 1 + Side::Right.reach(design));
-    reached.filter(move |&other| other != position).map(move |other| Neighbour {
+    reached.filter(move |&other| other != position).map(move |other| WindowToken {
         position: other,
         side: if other < position { Side::Left } else { Side::Right },
         weight: weight(design, other.abs_diff(position)),
@@ -69,7 +69,7 @@ pub(super) fn dependencies(design: &Design, sentence: &Sentence) -> impl Iterato
     sentence.links.iter().flat_map(|link| {
         let relation = &sentence.spellings[link.relation.clone()];
         let name = |joint: &[u8], other| match design.context {
-            Context::Linked => [relation, joint, sentence.word(other)].concat(),
+            ContextKind::Linked => [relation, joint, sentence.word(other)].concat(),
             _ => sentence.word(other).into(),
         };
         [(link.dependent, link.head, name(b"-of-", link.head)), (link.head, link.dependent, name(b"-", link.dependent))]
@@ -92,12 +92,12 @@ impl Documents {
 
     /// Moves on to a passage. Every passage must be shown, in order.
     pub fn enter(&mut self, source: usize, passage: Passage) {
-        let opens =
-            self.unit == Document::Line || (passage.layout == Layout::Conllu && conllu::opens_document(passage.text));
+        let opens = self.unit == Document::Line
+            || (passage.layout == TextLayout::Conllu && conllu::opens_document(passage.text));
         if opens || self.open.is_none_or(|(open, _)| open != source) {
             self.open = Some((source, passage.line));
         }
-        if passage.layout == Layout::Prose && passage.text.trim_ascii().is_empty() && !passage.continues {
+        if passage.layout == TextLayout::Prose && passage.text.trim_ascii().is_empty() && !passage.continues {
             self.open = None;
         }
     }

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::input::Source;
 use crate::job::{Job, Unit};
 use crate::math::sparse::SparseRows;
-use crate::model::{Context, Counts, Design, Distance, Model, Sides, Vocabulary, VocabularyBuilder, WordId};
+use crate::model::{ContextKind, Counts, Design, Distance, Model, Sides, Vocabulary, VocabularyBuilder, WordId};
 
 /// How many occurrences are held at a time. Tests use few, so that they cross many edges.
 const BATCH: usize = if cfg!(test) { 500 } else { 1 << 24 };
@@ -29,7 +29,7 @@ impl Corpus {
     /// The table that the design asks for. It is the same on any number of threads.
     pub fn count(&self, job: &Job) -> Result<Counts> {
         let counts = match self.link().design.context {
-            Context::Window => self.count_windows(job),
+            ContextKind::Window => self.count_windows(job),
             _ => self.count_named_contexts(job),
         }?;
         if counts.total() == 0.0 { Err(self.lacks_contexts()) } else { Ok(counts) }
@@ -82,10 +82,15 @@ impl Corpus {
 
     /// Dependencies and documents are not in the slots, so the text is read a second time.
     fn count_named_contexts(&self, job: &Job) -> Result<Counts> {
-        let (sources, design, words) = (&self.link().sources, &self.link().design, self.words());
-        let (tokeniser, mut documents) = (Tokeniser::new(design), Documents::new(design, sources));
-        let (mut tally, mut names) = (Tally::new(words.len()), VocabularyBuilder::default());
-        let (mut pairs, mut sentence) = (Vec::new(), Sentence::default());
+        let sources = &self.link().sources;
+        let design = &self.link().design;
+        let words = self.words();
+        let tokeniser = Tokeniser::new(design);
+        let mut documents = Documents::new(design, sources);
+        let mut tally = Tally::new(words.len());
+        let mut names = VocabularyBuilder::default();
+        let mut pairs = Vec::new();
+        let mut sentence = Sentence::default();
         let mut flush = |pairs: &mut Vec<(WordId, WordId)>, width| {
             let add =
                 |places: &[u32], row: &mut Row| places.iter().for_each(|&at| row.add(pairs[at as usize].1.0, 1.0));
@@ -98,7 +103,7 @@ impl Corpus {
             for passage in block.passages() {
                 documents.enter(block.source, passage);
                 tokeniser.read(passage, &sources[block.source], &mut sentence)?;
-                if design.context == Context::Documents && !sentence.is_empty() {
+                if design.context == ContextKind::Documents && !sentence.is_empty() {
                     let (document, _) = names.insert(documents.name().as_bytes());
                     pairs.extend(sentence.words().filter_map(|word| Some((words.get(word)?, document))));
                 }
@@ -106,7 +111,7 @@ impl Corpus {
                     if let Some((word, other)) = words.get(sentence.word(token)).zip(words.get(sentence.word(other))) {
                         pairs.push((
                             word,
-                            if design.context == Context::Linked { names.insert(&name).0 } else { other },
+                            if design.context == ContextKind::Linked { names.insert(&name).0 } else { other },
                         ));
                     }
                 }
@@ -115,11 +120,11 @@ impl Corpus {
                 flush(&mut pairs, names.len().max(words.len()))?;
             }
         }
-        let contexts = if design.context == Context::Dependency { words.clone() } else { Arc::new(names.finish()) };
+        let contexts = if design.context == ContextKind::Dependency { words.clone() } else { Arc::new(names.finish()) };
         flush(&mut pairs, contexts.len())?;
         let cells = tally.finish(contexts.len());
         let counts = Counts::new(contexts, cells);
-        Ok(if design.context == Context::Linked { frequent_columns(&counts, self.min_count()) } else { counts })
+        Ok(if design.context == ContextKind::Linked { frequent_columns(&counts, self.min_count()) } else { counts })
     }
 }
 
@@ -150,7 +155,8 @@ impl Window {
 
     fn add(&self, slots: &[Slot], places: &[u32], row: &mut Row) {
         for &place in places {
-            let (before, after) = (&slots[..place as usize], &slots[place as usize + 1..]);
+            let before = &slots[..place as usize];
+            let after = &slots[place as usize + 1..];
             self.add_side(0, before.iter().rev(), row);
             self.add_side(1, after.iter(), row);
         }
@@ -169,7 +175,8 @@ impl Window {
 
 /// The least number that 1 to `last` all divide.
 fn least_common_multiple(last: usize) -> usize {
-    (1..=last).fold(1, |multiple, next| (1..next).map(|k| k * multiple).find(|m| m % next == 0).unwrap_or(multiple * next))
+    (1..=last)
+        .fold(1, |multiple, next| (1..next).map(|k| k * multiple).find(|m| m % next == 0).unwrap_or(multiple * next))
 }
 
 /// The columns that were seen `min_count` times, the most frequent first, as the words are.

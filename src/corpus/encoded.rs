@@ -83,7 +83,9 @@ impl Census {
     }
 
     fn of_block(block: &Block, sources: &[Source], tokeniser: &Tokeniser) -> Result<(Self, Vec<Slot>)> {
-        let (mut census, mut slots, mut sentence) = (Self::default(), Vec::new(), Sentence::default());
+        let mut census = Self::default();
+        let mut slots = Vec::new();
+        let mut sentence = Sentence::default();
         let source = &sources[block.source];
         for passage in block.passages() {
             // Bytes of another encoding would break words apart unseen.
@@ -120,7 +122,9 @@ impl Corpus {
         counting.design.check()?;
         let tokeniser = Tokeniser::new(&counting.design);
         let mut blocks = blocks(sources, &counting.design, "reading the corpus", job)?;
-        let (mut census, mut spool, mut checksum) = (Census::default(), SpooledTempFile::new(HELD), flate2::Crc::new());
+        let mut census = Census::default();
+        let mut spool = SpooledTempFile::new(HELD);
+        let mut checksum = flate2::Crc::new();
         loop {
             let batch = blocks.by_ref().take(4 * rayon::current_num_threads()).collect::<Result<Vec<_>>>()?;
             if batch.is_empty() {
@@ -252,7 +256,8 @@ fn choose_words(frequencies: &[u64], min_count: u64, counting: &Counting) -> Res
 fn describe(sources: &[Source]) -> String {
     match sources {
         [first, _, _, .., last] => {
-            let (first, last) = (first.file_name(), last.file_name());
+            let first = first.file_name();
+            let last = last.file_name();
             format!("{}, {first} to {last}", text::plural(sources.len(), "file"))
         }
         few => few.iter().map(Source::file_name).collect::<Vec<_>>().join(", "),

@@ -49,7 +49,8 @@ fn texts_under(folder: &Path, job: &Job) -> Result<Vec<Source>> {
 }
 
 fn texts_among(files: impl IntoIterator<Item = Source>, job: &Job) -> Result<Vec<Source>> {
-    let (mut texts, mut others) = (Vec::new(), Vec::new());
+    let mut texts = Vec::new();
+    let mut others = Vec::new();
     for file in files {
         job.check()?;
         if is_text(&file)? { texts.push(file) } else { others.push(file) }

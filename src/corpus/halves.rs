@@ -3,7 +3,7 @@
 use std::io::{BufWriter, Write};
 
 use super::Period;
-use super::blocks::{Layout, blocks};
+use super::blocks::{TextLayout, blocks};
 use crate::buffer::Bytes;
 use crate::error::{At, Error, Result};
 use crate::input::{SPOOL, Source};
@@ -39,7 +39,7 @@ impl Period {
                 let mut length = 0;
                 let ends_piece = |byte: &u8| {
                     length += 1;
-                    let ends = passage.layout == Layout::Prose && length > PIECE && *byte == b' ';
+                    let ends = passage.layout == TextLayout::Prose && length > PIECE && *byte == b' ';
                     length *= usize::from(!ends);
                     ends
                 };

@@ -13,7 +13,6 @@ mod count;
 mod encoded;
 mod files;
 mod halves;
-pub(crate) mod memory;
 mod periods;
 mod prune;
 mod sentence;
@@ -25,7 +24,7 @@ mod verify;
 
 pub use attach::attach;
 pub use concordance::{Concordance, ConcordanceLine, Extent, concordance};
-pub use contexts::{Neighbour, Side, window};
+pub use contexts::{Side, WindowToken, window};
 pub use count::count;
 pub use encoded::{Corpus, Counting, Slot};
 pub use files::sources;

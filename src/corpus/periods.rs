@@ -74,7 +74,8 @@ fn folder_of(path: &Path) -> Option<String> {
 }
 
 fn by_folders(texts: Vec<(PathBuf, Source)>, job: &Job) -> Vec<Period> {
-    let (mut folders, mut loose) = (BTreeMap::<_, Vec<Source>>::new(), Vec::new());
+    let mut folders = BTreeMap::<_, Vec<Source>>::new();
+    let mut loose = Vec::new();
     for (path, source) in texts {
         match folder_of(&path) {
             Some(name) => folders.entry((text::natural_key(&name), name)).or_default().push(source),
@@ -86,7 +87,8 @@ fn by_folders(texts: Vec<(PathBuf, Source)>, job: &Job) -> Vec<Period> {
 }
 
 fn by_years(texts: Vec<(PathBuf, Source)>, division: &Division, job: &Job) -> Result<Vec<Period>> {
-    let (mut years, mut undated) = (BTreeMap::<u32, Vec<Source>>::new(), Vec::new());
+    let mut years = BTreeMap::<u32, Vec<Source>>::new();
+    let mut undated = Vec::new();
     for (path, source) in texts {
         match path.iter().rev().find_map(|name| year_in(&name.to_string_lossy())) {
             Some(year) => years.entry(year).or_default().push(source),
@@ -101,7 +103,8 @@ fn by_years(texts: Vec<(PathBuf, Source)>, division: &Division, job: &Job) -> Re
         Division::Natural => equal_starts(&years, USUAL_PERIODS)?,
         Division::Equal(count) => equal_starts(&years, *count)?,
     };
-    let (mut periods, mut early) = (BTreeMap::<u32, ([u32; 2], Vec<Source>)>::new(), Vec::new());
+    let mut periods = BTreeMap::<u32, ([u32; 2], Vec<Source>)>::new();
+    let mut early = Vec::new();
     for (year, sources) in years {
         match starts.iter().filter(|&&start| start <= year).max() {
             Some(&start) => {
@@ -137,7 +140,9 @@ fn year_in(name: &str) -> Option<u32> {
 fn equal_starts(years: &BTreeMap<u32, Vec<Source>>, count: usize) -> Result<Vec<u32>> {
     let sizes: Vec<u64> =
         years.values().map(|sources| sources.iter().map(Source::size).sum()).collect::<Result<_>>()?;
-    let (total, mut before, mut starts) = (sizes.iter().sum::<u64>().max(1), 0, BTreeMap::new());
+    let total = sizes.iter().sum::<u64>().max(1);
+    let mut before = 0;
+    let mut starts = BTreeMap::new();
     for (&year, size) in years.keys().zip(sizes) {
         let period = (before + size / 2) as f64 / total as f64 * count as f64;
         starts.entry((period as usize).min(count.saturating_sub(1))).or_insert(year);
@@ -160,7 +165,8 @@ mod tests {
 
     /// Each period's name and number of files, and then the notes; or the error.
     fn divide(names: &[&str], division: Division) -> String {
-        let (folder, job) = (tempfile::Builder::new().prefix("2020-").tempdir().unwrap(), Job::default());
+        let folder = tempfile::Builder::new().prefix("2020-").tempdir().unwrap();
+        let job = Job::default();
         for path in names.iter().map(|name| folder.path().join(name)) {
             std::fs::create_dir_all(path.parent().unwrap()).unwrap();
             std::fs::write(path, "some text").unwrap();

@@ -4,7 +4,7 @@ use super::Corpus;
 use crate::error::{Error, ErrorKind, Result};
 use crate::job::{Job, Unit};
 use crate::math::sparse::SparseRows;
-use crate::model::{Context, Counts, Kept, Pruning, WordId};
+use crate::model::{ContextKind, Counts, Kept, Pruning, WordId};
 
 /// The numbers of slices that are tried in turn.
 const SLICES: [usize; 3] = [4, 16, 64];
@@ -15,7 +15,7 @@ impl Corpus {
         let mut counts = self.count(job);
         for slices in SLICES {
             let is_too_large = counts.as_ref().is_err_and(|error| *error.kind() == ErrorKind::OutOfMemory);
-            if is_too_large && self.link().design.context == Context::Window {
+            if is_too_large && self.link().design.context == ContextKind::Window {
                 job.note("the whole table of counts does not fit in memory, so the model keeps its strongest cells");
                 counts = self.count_pruned(Pruning::default(), slices, job);
             }

@@ -8,10 +8,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::memory;
 use crate::error::Result;
 use crate::job::Job;
 use crate::math::sparse::{RowPacker, SparseRows};
+use crate::memory;
 use crate::model::WordId;
 
 /// One word's row while it is being summed.
@@ -92,7 +92,8 @@ impl Tally {
         let mut starts = vec![0; self.height + 1];
         occurrences.clone().for_each(|(_, word)| starts[word.row() + 1] += 1);
         (0..self.height).for_each(|row| starts[row + 1] += starts[row]);
-        let (mut places, mut next) = (vec![0; starts[self.height]], starts.clone());
+        let mut places = vec![0; starts[self.height]];
+        let mut next = starts.clone();
         for (place, word) in occurrences {
             places[next[word.row()]] = place as u32;
             next[word.row()] += 1;

@@ -6,7 +6,7 @@ use super::*;
 use crate::input::Source;
 use crate::job::Job;
 use crate::model::{
-    Context, Design, Distance, Document, Kept, Model, Provenance, Pruning, Sides, TokenForm, Vocabulary, WordId,
+    ContextKind, Design, Distance, Document, Kept, Model, Provenance, Pruning, Sides, TokenForm, Vocabulary, WordId,
 };
 use crate::text;
 
@@ -58,7 +58,8 @@ fn assert_concordance_matches_counts(model: &Model) {
 
 /// Lines of random words, one of which is longer than several blocks.
 fn random_text() -> String {
-    let (mut random, words) = (fastrand::Rng::with_seed(3), ["a", "bee", "cé", "dog", "eel"]);
+    let mut random = fastrand::Rng::with_seed(3);
+    let words = ["a", "bee", "cé", "dog", "eel"];
     let mut line = |length| (0..length).map(|_| words[random.usize(..5)]).collect::<Vec<_>>().join(" ");
     [7, 0, 1, 1500, 30, 2, 300].map(&mut line).join("\n")
 }
@@ -134,7 +135,7 @@ fn the_concordance_finds_exactly_what_was_counted() {
     let stop_words = vec!["a".into()];
     assert_concordance_matches_counts(&counted(&random_text(), Design { window: 20, stop_words, ..Design::default() }));
     assert_concordance_matches_counts(&counted(&random_text(), Design { sides: Sides::Apart, ..Design::default() }));
-    for context in [Context::Window, Context::Dependency, Context::Linked, Context::Documents] {
+    for context in [ContextKind::Window, ContextKind::Dependency, ContextKind::Linked, ContextKind::Documents] {
         let design = Design { context, token: TokenForm::Tagged, ..Design::default() };
         assert_concordance_matches_counts(&counted(&format!("{PARSED}\n").repeat(5), design));
     }
@@ -156,16 +157,16 @@ fn conllu_gives_forms_lemmas_tags_and_dependencies() {
     assert_eq!(row(&counted(PARSED, Design { content_words: true, ..lemmas.clone() }), "bite"), "dog 1, man 2");
     let tagged = counted(PARSED, Design { token: TokenForm::Tagged, window: 1, ..Design::default() });
     assert_eq!(row(&tagged, "the/DET"), "dogs/NOUN 1");
-    let subjects = Design { context: Context::Dependency, relations: vec!["nsubj".into()], ..lemmas.clone() };
+    let subjects = Design { context: ContextKind::Dependency, relations: vec!["nsubj".into()], ..lemmas.clone() };
     assert_eq!(row(&counted(PARSED, subjects), "bite"), "dog 1, man 1");
-    let linked = counted(PARSED, Design { context: Context::Linked, ..lemmas });
+    let linked = counted(PARSED, Design { context: ContextKind::Linked, ..lemmas });
     assert_eq!(row(&linked, "dog"), "det-the 1, nsubj-of-bite 1");
     assert_eq!(lines(&linked, "dog", None, 1).lines[0].right, " bite men.");
 }
 
 #[test]
 fn documents_are_files_blocks_or_lines() {
-    let by = |document| Design { context: Context::Documents, document, ..Design::default() };
+    let by = |document| Design { context: ContextKind::Documents, document, ..Design::default() };
     assert_eq!(row(&counted("a a\nb a\n\n\na", by(None)), "a"), "line-1 2, line-2 1, line-5 1");
     assert_eq!(row(&counted("a a\nb a\n\n\na", by(Some(Document::Block))), "a"), "line-1 3, line-5 1");
     let sources = [Source::held("one", "a\n\na"), Source::held("two", "b a")];

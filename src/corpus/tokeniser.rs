@@ -6,7 +6,7 @@ use hashbrown::HashSet;
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::blocks::{Layout, Passage};
+use super::blocks::{Passage, TextLayout};
 use super::conllu;
 use super::sentence::{Sentence, Token};
 use crate::error::Result;
@@ -55,8 +55,8 @@ impl<'a> Tokeniser<'a> {
     pub(super) fn read(&self, passage: Passage, source: &Source, sentence: &mut Sentence) -> Result<()> {
         sentence.clear();
         match passage.layout {
-            Layout::Prose => self.read_prose(passage.text, sentence),
-            Layout::Conllu => conllu::read(self, passage, source, sentence)?,
+            TextLayout::Prose => self.read_prose(passage.text, sentence),
+            TextLayout::Conllu => conllu::read(self, passage, source, sentence)?,
         }
         Ok(())
     }

@@ -3,19 +3,21 @@
 use std::sync::Arc;
 
 use super::detect::{self, Head};
-use super::{Content, Format, ReadOptions, npy, refusal};
+use super::tensor::npy;
+use super::{Content, Format, ReadOptions, refusal};
 use crate::error::{At, Error, ErrorKind, Result};
 use crate::input::Source;
-use crate::input::zip::Member;
+use crate::input::zip::ZipMember;
 use crate::job::Job;
 
-pub(super) fn read(members: &[Arc<Member>], options: &ReadOptions, job: &Job) -> Result<Content> {
+pub(super) fn read(members: &[Arc<ZipMember>], options: &ReadOptions, job: &Job) -> Result<Content> {
     refusal::by_members(members)?;
     if !members.is_empty() && members.iter().all(|member| member.name().ends_with(".npy")) {
         return Ok(npy::read_arrays(members, options, job)?.into_content(options));
     }
-    let open =
-        |member: &Arc<Member>, options: &ReadOptions| super::read_source(Source::Member(member.clone()), options, job);
+    let open = |member: &Arc<ZipMember>, options: &ReadOptions| {
+        super::read_source(Source::Member(member.clone()), options, job)
+    };
     if let Some(name) = &options.member {
         let by_path = members.iter().find(|member| member.name() == name);
         let by_name: Vec<_> = members.iter().filter(|member| member.name().rsplit('/').next() == Some(name)).collect();
@@ -46,15 +48,17 @@ pub(super) fn choice(noun: &str, names: Vec<String>, wanted: Option<&str>) -> Er
 
 /// The members that are tables; failing that, why one is refused; failing that, those that are texts.
 fn candidates<'a>(
-    members: &'a [Arc<Member>],
+    members: &'a [Arc<ZipMember>],
     options: &ReadOptions,
     job: &Job,
-) -> Result<Vec<(&'a Arc<Member>, Format)>> {
+) -> Result<Vec<(&'a Arc<ZipMember>, Format)>> {
     let is_aside = |name: &str| {
         let name = name.rsplit('/').next().unwrap_or(name).to_lowercase();
         name.ends_with(".json") || ["readme", "licen", "vocab.", "meta"].iter().any(|start| name.starts_with(start))
     };
-    let (mut tables, mut texts, mut refused) = (Vec::new(), Vec::new(), None);
+    let mut tables = Vec::new();
+    let mut texts = Vec::new();
+    let mut refused = None;
     for member in members.iter().filter(|member| members.len() == 1 || !is_aside(member.name())) {
         job.check()?;
         let source = Source::Member(member.clone());
@@ -65,7 +69,7 @@ fn candidates<'a>(
         }
     }
     // Some publishers ship each table twice, and the binary one is quicker.
-    let stem = |member: &'a Member| member.name().rsplit_once('.').map(|(stem, _)| stem);
+    let stem = |member: &'a ZipMember| member.name().rsplit_once('.').map(|(stem, _)| stem);
     let binary: Vec<_> = tables
         .iter()
         .filter(|(_, format)| matches!(format, Format::Word2vec | Format::FastText))

@@ -4,9 +4,12 @@ use std::io::{BufRead, Cursor, Read};
 
 use encoding_rs::Encoding;
 
-use super::sheet::{Plan, Separator};
-use super::word2vec_text::Gap;
-use super::{Format, fasttext, gguf, json_lines, limits, native, npy, number, refusal, safetensors};
+use super::binary::fasttext;
+use super::tensor::{gguf, npy, safetensors};
+use super::text::sheet::{Separator, SheetLayout};
+use super::text::word2vec_text::FieldSeparator;
+use super::text::{json_lines, number};
+use super::{Format, limits, native, refusal};
 use crate::error::{Error, Result};
 use crate::input::{self, Source};
 use crate::job::Job;
@@ -15,7 +18,7 @@ use crate::job::Job;
 pub(super) const TITLE_LINES: usize = 5;
 
 /// The start of a file's content: at least 64 kB and a few whole lines, if it has them.
-pub(super) struct Head {
+pub(crate) struct Head {
     /// As stored, after any decompression.
     pub bytes: Vec<u8>,
     /// The same as UTF-8, less a last line that the head cuts off.
@@ -24,7 +27,8 @@ pub(super) struct Head {
 
 impl Head {
     pub fn of(source: &Source, encoding: Option<&'static Encoding>) -> Result<Self> {
-        let (mut stream, mut bytes) = (source.open(&Job::default())?, Vec::new());
+        let mut stream = source.open(&Job::default())?;
+        let mut bytes = Vec::new();
         let wants_more = |bytes: &[u8]| {
             let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).take(32).count();
             bytes.len() < 1 << 16 || (ends < 32 && bytes.len() < limits::LINE_BYTES / 4)
@@ -100,7 +104,7 @@ fn by_content(head: &Head) -> Result<Format> {
         );
     };
     if let Some((_, dimensions)) = header(first) {
-        let numbers = head.lines().nth(1).map(|(_, line)| Gap::SpacesOrTabs.trailing_numbers(line) as u64);
+        let numbers = head.lines().nth(1).map(|(_, line)| FieldSeparator::SpacesOrTabs.trailing_numbers(line) as u64);
         if numbers.is_none_or(|numbers| numbers >= dimensions.min(3)) {
             return Ok(Format::Word2vecText);
         }
@@ -122,11 +126,11 @@ fn table_format(head: &Head) -> Result<Format> {
         return Ok(Format::Word2vecText);
     }
     let separator = Separator::of(head);
-    let plan = Plan::of(head, separator, None);
-    if plan.as_ref().is_ok_and(Plan::holds_counts) {
+    let plan = SheetLayout::of(head, separator, None);
+    if plan.as_ref().is_ok_and(SheetLayout::holds_counts) {
         return Ok(Format::Counts);
     }
-    let spaced = Gap::of(head).1;
+    let spaced = FieldSeparator::of(head).1;
     if separator != Separator::Spaces || separator.numbers(head) > spaced {
         return Ok(Format::Csv);
     }
@@ -166,7 +170,9 @@ fn is_conllu(head: &Head) -> bool {
 
 /// Whether the lines are mostly rows of numbers, well formed or not. Such a file is never taken for prose.
 fn is_tabular(head: &Head) -> bool {
-    let (mut lines, mut rows, mut pairs) = (0usize, 0, 0);
+    let mut lines = 0usize;
+    let mut rows = 0;
+    let mut pairs = 0;
     for (_, line) in head.lines() {
         if header(line).is_some() {
             pairs += 1;

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{projector, refusal};
+use super::refusal;
+use super::text::projector;
 use crate::error::Result;
 
 /// The file that says which shard of a checkpoint has each tensor.

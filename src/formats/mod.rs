@@ -1,48 +1,32 @@
 //! Bytes to a [`Model`] and back: one file for each format, one detector and one atomic writer.
 
 mod archive;
-mod atomic;
-mod blocks;
-mod counts;
-mod csv_vectors;
-mod destination;
+mod binary;
 mod detect;
-mod fasttext;
 mod folder;
 mod format;
-mod gguf;
-mod json_lines;
-mod label_lines;
-mod labels;
 pub mod limits;
-mod matrix;
 mod native;
-mod npy;
-mod number;
 mod options;
-mod projector;
 mod refusal;
 mod rows;
-mod safetensors;
-mod scales;
-mod sheet;
+mod tensor;
 #[cfg(test)]
 mod tests;
-mod tiktoken;
-mod tokenizer;
-mod word2vec_binary;
-mod word2vec_text;
+mod text;
+mod vocab;
+mod write;
 
 use std::path::{Path, PathBuf};
 
-pub use atomic::AtomicFile;
-pub use destination::{Destination, Precision};
+pub use self::write::atomic::AtomicFile;
+pub use self::write::destination::{Destination, Precision};
 pub use folder::SHARD_INDEX;
 pub use format::Format;
 pub use options::{ReadOptions, UsedOptions};
 
 use self::detect::Head;
-pub use self::safetensors::shard_with_embeddings;
+pub use self::tensor::safetensors::shard_with_embeddings;
 use crate::error::{At, Error, Result};
 use crate::input::{Source, Stream, zip};
 use crate::job::{Job, Unit};
@@ -78,11 +62,11 @@ pub fn read(path: &Path, options: &ReadOptions, job: &Job) -> Result<Content> {
     }
     let source = Source::named(path, job)?;
     match &*source.file_name() {
-        SHARD_INDEX => Ok(safetensors::read_sharded(&source, options, job)?.into_content(options)),
-        projector::CONFIG => {
+        SHARD_INDEX => Ok(tensor::safetensors::read_sharded(&source, options, job)?.into_content(options)),
+        text::projector::CONFIG => {
             // It chooses among the configuration's tensors.
             options.member();
-            projector::read_config(path, options, job).at(&source)
+            text::projector::read_config(path, options, job).at(&source)
         }
         _ => read_source(source, options, job),
     }
@@ -104,15 +88,15 @@ pub fn read_source(source: Source, options: &ReadOptions, job: &Job) -> Result<C
                 return Ok(Content::Corpus(source.clone()));
             }
             Format::Native => native::read(&reading),
-            Format::Word2vec => word2vec_binary::read(&reading),
-            Format::Word2vecText | Format::Glove => word2vec_text::read(&reading, format),
-            Format::FastText => fasttext::read(&reading),
-            Format::Npy => npy::read(&reading),
-            Format::Safetensors => safetensors::read(&source, options, job),
-            Format::Gguf => gguf::read(&reading),
-            Format::JsonLines => json_lines::read(&reading),
-            Format::Csv | Format::Projector => csv_vectors::read(&reading),
-            Format::Counts => counts::read(&reading),
+            Format::Word2vec => binary::word2vec_binary::read(&reading),
+            Format::Word2vecText | Format::Glove => text::word2vec_text::read(&reading, format),
+            Format::FastText => binary::fasttext::read(&reading),
+            Format::Npy => tensor::npy::read(&reading),
+            Format::Safetensors => tensor::safetensors::read(&source, options, job),
+            Format::Gguf => tensor::gguf::read(&reading),
+            Format::JsonLines => text::json_lines::read(&reading),
+            Format::Csv | Format::Projector => text::csv_vectors::read(&reading),
+            Format::Counts => text::counts::read(&reading),
         };
         Ok(loaded?.into_content(options))
     };
@@ -135,7 +119,7 @@ pub(crate) fn bad_json(error: serde_json::Error) -> Error {
 }
 
 /// A model fresh from a reader.
-struct Loaded {
+pub(crate) struct Loaded {
     model: Model,
     notes: Vec<String>,
 }
@@ -147,7 +131,7 @@ impl Loaded {
 }
 
 /// What every reader is given.
-struct Reading<'a> {
+pub(crate) struct Reading<'a> {
     source: &'a Source,
     head: &'a Head,
     options: &'a ReadOptions,

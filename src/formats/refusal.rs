@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::detect::Head;
-use super::number;
+use super::text::number;
 use crate::error::{Error, Result};
-use crate::input::zip::Member;
+use crate::input::zip::ZipMember;
 
 const READS: &str =
     "firth reads word2vec, GloVe, fastText, NumPy, safetensors, GGUF, CSV, JSON Lines, its own .firth, and prose";
@@ -184,7 +184,7 @@ fn is_floret(head: &Head) -> bool {
 }
 
 /// Refuses a zip archive that is really another kind of file.
-pub(super) fn by_members(members: &[Arc<Member>]) -> Result<()> {
+pub(super) fn by_members(members: &[Arc<ZipMember>]) -> Result<()> {
     let has = |end: &str| members.iter().any(|member| member.name().ends_with(end));
     if has("/data.pkl") {
         Err(pytorch())

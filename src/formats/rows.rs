@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Format, Loaded, ReadOptions, limits, number, tokenizer};
+use super::text::number;
+use super::vocab::tokenizer;
+use super::{Format, Loaded, ReadOptions, limits};
 use crate::buffer::Pages;
 use crate::error::{Error, Result};
 use crate::job::{Job, Unit};
@@ -14,7 +16,7 @@ use crate::model::{Model, Provenance, Storage, Vectors, Vocabulary, VocabularyBu
 use crate::text;
 
 /// A table of vectors that grows as rows arrive, and never by what a header claims.
-pub(super) struct Rows {
+pub(crate) struct Rows {
     words: VocabularyBuilder,
     values: Pages<f32>,
     dimensions: usize,
@@ -44,7 +46,8 @@ impl Rows {
         vector: impl Fn(usize, &mut [f32]) + Sync,
         done: impl Fn(Range<usize>) + Sync,
     ) -> Result<Self> {
-        let (mut rows, mut kept) = (Self::new(dimensions, &ReadOptions::default())?, Vec::new());
+        let mut rows = Self::new(dimensions, &ReadOptions::default())?;
+        let mut kept = Vec::new();
         for (row, word) in words.iter().enumerate() {
             kept.extend(rows.admit(word)?.then_some(row));
         }
@@ -98,7 +101,8 @@ impl Rows {
     pub fn against_header(&self, promised: Option<u64>) -> Option<String> {
         let promised = promised.filter(|&promised| !self.is_full() && promised != self.seen() as u64)?;
         let advice = if promised > self.seen() as u64 + 1 { ": it may be cut short" } else { "" };
-        let (promised, seen) = (text::thousands(promised), text::thousands(self.seen()));
+        let promised = text::thousands(promised);
+        let seen = text::thousands(self.seen());
         Some(format!("the header says {promised} rows, but the file has {seen}{advice}"))
     }
 
@@ -120,7 +124,8 @@ impl Rows {
             return Err(Error::new("there are no vectors in the file").hint("check that it was written to its end"));
         }
         if let Some(&id) = self.repeated.keys().next() {
-            let (rows, word) = (text::plural(self.repeats, "row"), number::excerpt(self.words.bytes(id)));
+            let rows = text::plural(self.repeats, "row");
+            let word = number::excerpt(self.words.bytes(id));
             if self.repeats > self.words.len() {
                 return Err(Error::new(format!("most labels are repeated, such as {word}, so {rows} would be lost"))
                     .hint("each row needs its own label; if another column or field has them, name it with --member"));

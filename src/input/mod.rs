@@ -44,7 +44,7 @@ pub enum Source {
         bytes: Bytes,
     },
     /// A file in a zip archive.
-    Member(Arc<zip::Member>),
+    Member(Arc<zip::ZipMember>),
 }
 
 trait Seekable: Read + Seek + Send {}

@@ -15,7 +15,7 @@ use super::{Source, Stream, buffered};
 use crate::error::{At, Error, Result};
 
 /// A file in a zip archive.
-pub struct Member {
+pub struct ZipMember {
     archive: Source,
     name: String,
     /// Where its stored bytes lie in the archive.
@@ -27,7 +27,7 @@ pub struct Member {
     entries: usize,
 }
 
-impl Member {
+impl ZipMember {
     /// Its path inside the archive.
     pub fn name(&self) -> &str {
         &self.name
@@ -62,18 +62,19 @@ impl Member {
     }
 }
 
-impl Display for Member {
+impl Display for ZipMember {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.archive, self.name)
     }
 }
 
 /// The files in a source, if it is a zip archive. Folders and hidden files are left out.
-pub fn members(source: &Source) -> Result<Option<Vec<Arc<Member>>>> {
+pub fn members(source: &Source) -> Result<Option<Vec<Arc<ZipMember>>>> {
     if matches!(source, Source::Member(_)) {
         return Ok(None);
     }
-    let (mut stored, mut magic) = (source.stored()?, Vec::new());
+    let mut stored = source.stored()?;
+    let mut magic = Vec::new();
     (&mut stored).take(4).read_to_end(&mut magic).at(source)?;
     if magic != b"PK\x03\x04" && magic != b"PK\x05\x06" {
         return Ok(None);
@@ -92,8 +93,10 @@ pub fn members(source: &Source) -> Result<Option<Vec<Arc<Member>>>> {
         let is_hidden = name.split('/').any(|part| part == "__MACOSX" || (part.starts_with('.') && part != "."));
         if let Some(start) = file.data_start().filter(|_| file.is_file() && !is_hidden) {
             let range = start..start.saturating_add(file.compressed_size());
-            let (method, encrypted, checksum) = (file.compression(), file.encrypted(), file.crc32());
-            members.push(Arc::new(Member {
+            let method = file.compression();
+            let encrypted = file.encrypted();
+            let checksum = file.crc32();
+            members.push(Arc::new(ZipMember {
                 archive: source.clone(),
                 name,
                 range,

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use pulldown_cmark::{Event, Parser};
 
 use super::rehearsal::{Performed, Stage};
-use super::{Cue, Lesson};
+use super::{Lesson, LessonCommand};
 use crate::error::Result;
 use crate::job::Job;
 use crate::model::Term;
 use crate::plot::Viewport;
 use crate::plot::cells::Drawing;
 use crate::query::sharing::{self, SharedNames};
-use crate::query::{Effects, Outcome, paths, words};
+use crate::query::{Effects, Outcome, paths, unparse};
 use crate::report::{Report, table};
 use crate::text;
 use crate::workspace::Workspace;
@@ -27,19 +27,20 @@ const PICTURE_ROWS: usize = 14;
 /// Runs a lesson, and gives its text with each answer after its commands. It is safe to print on a terminal.
 /// Commands that write, download or read outside the lesson's folder run only with `allow`.
 pub fn write(lesson: &Lesson, workspace: Workspace, allow: bool, job: &Job) -> Result<String> {
-    let cues = || lesson.steps.iter().flat_map(|step| &step.commands);
-    let named: Vec<PathBuf> = cues().flat_map(|cue| cue.line.command.files()).filter(|file| has_folder(file)).collect();
+    let commands = || lesson.steps.iter().flat_map(|step| &step.commands);
+    let named: Vec<PathBuf> =
+        commands().flat_map(|command| command.line.command.files()).filter(|file| has_folder(file)).collect();
     let names = SharedNames::new(named.clone(), &lesson.folder);
     let mut stage = Stage::new(workspace, Effects { writes: allow, network: allow, long: true }, job);
     let mut blocks = vec![format!("# {}", lesson.title)];
     for step in &lesson.steps {
         let mut markdown = without_comments(&step.markdown[0]);
-        for cue in &step.commands {
-            markdown = markdown.replace(&cue.text, &without_folders(cue, lesson, &names));
+        for command in &step.commands {
+            markdown = markdown.replace(&command.text, &without_folders(command, lesson, &names));
         }
         blocks.push(markdown);
-        for cue in &step.commands {
-            match stage.perform(cue, lesson)? {
+        for command in &step.commands {
+            match stage.perform(command, lesson)? {
                 Performed::Steered => {}
                 Performed::Answered(outcome) => {
                     let files = named.iter().cloned().chain(sharing::files_of(stage.workspace()));
@@ -48,13 +49,13 @@ pub fn write(lesson: &Lesson, workspace: Workspace, allow: bool, job: &Job) -> R
                 Performed::Skipped => blocks.push(format!(
                     "*Not run: `{}`. It writes a file, downloads or reads outside the lesson's folder, or needs a \
                      command that does; `--allow` runs it.*",
-                    without_folders(cue, lesson, &names)
+                    without_folders(command, lesson, &names)
                 )),
             }
         }
         blocks.push(without_comments(&step.markdown[1]));
     }
-    if let Some(file) = cues().flat_map(|cue| &cue.outside).next().filter(|_| !allow) {
+    if let Some(file) = commands().flat_map(|command| &command.outside).next().filter(|_| !allow) {
         job.note(format!("did not open {}, which is outside the lesson's folder; --allow opens it", file.display()));
     }
     blocks.retain(|block| !block.is_empty());
@@ -66,10 +67,10 @@ fn has_folder(file: &Path) -> bool {
 }
 
 /// A command as it is written, but for the folders of files that are named from outside the lesson's own.
-fn without_folders(cue: &Cue, lesson: &Lesson, names: &SharedNames) -> String {
-    let files = cue.line.command.files();
-    let mut command = cue.text.clone();
-    for word in words::split(&cue.text) {
+fn without_folders(command: &LessonCommand, lesson: &Lesson, names: &SharedNames) -> String {
+    let files = command.line.command.files();
+    let mut line = command.text.clone();
+    for word in unparse::split(&command.text) {
         let value = word.split_once('=').filter(|_| word.starts_with('-')).map_or(&*word, |(_, value)| value);
         let typed = value.strip_prefix('@').unwrap_or(value);
         let path = paths::expand(typed);
@@ -77,10 +78,10 @@ fn without_folders(cue: &Cue, lesson: &Lesson, names: &SharedNames) -> String {
         if let Some(name) = file.map(|file| names.of(file)).filter(|name| *name != path) {
             let name = name.display().to_string();
             let name = if name.contains([' ', '"']) { Term::quoted(name).to_string() } else { name };
-            command = command.replace(&word, &word.replace(typed, &name));
+            line = line.replace(&word, &word.replace(typed, &name));
         }
     }
-    command
+    line
 }
 
 /// Markdown less its comments, which are for the teacher alone. In code, `<!--` is only text.
@@ -116,7 +117,8 @@ fn shareable<'a>(report: Report<'a>, names: &'a SharedNames) -> Report<'a> {
 
 fn result(Outcome { answer, notes, .. }: &Outcome, names: &SharedNames) -> Vec<String> {
     let report = answer.report();
-    let (all, has_layout) = (report.len(), report.has_layout());
+    let all = report.len();
+    let has_layout = report.has_layout();
     let report = shareable(report, names);
     let mut lines: Vec<String> = table::lines(&report, WIDTH).map(|line| names.in_text(&line)).collect();
     if !has_layout {

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use super::handout::fence;
 use crate::error::{Error, Result};
 use crate::model::Term;
-use crate::query::args::Reading;
-use crate::query::export::Exported;
+use crate::query::args::ReadingArgs;
+use crate::query::export::ExportAnswer;
 use crate::query::sharing::SharedNames;
-use crate::query::words::{self, Rename};
+use crate::query::unparse::{self, Rename};
 use crate::query::{Context, Effects, Query, Run};
 use crate::text;
 use crate::workspace::{Origin, Workspace};
@@ -37,9 +37,9 @@ impl Question {
         let mut options = None;
         for (name, origin) in &self.models {
             // A model that an earlier step made is opened by name.
-            let origin = origin.as_ref().map(|origin| words::renamed(origin, rename));
+            let origin = origin.as_ref().map(|origin| unparse::renamed(origin, rename));
             specs.push(origin.as_ref().map_or(name.clone(), |origin| origin.spec.display().to_string()));
-            options.get_or_insert_with(|| origin.map(|origin| Reading::words(&origin.options)).unwrap_or_default());
+            options.get_or_insert_with(|| origin.map(|origin| ReadingArgs::words(&origin.options)).unwrap_or_default());
         }
         specs.dedup();
         let whole = |word: String| if word.contains([' ', '"']) { Term::quoted(word).to_string() } else { word };
@@ -77,7 +77,8 @@ impl Journal {
             let is_new = opened.replace(open.clone()).as_ref() != Some(&open);
             let lines = is_new.then_some(open).into_iter().chain([query]);
             let lines: Vec<String> = lines.map(|line| text::typeable(&line)).collect();
-            let (fence, lines) = (fence(&lines), lines.join("\n"));
+            let fence = fence(&lines);
+            let lines = lines.join("\n");
             markdown += &format!("\n## Step {number}\n\nSay here what to look at.\n\n{fence}firth\n{lines}\n{fence}\n");
         }
         markdown
@@ -87,7 +88,7 @@ impl Journal {
 /// A line without the hundreds of rows that a pane asks for in order to scroll.
 fn without_paging(line: &str) -> String {
     const PAGED: [&str; 8] = ["analogy", "changes", "concordance", "find", "gap", "neighbours", "search", "similarity"];
-    let mut words = crate::query::words::split(line);
+    let mut words = crate::query::unparse::split(line);
     if words.first().is_some_and(|name| PAGED.contains(&&**name))
         && let Some(at) =
             words.windows(2).position(|pair| pair[0] == "-k" && pair[1].parse::<usize>().is_ok_and(|k| k >= 100))
@@ -101,9 +102,9 @@ fn without_paging(line: &str) -> String {
 pub struct Record(pub Journal, pub PathBuf);
 
 impl Run for Record {
-    type Answer = Exported;
+    type Answer = ExportAnswer;
 
-    fn run(&self, cx: &Context) -> Result<Exported> {
+    fn run(&self, cx: &Context) -> Result<ExportAnswer> {
         let Self(journal, file) = self;
         if journal.steps.is_empty() {
             return Err(Error::new("nothing has been done yet").hint("explore first, and record afterwards"));
@@ -114,7 +115,7 @@ impl Run for Record {
         for (place, name) in names.outside() {
             cx.job.note(format!("put a copy of {} beside it, as {}", place.display(), name.display()));
         }
-        Ok(Exported(file.clone()))
+        Ok(ExportAnswer(file.clone()))
     }
 
     fn effects(&self) -> Effects {

@@ -6,10 +6,10 @@ use std::path::Path;
 
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Parser, Tag, TagEnd};
 
-use super::{Cue, Lesson, Run, Step, Stress};
+use super::{Lesson, LessonCommand, Step, StyledText, TextStyle};
 use crate::error::{Error, Result};
 use crate::query::Effects;
-use crate::query::command::{Command, Line};
+use crate::query::line::{Command, CommandLine};
 use crate::text;
 
 /// The most cells of a command that a question is sure to show whole.
@@ -35,7 +35,7 @@ struct Reader<'a> {
     /// Where its commands end, and how many paragraphs came before them.
     block: Option<(usize, usize)>,
     place: Place,
-    stress: Stress,
+    style: TextStyle,
     /// Whether the last event opened an item of a list.
     is_at_item: bool,
     /// The offset of each line's end.
@@ -52,7 +52,7 @@ pub fn parse(markdown: &str, name: &str, folder: &Path) -> Result<Lesson> {
         start: 0,
         block: None,
         place: Place::Prose,
-        stress: Stress::None,
+        style: TextStyle::None,
         is_at_item: false,
         line_ends: memchr::memchr_iter(b'\n', markdown.as_bytes()).collect(),
         mistakes: Vec::new(),
@@ -78,11 +78,13 @@ impl Reader<'_> {
         match event {
             Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }) if self.lesson.title.is_empty() => {
                 self.end_step(start);
-                (self.place, self.start) = (Place::Title, end);
+                self.place = Place::Title;
+                self.start = end;
             }
             Event::Start(Tag::Heading { .. }) => {
                 self.end_step(start);
-                (self.place, self.step.heading) = (Place::Heading, String::new());
+                self.place = Place::Heading;
+                self.step.heading = String::new();
             }
             Event::Rule => self.end_step(start),
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) => {
@@ -94,19 +96,21 @@ impl Reader<'_> {
             Event::Start(Tag::Paragraph) => self.step.prose.push(Vec::new()),
             Event::Start(Tag::Item) => {
                 let number = self.markdown[start..end].split_whitespace().next().filter(|mark| mark.len() > 1);
-                self.step.prose.push(vec![Run { text: format!("{} ", number.unwrap_or("•")), stress: Stress::None }]);
+                self.step
+                    .prose
+                    .push(vec![StyledText { text: format!("{} ", number.unwrap_or("•")), style: TextStyle::None }]);
             }
             // A table keeps its rows.
             Event::SoftBreak if self.markdown[end..].starts_with('|') => self.step.prose.push(Vec::new()),
             Event::HardBreak => self.step.prose.push(Vec::new()),
-            Event::Start(Tag::Emphasis) => self.stress = Stress::Emphasis,
-            Event::Start(Tag::Strong) => self.stress = Stress::Quoted,
-            Event::End(TagEnd::Emphasis | TagEnd::Strong) => self.stress = Stress::None,
-            Event::SoftBreak => self.text(" ", self.stress, start),
-            Event::Code(code) => self.text(&code, Stress::Code, start),
+            Event::Start(Tag::Emphasis) => self.style = TextStyle::Emphasis,
+            Event::Start(Tag::Strong) => self.style = TextStyle::Quoted,
+            Event::End(TagEnd::Emphasis | TagEnd::Strong) => self.style = TextStyle::None,
+            Event::SoftBreak => self.text(" ", self.style, start),
+            Event::Code(code) => self.text(&code, TextStyle::Code, start),
             // `<unk>` in a sentence is a token, not markup; a comment is for the teacher alone.
             Event::InlineHtml(text) if text.starts_with("<!--") => {}
-            Event::Text(text) | Event::InlineHtml(text) => self.text(&text, self.stress, start),
+            Event::Text(text) | Event::InlineHtml(text) => self.text(&text, self.style, start),
             _ => {}
         }
     }
@@ -139,13 +143,14 @@ impl Reader<'_> {
         }
     }
 
-    fn text(&mut self, text: &str, stress: Stress, start: usize) {
+    fn text(&mut self, text: &str, style: TextStyle, start: usize) {
         match self.place {
             Place::Title => self.lesson.title.push_str(text),
             Place::Heading => self.step.heading.push_str(text),
-            Place::OtherCode => {
-                self.step.prose.extend(text.lines().map(|line| vec![Run { text: line.into(), stress: Stress::Code }]))
-            }
+            Place::OtherCode => self
+                .step
+                .prose
+                .extend(text.lines().map(|line| vec![StyledText { text: line.into(), style: TextStyle::Code }])),
             Place::Commands => {
                 let mut offset = start;
                 for line in text.split_inclusive('\n') {
@@ -154,11 +159,11 @@ impl Reader<'_> {
                 }
             }
             Place::Prose => {
-                match self.step.prose.last_mut().map(|paragraph| (paragraph.last().map(|run| run.stress), paragraph)) {
-                    Some((before, paragraph)) if before == Some(stress) => {
+                match self.step.prose.last_mut().map(|paragraph| (paragraph.last().map(|run| run.style), paragraph)) {
+                    Some((before, paragraph)) if before == Some(style) => {
                         paragraph.last_mut().into_iter().for_each(|run| run.text.push_str(text))
                     }
-                    Some((_, paragraph)) => paragraph.push(Run { text: text.into(), stress }),
+                    Some((_, paragraph)) => paragraph.push(StyledText { text: text.into(), style }),
                     None => {}
                 }
             }
@@ -171,15 +176,15 @@ impl Reader<'_> {
         if text.is_empty() || text.starts_with('#') {
             return;
         }
-        let line = Line::parse_in(text, self.folder).and_then(|line| match line.command {
+        let line = CommandLine::parse_in(text, self.folder).and_then(|line| match line.command {
             Command::Quit | Command::Lesson(_) | Command::Record { .. } => {
                 Err(Error::new("a lesson cannot use this command"))
             }
-            _ if crate::query::words::split(text).last().is_some_and(|word| word == "-") => {
+            _ if crate::query::unparse::split(text).last().is_some_and(|word| word == "-") => {
                 Err(Error::new("a lesson cannot read standard input"))
             }
             _ if !line.command.effects().is_within(Effects::LONG)
-                && text::width(&text::escape(&line.deed())) > ASKED =>
+                && text::width(&text::escape(&line.description())) > ASKED =>
             {
                 Err(Error::new("this command is too long to be shown when leave is asked for it")
                     .hint("put its lists in files, or write the file in a command of its own"))
@@ -189,7 +194,12 @@ impl Reader<'_> {
         match line {
             Ok(line) => {
                 let outside = super::outside::files(&line.command, self.folder);
-                self.step.commands.push(Cue { number: self.line_at(offset), text: text.into(), line, outside });
+                self.step.commands.push(LessonCommand {
+                    number: self.line_at(offset),
+                    text: text.into(),
+                    line,
+                    outside,
+                });
             }
             Err(error) => self.mistake(offset, error),
         }
@@ -207,8 +217,8 @@ impl Reader<'_> {
     fn end_step(&mut self, end: usize) {
         if self.block.is_some() || !self.step.prose.is_empty() {
             let next = Step { heading: self.step.heading.clone(), ..Step::default() };
-            let (mut step, middle) =
-                (std::mem::replace(&mut self.step, next), self.block.take().map_or(end, |block| block.0));
+            let mut step = std::mem::replace(&mut self.step, next);
+            let middle = self.block.take().map_or(end, |block| block.0);
             step.markdown = [self.start..middle, middle..end]
                 .map(|bytes| self.markdown.get(bytes).unwrap_or_default().trim().into());
             self.lesson.steps.push(step);
@@ -225,7 +235,8 @@ mod tests {
         let describe = |step: &Step| {
             let prose: Vec<String> =
                 step.prose.iter().map(|runs| runs.iter().map(|run| &*run.text).collect()).collect();
-            let commands: Vec<_> = step.commands.iter().map(|cue| format!("{}:{}", cue.number, cue.text)).collect();
+            let commands: Vec<_> =
+                step.commands.iter().map(|command| format!("{}:{}", command.number, command.text)).collect();
             format!("{}|{}|{}", step.heading, prose.join("/"), commands.join(";"))
         };
         Lesson::parse(markdown, "l.md", Path::new(""))

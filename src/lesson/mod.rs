@@ -16,7 +16,7 @@ pub use rehearsal::rehearse;
 use crate::error::{At, Error, Result};
 use crate::input::Source;
 use crate::job::Job;
-use crate::query::command::Line;
+use crate::query::line::CommandLine;
 use crate::text;
 
 /// The most text that a lesson may have.
@@ -41,25 +41,25 @@ pub struct Step {
     /// The heading that it is under, if any.
     pub heading: String,
     /// Its paragraphs.
-    pub prose: Vec<Vec<Run>>,
+    pub prose: Vec<Vec<StyledText>>,
     /// Its commands. With none, the screen stays as it is.
-    pub commands: Vec<Cue>,
+    pub commands: Vec<LessonCommand>,
     /// Its Markdown, up to the end of its commands, and after them.
     markdown: [String; 2],
 }
 
 /// A stretch of prose in one style.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Run {
+pub struct StyledText {
     /// The text.
     pub text: String,
     /// Its style.
-    pub stress: Stress,
+    pub style: TextStyle,
 }
 
 /// How a stretch of prose is set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stress {
+pub enum TextStyle {
     /// Plain.
     None,
     /// `*emphasis*`.
@@ -72,13 +72,13 @@ pub enum Stress {
 
 /// A command in a lesson.
 #[derive(Clone, Debug)]
-pub struct Cue {
+pub struct LessonCommand {
     /// Its line in the file, from 1.
     pub number: u64,
     /// As it is written.
     pub text: String,
     /// As it is understood.
-    pub line: Line,
+    pub line: CommandLine,
     /// The files that it would open outside the lesson's folder.
     pub outside: Vec<PathBuf>,
 }
@@ -94,7 +94,8 @@ impl Lesson {
             let error = Error::new(format!("there is no lesson `{}`", name.display()));
             return Err(error.hint(format!("there are {}; or name a Markdown file", names.join(", "))));
         }
-        let (source, mut bytes) = (Source::named(name, job)?, Vec::new());
+        let source = Source::named(name, job)?;
+        let mut bytes = Vec::new();
         source.open_text(None, job)?.take(MAX_BYTES + 1).read_to_end(&mut bytes).at(&source)?;
         if bytes.len() as u64 > MAX_BYTES {
             return Err(Error::new(format!("a lesson is at most {}", text::size(MAX_BYTES))).at(source));

@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::query::command::Command;
+use crate::query::line::Command;
 use crate::query::sharing::{is_path, real_folder};
 
 /// The extensions of the files that name or describe the rows of a model beside them.

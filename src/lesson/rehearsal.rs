@@ -1,11 +1,11 @@
 //! Running a lesson's commands with no screen: to find its mistakes, and for its handout.
 
-use super::{Cue, Lesson};
+use super::{Lesson, LessonCommand};
 use crate::analysis::lookup;
 use crate::error::{Error, Result};
 use crate::job::Job;
-use crate::query::command::{Command, Line};
-use crate::query::export::{Export, OnScreen};
+use crate::query::export::{ExportArgs, OnScreen};
+use crate::query::line::{Command, CommandLine};
 use crate::query::{Context, Effects, Outcome, Query};
 use crate::workspace::{self, Entry, Workspace};
 
@@ -47,11 +47,11 @@ impl<'a> Stage<'a> {
         }
     }
 
-    pub fn perform(&mut self, cue: &Cue, lesson: &Lesson) -> Result<Performed> {
-        let performed = self.run(cue);
+    pub fn perform(&mut self, command: &LessonCommand, lesson: &Lesson) -> Result<Performed> {
+        let performed = self.run(command);
         self.job.take_notes();
         self.job.check()?;
-        performed.map_err(|error| error.within(format_args!("{}:{}", lesson.name, cue.number)))
+        performed.map_err(|error| error.within(format_args!("{}:{}", lesson.name, command.number)))
     }
 
     /// The models as the commands so far have left them.
@@ -59,10 +59,11 @@ impl<'a> Stage<'a> {
         &self.workspace
     }
 
-    fn run(&mut self, cue: &Cue) -> Result<Performed> {
-        let Line { command, force } = &cue.line;
+    fn run(&mut self, written: &LessonCommand) -> Result<Performed> {
+        let CommandLine { command, force } = &written.line;
         // Leave to write anywhere is leave to read anywhere.
-        let is_allowed = command.effects().is_within(self.allowed) && (cue.outside.is_empty() || self.allowed.writes);
+        let is_allowed =
+            command.effects().is_within(self.allowed) && (written.outside.is_empty() || self.allowed.writes);
         match command {
             Command::Open(open) if is_allowed => {
                 let wanted = open.wanted(&[self.workspace.entries(), &self.opened]);
@@ -78,7 +79,8 @@ impl<'a> Stage<'a> {
                     }
                     self.workspace.adopt(entries, place == 0);
                 }
-                (self.is_current_known, self.are_all_known) = (true, self.are_all_known || open.only);
+                self.is_current_known = true;
+                self.are_all_known = self.are_all_known || open.only;
             }
             Command::Open(_) => return Ok(self.skip()),
             Command::Query(query)
@@ -99,7 +101,7 @@ impl<'a> Stage<'a> {
                 let cx = self.context(*force);
                 let shown =
                     OnScreen { all_rows: query.for_all_rows(), query, workspace: cx.workspace.clone(), outcome };
-                cx.run(&Export { shown, plot: None, file: file.clone() })?;
+                cx.run(&ExportArgs { shown, plot: None, file: file.clone() })?;
             }
             Command::Close if self.are_all_known => self.workspace.close(self.workspace.position()),
             Command::Focus { word } if self.is_current_known => {
@@ -121,7 +123,9 @@ impl<'a> Stage<'a> {
     }
 
     fn skip(&mut self) -> Performed {
-        (self.is_current_known, self.are_all_known, self.has_skipped) = (false, false, true);
+        self.is_current_known = false;
+        self.are_all_known = false;
+        self.has_skipped = true;
         Performed::Skipped
     }
 }
@@ -131,12 +135,13 @@ impl<'a> Stage<'a> {
 ///
 /// It gives the models that were opened, so that playing the lesson need not read them again.
 pub fn rehearse(lesson: &Lesson, workspace: Workspace, job: &Job) -> Result<Vec<Entry>> {
-    let (mut stage, mut mistakes) = (Stage::new(workspace, Effects::NONE, job), Vec::new());
-    for cue in lesson.steps.iter().flat_map(|step| &step.commands) {
-        if let Err(error) = stage.perform(cue, lesson) {
+    let mut stage = Stage::new(workspace, Effects::NONE, job);
+    let mut mistakes = Vec::new();
+    for command in lesson.steps.iter().flat_map(|step| &step.commands) {
+        if let Err(error) = stage.perform(command, lesson) {
             job.check()?;
             mistakes.push(error);
-            if matches!(cue.line.command, Command::Open(_)) {
+            if matches!(command.line.command, Command::Open(_)) {
                 stage.skip();
             }
         }

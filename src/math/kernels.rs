@@ -27,7 +27,8 @@ impl WithSimd for DotRows<'_> {
 /// The dot product of two slices of one length, for use inside a dispatched function.
 #[inline(always)]
 pub fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
-    let ((a, a_tail), (b, b_tail)) = (S::as_simd_f32s(a), S::as_simd_f32s(b));
+    let (a, a_tail) = S::as_simd_f32s(a);
+    let (b, b_tail) = S::as_simd_f32s(b);
     let mut sum = simd.mul_f32s(simd.partial_load_f32s(a_tail), simd.partial_load_f32s(b_tail));
     for (&a, &b) in a.iter().zip(b) {
         sum = simd.mul_add_e_f32s(a, b, sum);
@@ -71,7 +72,8 @@ fn dot_tile(tile: &[[i8; 2 * TILE]], query: &[[i16; 2]]) -> [i32; TILE] {
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
 fn dot_tile_avx2(simd: pulp::x86::V3, tile: &[[i8; 2 * TILE]], query: &[[i16; 2]]) -> [i32; TILE] {
-    let (avx, avx2) = (simd.avx, simd.avx2);
+    let avx = simd.avx;
+    let avx2 = simd.avx2;
     let mut sums = [avx._mm256_setzero_si256(); 2];
     for (column, &pair) in tile.iter().zip(query) {
         let pair = avx._mm256_set1_epi32(bytemuck::cast(pair));
@@ -120,7 +122,8 @@ fn sum_in_lanes<T, const LANES: usize>(row: &[f32], term: impl Fn(f32) -> T) -> 
 where
     T: Copy + Default + std::ops::Add<Output = T>,
 {
-    let ((chunks, tail), mut sums) = (row.as_chunks::<LANES>(), [T::default(); LANES]);
+    let (chunks, tail) = row.as_chunks::<LANES>();
+    let mut sums = [T::default(); LANES];
     for chunk in chunks {
         for lane in 0..LANES {
             sums[lane] = sums[lane] + term(chunk[lane]);

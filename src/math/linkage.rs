@@ -59,12 +59,16 @@ pub struct Tree {
 impl Tree {
     /// Clusters points by the cosine of every two.
     pub fn of(cosines: ArrayView2<f32>, linkage: Linkage) -> Self {
-        let (points, scale) = (cosines.nrows(), if linkage == Linkage::Ward { 2.0 } else { 1.0 });
+        let points = cosines.nrows();
+        let scale = if linkage == Linkage::Ward { 2.0 } else { 1.0 };
         // A cluster keeps the row of one of its points. Only the lower triangle is held.
         let cell = |a: usize, b: usize| a.max(b) * (a.max(b) - 1) / 2 + a.min(b);
         let lower = (0..points).flat_map(|a| (0..a).map(move |b| (scale * (1.0 - cosines[[a, b]])).max(0.0)));
-        let (mut distances, mut sizes): (Vec<f32>, _) = (lower.collect(), vec![1.0; points]);
-        let (mut alive, mut chain, mut joins): (Vec<usize>, _, _) = ((0..points).collect(), vec![0], Vec::new());
+        let mut distances: Vec<f32> = lower.collect();
+        let mut sizes = vec![1.0; points];
+        let mut alive: Vec<usize> = (0..points).collect();
+        let mut chain = vec![0];
+        let mut joins = Vec::new();
         while let (&[first, _, ..], Some(&a)) = (&alive[..], chain.last()) {
             // In a tie the cluster before in the chain wins, so that the chain ends.
             let before = chain.len().checked_sub(2).map(|at| chain[at]);
@@ -75,7 +79,8 @@ impl Tree {
                 chain.push(b);
                 continue;
             }
-            let (kept, gone) = (a.min(b), a.max(b));
+            let kept = a.min(b);
+            let gone = a.max(b);
             alive.retain(|&other| other != gone);
             for &c in alive.iter().filter(|&&c| c != kept) {
                 let apart = [distances[cell(a, c)], distances[cell(b, c)], ab];
@@ -94,7 +99,8 @@ impl Tree {
     fn from_joins(mut joins: Vec<(f64, [usize; 2])>) -> Self {
         joins.sort_by(|a, b| a.0.total_cmp(&b.0));
         let points = joins.len() + 1;
-        let (mut parents, mut merges) = (vec![None; 2 * points], Vec::<Merge>::new());
+        let mut parents = vec![None; 2 * points];
+        let mut merges = Vec::<Merge>::new();
         for (distance, ends) in joins {
             let mut parts =
                 ends.map(|point| std::iter::successors(Some(point), |&node| parents[node]).last().unwrap_or(point));
@@ -113,7 +119,8 @@ impl Tree {
 
     /// The points in an order in which no branches cross.
     pub fn leaves(&self) -> Vec<usize> {
-        let (mut waiting, mut leaves) = (vec![2 * self.merges.len()], Vec::new());
+        let mut waiting = vec![2 * self.merges.len()];
+        let mut leaves = Vec::new();
         while let Some(node) = waiting.pop() {
             match node.checked_sub(self.points()) {
                 Some(merge) => waiting.extend(self.merges[merge].parts.iter().rev()),
@@ -125,7 +132,8 @@ impl Tree {
 
     /// Each point's cluster, when the merging stops at this many. They are numbered in the order of their first points.
     pub fn cut(&self, clusters: usize) -> Vec<usize> {
-        let (points, mut seen) = (self.points(), Vec::new());
+        let points = self.points();
+        let mut seen = Vec::new();
         let mut roots: Vec<usize> = (0..2 * points).collect();
         for (merge, Merge { parts, .. }) in self.merges.iter().enumerate().take(points.saturating_sub(clusters)).rev() {
             parts.iter().for_each(|&part| roots[part] = roots[points + merge]);
@@ -151,7 +159,8 @@ mod tests {
         let distances = || a.iter().flat_map(|x| b.iter().map(move |y| 1.0 - (x - y).cos()));
         let mean =
             |angles: &[f64], part: fn(f64) -> f64| angles.iter().copied().map(part).sum::<f64>() / angles.len() as f64;
-        let (pairs, points) = ((a.len() * b.len()) as f64, (a.len() + b.len()) as f64);
+        let pairs = (a.len() * b.len()) as f64;
+        let points = (a.len() + b.len()) as f64;
         match linkage {
             Linkage::Average => distances().sum::<f64>() / pairs,
             Linkage::Complete => distances().fold(0.0, f64::max),

@@ -51,7 +51,8 @@ pub struct Faithfulness {
 impl Faithfulness {
     /// Compares the places of three or more points with their cosines.
     pub fn of(cosines: ArrayView2<f32>, places: &[[f64; 2]]) -> Option<Self> {
-        let (points, k) = (places.len(), JUDGED.min(places.len().saturating_sub(1) / 2));
+        let points = places.len();
+        let k = JUDGED.min(places.len().saturating_sub(1) / 2);
         let excesses = |point: usize| -> Vec<usize> {
             let mut row = cosines.row(point).to_vec();
             row[point] = f32::NEG_INFINITY;

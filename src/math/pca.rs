@@ -31,7 +31,8 @@ impl Pca {
     /// From the dot product of every two points, such as a matrix of cosines. The places are those of
     /// [`of_rows`](Self::of_rows), up to the sign of each axis.
     pub fn of_products(products: ArrayView2<f64>) -> Result<Self> {
-        let (points, trace) = (products.nrows(), products.diag().sum());
+        let points = products.nrows();
+        let trace = products.diag().sum();
         let centre = |vector: ArrayView1<f64>| &vector - vector.sum() / points as f64;
         let spread = Spread { total: trace - products.sum() / points as f64, noise: 1e-12 * trace };
         let sign = |scores: ArrayView1<f64>| leading_sign(scores.iter().copied());
@@ -46,8 +47,10 @@ impl Pca {
         times: impl Fn(ArrayView1<f64>) -> Array1<f64>,
         sign: impl Fn(ArrayView1<f64>) -> f64,
     ) -> Result<Self> {
-        let (size, mut random) = (points.min(BASIS), fastrand::Rng::with_seed(1));
-        let (mut basis, mut images) = (Array2::zeros((size, points)), Array2::zeros((size, points)));
+        let size = points.min(BASIS);
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut basis = Array2::zeros((size, points));
+        let mut images = Array2::zeros((size, points));
         for next in 0..size {
             let so_far = basis.slice(s![..next, ..]);
             let grown = next.checked_sub(2).and_then(|earlier| new_direction(images.row(earlier).to_owned(), so_far));
@@ -105,8 +108,8 @@ mod tests {
         for shape in [(3, 7), (12, 2), (130, 110)] {
             let rows = Array2::from_shape_fn(shape, |_| random.f64());
             let full = Svd::of((&rows - &rows.mean_axis(Axis(0)).unwrap()).view()).unwrap();
-            let (pca, twin) =
-                (Pca::of_rows(rows.view()).unwrap(), Pca::of_products(rows.dot(&rows.t()).view()).unwrap());
+            let pca = Pca::of_rows(rows.view()).unwrap();
+            let twin = Pca::of_products(rows.dot(&rows.t()).view()).unwrap();
             for (point, axis) in (0..shape.0).flat_map(|point| [(point, 0), (point, 1)]) {
                 let score = full.u[[point, axis]] * full.s[axis];
                 assert!((pca.places[point][axis] - score).abs() < 1e-8, "{shape:?}");

@@ -44,7 +44,8 @@ impl Permutations {
         let ways = (0..size).try_fold(1, |ways: usize, taken| {
             Some(ways * (values.len() - taken) / (taken + 1)).filter(|&ways| ways <= MAX_EXACT)
         });
-        let (observed, mut splits) = (sums[0] - sums[1], Vec::new());
+        let observed = sums[0] - sums[1];
+        let mut splits = Vec::new();
         if ways.is_some() {
             each_sum(&values, size, 0.0, &mut |sum| splits.push(statistic(sum)));
         } else {

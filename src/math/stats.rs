@@ -17,7 +17,8 @@ pub fn quantile(values: &[f64], share: f64) -> f64 {
     sorted.sort_by(f64::total_cmp);
     let Some(last) = sorted.len().checked_sub(1) else { return f64::NAN };
     let place = share.clamp(0.0, 1.0) * last as f64;
-    let (below, above) = (sorted[place.floor() as usize], sorted[place.ceil() as usize]);
+    let below = sorted[place.floor() as usize];
+    let above = sorted[place.ceil() as usize];
     below + (above - below) * place.fract()
 }
 
@@ -25,7 +26,8 @@ pub fn quantile(values: &[f64], share: f64) -> f64 {
 pub fn ranks(values: &[f64]) -> Vec<f64> {
     let mut order: Vec<usize> = (0..values.len()).collect();
     order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
-    let (mut ranks, mut before) = (vec![0.0; values.len()], 0);
+    let mut ranks = vec![0.0; values.len()];
+    let mut before = 0;
     for tie in order.chunk_by(|&a, &b| values[a] == values[b]) {
         tie.iter().for_each(|&index| ranks[index] = before as f64 + (tie.len() + 1) as f64 / 2.0);
         before += tie.len();
@@ -40,10 +42,15 @@ pub fn pearson(xs: &[f64], ys: &[f64]) -> f64 {
     if [xs, ys].iter().any(|values| values.iter().all(|&value| value == values[0])) {
         return f64::NAN;
     }
-    let (x_mean, y_mean) = (mean(xs), mean(ys));
-    let (mut xy, mut xx, mut yy) = (0.0, 0.0, 0.0);
+    let x_mean = mean(xs);
+    let y_mean = mean(ys);
+    let mut xy = 0.0;
+    let mut xx = 0.0;
+    let mut yy = 0.0;
     for (x, y) in xs.iter().zip(ys).map(|(x, y)| (x - x_mean, y - y_mean)) {
-        (xy, xx, yy) = (xy + x * y, xx + x * x, yy + y * y);
+        xy = xy + x * y;
+        xx = xx + x * x;
+        yy = yy + y * y;
     }
     (xy / (xx * yy).sqrt()).clamp(-1.0, 1.0)
 }
@@ -64,7 +71,8 @@ mod tests {
 
     #[test]
     fn correlations_are_scipys() {
-        let (xs, ys) = ([1.0, 2.0, 3.0, 4.0, 5.0], [5.0, 6.0, 7.0, 8.0, 7.0]);
+        let xs = [1.0, 2.0, 3.0, 4.0, 5.0];
+        let ys = [5.0, 6.0, 7.0, 8.0, 7.0];
         assert!((spearman(&xs, &ys) - 0.820_782_681_668_123).abs() < 1e-12);
         assert!((pearson(&xs, &[10.0, 9.0, 2.5, 6.0, 4.0]) + 0.742_610_657_232_505).abs() < 1e-12);
     }

@@ -31,11 +31,15 @@ impl Svd {
         let (height, width) = matrix.dim();
         let size = height.min(width);
         let input = Mat::from_fn(height, width, |row, column| matrix[[row, column]]);
-        let (mut u, mut s, mut v) = (Mat::zeros(height, size), Diag::zeros(size), Mat::zeros(width, size));
+        let mut u = Mat::zeros(height, size);
+        let mut s = Diag::zeros(size);
+        let mut v = Mat::zeros(width, size);
         if size > 0 {
             let scratch = svd::svd_scratch::<f64>(height, width, Thin, Thin, Par::Seq, Default::default());
             let mut scratch = MemBuffer::new(scratch);
-            let (u, v, stack) = (Some(u.as_mut()), Some(v.as_mut()), MemStack::new(&mut scratch));
+            let u = Some(u.as_mut());
+            let v = Some(v.as_mut());
+            let stack = MemStack::new(&mut scratch);
             svd::svd(input.as_ref(), s.as_mut(), u, v, Par::Seq, stack, Default::default())
                 .map_err(|_| Error::new("the singular value decomposition did not converge"))?;
         }
@@ -121,7 +125,8 @@ mod tests {
 
     #[test]
     fn components_keep_their_signs_when_the_matrix_is_negated() {
-        let (plain, negated) = (Svd::of(ratings().view()).unwrap(), Svd::of((-ratings()).view()).unwrap());
+        let plain = Svd::of(ratings().view()).unwrap();
+        let negated = Svd::of((-ratings()).view()).unwrap();
         assert!((&plain.vt - &negated.vt).slice(s![..3, ..]).abs().sum() < 1e-12);
         assert!(plain.vt.row(0).iter().all(|&entry| entry > 0.0));
     }

@@ -92,7 +92,8 @@ impl Orthonormal {
         let svd = Svd::of(gram.view())?;
         let lengths = svd.s.sqrt();
         let kept = lengths.iter().take_while(|&&length| length > NOISE * lengths[0]).count();
-        let (lengths, rotation) = (lengths.slice(s![..kept]).to_owned(), svd.u.slice(s![.., ..kept]));
+        let lengths = lengths.slice(s![..kept]).to_owned();
+        let rotation = svd.u.slice(s![.., ..kept]);
         let scaled = (&rotation / &lengths).mapv(|value| value as f32);
         let mut basis = Array2::zeros((tall.nrows(), kept));
         let pieces: Vec<_> = basis.axis_chunks_iter_mut(Axis(0), CHUNK).zip(chunks).collect();
@@ -109,7 +110,8 @@ struct Cells {
 
 impl Cells {
     fn from_rows<R: IntoIterator<Item = (u32, f64)>>(rows: impl IntoIterator<Item = R>, job: &Job) -> Result<Self> {
-        let (mut starts, mut cells) = (vec![0], Vec::new());
+        let mut starts = vec![0];
+        let mut cells = Vec::new();
         for row in rows {
             job.check()?;
             let row = row.into_iter().map(|(column, value)| (column, value as f32));
@@ -131,7 +133,8 @@ impl Cells {
         let mut starts = vec![0; width + 1];
         self.cells.iter().for_each(|&(column, _)| starts[column as usize + 1] += 1);
         (0..width).for_each(|column| starts[column + 1] += starts[column]);
-        let (mut next, mut cells) = (starts.clone(), vec![(0, 0.0); self.cells.len()]);
+        let mut next = starts.clone();
+        let mut cells = vec![(0, 0.0); self.cells.len()];
         for row in 0..self.height() {
             for &(column, value) in self.row(row) {
                 cells[next[column as usize]] = (row as u32, value);
@@ -202,11 +205,14 @@ mod tests {
 
     #[test]
     fn it_agrees_with_the_dense_decomposition() {
-        let (table, rank) = (table(), 12);
-        let (fast, exact) = (truncated(&table, rank), Svd::of(table.view()).unwrap());
+        let table = table();
+        let rank = 12;
+        let fast = truncated(&table, rank);
+        let exact = Svd::of(table.view()).unwrap();
         assert_eq!(fast.s.len(), rank);
         assert!(fast.s.iter().zip(&exact.s).all(|(fast, exact)| (fast / exact - 1.0).abs() < 0.005));
-        let (u, v) = (fast.u.mapv(f64::from), fast.v.mapv(f64::from));
+        let u = fast.u.mapv(f64::from);
+        let v = fast.v.mapv(f64::from);
         assert!(v.column(0).dot(&exact.vt.row(0)) > 0.9999);
         assert!((u.t().dot(&u) - Array2::<f64>::eye(rank)).iter().all(|error| error.abs() < 1e-4));
         assert!((table.dot(&v) - u * &fast.s).iter().all(|error| error.abs() < 1e-4));
@@ -223,7 +229,8 @@ mod tests {
     #[test]
     fn a_small_matrix_gives_as_many_components_as_its_rank() {
         let matrix = array![[1.0, -2.0, 3.0], [2.0, -3.0, 5.0], [1.0, 1.0, 0.0]];
-        let (fast, exact) = (truncated(&matrix, 100), Svd::of(matrix.view()).unwrap());
+        let fast = truncated(&matrix, 100);
+        let exact = Svd::of(matrix.view()).unwrap();
         assert!((fast.s - exact.s.slice(s![..2])).iter().all(|error| error.abs() < 1e-5));
         assert_eq!(truncated(&Array2::zeros((4, 3)), 2).u.dim(), (4, 0));
     }

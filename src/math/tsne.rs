@@ -20,7 +20,7 @@ const BLOCK: usize = 64;
 
 /// What steers a run.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Settings {
+pub struct TsneSettings {
     /// About how many neighbours each point tries to keep. It is lowered to a third of the other points.
     pub perplexity: f64,
     /// How many steps.
@@ -29,7 +29,7 @@ pub struct Settings {
     pub seed: u64,
 }
 
-impl Default for Settings {
+impl Default for TsneSettings {
     fn default() -> Self {
         Self { perplexity: 30.0, steps: 750, seed: 1 }
     }
@@ -37,7 +37,7 @@ impl Default for Settings {
 
 /// A picture that is settling.
 pub struct Tsne {
-    settings: Settings,
+    settings: TsneSettings,
     taken: usize,
     /// For each point, its neighbours and their joint probabilities.
     attractions: Vec<Vec<(u32, f32)>>,
@@ -49,7 +49,7 @@ pub struct Tsne {
 
 impl Tsne {
     /// Starts from the cosine of every two points, and from places of any scale, such as those of PCA.
-    pub fn new(cosines: ArrayView2<f32>, start: &[[f64; 2]], settings: Settings) -> Self {
+    pub fn new(cosines: ArrayView2<f32>, start: &[[f64; 2]], settings: TsneSettings) -> Self {
         let points = start.len();
         let perplexity = settings.perplexity.min((points as f64 - 1.0) / 3.0).max(1.5);
         let spread = (start.iter().map(|place| place[0] * place[0]).sum::<f64>() / points as f64).sqrt().max(1e-30);
@@ -59,13 +59,14 @@ impl Tsne {
                 start.iter().map(|place| (1e-2 * (place[axis] / spread + 0.2 * (random.f64() - 0.5))) as f32);
             jittered.chain(std::iter::repeat(0.0)).take(points.next_multiple_of(BLOCK)).collect()
         });
-        let (velocities, gains) = (vec![[0.0; 2]; points], vec![[1.0; 2]; points]);
+        let velocities = vec![[0.0; 2]; points];
+        let gains = vec![[1.0; 2]; points];
         let attractions = attractions(cosines, perplexity);
-        Self { settings: Settings { perplexity, ..settings }, taken: 0, attractions, places, velocities, gains }
+        Self { settings: TsneSettings { perplexity, ..settings }, taken: 0, attractions, places, velocities, gains }
     }
 
     /// The settings in force.
-    pub fn settings(&self) -> Settings {
+    pub fn settings(&self) -> TsneSettings {
         self.settings
     }
 
@@ -80,7 +81,8 @@ impl Tsne {
         let rate = self.attractions.len() as f32 / EXAGGERATION;
         for (point, gradient) in self.gradient(exaggeration).into_iter().enumerate() {
             for (axis, slope) in gradient.into_iter().enumerate() {
-                let (velocity, gain) = (&mut self.velocities[point][axis], &mut self.gains[point][axis]);
+                let velocity = &mut self.velocities[point][axis];
+                let gain = &mut self.gains[point][axis];
                 *gain = if slope * *velocity < 0.0 { *gain + 0.2 } else { (*gain * 0.8).max(0.01) };
                 *velocity = (MOMENTUM * *velocity - rate * *gain * slope).clamp(-MAX_STEP, MAX_STEP);
                 self.places[axis][point] += *velocity;
@@ -96,14 +98,17 @@ impl Tsne {
 
     /// A quarter of the gradient of the Kullback-Leibler divergence.
     fn gradient(&self, exaggeration: f32) -> Vec<[f32; 2]> {
-        let (points, [xs, ys]) = (self.attractions.len(), &self.places);
+        let points = self.attractions.len();
+        let [xs, ys] = &self.places;
         let forces_on = |(block, attractions): (usize, &[Vec<(u32, f32)>])| -> Vec<Forces> {
-            let (first, mut sums) = (block * BLOCK, [[0.0; BLOCK]; 3]);
+            let first = block * BLOCK;
+            let mut sums = [[0.0; BLOCK]; 3];
             let own = [xs, ys].map(|axis| &axis[first..first + BLOCK]);
             Arch::new().dispatch(Repel { own, all: [&xs[..points], &ys[..points]], sums: &mut sums });
             let forces = |(at, neighbours): (usize, &Vec<(u32, f32)>)| {
                 let pull = neighbours.iter().fold([0.0; 2], |pull, &(other, probability)| {
-                    let (dx, dy) = (own[0][at] - xs[other as usize], own[1][at] - ys[other as usize]);
+                    let dx = own[0][at] - xs[other as usize];
+                    let dy = own[1][at] - ys[other as usize];
                     let strength = probability / (1.0 + dx * dx + dy * dy);
                     [pull[0] + strength * dx, pull[1] + strength * dy]
                 });
@@ -140,12 +145,14 @@ impl WithSimd for Repel<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let ([xs, ys], one) = (self.own.map(|axis| S::as_simd_f32s(axis).0), simd.splat_f32s(1.0));
+        let [xs, ys] = self.own.map(|axis| S::as_simd_f32s(axis).0);
+        let one = simd.splat_f32s(1.0);
         let [push_x, push_y, closeness] = self.sums.each_mut().map(|sums| S::as_mut_simd_f32s(sums).0);
         for (register, (&x, &y)) in xs.iter().zip(ys).enumerate() {
             let [mut sum_x, mut sum_y, mut sum] = [simd.splat_f32s(0.0); 3];
             for (&other_x, &other_y) in self.all[0].iter().zip(self.all[1]) {
-                let (dx, dy) = (simd.sub_f32s(x, simd.splat_f32s(other_x)), simd.sub_f32s(y, simd.splat_f32s(other_y)));
+                let dx = simd.sub_f32s(x, simd.splat_f32s(other_x));
+                let dy = simd.sub_f32s(y, simd.splat_f32s(other_y));
                 let squared = simd.add_f32s(simd.mul_f32s(dx, dx), simd.mul_f32s(dy, dy));
                 let q = simd.div_f32s(one, simd.add_f32s(one, squared));
                 let strength = simd.mul_f32s(q, q);
@@ -153,7 +160,9 @@ impl WithSimd for Repel<'_> {
                 sum_y = simd.add_f32s(sum_y, simd.mul_f32s(strength, dy));
                 sum = simd.add_f32s(sum, q);
             }
-            (push_x[register], push_y[register], closeness[register]) = (sum_x, sum_y, sum);
+            push_x[register] = sum_x;
+            push_y[register] = sum_y;
+            closeness[register] = sum;
         }
     }
 }
@@ -181,7 +190,9 @@ fn attractions(cosines: ArrayView2<f32>, perplexity: f64) -> Vec<Vec<(u32, f32)>
 fn conditional(near: &[(usize, f32)], perplexity: f64) -> Vec<f64> {
     let squared = |&(_, cosine): &(usize, f32)| (1.0 - f64::from(cosine)).powi(2);
     let excesses: Vec<f64> = near.iter().map(|other| squared(other) - squared(&near[0])).collect();
-    let (mut low, mut high, mut weights) = (-10f64, 40f64, Vec::new());
+    let mut low = -10f64;
+    let mut high = 40f64;
+    let mut weights = Vec::new();
     while high - low > 1e-5 {
         let middle = (low + high) / 2.0;
         let precision = middle.exp();
@@ -207,7 +218,7 @@ mod tests {
     }
 
     fn settled(cosines: &Array2<f32>, seed: u64) -> Tsne {
-        let settings = Settings { perplexity: 5.0, steps: 120, seed };
+        let settings = TsneSettings { perplexity: 5.0, steps: 120, seed };
         let mut tsne = Tsne::new(cosines.view(), &vec![[0.0; 2]; cosines.nrows()], settings);
         (0..settings.steps).for_each(|_| tsne.step());
         tsne
@@ -222,7 +233,7 @@ mod tests {
 
     #[test]
     fn the_gradient_is_that_of_the_divergence() {
-        let mut tsne = Tsne::new(groups(70).view(), &[[0.0; 2]; 70], Settings::default());
+        let mut tsne = Tsne::new(groups(70).view(), &[[0.0; 2]; 70], TsneSettings::default());
         tsne.places.iter_mut().flatten().for_each(|place| *place *= 3000.0);
         let divergence = |places: &[[f64; 2]]| {
             let q = |a: usize, b: usize| {

@@ -7,11 +7,13 @@ const ROUNDS: usize = 100;
 
 /// The side of each row of a row-major matrix, in the split with the least variance of those from some random starts.
 pub fn two_means(matrix: &[f32], width: usize, starts: usize, seed: u64) -> Vec<bool> {
-    let (rows, mut random) = (matrix.chunks(width).collect::<Vec<_>>(), fastrand::Rng::with_seed(seed));
+    let rows = matrix.chunks(width).collect::<Vec<_>>();
+    let mut random = fastrand::Rng::with_seed(seed);
     let squared = |centre: &[f32]| centre.iter().map(|value| value * value).sum::<f32>();
     let settle = |first: [usize; 2]| {
-        let (mut centres, mut sides, mut along) =
-            (first.map(|row| rows[row].to_vec()), Vec::new(), vec![0.0; rows.len()]);
+        let mut centres = first.map(|row| rows[row].to_vec());
+        let mut sides = Vec::new();
+        let mut along = vec![0.0; rows.len()];
         for _ in 0..ROUNDS {
             let between: Vec<f32> = centres[1].iter().zip(&centres[0]).map(|(to, from)| to - from).collect();
             dot_rows(matrix, &between, &mut along);
@@ -33,7 +35,8 @@ pub fn two_means(matrix: &[f32], width: usize, starts: usize, seed: u64) -> Vec<
 }
 
 fn mean<'a>(rows: impl Iterator<Item = &'a [f32]>, width: usize) -> Vec<f32> {
-    let (mut sum, mut count) = (vec![0.0; width], 0f32);
+    let mut sum = vec![0.0; width];
+    let mut count = 0f32;
     for row in rows {
         sum.iter_mut().zip(row).for_each(|(sum, value)| *sum += value);
         count += 1.0;

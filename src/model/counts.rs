@@ -20,7 +20,10 @@ pub enum Kept {
 enum Cells {
     Rows(SparseRows),
     /// Half of a symmetric table, which is mirrored when its cells are first needed.
-    Triangle { lower: SparseRows, mirrored: OnceLock<SparseRows> },
+    Triangle {
+        lower: SparseRows,
+        mirrored: OnceLock<SparseRows>,
+    },
 }
 
 /// How often each word met each context. The marginals are always those of the whole table as counted.
@@ -38,7 +41,8 @@ impl Counts {
     /// A whole table, with one column for each context.
     pub fn new(contexts: Arc<Vocabulary>, cells: SparseRows) -> Self {
         assert_eq!(cells.width(), contexts.len(), "one column for each context");
-        let (mut row_totals, mut column_totals) = (vec![0.0; cells.height()], vec![0.0; cells.width()]);
+        let mut row_totals = vec![0.0; cells.height()];
+        let mut column_totals = vec![0.0; cells.width()];
         for (row, row_total) in row_totals.iter_mut().enumerate() {
             for (column, count) in cells.row(row) {
                 *row_total += count;
@@ -65,7 +69,12 @@ impl Counts {
     }
 
     /// A symmetric table from its cells up to the diagonal, or `None` if the sizes do not agree.
-    pub fn from_triangle(contexts: Arc<Vocabulary>, lower: SparseRows, totals: Buffer<f64>, kept: Kept) -> Option<Self> {
+    pub fn from_triangle(
+        contexts: Arc<Vocabulary>,
+        lower: SparseRows,
+        totals: Buffer<f64>,
+        kept: Kept,
+    ) -> Option<Self> {
         let half = Self::with_marginals(contexts, lower.clone(), totals.clone(), totals, kept)?;
         Some(Self { cells: Cells::Triangle { lower, mirrored: OnceLock::new() }, ..half })
     }

@@ -24,7 +24,7 @@ pub trait Named: Copy + PartialEq + Send + Sync + 'static {
 /// What a word's contexts are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Context {
+pub enum ContextKind {
     /// The words in a window around it.
     #[default]
     Window,
@@ -36,7 +36,7 @@ pub enum Context {
     Documents,
 }
 
-impl Named for Context {
+impl Named for ContextKind {
     const NAMES: &[(Self, &str)] = &[
         (Self::Window, "window"),
         (Self::Dependency, "dependency"),
@@ -119,7 +119,7 @@ impl Named for Document {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Design {
     /// What the contexts are.
-    pub context: Context,
+    pub context: ContextKind,
     /// How many tokens to each side are contexts.
     pub window: usize,
     /// Which sides the window covers.
@@ -147,7 +147,7 @@ pub struct Design {
 impl Default for Design {
     fn default() -> Self {
         Self {
-            context: Context::default(),
+            context: ContextKind::default(),
             window: 5,
             sides: Sides::default(),
             distance: Distance::default(),
@@ -173,11 +173,11 @@ impl Design {
         let window_shaped = (self.sides, self.distance) != Default::default();
         if !(1..=Self::WIDEST).contains(&self.window) {
             fail(&format!("a window must be 1 to {} tokens wide", Self::WIDEST), "try --window 5")
-        } else if window_shaped && self.context != Context::Window {
+        } else if window_shaped && self.context != ContextKind::Window {
             fail("--side and --distance shape a window, and these contexts have none", "leave them out")
         } else if !self.relations.is_empty() && !self.follows_dependencies() {
             fail("--relations chooses among dependencies", "add --context dependency or --context linked")
-        } else if self.document.is_some() && self.context != Context::Documents {
+        } else if self.document.is_some() && self.context != ContextKind::Documents {
             fail("--document says what a document is, and the contexts are not documents", "add --context documents")
         } else {
             Ok(())
@@ -186,13 +186,13 @@ impl Design {
 
     /// Whether contexts come from a parse.
     pub fn follows_dependencies(&self) -> bool {
-        matches!(self.context, Context::Dependency | Context::Linked)
+        matches!(self.context, ContextKind::Dependency | ContextKind::Linked)
     }
 
     /// The design as named settings, the form in which files and provenance keep it. The window is named if there
     /// is one; any other setting only if it is not the default.
     pub fn to_settings(&self) -> Vec<(String, String)> {
-        let shown = |name| name == "window" && self.context == Context::Window;
+        let shown = |name| name == "window" && self.context == ContextKind::Window;
         let settings = self.every_setting().into_iter().zip(Self::default().every_setting());
         let settings = settings.filter(|(setting, default)| setting != default || shown(setting.0));
         settings.map(|((name, value), _)| (name.into(), value)).collect()
@@ -259,13 +259,13 @@ mod tests {
                 ..Design::default()
             },
             Design {
-                context: Context::Linked,
+                context: ContextKind::Linked,
                 relations: vec!["nsubj".into()],
                 token: TokenForm::Lemma,
                 content_words: true,
                 ..Design::default()
             },
-            Design { context: Context::Documents, document: Some(Document::Block), ..Design::default() },
+            Design { context: ContextKind::Documents, document: Some(Document::Block), ..Design::default() },
         ];
         for design in designs {
             assert_eq!(Design::from_settings(&design.to_settings()), Some(design));

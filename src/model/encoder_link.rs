@@ -6,14 +6,14 @@ use std::sync::{Arc, OnceLock};
 
 /// Where an encoder's files are.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Checkpoint {
+pub enum EncoderLocation {
     /// In a folder.
     Folder(PathBuf),
     /// In the hub's cache, under what follows `hf:`. Following the link never downloads.
     Hub(String),
 }
 
-impl Checkpoint {
+impl EncoderLocation {
     /// What the name of a model on the hub starts with.
     pub const HUB_PREFIX: &str = "hf:";
 }
@@ -22,7 +22,7 @@ impl Checkpoint {
 #[derive(Clone)]
 pub struct EncoderLink {
     /// Where it is.
-    pub checkpoint: Checkpoint,
+    pub checkpoint: EncoderLocation,
     /// Whether the model's rows are texts that the encoder embedded, and not its table of tokens.
     pub of_texts: bool,
     /// The loaded encoder, whose type belongs to a later layer. Clones of the link share it.
@@ -31,7 +31,7 @@ pub struct EncoderLink {
 
 impl EncoderLink {
     /// A link that has not been followed yet.
-    pub fn new(checkpoint: Checkpoint, of_texts: bool) -> Self {
+    pub fn new(checkpoint: EncoderLocation, of_texts: bool) -> Self {
         Self { checkpoint, of_texts, loaded: Arc::default() }
     }
 }

@@ -1,13 +1,13 @@
 //! A model and its parts, and the two kinds of space that analysis works on.
 
 mod backing;
-mod codes;
 mod corpus_link;
 mod counts;
 mod design;
 mod encoder_link;
 mod provenance;
 mod pruning;
+pub mod quantised;
 mod scheme;
 mod sketch;
 mod space;
@@ -20,12 +20,12 @@ mod weighting;
 
 use std::sync::Arc;
 
+pub use self::quantised::{QuantisedRows, Rounding};
 pub use backing::Backing;
-pub use codes::{Codes, Rounding};
 pub use corpus_link::CorpusLink;
 pub use counts::{Counts, Kept};
-pub use design::{Context, Design, Distance, Document, Named, Sides, TokenForm};
-pub use encoder_link::{Checkpoint, EncoderLink};
+pub use design::{ContextKind, Design, Distance, Document, Named, Sides, TokenForm};
+pub use encoder_link::{EncoderLink, EncoderLocation};
 pub use provenance::Provenance;
 pub use pruning::{Pruning, strength};
 pub use scheme::Scheme;

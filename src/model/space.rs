@@ -7,7 +7,7 @@ use ndarray::{Array1, Array2};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::codes::QueryCode;
+use super::quantised::QuantisedQuery;
 use super::{Model, Vectors, Vocabulary, Weigher, Weight, WeightedRows, Weighting, WordId};
 use crate::error::{Error, ErrorKind, Result};
 use crate::math;
@@ -95,7 +95,7 @@ impl Interval {
 pub struct Probe {
     pub(super) single: Vec<f32>,
     /// For dense rows.
-    pub(super) code: Option<QueryCode>,
+    pub(super) code: Option<QuantisedQuery>,
 }
 
 /// A model's words as rows that can be compared by cosine. Cheap to clone.
@@ -134,7 +134,8 @@ impl Space {
             }
             SpaceChoice::Dense(VectorSet::Context) => Rows::Dense(context_vectors()?.clone()),
             SpaceChoice::Dense(set) => {
-                let (vectors, context) = (model.need_vectors()?, context_vectors()?);
+                let vectors = model.need_vectors()?;
+                let context = context_vectors()?;
                 let sign = if *set == VectorSet::Sum { 1.0 } else { -1.0 };
                 model.cache.get_or(&choice, || Rows::Dense(Arc::new(add(vectors, sign, context))))
             }
@@ -234,7 +235,7 @@ impl Space {
     /// Prepares a unit vector for [`bounds`](Self::bounds).
     pub fn probe(&self, unit: &Array1<f64>) -> Probe {
         let single: Vec<f32> = unit.iter().map(|&value| value as f32).collect();
-        let code = self.dense().inspect(|vectors| vectors.count_scan()).map(|_| QueryCode::new(&single));
+        let code = self.dense().inspect(|vectors| vectors.count_scan()).map(|_| QuantisedQuery::new(&single));
         Probe { single, code }
     }
 
@@ -249,6 +250,7 @@ impl Space {
 }
 
 fn add(vectors: &Vectors, sign: f32, context: &Vectors) -> Vectors {
-    let (all, all_context) = (vectors.rows(0..vectors.len()), context.rows(0..context.len()));
+    let all = vectors.rows(0..vectors.len());
+    let all_context = context.rows(0..context.len());
     Vectors::new(all.iter().zip(&*all_context).map(|(a, b)| a + sign * b).collect::<Vec<_>>(), vectors.dimensions())
 }

@@ -75,7 +75,8 @@ impl Subwords {
 
     /// An unknown word's vector: the mean of its n-grams' vectors, if it has any.
     pub fn compose(&self, word: &[u8]) -> Option<Array1<f64>> {
-        let (mut sum, mut count) = (Array1::<f64>::zeros(self.dimensions), 0.0);
+        let mut sum = Array1::<f64>::zeros(self.dimensions);
+        let mut count = 0.0;
         self.ngrams.each(word, |_, bucket| {
             sum.iter_mut().zip(self.bucket(bucket)).for_each(|(sum, value)| *sum += f64::from(value));
             count += 1.0;

@@ -27,7 +27,8 @@ impl Term {
     /// Reads the quoted word at the start of some text, and gives it with what follows. `None` if the text does
     /// not start with a quote that is closed.
     pub fn read_quoted(text: &str) -> Option<(Self, &str)> {
-        let (mut word, mut rest) = (String::new(), text.strip_prefix('"')?);
+        let mut word = String::new();
+        let mut rest = text.strip_prefix('"')?;
         loop {
             let (piece, after) = rest.split_once('"')?;
             word.push_str(piece);

@@ -10,7 +10,7 @@ use half::slice::HalfFloatSliceExt;
 use ndarray::{Array1, Array2};
 use rayon::prelude::*;
 
-use super::{Codes, Interval, Probe, WordId};
+use super::{Interval, Probe, QuantisedRows, WordId};
 use crate::buffer::Buffer;
 use crate::math::kernels;
 
@@ -64,7 +64,7 @@ pub struct Vectors {
 
 #[derive(Default)]
 struct Shortcut {
-    codes: OnceLock<Codes>,
+    codes: OnceLock<QuantisedRows>,
     scans: AtomicUsize,
 }
 
@@ -87,7 +87,7 @@ impl Vectors {
 
     /// These vectors with codes that were built for them earlier.
     #[must_use]
-    pub fn with_codes(self, codes: Codes) -> Self {
+    pub fn with_codes(self, codes: QuantisedRows) -> Self {
         Self { shortcut: Arc::new(Shortcut { codes: codes.into(), scans: 0.into() }), ..self }
     }
 
@@ -97,9 +97,12 @@ impl Vectors {
     }
 
     /// The codes that make scans about four times as fast, for a quarter more memory, built now if need be.
-    pub fn build_codes(&self) -> Option<&Codes> {
+    pub fn build_codes(&self) -> Option<&QuantisedRows> {
         // Not inside `get_or_init`: building runs on the thread pool, where a scan must never wait for it.
-        self.shortcut.codes.get().or_else(|| Codes::new(self).map(|codes| self.shortcut.codes.get_or_init(|| codes)))
+        self.shortcut
+            .codes
+            .get()
+            .or_else(|| QuantisedRows::new(self).map(|codes| self.shortcut.codes.get_or_init(|| codes)))
     }
 
     /// Says that more queries will follow. A large table builds its codes in the background; answers do not change.

@@ -161,7 +161,8 @@ mod tests {
         let contexts = ["computer", "data", "result", "pie", "sugar"].into_iter().collect();
         let weigher = Weigher::new(Arc::new(Counts::new(Arc::new(contexts), cells)), weighting);
         move |word, context| {
-            let (word, context) = (WordId(word), WordId(context));
+            let word = WordId(word);
+            let context = WordId(context);
             weigher.value(word, context, weigher.counts().count(word, context).unwrap())
         }
     }

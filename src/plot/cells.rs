@@ -36,7 +36,7 @@ impl Cell {
 
 /// A label that found room.
 #[derive(Clone, Debug)]
-pub struct Placed {
+pub struct PlacedLabel {
     /// The column and row of its first cell.
     pub start: [usize; 2],
     /// Its text, cut to length.
@@ -51,7 +51,7 @@ pub struct Drawing {
     /// The column and row of each of the plot's points that is in view.
     pub places: Vec<Option<[usize; 2]>>,
     /// The label of each point that has room for one.
-    pub labels: Vec<Option<Placed>>,
+    pub labels: Vec<Option<PlacedLabel>>,
 }
 
 impl Drawing {
@@ -74,7 +74,8 @@ impl Drawing {
     }
 
     fn bare(plot: &Plot, view: Viewport, width: usize, height: usize) -> Self {
-        let (mut drawing, extent) = (Self::blank(width, height), dots(width, height));
+        let mut drawing = Self::blank(width, height);
+        let extent = dots(width, height);
         plot.lines().for_each(|stroke| drawing.stroke(stroke, view, extent));
         let in_view = |at: &[f64; 2]| (0..2).all(|axis| (0.0..extent[axis]).contains(&at[axis]));
         let places: Vec<_> =
@@ -99,7 +100,8 @@ impl Drawing {
                 drawing.write(cell_of(at), symbol, point.ink);
             }
         }
-        let (is_crowd, mut named) = (visible().count() * 25 > width * height, Vec::<[usize; 2]>::new());
+        let is_crowd = visible().count() * 25 > width * height;
+        let mut named = Vec::<[usize; 2]>::new();
         drawing.labels = vec![None; places.len()];
         for (number, point) in plot.points.iter().enumerate().filter(|(_, point)| !point.label.is_empty()) {
             let Some(at) = places[number] else { continue };
@@ -112,18 +114,17 @@ impl Drawing {
             let clutter = |[x, y]: [usize; 2]| drawing.rows[y][x] != Cell::Blank;
             if let Some(start) = room.place(cell_of(at), text::width(&label), clutter) {
                 drawing.write(start, &label, point.ink);
-                drawing.labels[number] = Some(Placed { start, text: label.into() });
+                drawing.labels[number] = Some(PlacedLabel { start, text: label.into() });
                 named.push(cell_of(at));
                 if point.mark != Mark::Label && room.take(cell_of(at)) {
                     drawing.write(cell_of(at), "●", point.ink);
                 }
             }
         }
-        let margins = drawing
-            .labels
-            .iter()
-            .flatten()
-            .flat_map(|Placed { start: [x, y], text }| [[x.saturating_sub(1), *y], [x + text::width(text), *y]]);
+        let margins =
+            drawing.labels.iter().flatten().flat_map(|PlacedLabel { start: [x, y], text }| {
+                [[x.saturating_sub(1), *y], [x + text::width(text), *y]]
+            });
         let margins: Vec<_> = margins.filter(|&[x, y]| drawing.rows[y].get(x) == Some(&Cell::Blank)).collect();
         plot.pointers.iter().for_each(|stroke| drawing.stroke(stroke, view, extent));
         margins.into_iter().for_each(|[x, y]| drawing.rows[y][x] = Cell::Blank);
@@ -137,12 +138,13 @@ impl Drawing {
         let widest = y_ticks(fit(plot, view, width, inner_height)).iter().map(|tick| text::width(&tick.1)).max();
         let gutter = widest.unwrap_or(0).min(width / 3) + 1;
         let inner_width = width - gutter;
-        let (view, extent) = (fit(plot, view, inner_width, inner_height), dots(inner_width, inner_height));
+        let view = fit(plot, view, inner_width, inner_height);
+        let extent = dots(inner_width, inner_height);
         let inner = Self::bare(plot, view, inner_width, inner_height);
 
         let mut drawing = Self::blank(width, height);
         drawing.places = inner.places.iter().map(|at| at.map(|[x, y]| [x + gutter, y + 1])).collect();
-        let moved = |Placed { start: [x, y], text }| Placed { start: [x + gutter, y + 1], text };
+        let moved = |PlacedLabel { start: [x, y], text }| PlacedLabel { start: [x + gutter, y + 1], text };
         drawing.labels = inner.labels.into_iter().map(|label| label.map(moved)).collect();
         for (y, row) in inner.rows.into_iter().enumerate() {
             drawing.rows[y + 1].splice(gutter.., row);
@@ -180,7 +182,8 @@ impl Drawing {
 
     fn dot(&mut self, [x, y]: [f64; 2], ink: Ink) {
         const BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
-        let (x, y) = (x as usize, y as usize);
+        let x = x as usize;
+        let y = y as usize;
         let bit = BITS[y % 4][x % 2];
         match self.rows.get_mut(y / 4).and_then(|row| row.get_mut(x / 2)) {
             Some(cell @ Cell::Blank) => *cell = Cell::Dots(bit, ink),
@@ -198,10 +201,12 @@ impl Drawing {
     /// Draws the part of a line that is on the surface, however far off its ends are.
     fn line(&mut self, from: [f64; 2], to: [f64; 2], extent: [f64; 2], ink: Ink) {
         let run = [to[0] - from[0], to[1] - from[1]];
-        let (mut enter, mut leave) = (0f64, 1f64);
+        let mut enter = 0f64;
+        let mut leave = 1f64;
         for axis in 0..2 {
             let [a, b] = [0.0, extent[axis]].map(|edge| (edge - from[axis]) / run[axis]);
-            (enter, leave) = (enter.max(a.min(b)), leave.min(a.max(b)));
+            enter = enter.max(a.min(b));
+            leave = leave.min(a.max(b));
         }
         if enter > leave || !run.iter().all(|length| length.is_finite()) {
             return;

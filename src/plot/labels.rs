@@ -31,7 +31,8 @@ impl Room {
         length: usize,
         clutter: impl Fn([usize; 2]) -> bool,
     ) -> Option<[usize; 2]> {
-        let ([x, y], span) = (point.map(|at| at as isize), length as isize);
+        let [x, y] = point.map(|at| at as isize);
+        let span = length as isize;
         let middle = (x - span / 2).min(self.width as isize - span).max(0);
         let starts = [[x + 2, y], [x - 1 - span, y], [middle, y - 1], [middle, y + 1]];
         let starts = starts.into_iter().filter_map(|[x, y]| Some([usize::try_from(x).ok()?, usize::try_from(y).ok()?]));

@@ -81,7 +81,8 @@ impl<'a> Dendrogram<'a> {
         let column = |node: Node| (node.distance / self.height() * width.saturating_sub(1) as f64).round() as usize;
         self.nodes[..self.leaves.len()].iter().for_each(|leaf| add(leaf.row as usize, 0, LEFT, leaf.ink));
         for (from, to) in self.branches() {
-            let (row, joint_row) = (from.row as usize, to.row as usize);
+            let row = from.row as usize;
+            let joint_row = to.row as usize;
             for above in row.min(joint_row).max(rows.start.saturating_sub(1))..row.max(joint_row).min(rows.end) {
                 add(above, column(to), DOWN, to.ink);
                 add(above + 1, column(to), UP, to.ink);

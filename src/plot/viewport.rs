@@ -15,7 +15,8 @@ impl Viewport {
     /// The smallest view of everything in a plot. An axis along which nothing varies gets a size of 1.
     pub fn around(plot: &Plot) -> Self {
         let places = plot.points.iter().map(|point| &point.at).chain(plot.lines().flat_map(|line| &line.through));
-        let (mut low, mut high) = ([f64::INFINITY; 2], [f64::NEG_INFINITY; 2]);
+        let mut low = [f64::INFINITY; 2];
+        let mut high = [f64::NEG_INFINITY; 2];
         for place in places.filter(|place| place.iter().all(|value| value.is_finite())) {
             low = [0, 1].map(|axis| low[axis].min(place[axis]));
             high = [0, 1].map(|axis| high[axis].max(place[axis]));

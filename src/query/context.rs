@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Answer, Outcome, Run};
 use crate::buffer;
-use crate::contextual::Encoder;
+use crate::encoder::Encoder;
 use crate::error::Result;
 use crate::formats::ReadOptions;
 use crate::job::{self, Job};
@@ -16,7 +16,7 @@ use crate::workspace::{Entry, Workspace};
 
 /// Who is asking.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Setting {
+pub enum Frontend {
     /// The explorer or a lesson, where a new model can stay open without being saved.
     #[default]
     Explorer,
@@ -35,7 +35,7 @@ pub struct Context {
     /// Takes progress and notes, and says when to stop.
     pub job: Job,
     /// Who is asking.
-    pub setting: Setting,
+    pub setting: Frontend,
     /// Whether a file may be replaced.
     pub force: bool,
     /// The reading options that were given.
@@ -54,7 +54,7 @@ impl Context {
         Self {
             workspace,
             job,
-            setting: Setting::default(),
+            setting: Frontend::default(),
             force: false,
             reading: ReadOptions::default(),
             watcher: None,
@@ -74,11 +74,11 @@ impl Context {
     pub fn entry(&self) -> Result<&Entry> {
         let entry = self.workspace.current()?;
         match self.setting {
-            Setting::ShellOnSample => self.job.note(format!("no model was named, so this is sample:{}", entry.name)),
-            Setting::Shell if self.workspace.entries().len() > 1 => {
+            Frontend::ShellOnSample => self.job.note(format!("no model was named, so this is sample:{}", entry.name)),
+            Frontend::Shell if self.workspace.entries().len() > 1 => {
                 self.job.note(format!("this command takes one model, so this is {} alone", entry.name));
             }
-            Setting::Shell | Setting::Explorer => {}
+            Frontend::Shell | Frontend::Explorer => {}
         }
         self.use_model(entry)?;
         Ok(entry)
@@ -138,7 +138,7 @@ impl Context {
         let answer = Arc::new(buffer::checked(|| command.run(self), || self.check_models())?);
         let models = std::mem::take(&mut *self.models.lock().unwrap_or_else(PoisonError::into_inner));
         // A model that exists only here shares parts with the one that it came from, and must outlive that one's file.
-        for entry in models.iter().filter(|entry| entry.origin.is_none() && self.setting == Setting::Explorer) {
+        for entry in models.iter().filter(|entry| entry.origin.is_none() && self.setting == Frontend::Explorer) {
             if let Err(error) = buffer::detach(&entry.model.backing.files) {
                 self.job.note(format!(
                     "save {} before the file that it came from changes: {}",

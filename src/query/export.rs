@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use super::args::{DEFAULT_ROWS, SKIMMED_ROWS};
-use super::concordance::Concordance;
-use super::search::Search;
+use super::counts::concordance::ConcordanceArgs;
 use super::sharing::{self, SharedNames};
-use super::similarity::Similarity;
+use super::words::search::SearchArgs;
+use super::words::similarity::SimilarityArgs;
 use super::{Answer, Context, Effects, Outcome, Query, Run};
 use crate::error::{Error, Result};
 use crate::formats::AtomicFile;
 use crate::plot::Plot;
 use crate::plot::svg::{self, Recipe};
-use crate::report::{Format, Printer, Report, Value};
+use crate::report::{OutputFormat, Printer, Report, Value};
 use crate::text;
 use crate::workspace::Workspace;
 
@@ -26,7 +26,7 @@ pub const MAX_LINES: usize = 100_000;
 pub struct ExportFile {
     file: AtomicFile,
     /// The format of the rows, or `None` for the picture.
-    rows: Option<Format>,
+    rows: Option<OutputFormat>,
     folder: PathBuf,
 }
 
@@ -34,10 +34,10 @@ impl ExportFile {
     /// Checks that the file names a format and may be written. Call it before the work.
     pub fn new(path: &Path, cx: &Context) -> Result<Self> {
         let rows = match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
-            "csv" => Some(Format::Csv),
-            "tsv" => Some(Format::Tsv),
-            "json" => Some(Format::Json),
-            "txt" => Some(Format::Table),
+            "csv" => Some(OutputFormat::Csv),
+            "tsv" => Some(OutputFormat::Tsv),
+            "json" => Some(OutputFormat::Json),
+            "txt" => Some(OutputFormat::Table),
             "svg" => None,
             _ => {
                 let error = Error::new("the extension names no format to export").at(path.display());
@@ -111,9 +111,13 @@ impl Query {
     /// The query for every row, if its rows come to an end and no number of them was asked for.
     pub fn for_all_rows(&self) -> Option<Self> {
         match self.clone() {
-            Self::Search(query) if query.k == SKIMMED_ROWS => Some(Search { k: usize::MAX, ..query }.into()),
-            Self::Similarity(query) if query.k == DEFAULT_ROWS => Some(Similarity { k: usize::MAX, ..query }.into()),
-            Self::Concordance(query) if query.k == SKIMMED_ROWS => Some(Concordance { k: MAX_LINES, ..query }.into()),
+            Self::Search(query) if query.k == SKIMMED_ROWS => Some(SearchArgs { k: usize::MAX, ..query }.into()),
+            Self::Similarity(query) if query.k == DEFAULT_ROWS => {
+                Some(SimilarityArgs { k: usize::MAX, ..query }.into())
+            }
+            Self::Concordance(query) if query.k == SKIMMED_ROWS => {
+                Some(ConcordanceArgs { k: MAX_LINES, ..query }.into())
+            }
             _ => None,
         }
     }
@@ -161,7 +165,7 @@ impl OnScreen {
 }
 
 /// An answer that is on screen, and the file for it.
-pub struct Export {
+pub struct ExportArgs {
     /// What to write.
     pub shown: OnScreen,
     /// Its picture as it is on screen, if it has one.
@@ -171,12 +175,12 @@ pub struct Export {
 }
 
 /// A file that was written.
-pub struct Exported(pub PathBuf);
+pub struct ExportAnswer(pub PathBuf);
 
-impl Run for Export {
-    type Answer = Exported;
+impl Run for ExportArgs {
+    type Answer = ExportAnswer;
 
-    fn run(&self, cx: &Context) -> Result<Exported> {
+    fn run(&self, cx: &Context) -> Result<ExportAnswer> {
         let OnScreen { query, workspace, .. } = &self.shown;
         cx.name_inputs(query.inputs());
         cx.use_model(workspace.current()?)?;
@@ -187,7 +191,7 @@ impl Run for Export {
         if file.rows.is_some() {
             cx.job.note(format!("it has {}", extent(query, &answer.report())));
         }
-        Ok(Exported(self.file.clone()))
+        Ok(ExportAnswer(self.file.clone()))
     }
 
     fn effects(&self) -> Effects {
@@ -195,7 +199,7 @@ impl Run for Export {
     }
 }
 
-impl Answer for Exported {
+impl Answer for ExportAnswer {
     fn report(&self) -> Report<'_> {
         Report::default().with("wrote", self.0.display().to_string())
     }

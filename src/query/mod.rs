@@ -3,66 +3,29 @@
 //! The shell, the `:` line, the panes and the lessons all go through here, so they cannot disagree. A new command
 //! is a file in this folder and a line in each list below. The modules are outside the macro for rustfmt's sake.
 
-pub mod align;
-pub mod amplification;
-pub mod analogy;
 pub mod args;
-pub mod attach;
 pub mod bias;
-pub mod bias_trend;
-pub mod centre;
-pub mod changes;
-pub mod command;
 pub mod compare;
-pub mod concordance;
 mod context;
-pub mod count;
-pub mod debias;
-pub mod directions;
-pub mod embed;
-pub mod evaluate;
+pub mod counts;
+pub mod encoder;
 pub mod export;
-pub mod find;
-pub mod gap;
-pub mod glove_weights;
-pub mod in_context;
-pub mod indirect;
-pub mod info;
-pub mod lists;
+pub mod line;
 pub mod map;
-pub mod neighbours;
-pub mod ngrams;
-pub mod noise;
-pub mod norm_distance;
-pub mod odd;
+pub mod models;
 pub mod open;
-pub mod path;
 pub mod paths;
-pub mod periods;
-pub mod save;
-pub mod search;
-pub mod senses;
 pub mod sharing;
-pub mod similarity;
-pub mod similarity_trend;
-pub mod step;
-pub mod survey;
-pub mod svd;
-pub mod table;
+pub mod teaching;
 #[cfg(test)]
 mod tests;
-pub mod train;
-pub mod trend;
-pub mod vector;
-pub mod weat;
-pub mod weat_trend;
-pub mod window;
+pub mod unparse;
 pub mod words;
 
 use std::any::Any;
 use std::sync::Arc;
 
-pub use context::{Context, Setting};
+pub use context::{Context, Frontend};
 use serde::Serialize;
 
 use crate::error::Result;
@@ -72,13 +35,13 @@ use crate::workspace::Entry;
 
 /// Declares each command's variant of [`Query`] and the conversions between them.
 macro_rules! queries {
-    ($($(#[$attribute:meta])* $module:ident::$name:ident,)*) => {
+    ($($name:ident($arguments:ty),)*) => {
         /// Any command that gives an answer. The help for each is the comment on its arguments.
         #[derive(Clone, Debug, PartialEq, Serialize, clap::Subcommand)]
         #[serde(rename_all = "kebab-case")]
         #[expect(missing_docs)]
         pub enum Query {
-            $($(#[$attribute])* $name($module::$name),)*
+            $($name($arguments),)*
         }
 
         impl Query {
@@ -120,8 +83,8 @@ macro_rules! queries {
             }
         }
 
-        $(impl From<$module::$name> for Query {
-            fn from(query: $module::$name) -> Self {
+        $(impl From<$arguments> for Query {
+            fn from(query: $arguments) -> Self {
                 Self::$name(query)
             }
         })*
@@ -129,51 +92,49 @@ macro_rules! queries {
 }
 
 queries! {
-    info::Info,
-    search::Search,
-    vector::Vector,
-    neighbours::Neighbours,
-    analogy::Analogy,
-    similarity::Similarity,
-    odd::Odd,
-    table::Table,
-    concordance::Concordance,
-    bias::Bias,
-    weat::Weat,
-    directions::Directions,
-    amplification::Amplification,
-    indirect::Indirect,
-    norm_distance::NormDistance,
-    debias::Debias,
-    map::Map,
-    lists::Lists,
-    evaluate::Evaluate,
-    compare::Compare,
-    changes::Changes,
-    path::Path,
-    similarity_trend::SimilarityTrend,
-    bias_trend::BiasTrend,
-    weat_trend::WeatTrend,
-    align::Align,
-    #[command(name = "context")]
-    #[serde(rename = "context")]
-    in_context::InContext,
-    senses::Senses,
-    embed::Embed,
-    find::Find,
-    periods::Periods,
-    count::Count,
-    attach::Attach,
-    train::Train,
-    centre::Centre,
-    save::Save,
-    window::Window,
-    gap::Gap,
-    svd::Svd,
-    step::Step,
-    noise::Noise,
-    glove_weights::GloveWeights,
-    ngrams::Ngrams,
+    Info(models::info::InfoArgs),
+    Search(words::search::SearchArgs),
+    Vector(words::vector::VectorArgs),
+    Neighbours(words::neighbours::NeighboursArgs),
+    Analogy(words::analogy::AnalogyArgs),
+    Similarity(words::similarity::SimilarityArgs),
+    Odd(words::odd::OddArgs),
+    Table(counts::table::TableArgs),
+    Concordance(counts::concordance::ConcordanceArgs),
+    Bias(bias::project::BiasArgs),
+    Weat(bias::weat::WeatArgs),
+    Directions(bias::directions::DirectionsArgs),
+    Amplification(bias::amplification::AmplificationArgs),
+    Indirect(bias::indirect::IndirectArgs),
+    NormDistance(bias::norm_distance::NormDistanceArgs),
+    Debias(bias::debias::DebiasArgs),
+    Map(map::MapArgs),
+    Lists(words::lists::ListsArgs),
+    Evaluate(models::evaluate::EvaluateArgs),
+    Compare(compare::neighbourhoods::CompareArgs),
+    Changes(compare::changes::ChangesArgs),
+    Path(compare::path::PathArgs),
+    SimilarityTrend(compare::trend::similarity::SimilarityTrendArgs),
+    BiasTrend(compare::trend::bias::BiasTrendArgs),
+    WeatTrend(compare::trend::weat::WeatTrendArgs),
+    Align(compare::align::AlignArgs),
+    Context(encoder::context::ContextArgs),
+    Senses(encoder::senses::SensesArgs),
+    Embed(encoder::embed::EmbedArgs),
+    Find(encoder::find::FindArgs),
+    Periods(compare::periods::PeriodsArgs),
+    Count(models::count::CountArgs),
+    Attach(models::attach::AttachArgs),
+    Train(models::train::TrainArgs),
+    Centre(models::centre::CentreArgs),
+    Save(models::save::SaveArgs),
+    Window(teaching::window::WindowArgs),
+    Gap(counts::gap::GapArgs),
+    Svd(counts::svd::SvdArgs),
+    Step(teaching::step::StepArgs),
+    Noise(teaching::noise::NoiseArgs),
+    GloveWeights(teaching::glove_weights::GloveWeightsArgs),
+    Ngrams(teaching::ngrams::NgramsArgs),
 }
 
 /// A command's arguments, which can be run.

@@ -6,14 +6,14 @@ use crate::report::Report;
 use crate::workspace::{self, Origin};
 
 /// What opening gives besides the models: nothing.
-pub struct Opened;
+pub struct OpenAnswer;
 
 impl Run for Origin {
-    type Answer = Opened;
+    type Answer = OpenAnswer;
 
-    fn run(&self, cx: &Context) -> Result<Opened> {
+    fn run(&self, cx: &Context) -> Result<OpenAnswer> {
         workspace::open(&self.spec, &self.options, &cx.job)?.into_iter().for_each(|entry| cx.add_model(entry));
-        Ok(Opened)
+        Ok(OpenAnswer)
     }
 
     fn effects(&self) -> Effects {
@@ -21,7 +21,7 @@ impl Run for Origin {
     }
 }
 
-impl Answer for Opened {
+impl Answer for OpenAnswer {
     fn report(&self) -> Report<'_> {
         Report::default()
     }

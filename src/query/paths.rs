@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Arg;
 
-use crate::analysis::list::List;
 use crate::error::{Error, Result};
 use crate::model::Term;
+use crate::syntax::list::List;
 
 /// A path as it is typed: perhaps in double quotes, perhaps under `~`.
 pub fn expand(typed: &str) -> PathBuf {

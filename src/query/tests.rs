@@ -51,7 +51,8 @@ fn no_number_makes_a_command_panic() {
         for arg in command.get_arguments().filter(|arg| is_numeric(arg)) {
             let flag =
                 arg.get_long().map(|long| format!("--{long}")).or(arg.get_short().map(|short| format!("-{short}")));
-            let (name, flag) = (command.get_name(), flag.unwrap());
+            let name = command.get_name();
+            let flag = flag.unwrap();
             for setting in settings(name) {
                 lines.extend(EXTREMES.map(|number| format!("{name} {setting} {flag}={number}")));
             }

@@ -13,7 +13,7 @@ pub use value::Value;
 /// How a report is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
-pub enum Format {
+pub enum OutputFormat {
     /// Aligned for reading
     Table,
     /// Tab-separated, with a header
@@ -143,14 +143,14 @@ impl<'a> Report<'a> {
 /// Writes one report after another in one format.
 pub struct Printer<W> {
     out: W,
-    format: Format,
+    format: OutputFormat,
     width: usize,
     printed: usize,
 }
 
 impl<W: Write> Printer<W> {
     /// A printer whose tables are for a terminal `width` cells wide.
-    pub fn new(out: W, format: Format, width: usize) -> Self {
+    pub fn new(out: W, format: OutputFormat, width: usize) -> Self {
         Self { out, format, width, printed: 0 }
     }
 
@@ -159,16 +159,16 @@ impl<W: Write> Printer<W> {
         let first = self.printed == 0;
         self.printed += 1;
         match self.format {
-            Format::Table => {
+            OutputFormat::Table => {
                 let gap = (!first).then(String::new);
                 gap.into_iter()
                     .chain(table::lines(report, self.width))
                     .try_for_each(|line| writeln!(self.out, "{line}"))
             }
-            Format::Tsv => delimited::tsv(&mut self.out, report, first),
-            Format::Csv => delimited::for_spreadsheet(&mut self.out, report, first, ","),
-            Format::Cells => delimited::for_spreadsheet(&mut self.out, report, first, "\t"),
-            Format::Json => json::write(&mut self.out, report, notes),
+            OutputFormat::Tsv => delimited::tsv(&mut self.out, report, first),
+            OutputFormat::Csv => delimited::for_spreadsheet(&mut self.out, report, first, ","),
+            OutputFormat::Cells => delimited::for_spreadsheet(&mut self.out, report, first, "\t"),
+            OutputFormat::Json => json::write(&mut self.out, report, notes),
         }?;
         self.out.flush()
     }
@@ -179,7 +179,7 @@ mod tests {
     use super::*;
     use crate::model::{Label, Term};
 
-    fn printed(format: Format) -> String {
+    fn printed(format: OutputFormat) -> String {
         let rows = [("=SUM(A1)", -0.5), ("a\tb\x1b[2J\n", f64::NEG_INFINITY), ("霧, \"猫\"", 12.25)];
         let report = Report::of(["word", "value"], &rows, |&(word, value)| {
             [Label::from(&Term::bare(word)).into(), value.into()]
@@ -192,6 +192,8 @@ mod tests {
 
     #[test]
     fn hostile_words_stay_text_in_every_format() {
-        insta::assert_snapshot!([Format::Table, Format::Tsv, Format::Csv, Format::Json].map(printed).join("\n"));
+        insta::assert_snapshot!(
+            [OutputFormat::Table, OutputFormat::Tsv, OutputFormat::Csv, OutputFormat::Json].map(printed).join("\n")
+        );
     }
 }

@@ -33,7 +33,8 @@ pub fn summary(report: &Report, width: usize) -> Vec<String> {
     let fields: Vec<_> = fields.into_iter().filter(|field| *field.1 != Value::Null).map(shown).collect();
     let indent = fields.iter().map(|(name, _)| text::width(name)).max().unwrap_or(0) + 2;
     let wrap = |(name, value): &(String, String)| {
-        let (first, rest) = (text::pad(name, indent), " ".repeat(indent));
+        let first = text::pad(name, indent);
+        let rest = " ".repeat(indent);
         let options = textwrap::Options::new(width.max(indent + 20)).initial_indent(&first).subsequent_indent(&rest);
         textwrap::wrap(value, options).into_iter().map(String::from).collect::<Vec<_>>()
     };

@@ -64,7 +64,7 @@ pub struct LossPoint {
 }
 
 /// A run as it stands, shown to an observer up to a hundred times.
-pub struct Checkpoint<'a> {
+pub struct TrainingSnapshot<'a> {
     /// The numbers that the run uses.
     pub plan: &'a Plan,
     /// The loss so far.
@@ -74,7 +74,7 @@ pub struct Checkpoint<'a> {
     trainer: &'a dyn Trainer,
 }
 
-impl Checkpoint<'_> {
+impl TrainingSnapshot<'_> {
     /// A copy of the vectors, which costs a pass over them all.
     pub fn vectors(&self) -> Vectors {
         self.trainer.vectors()
@@ -82,10 +82,10 @@ impl Checkpoint<'_> {
 }
 
 /// Whoever watches a run. It is called on a training thread, which waits for it.
-pub type Observer<'a> = &'a (dyn Fn(&Checkpoint) + Sync);
+pub type Observer<'a> = &'a (dyn Fn(&TrainingSnapshot) + Sync);
 
 /// A run, and what its threads share.
-pub(super) struct Run<'a> {
+pub(super) struct TrainingRun<'a> {
     pub plan: &'a Plan,
     pub words: &'a Arc<Vocabulary>,
     pub job: &'a Job,
@@ -106,18 +106,21 @@ struct Ledger {
     loss: Loss,
 }
 
-impl Run<'_> {
+impl TrainingRun<'_> {
     /// Trains for the plan's epochs, in pieces of at most `piece` units, taken in a new order in each epoch.
     ///
     /// The threads are its own, as many as rayon has, so that queries on rayon's pool do not wait behind it.
     pub fn drive(&self, trainer: &dyn Trainer, piece: u64) -> Result<Finished> {
-        let ((units, unit), epochs) = (trainer.units(), self.plan.epochs as u64);
+        let (units, unit) = trainer.units();
+        let epochs = self.plan.epochs as u64;
         let piece = piece.min(units.div_ceil(POINTS)).max(1);
         let pieces = units.div_ceil(piece);
         let threads = rayon::current_num_threads().min((units / LEAST_UNITS_A_THREAD).max(1) as usize);
         self.job.begin("training", Some(units * epochs), Unit::Items(unit));
 
-        let (tickets, failure, ledger) = (AtomicU64::new(0), OnceLock::new(), Mutex::new(Ledger::default()));
+        let tickets = AtomicU64::new(0);
+        let failure = OnceLock::new();
+        let ledger = Mutex::new(Ledger::default());
         let work = || -> Result<()> {
             let mut order = (u64::MAX, Shuffle::default());
             loop {
@@ -129,7 +132,8 @@ impl Run<'_> {
                     order = (ticket / pieces, Shuffle::new(pieces, &mut self.random(!(ticket / pieces))));
                 }
                 let start = order.1.get(ticket % pieces) * piece;
-                let (end, progress) = (units.min(start + piece), ticket as f32 / (pieces * epochs) as f32);
+                let end = units.min(start + piece);
+                let progress = ticket as f32 / (pieces * epochs) as f32;
                 let loss =
                     trainer.learn(Piece { units: start..end, progress, random: self.random(ticket) }, self.job)?;
                 self.job.advance(end - start)?;
@@ -163,7 +167,8 @@ impl Run<'_> {
             return Ok(());
         }
         let Loss { sum, examples } = std::mem::take(&mut ledger.loss);
-        let (epoch, loss) = (ledger.pieces as f64 / pieces as f64, sum / examples as f64);
+        let epoch = ledger.pieces as f64 / pieces as f64;
+        let loss = sum / examples as f64;
         if !loss.is_finite() || loss > 3.0 * trainer.untrained_loss() + 1.0 {
             return Err(self.diverged(epoch));
         }
@@ -171,7 +176,7 @@ impl Run<'_> {
         let curve = ledger.curve.clone();
         drop(ledger);
         self.job.set_status(format!("epoch {} of {} · loss {}", epoch.ceil(), self.plan.epochs, text::fixed(loss, 3)));
-        (self.observer)(&Checkpoint { plan: self.plan, curve: &curve, words: self.words, trainer });
+        (self.observer)(&TrainingSnapshot { plan: self.plan, curve: &curve, words: self.words, trainer });
         Ok(())
     }
 

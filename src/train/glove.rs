@@ -10,9 +10,9 @@ use rayon::prelude::*;
 use super::driver::{Loss, Piece, Trainer};
 use super::shared::{LINE, SharedRows};
 use super::{Plan, kernels};
-use crate::corpus::memory;
 use crate::error::Result;
 use crate::job::{Job, Unit};
+use crate::memory;
 use crate::model::{Counts, Model, Vectors};
 
 /// How many cells a thread takes at a time.
@@ -47,7 +47,8 @@ pub(super) struct Glove<'a> {
 
 impl<'a> Glove<'a> {
     pub fn new(counts: &Counts, square: bool, plan: &'a Plan, random: &mut Rng, job: &Job) -> Result<Self> {
-        let (cells, dimensions) = (counts.cells(), plan.dimensions);
+        let cells = counts.cells();
+        let dimensions = plan.dimensions;
         let advice = "lower --window or --max-words, or raise --min-count";
         memory::need(cells.stored() * size_of::<Example>(), "shuffling the counts", advice)?;
         job.begin("shuffling the counts", None, Unit::Items("cells"));
@@ -59,7 +60,8 @@ impl<'a> Glove<'a> {
         }
         examples.par_iter_mut().for_each(|example| {
             let count = example.weight;
-            (example.log_count, example.weight) = (count.ln(), glove_weight(count.into(), plan.x_max) as f32);
+            example.log_count = count.ln();
+            example.weight = glove_weight(count.into(), plan.x_max) as f32;
         });
         for end in (1..examples.len()).rev() {
             if end % (1 << 20) == 0 {
@@ -83,7 +85,8 @@ impl<'a> Glove<'a> {
             }
             Ok(matrix)
         };
-        let (words, contexts) = (start(cells.height(), dimensions + 1)?, start(cells.width(), dimensions)?);
+        let words = start(cells.height(), dimensions + 1)?;
+        let contexts = start(cells.width(), dimensions)?;
         Ok(Self { plan, examples, words, contexts, square, untrained_loss })
     }
 
@@ -134,7 +137,8 @@ impl WithSimd for Fit<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> Loss {
-        let (Glove { words, contexts, plan, .. }, mut loss) = (self.glove, Loss::default());
+        let Glove { words, contexts, plan, .. } = self.glove;
+        let mut loss = Loss::default();
         for (at, example) in self.examples.iter().enumerate() {
             if let Some(next) = self.examples.get(at + AHEAD) {
                 words.prefetch(next.word as usize);

@@ -49,7 +49,8 @@ pub(super) fn mean<S: Simd>(simd: S, rows: &[Row<S::f32s>], to: Row<S::f32s>) {
 
 #[inline(always)]
 fn mean_of_block<S: Simd, const N: usize>(simd: S, rows: &[Row<S::f32s>], to: Row<S::f32s>, start: usize) {
-    let (share, mut sums) = (simd.splat_f32s(1.0 / rows.len() as f32), [simd.splat_f32s(0.0); N]);
+    let share = simd.splat_f32s(1.0 / rows.len() as f32);
+    let mut sums = [simd.splat_f32s(0.0); N];
     for row in rows {
         let row = &row[start..][..N];
         for at in 0..N {
@@ -110,7 +111,7 @@ const GROUP: usize = 6;
 ///
 /// All the inputs of a step share its outputs, which makes it three small matrix products (Ji et al. 2016).
 #[derive(Default)]
-pub(super) struct Contrast {
+pub(super) struct NegativeSampling {
     /// Output by output, the dot product with each input, as the last step found them.
     dots: Vec<f32>,
     errors: Vec<f32>,
@@ -118,11 +119,12 @@ pub(super) struct Contrast {
     outputs: usize,
 }
 
-impl Contrast {
+impl NegativeSampling {
     /// Draws each input towards the first output, which was observed, and away from the others, which are noise.
     #[inline(always)]
     pub fn step<S: Simd>(&mut self, simd: S, inputs: &[Row<S::f32s>], outputs: &[Row<S::f32s>], rate: f32) {
-        (self.inputs, self.outputs) = (inputs.len(), outputs.len());
+        self.inputs = inputs.len();
+        self.outputs = outputs.len();
         let room = inputs.len() * outputs.len() + LINE;
         if self.dots.len() < room {
             self.dots.resize(room, 0.0);
@@ -150,11 +152,14 @@ impl Contrast {
         first: usize,
         rate: f32,
     ) {
-        let (count, width, zero) = (inputs.len(), outputs[0].len(), simd.splat_f32s(0.0));
+        let count = inputs.len();
+        let width = outputs[0].len();
+        let zero = simd.splat_f32s(0.0);
         let outputs: [_; N] = array::from_fn(|output| &outputs[output][..width]);
         let dots = &mut self.dots[first * count..];
         for (input, row) in inputs.iter().enumerate() {
-            let (row, mut sums) = (&row[..width], [zero; N]);
+            let row = &row[..width];
+            let mut sums = [zero; N];
             for at in 0..width {
                 let value = row[at].get();
                 for output in 0..N {
@@ -166,7 +171,8 @@ impl Contrast {
             }
         }
 
-        let (observed, padded) = (if first == 0 { count as u32 } else { 0 }, (N * count).next_multiple_of(LINE));
+        let observed = if first == 0 { count as u32 } else { 0 };
+        let padded = (N * count).next_multiple_of(LINE);
         let lines = self.errors[..padded].as_chunks_mut::<LINE>().0.iter_mut().zip(dots.as_chunks::<LINE>().0);
         for (line, (errors, dots)) in lines.enumerate() {
             let dots = *dots;
@@ -183,7 +189,8 @@ impl Contrast {
                 *splat = simd.splat_f32s(error);
             }
             for (at, cell) in input[..width].iter().enumerate() {
-                let (value, mut moved) = (cell.get(), [cell.get(), zero]);
+                let value = cell.get();
+                let mut moved = [cell.get(), zero];
                 for output in 0..N {
                     let before = outputs[output][at].get();
                     moved[output % 2] = simd.mul_add_e_f32s(errors[output], before, moved[output % 2]);
@@ -195,13 +202,15 @@ impl Contrast {
         }
         let errors: [_; N] = array::from_fn(|output| &self.errors[output * count..][..count]);
         for at in 0..width {
-            let (mut before, mut moves) = ([zero; N], [zero; N]);
+            let mut before = [zero; N];
+            let mut moves = [zero; N];
             for output in 0..N {
                 before[output] = outputs[output][at].get();
             }
             for input in 0..count {
                 let cell = &inputs[input][at];
-                let (value, mut moved) = (cell.get(), cell.get());
+                let value = cell.get();
+                let mut moved = cell.get();
                 for output in 0..N {
                     let error = simd.splat_f32s(errors[output][input]);
                     moves[output] = simd.mul_add_e_f32s(error, value, moves[output]);
@@ -289,7 +298,8 @@ pub(super) fn fit<S: Simd>(simd: S, rows: [Row<S::f32s>; 2], target: f32, weight
     let error = dot(simd, word, context) - target;
     let scale = simd.splat_f32s(rate * weight * error);
     for at in 0..width {
-        let (word_step, context_step) = (simd.mul_f32s(scale, context[at].get()), simd.mul_f32s(scale, word[at].get()));
+        let word_step = simd.mul_f32s(scale, context[at].get());
+        let context_step = simd.mul_f32s(scale, word[at].get());
         adagrad(simd, &word[at], &word_squares[at], word_step);
         adagrad(simd, &context[at], &context_squares[at], context_step);
     }

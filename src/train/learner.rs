@@ -7,7 +7,7 @@ use pulp::{Arch, Simd, WithSimd};
 
 use super::network::Network;
 use super::predictor::Predictor;
-use super::sampling::Noise;
+use super::sampling::NegativeSampler;
 use super::{Method, Plan, kernels};
 use crate::corpus::Corpus;
 use crate::error::{Error, Result};
@@ -20,22 +20,22 @@ pub struct Learner {
     words: Arc<Vocabulary>,
     plan: Plan,
     network: Network,
-    noise: Noise,
+    noise: NegativeSampler,
     random: Rng,
 }
 
 /// What one step saw, before it moved anything.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Step {
+pub struct SgdStep {
     /// The observed word and then each noise word; under the softmax, every word in row order.
-    pub scores: Vec<Score>,
+    pub scores: Vec<WordScore>,
     /// The loss, in nats.
     pub loss: f64,
 }
 
 /// How one word's context vector scored against the input.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Score {
+pub struct WordScore {
     /// The word.
     pub word: WordId,
     /// Whether it is the word to predict.
@@ -55,18 +55,19 @@ impl Learner {
             let error = Error::new(format!("{} cannot be followed step by step", plan.method.title()));
             return Err(error.hint("choose --method sgns, cbow or softmax"));
         }
-        let (words, mut random) = (corpus.words().clone(), Rng::with_seed(plan.seed));
+        let words = corpus.words().clone();
+        let mut random = Rng::with_seed(plan.seed);
         let network = Network::new(&words, words.len(), &plan, &mut random)?;
         for row in 0..words.len() {
             network.inputs.scatter(row, plan.dimensions, 0.5, &mut random);
             network.outputs.scatter(row, plan.dimensions, 0.5, &mut random);
         }
-        Ok(Self { words, plan, network, noise: Noise::new(corpus.frequencies()), random })
+        Ok(Self { words, plan, network, noise: NegativeSampler::new(corpus.frequencies()), random })
     }
 
     /// Learns to predict a word from the mean of some inputs: a skip-gram's one target, or CBOW's window.
     /// With no inputs there is nothing to learn.
-    pub fn step(&mut self, inputs: &[WordId], predicted: WordId, rate: f64) -> Option<Step> {
+    pub fn step(&mut self, inputs: &[WordId], predicted: WordId, rate: f64) -> Option<SgdStep> {
         let noise = (0..self.plan.negative).map(|_| self.noise.draw(&mut self.random));
         let outputs: Vec<_> = std::iter::once(predicted).chain(noise.filter(|&noise| noise != predicted)).collect();
         let step = OneStep { learner: self, inputs, outputs: &outputs, rate: rate as f32 };
@@ -92,15 +93,15 @@ struct OneStep<'a> {
 }
 
 impl WithSimd for OneStep<'_> {
-    type Output = Step;
+    type Output = SgdStep;
 
     #[inline(always)]
-    fn with_simd<S: Simd>(self, simd: S) -> Step {
+    fn with_simd<S: Simd>(self, simd: S) -> SgdStep {
         let Learner { words, plan, network, .. } = self.learner;
         let mut predictor = Predictor::new(simd, &network.outputs);
         let inputs: Vec<_> = self.inputs.iter().map(|word| network.inputs.row(word.row())).collect();
         let outputs: Vec<_> = self.outputs.iter().map(|word| word.row()).collect();
-        let score = |word, dot: f32, probability: f32| Score {
+        let score = |word, dot: f32, probability: f32| WordScore {
             word,
             observed: word == self.outputs[0],
             dot: dot.into(),
@@ -108,19 +109,20 @@ impl WithSimd for OneStep<'_> {
         };
         if plan.method == Method::Softmax {
             let width = network.inputs.width::<S::f32s>();
-            let (before, after) = (kernels::scratch(width), kernels::scratch(width));
+            let before = kernels::scratch(width);
+            let after = kernels::scratch(width);
             kernels::mean(simd, &inputs, &before);
             kernels::copy(&before, &after);
             let loss = predictor.against_all(&after, &outputs[..1], self.rate);
             kernels::follow(simd, &inputs, &before, &after);
             let found = words.ids().zip(&predictor.softmax.dots).zip(&predictor.softmax.probabilities);
-            Step { scores: found.map(|((word, &dot), &share)| score(word, dot, share)).collect(), loss }
+            SgdStep { scores: found.map(|((word, &dot), &share)| score(word, dot, share)).collect(), loss }
         } else {
             let method = if inputs.len() > 1 { Method::Cbow } else { plan.method };
             predictor.against_noise(method, &inputs, &outputs, self.rate);
             let found = self.outputs.iter().zip(predictor.contrast.dots());
             let scores = found.map(|(&word, &dot)| score(word, dot, kernels::sigmoid(dot))).collect();
-            Step { scores, loss: predictor.contrast.loss() }
+            SgdStep { scores, loss: predictor.contrast.loss() }
         }
     }
 }

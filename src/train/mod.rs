@@ -19,21 +19,21 @@ mod windows;
 
 use std::sync::Arc;
 
-pub use driver::{Checkpoint, LossPoint, Observer};
-use driver::{Finished, Run};
+use driver::{Finished, TrainingRun};
+pub use driver::{LossPoint, Observer, TrainingSnapshot};
 use glove::Glove;
 pub use glove::glove_weight;
-pub use learner::{Learner, Score, Step};
+pub use learner::{Learner, SgdStep, WordScore};
 pub use sampling::{NOISE_POWER, keep_probability, noise_distribution};
 pub use settings::{Descent, Factoring, Method, Plan, Settings, SubwordSettings};
 use windows::Windows;
 
-use crate::corpus::{Corpus, memory};
+use crate::corpus::Corpus;
 use crate::error::{Error, Result};
 use crate::input::Source;
 use crate::job::Job;
 use crate::model::{Model, Weighting};
-use crate::text;
+use crate::{memory, text};
 
 /// What training gives.
 #[derive(Clone)]
@@ -48,7 +48,8 @@ pub struct Trained {
 pub fn train(sources: &[Source], settings: &Settings, job: &Job, observer: Observer) -> Result<Trained> {
     settings.check()?;
     let corpus = Corpus::read(sources, &settings.counting, job)?;
-    let (method, words) = (settings.method, corpus.words());
+    let method = settings.method;
+    let words = corpus.words();
     let plan = settings.plan(words.len(), corpus.tokens());
     if words.len() < 2 {
         let error = Error::new("the vocabulary has only one word, so there is nothing to learn");
@@ -62,7 +63,7 @@ pub fn train(sources: &[Source], settings: &Settings, job: &Job, observer: Obser
         model = model.with_counts(corpus.count_what_fits(job)?);
     }
 
-    let run = Run { plan: &plan, words, job, observer };
+    let run = TrainingRun { plan: &plan, words, job, observer };
     let mut random = run.random(u64::MAX / 2);
     let trained = match method {
         Method::Svd | Method::Lsa => Trained { model: factorise(&model, settings, &plan, job)?, curve: Vec::new() },
@@ -84,20 +85,27 @@ pub fn train(sources: &[Source], settings: &Settings, job: &Job, observer: Obser
 }
 
 fn factorise(counted: &Model, settings: &Settings, plan: &Plan, job: &Job) -> Result<Model> {
-    let usual = if plan.method == Method::Lsa { svd::Settings::lsa } else { svd::Settings::ppmi }(plan.dimensions);
+    let usual =
+        if plan.method == Method::Lsa { svd::SvdSettings::lsa } else { svd::SvdSettings::ppmi }(plan.dimensions);
     let Factoring { alpha, shift, power } = settings.factoring;
-    let (alpha, shift) = (alpha.unwrap_or(usual.weighting.alpha), shift.unwrap_or(usual.weighting.shift));
+    let alpha = alpha.unwrap_or(usual.weighting.alpha);
+    let shift = shift.unwrap_or(usual.weighting.shift);
     let weighting = Weighting { alpha, shift, ..usual.weighting };
     // The weighted table and its transpose, and a few blocks of vectors along each side.
     let cells = counted.need_counts()?.cells();
     let rank = plan.dimensions.min(cells.height()).min(cells.width());
     let bytes = 16 * cells.stored() + 16 * rank * (cells.height() + cells.width());
     memory::need(bytes, "the decomposition", "lower --dim, --window or --max-words")?;
-    svd::factorise(counted, &svd::Settings { weighting, power: power.unwrap_or(usual.power), ..usual }, job)
+    svd::factorise(counted, &svd::SvdSettings { weighting, power: power.unwrap_or(usual.power), ..usual }, job)
 }
 
 /// Checks what a run made, and writes its settings into the model.
-fn conclude(mut model: Model, Finished { curve, threads }: Finished, run: &Run, corpus: &Corpus) -> Result<Trained> {
+fn conclude(
+    mut model: Model,
+    Finished { curve, threads }: Finished,
+    run: &TrainingRun,
+    corpus: &Corpus,
+) -> Result<Trained> {
     let last = curve.last().ok_or_else(|| corpus.lacks_contexts())?;
     let vectors = model.need_vectors()?;
     if !model.words.ids().all(|word| vectors.has_cosine(word)) {

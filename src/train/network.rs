@@ -31,8 +31,10 @@ impl Network {
         let advice =
             if ngrams.is_some() { "lower --buckets, --dim or --max-words" } else { "lower --dim or --max-words" };
         SharedRows::need_room(rows + contexts + words.len() + contexts, dimensions, advice)?;
-        let (inputs, outputs) = (SharedRows::zeros(rows, dimensions)?, SharedRows::zeros(contexts, dimensions)?);
-        let (mut parts, mut starts) = (Vec::new(), vec![0]);
+        let inputs = SharedRows::zeros(rows, dimensions)?;
+        let outputs = SharedRows::zeros(contexts, dimensions)?;
+        let mut parts = Vec::new();
+        let mut starts = vec![0];
         for word in words.ids() {
             inputs.scatter(word.row(), dimensions, 1.0 / dimensions as f32, random);
             parts.push(word.0);
@@ -77,7 +79,9 @@ impl Network {
 
     /// The model with these weights as its parts.
     pub fn into_model(self, model: Model) -> Model {
-        let (words, vectors, context_vectors) = (self.words(), self.vectors(), self.context_vectors());
+        let words = self.words();
+        let vectors = self.vectors();
+        let context_vectors = self.context_vectors();
         let subwords = self
             .ngrams
             .and_then(|ngrams| Subwords::new(ngrams, self.dimensions, self.inputs.into_bytes(words, self.dimensions)?));

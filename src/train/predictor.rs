@@ -5,7 +5,7 @@ use std::cell::Cell;
 use pulp::Simd;
 
 use super::Method;
-use super::kernels::{self, Contrast, Softmax};
+use super::kernels::{self, NegativeSampling, Softmax};
 use super::shared::{Row, SharedRows};
 
 /// One thread's means of taking a step. The trainer and the step-by-step [`Learner`](super::Learner) share it.
@@ -15,7 +15,7 @@ pub(super) struct Predictor<'a, S: Simd> {
     chosen: Vec<Row<'a, S::f32s>>,
     /// CBOW's mean, before and after its step.
     means: Vec<Cell<S::f32s>>,
-    pub contrast: Contrast,
+    pub contrast: NegativeSampling,
     pub softmax: Softmax,
 }
 
@@ -23,7 +23,14 @@ impl<'a, S: Simd> Predictor<'a, S> {
     #[inline(always)]
     pub fn new(simd: S, outputs: &'a SharedRows) -> Self {
         let means = kernels::scratch(2 * outputs.width::<S::f32s>());
-        Self { simd, outputs, chosen: Vec::new(), means, contrast: Contrast::default(), softmax: Softmax::default() }
+        Self {
+            simd,
+            outputs,
+            chosen: Vec::new(),
+            means,
+            contrast: NegativeSampling::default(),
+            softmax: Softmax::default(),
+        }
     }
 
     /// Learns to tell the first of some outputs from the others: from each input, or for CBOW from their mean.

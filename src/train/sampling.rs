@@ -30,12 +30,12 @@ pub(super) fn draw_width(reach: Distance, window: usize, random: &mut Rng) -> us
 }
 
 /// Draws noise words in constant time, by Walker's alias method.
-pub(super) struct Noise {
+pub(super) struct NegativeSampler {
     /// For each word: how much of its equal share is its own, out of 2³², and the word that has the rest.
     shares: Vec<(u32, WordId)>,
 }
 
-impl Noise {
+impl NegativeSampler {
     pub fn new(frequencies: &[u64]) -> Self {
         let mut scaled = noise_distribution(frequencies, NOISE_POWER);
         scaled.iter_mut().for_each(|chance| *chance *= frequencies.len() as f64);
@@ -68,7 +68,9 @@ mod tests {
     fn noise_follows_frequency_to_the_power() {
         let frequencies = [256, 81, 16, 1];
         assert_eq!(noise_distribution(&frequencies, NOISE_POWER), [0.64, 0.27, 0.08, 0.01]);
-        let (noise, mut random, mut drawn) = (Noise::new(&frequencies), Rng::with_seed(1), [0.0_f64; 4]);
+        let noise = NegativeSampler::new(&frequencies);
+        let mut random = Rng::with_seed(1);
+        let mut drawn = [0.0_f64; 4];
         (0..DRAWS).for_each(|_| drawn[noise.draw(&mut random).row()] += 1.0 / DRAWS as f64);
         assert!(drawn.iter().zip([0.64, 0.27, 0.08, 0.01]).all(|(a, b)| (a - b).abs() < 0.004), "{drawn:?}");
     }

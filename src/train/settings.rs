@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::corpus::Counting;
 use crate::error::{Error, Result};
-use crate::model::{Context, Design, Distance, Named, Ngrams};
+use crate::model::{ContextKind, Design, Distance, Named, Ngrams};
 
 /// A way to get vectors from a corpus.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -67,7 +67,7 @@ impl Method {
     pub fn usual_design(self) -> Design {
         match self {
             Self::Glove => Design { window: 10, distance: Distance::Harmonic, ..Design::default() },
-            Self::Lsa => Design { context: Context::Documents, ..Design::default() },
+            Self::Lsa => Design { context: ContextKind::Documents, ..Design::default() },
             _ => Design::default(),
         }
     }
@@ -152,13 +152,14 @@ impl From<Method> for Settings {
 impl Settings {
     /// Fails if a setting is out of range, or means nothing to the method.
     pub fn check(&self) -> Result<()> {
-        let (method, design) = (self.method, &self.counting.design);
+        let method = self.method;
+        let design = &self.counting.design;
         design.check()?;
-        if method.reads_windows() && design.context != Context::Window {
+        if method.reads_windows() && design.context != ContextKind::Window {
             let error = Error::new(format!("{} learns from windows, not from these contexts", method.title()));
             return Err(error.hint("use --method svd, which takes any contexts"));
         }
-        if method == Method::Lsa && design.context != Context::Documents {
+        if method == Method::Lsa && design.context != ContextKind::Documents {
             return Err(Error::new("LSA's contexts are documents").hint("use --method svd for other contexts"));
         }
         let Self { descent, subwords, factoring, .. } = self;

@@ -7,8 +7,8 @@ use bytemuck::Pod;
 use memmap2::MmapMut;
 
 use crate::buffer::Bytes;
-use crate::corpus::memory;
 use crate::error::Result;
+use crate::memory;
 use crate::model::Vectors;
 
 /// The numbers in a cache line, which is also the widest SIMD register.

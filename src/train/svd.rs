@@ -12,7 +12,7 @@ use crate::model::{Model, Provenance, Vectors, Vocabulary, Weigher, Weight, Weig
 
 /// How a table becomes vectors.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Settings {
+pub struct SvdSettings {
     /// The length of a vector. A table of lower rank gives shorter ones.
     pub dimensions: usize,
     /// How counts are weighted before the table is decomposed.
@@ -21,7 +21,7 @@ pub struct Settings {
     pub power: f64,
 }
 
-impl Settings {
+impl SvdSettings {
     /// PPMI with α = 0.75, and p = 0.5.
     pub fn ppmi(dimensions: usize) -> Self {
         Self { dimensions, weighting: Weighting { alpha: 0.75, ..Weight::Ppmi.into() }, power: 0.5 }
@@ -41,7 +41,7 @@ impl Settings {
 }
 
 /// A counted model with vectors added, and context vectors if its contexts are words.
-pub fn factorise(counted: &Model, settings: &Settings, job: &Job) -> Result<Model> {
+pub fn factorise(counted: &Model, settings: &SvdSettings, job: &Job) -> Result<Model> {
     let counts = counted.need_counts()?;
     let weigher = Weigher::new(counts.clone(), settings.weighting);
     let rows = counted.words.ids().map(|word| weigher.row(word).map(|(context, value)| (context.0, value)));
@@ -95,7 +95,7 @@ mod tests {
         let rows = [[2, 8, 9, 442, 25], [0, 0, 1, 60, 19], [1670, 1683, 85, 5, 4], [3325, 3982, 378, 5, 13]];
         let words = ["cherry", "strawberry", "digital", "information"];
         let table = Arc::new(counted(&words, ["computer", "data", "result", "pie", "sugar"], &rows));
-        let settings = Settings { dimensions: 100, weighting: Weighting::default(), power: 1.0 };
+        let settings = SvdSettings { dimensions: 100, weighting: Weighting::default(), power: 1.0 };
         let model = Arc::new(factorise(&table, &settings, &Job::default()).unwrap());
         let ids: Vec<WordId> = table.words.ids().collect();
         let cosines = |model| Space::of(model).unwrap().cosines_among(&ids);
@@ -108,9 +108,10 @@ mod tests {
     #[test]
     fn a_word_times_a_context_gives_back_the_cell() {
         let table = counted(&["a", "b", "c"], ["c", "a", "b"], &[[9, 0, 1], [2, 1, 7], [0, 9, 2]]);
-        let settings = Settings::ppmi(3);
+        let settings = SvdSettings::ppmi(3);
         let model = factorise(&table, &settings, &Job::default()).unwrap();
-        let (word, context) = (model.vectors.unwrap(), model.context_vectors.unwrap());
+        let word = model.vectors.unwrap();
+        let context = model.context_vectors.unwrap();
         let cell = Weigher::new(table.counts.unwrap(), settings.weighting).value(WordId(0), WordId(0), 9.0);
         assert!((word.row_f64(WordId(0)).dot(&context.row_f64(WordId(2))) - cell).abs() < 1e-5);
     }
@@ -118,7 +119,7 @@ mod tests {
     #[test]
     fn one_document_is_refused_with_the_reason() {
         let table = counted(&["a", "b"], ["only"], &[[3], [1]]);
-        let error = factorise(&table, &Settings::lsa(2), &Job::default()).err().unwrap();
+        let error = factorise(&table, &SvdSettings::lsa(2), &Job::default()).err().unwrap();
         assert!(error.to_string().contains("several documents"));
     }
 }

@@ -62,7 +62,8 @@ impl WithSimd for OneStep<'_> {
                 return kernels::fit(simd, [rows[0], outputs.row(0)], 7f32.ln(), weight, RATE).into();
             }
             Method::FastText => {
-                let (before, after) = (kernels::scratch(rows[0].len()), kernels::scratch(rows[0].len()));
+                let before = kernels::scratch(rows[0].len());
+                let after = kernels::scratch(rows[0].len());
                 kernels::mean(simd, &rows, &before);
                 kernels::copy(&before, &after);
                 predictor.against_noise(method, &[&after], chosen, RATE);
@@ -75,7 +76,8 @@ impl WithSimd for OneStep<'_> {
 }
 
 fn check_gradient(case: Case, take_step: impl Fn(OneStep) -> f64) {
-    let (mut random, glove) = (Rng::with_seed(7), case.0 == Method::Glove);
+    let mut random = Rng::with_seed(7);
+    let glove = case.0 == Method::Glove;
     let [inputs, outputs] = [INPUTS, OUTPUTS].map(|rows| {
         let matrix = SharedRows::zeros(rows, if glove { 64 } else { WIDTH }).unwrap();
         for row in 0..rows {
@@ -152,7 +154,8 @@ fn every_method_tells_two_topics_apart() {
     for &(method, name) in Method::NAMES {
         let settings = Settings { dimensions: (!method.descends()).then_some(2), ..method.into() };
         let Trained { model, curve } = trained(&two_topics(), &settings).unwrap();
-        let (near, far) = (cosine(&model, "cat", "dog"), cosine(&model, "cat", "red"));
+        let near = cosine(&model, "cat", "dog");
+        let far = cosine(&model, "cat", "red");
         assert!(near > far + 0.3, "{name}: {near} against {far}");
         assert_eq!(curve.last().is_some_and(|last| last.loss < curve[0].loss), method.descends(), "{name}");
         assert_eq!((model.provenance.method.as_str(), model.counts.is_some()), (method.title(), true));
@@ -174,7 +177,8 @@ fn a_side_decides_which_words_are_alike() {
     for method in [Method::Sgns, Method::Softmax] {
         let leaning = |sides| {
             let mut settings = Settings::from(method);
-            (settings.counting.design.window, settings.counting.design.sides) = (1, sides);
+            settings.counting.design.window = 1;
+            settings.counting.design.sides = sides;
             let model = trained(&sources, &settings).unwrap().model;
             cosine(&model, "cat", "dog") - cosine(&model, "cat", "car")
         };
@@ -207,7 +211,8 @@ fn a_diverging_run_stops_with_advice() {
 
 #[test]
 fn an_observer_sees_the_run_and_can_stop_it() {
-    let (job, seen) = (Job::default(), AtomicUsize::new(0));
+    let job = Job::default();
+    let seen = AtomicUsize::new(0);
     let result = train(&two_topics(), &Method::Sgns.into(), &job, &|checkpoint| {
         assert_eq!((checkpoint.vectors().len(), checkpoint.curve.len()), (10, seen.fetch_add(1, Relaxed) + 1));
         if checkpoint.curve.len() == 3 {

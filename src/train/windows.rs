@@ -13,7 +13,7 @@ use pulp::{Arch, Simd, WithSimd};
 use super::driver::{Loss, Piece, Trainer};
 use super::network::Network;
 use super::predictor::Predictor;
-use super::sampling::{self, Noise};
+use super::sampling::{self, NegativeSampler};
 use super::shared::Row;
 use super::{Method, Plan, kernels};
 use crate::corpus::{Corpus, Side, Slot};
@@ -31,7 +31,7 @@ const MEASURED: usize = 24;
 pub(super) struct Windows<'a> {
     corpus: &'a Corpus,
     plan: &'a Plan,
-    noise: Noise,
+    noise: NegativeSampler,
     /// Each word's chance of being kept.
     keep: Vec<f32>,
     pub network: Network,
@@ -58,7 +58,7 @@ impl<'a> Windows<'a> {
             frequencies.iter().map(|&times| sampling::keep_probability(times as f64 / total, plan.sample) as f32);
         let contexts = words.len() * if corpus.link().design.sides == Sides::Apart { 2 } else { 1 };
         let network = Network::new(words, contexts, plan, random)?;
-        Ok(Self { corpus, plan, noise: Noise::new(frequencies), keep: keep.collect(), network })
+        Ok(Self { corpus, plan, noise: NegativeSampler::new(frequencies), keep: keep.collect(), network })
     }
 
     fn design(&self) -> &Design {
@@ -67,7 +67,9 @@ impl<'a> Windows<'a> {
 
     /// As in word2vec, rare and thinned tokens go before windows are drawn, which brings further words into reach.
     fn stretch(&self, piece: &mut Piece) -> Result<Stretch> {
-        let (margin, mut slots, mut stretch) = (2 * self.design().window as u64, Vec::new(), Stretch::default());
+        let margin = 2 * self.design().window as u64;
+        let mut slots = Vec::new();
+        let mut stretch = Stretch::default();
         let start = piece.units.start.saturating_sub(margin);
         self.corpus.fetch(start..piece.units.end + margin, &mut slots)?;
         for (place, &slot) in (start..).zip(slots.iter().chain([&Slot::END])) {
@@ -168,7 +170,8 @@ impl<'a> Slide<'a> {
 
     #[inline(always)]
     fn prefetch(&self, entering: usize, centre: usize) {
-        let (trainer, stretch) = (self.trainer, self.stretch);
+        let trainer = self.trainer;
+        let stretch = self.stretch;
         for &part in stretch.words.get(entering).map_or(&[][..], |word| trainer.network.parts(word)) {
             trainer.network.inputs.prefetch(part as usize);
         }
@@ -185,15 +188,20 @@ impl WithSimd for Slide<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) -> Loss {
-        let (trainer, Stretch { words, passages, centres, .. }) = (self.trainer, self.stretch);
-        let (method, window, apart) =
-            (trainer.plan.method, trainer.design().window, trainer.design().sides == Sides::Apart);
-        let (width, length) =
-            (trainer.network.inputs.width::<S::f32s>(), (2 * window + 1).min(words.len()).next_power_of_two());
+        let trainer = self.trainer;
+        let Stretch { words, passages, centres, .. } = self.stretch;
+        let method = trainer.plan.method;
+        let window = trainer.design().window;
+        let apart = trainer.design().sides == Sides::Apart;
+        let width = trainer.network.inputs.width::<S::f32s>();
+        let length = (2 * window + 1).min(words.len()).next_power_of_two();
         let cells = kernels::scratch(2 * length * width);
         let ring = Ring { cells: &cells, width, mask: length - 1 };
         let mut predictor = Predictor::new(simd, &trainer.network.outputs);
-        let (mut parts, mut inputs, mut outputs, mut loss) = (Vec::new(), Vec::new(), Vec::new(), Loss::default());
+        let mut parts = Vec::new();
+        let mut inputs = Vec::new();
+        let mut outputs = Vec::new();
+        let mut loss = Loss::default();
 
         // At each turn a token enters the ring, the one a window behind it is the centre, and the one behind that leaves.
         for entering in 0..words.len() + 2 * window {

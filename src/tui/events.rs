@@ -3,7 +3,7 @@
 use std::sync::mpsc::Sender;
 use std::thread;
 
-use super::runner::{TicketId, Update};
+use super::runner::{JobEvent, TicketId};
 use crate::error::Result;
 
 /// The exit status after a hang-up: 128 and the number of SIGHUP.
@@ -14,7 +14,7 @@ pub enum Event {
     /// A key, a paste, the mouse or a resize.
     Terminal(crossterm::event::Event),
     /// News of a job.
-    Job(TicketId, Update),
+    Job(TicketId, JobEvent),
     /// The process must end now, with this status.
     Terminate(u8),
     /// The process is asked to stop until it is continued.

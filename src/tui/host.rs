@@ -4,8 +4,8 @@ use std::sync::{Arc, Weak};
 
 use ratatui::layout::Rect;
 
-use super::keys::{self, Hint, Step};
-use super::runner::{Lane, Runner, Ticket, TicketId, Update};
+use super::keys::{self, Hint, Motion};
+use super::runner::{JobEvent, Lane, Runner, Ticket, TicketId};
 use super::screen::Screen;
 use super::session::Session;
 use super::view::{Reply, Shown, View};
@@ -18,14 +18,14 @@ use crate::workspace::{Entry, Workspace};
 
 /// A query and what has come of it. An answer stays while the next is on its way.
 #[derive(Default)]
-pub struct Slot {
+pub struct QueryState {
     asked: Option<(Query, Workspace)>,
     pub ticket: Option<Ticket>,
     pub outcome: Option<Outcome>,
     pub error: Option<Error>,
 }
 
-impl Slot {
+impl QueryState {
     /// The query that was last started.
     pub fn query(&self) -> Option<&Query> {
         self.asked.as_ref().map(|(query, _)| query)
@@ -77,19 +77,22 @@ impl Slot {
     }
 
     /// Takes news of its own run, and gives the models that the run made. Other news is handed back.
-    fn receive(&mut self, id: TicketId, update: Update) -> Result<Vec<Entry>, Update> {
+    fn receive(&mut self, id: TicketId, update: JobEvent) -> Result<Vec<Entry>, JobEvent> {
         let Some(ticket) = self.ticket.as_mut().filter(|ticket| ticket.id == id) else { return Err(update) };
         match update {
-            Update::Progress(progress) => ticket.progress = Some(progress),
-            Update::Partial(answer) => {
-                (self.outcome, self.error) = (Some(Outcome { answer, notes: Vec::new(), models: Vec::new() }), None);
+            JobEvent::Progress(progress) => ticket.progress = Some(progress),
+            JobEvent::Partial(answer) => {
+                self.outcome = Some(Outcome { answer, notes: Vec::new(), models: Vec::new() });
+                self.error = None;
             }
-            Update::Done(Ok(mut outcome)) => {
+            JobEvent::Done(Ok(mut outcome)) => {
                 let models = std::mem::take(&mut outcome.models);
-                (self.ticket, self.outcome, self.error) = (None, Some(outcome), None);
+                self.ticket = None;
+                self.outcome = Some(outcome);
+                self.error = None;
                 return Ok(models);
             }
-            Update::Done(Err(error)) => (self.ticket, self.error) = (None, Some(error)),
+            JobEvent::Done(Err(error)) => (self.ticket, self.error) = (None, Some(error)),
         }
         Ok(Vec::new())
     }
@@ -98,7 +101,7 @@ impl Slot {
 /// A hosted view of any type.
 pub trait Hosted {
     /// The view's query and its outcome.
-    fn main(&self) -> &Slot;
+    fn main(&self) -> &QueryState;
     /// Whether its query or its detail is being answered.
     fn is_busy(&self) -> bool;
     /// Tells the view what has changed in the session, and starts what it now wants answered.
@@ -107,8 +110,8 @@ pub trait Hosted {
     fn go(&mut self, force: bool);
     /// The view goes out of sight, and stops computing. A long job goes on.
     fn hide(&mut self);
-    /// See [`Slot::receive`].
-    fn receive(&mut self, id: TicketId, update: Update) -> Result<Vec<Entry>, Update>;
+    /// See [`QueryState::receive`].
+    fn receive(&mut self, id: TicketId, update: JobEvent) -> Result<Vec<Entry>, JobEvent>;
     fn draw(&mut self, screen: &mut Screen, area: Rect);
     /// The arrows' hint, and its own keys with whether each works just now.
     fn hints(&self, session: &Session) -> (Hint, Vec<(Hint, bool)>);
@@ -120,7 +123,7 @@ pub trait Hosted {
     fn expect_words(&mut self, id: TicketId);
     /// Passes on the words that a job has looked up, if they are for this view.
     fn take_words(&mut self, id: TicketId, vocabulary: &Arc<Vocabulary>, words: &[WordId]);
-    fn step(&mut self, step: Step);
+    fn step(&mut self, step: Motion);
     /// Moves the cursor to the first item for a word, and then across to a column, counted from 1.
     fn select(&mut self, word: &Term, column: u16) -> Result<()>;
     fn selected(&self) -> Option<Term>;
@@ -134,8 +137,8 @@ pub trait Hosted {
 /// A view with its queries.
 pub struct Host<V: View> {
     view: V,
-    main: Slot,
-    detail: Slot,
+    main: QueryState,
+    detail: QueryState,
     /// Set when the query may run with its effects; it holds whether files may be replaced.
     go: Option<bool>,
     /// The action that is waiting for text.
@@ -157,8 +160,16 @@ struct Seen {
 impl<V: View> Host<V> {
     /// Hosts a view that knows nothing of the session yet.
     pub fn new(view: V) -> Self {
-        let (main, detail, seen) = Default::default();
-        Self { view, main, detail, go: None, asking: None, expected: Vec::new(), seen, in_sight: false }
+        Self {
+            view,
+            main: QueryState::default(),
+            detail: QueryState::default(),
+            go: None,
+            asking: None,
+            expected: Vec::new(),
+            seen: Seen::default(),
+            in_sight: false,
+        }
     }
 
     /// Hosts a view that was opened on a query, which the session as it stands must not override.
@@ -196,12 +207,12 @@ impl<V: View> Host<V> {
 }
 
 /// The answer that the user can see and act on.
-fn usable<A: Shown + ?Sized>(slot: &Slot) -> Option<&A> {
+fn usable<A: Shown + ?Sized>(slot: &QueryState) -> Option<&A> {
     slot.answer().filter(|_| slot.error.as_ref().is_none_or(|error| *error.kind() == ErrorKind::Cancelled))
 }
 
 impl<V: View> Hosted for Host<V> {
-    fn main(&self) -> &Slot {
+    fn main(&self) -> &QueryState {
         &self.main
     }
 
@@ -247,7 +258,7 @@ impl<V: View> Hosted for Host<V> {
         }
     }
 
-    fn receive(&mut self, id: TicketId, update: Update) -> Result<Vec<Entry>, Update> {
+    fn receive(&mut self, id: TicketId, update: JobEvent) -> Result<Vec<Entry>, JobEvent> {
         self.main.receive(id, update).or_else(|update| self.detail.receive(id, update))
     }
 
@@ -284,7 +295,7 @@ impl<V: View> Hosted for Host<V> {
         self.asking.map_or(Ok(Reply::Done), |action| self.view.accept(action, text, usable(&self.main), session))
     }
 
-    fn step(&mut self, step: Step) {
+    fn step(&mut self, step: Motion) {
         usable(&self.main).into_iter().for_each(|answer| self.view.step(step, answer));
     }
 
@@ -306,7 +317,7 @@ impl<V: View> Hosted for Host<V> {
             return Err(Error::new("a scatter plot has no columns").hint("leave out --column"));
         }
         for _ in 1..column {
-            self.view.step(Step::Right, answer);
+            self.view.step(Motion::Right, answer);
         }
         Ok(())
     }

@@ -72,7 +72,7 @@ pub fn name(key: KeyEvent) -> String {
 
 /// A movement of a cursor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
+pub enum Motion {
     Up,
     Down,
     Left,
@@ -86,13 +86,13 @@ pub enum Step {
 }
 
 /// The keys that move a cursor, in a view or a menu.
-pub const STEPS: &[Binding<Step>] = &[
-    bind("↑ k ctrl-p", Step::Up, "", "up"),
-    bind("↓ j ctrl-n", Step::Down, "", "down"),
-    bind("← h", Step::Left, "", "left"),
-    bind("→ l", Step::Right, "", "right"),
-    bind("pgup", Step::PageUp, "", "a page up"),
-    bind("pgdn", Step::PageDown, "", "a page down"),
-    bind("g home", Step::First, "", "to the first row"),
-    bind("G end", Step::Last, "", "to the last row"),
+pub const MOTIONS: &[Binding<Motion>] = &[
+    bind("↑ k ctrl-p", Motion::Up, "", "up"),
+    bind("↓ j ctrl-n", Motion::Down, "", "down"),
+    bind("← h", Motion::Left, "", "left"),
+    bind("→ l", Motion::Right, "", "right"),
+    bind("pgup", Motion::PageUp, "", "a page up"),
+    bind("pgdn", Motion::PageDown, "", "a page down"),
+    bind("g home", Motion::First, "", "to the first row"),
+    bind("G end", Motion::Last, "", "to the last row"),
 ];

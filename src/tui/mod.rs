@@ -21,7 +21,7 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use app::{App, Errand};
+use app::{App, TerminalRequest};
 use events::Event;
 use look::Look;
 pub use look::{Colours, Glyphs, LookArgs};
@@ -29,7 +29,7 @@ use terminal::Terminal;
 
 use crate::error::Result;
 use crate::formats::ReadOptions;
-use crate::query::command::Line;
+use crate::query::line::CommandLine;
 
 /// How long a frame waits for an answer that is on its way, so that a quick one costs no second frame.
 const FRAME_PATIENCE: Duration = Duration::from_millis(5);
@@ -42,7 +42,7 @@ pub struct Launch {
     /// How to read them.
     pub reading: ReadOptions,
     /// A command to run once they are open.
-    pub line: Option<Line>,
+    pub line: Option<CommandLine>,
 }
 
 /// Runs the explorer until it is left, and gives the exit status.
@@ -71,12 +71,12 @@ fn unless_a_file_changed<T>(work: impl FnOnce() -> T) -> Option<T> {
 /// Draws, waits for something to happen, takes all that has happened, and draws again. Idle, it only waits.
 fn event_loop(app: &mut App, terminal: &mut Terminal, events: &Receiver<Event>) -> Result<u8> {
     loop {
-        for errand in app.take_errands() {
-            match errand {
-                Errand::Exit(status) => return Ok(status),
-                Errand::Suspend => terminal.suspend()?,
-                Errand::Repaint => terminal.repaint()?,
-                Errand::Copy(text) => {
+        for request in app.take_terminal_requests() {
+            match request {
+                TerminalRequest::Exit(status) => return Ok(status),
+                TerminalRequest::Suspend => terminal.suspend()?,
+                TerminalRequest::Repaint => terminal.repaint()?,
+                TerminalRequest::Copy(text) => {
                     clipboard::copy(text)?;
                     if clipboard::may_be_in_screen() {
                         terminal.repaint()?;

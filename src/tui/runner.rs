@@ -18,7 +18,7 @@ use crate::workspace::Workspace;
 pub struct TicketId(u64);
 
 /// News of a run.
-pub enum Update {
+pub enum JobEvent {
     /// How far it has come.
     Progress(Progress),
     /// Its answer so far.
@@ -75,7 +75,8 @@ impl Runner {
     pub fn new(events: Sender<Event>) -> Self {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build().ok().map(Arc::new);
         let worker = || {
-            let ((sender, queue), pool) = (mpsc::channel::<Work>(), pool.clone());
+            let (sender, queue) = mpsc::channel::<Work>();
+            let pool = pool.clone();
             thread::spawn(move || {
                 for work in queue {
                     match &pool {
@@ -103,16 +104,18 @@ impl Runner {
         run: impl FnOnce(&Context) -> Result<Outcome> + Send + 'static,
     ) -> Ticket {
         self.issued += 1;
-        let (id, events) = (TicketId(self.issued), self.events.clone());
+        let id = TicketId(self.issued);
+        let events = self.events.clone();
         let tell = move |update| drop(events.send(Event::Job(id, update)));
-        let (tell_progress, tell_partial) = (tell.clone(), tell.clone());
-        let job = Job::observed(move |progress| tell_progress(Update::Progress(progress)));
+        let tell_progress = tell.clone();
+        let tell_partial = tell.clone();
+        let job = Job::observed(move |progress| tell_progress(JobEvent::Progress(progress)));
         let mut cx = Context::new(workspace.clone(), job.clone())
-            .watched_by(move |answer| tell_partial(Update::Partial(answer)));
+            .watched_by(move |answer| tell_partial(JobEvent::Partial(answer)));
         cx.force = force;
         let work = move || {
             let outcome = catch_unwind(AssertUnwindSafe(|| cx.job.check().and_then(|()| run(&cx))));
-            tell(Update::Done(outcome.unwrap_or_else(|panic| Err(internal_error(&*panic)))));
+            tell(JobEvent::Done(outcome.unwrap_or_else(|panic| Err(internal_error(&*panic)))));
         };
         match lane {
             Lane::Main => drop(self.main.send(Box::new(work))),

@@ -8,7 +8,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Widget};
 
-use super::host::Slot;
+use super::host::QueryState;
 use super::look::Theme;
 use super::session::Session;
 use super::widgets;
@@ -22,7 +22,7 @@ const NARROW: u16 = 64;
 
 /// What a click on some cells means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Target {
+pub enum ClickTarget {
     /// A pane's tab.
     Pane(usize),
     /// A row, cell or point of the view or menu.
@@ -32,7 +32,7 @@ pub enum Target {
 }
 
 /// Why there is no model to show.
-pub enum Vacancy<'a> {
+pub enum EmptyState<'a> {
     /// One is on its way.
     Loading(Option<&'a Progress>),
     /// It could not be opened.
@@ -48,20 +48,20 @@ pub struct Screen<'a> {
     /// Where the terminal's cursor goes, if it is shown.
     pub cursor: Option<Position>,
     /// What can be clicked. Later targets lie over earlier ones.
-    pub targets: Vec<(Rect, Target)>,
+    pub targets: Vec<(Rect, ClickTarget)>,
     buffer: &'a mut Buffer,
-    vacancy: Vacancy<'a>,
+    empty_state: EmptyState<'a>,
     detail: Result<Option<Arc<dyn Answer>>, Error>,
 }
 
 impl<'a> Screen<'a> {
     /// A screen that draws into a buffer.
-    pub fn new(buffer: &'a mut Buffer, theme: &'a Theme, session: &'a Session, vacancy: Vacancy<'a>) -> Self {
+    pub fn new(buffer: &'a mut Buffer, theme: &'a Theme, session: &'a Session, empty_state: EmptyState<'a>) -> Self {
         buffer.set_style(buffer.area, theme.base);
-        Self { theme, session, cursor: None, targets: Vec::new(), buffer, vacancy, detail: Ok(None) }
+        Self { theme, session, cursor: None, targets: Vec::new(), buffer, empty_state, detail: Ok(None) }
     }
 
-    pub(super) fn set_detail(&mut self, slot: &Slot) {
+    pub(super) fn set_detail(&mut self, slot: &QueryState) {
         self.detail =
             slot.error.clone().map_or_else(|| Ok(slot.outcome.as_ref().map(|outcome| outcome.answer.clone())), Err);
     }
@@ -78,16 +78,17 @@ impl<'a> Screen<'a> {
     }
 
     pub(super) fn draw_vacancy(&mut self, area: Rect) {
-        match self.vacancy {
-            Vacancy::Loading(progress) => widgets::waiting(self, area, progress),
-            Vacancy::Failed(error) => widgets::failure(self, area, error),
-            Vacancy::Closed => widgets::invitation(self, area, &["No model is open".into(), "M opens one".into()]),
+        match self.empty_state {
+            EmptyState::Loading(progress) => widgets::waiting(self, area, progress),
+            EmptyState::Failed(error) => widgets::failure(self, area, error),
+            EmptyState::Closed => widgets::invitation(self, area, &["No model is open".into(), "M opens one".into()]),
         }
     }
 
     /// Writes a line in a row of an area, ending in `…` if it does not fit.
     pub fn put<'t>(&mut self, area: Rect, row: usize, line: impl Into<Line<'t>>) {
-        let (area, line) = (row_of(area, row).intersection(self.buffer.area), line.into());
+        let area = row_of(area, row).intersection(self.buffer.area);
+        let line = line.into();
         if !area.is_empty() {
             let overflows = line.width() > area.width.into();
             let (end, _) = self.buffer.set_line(area.x, area.y, &line, area.width - u16::from(overflows));
@@ -158,9 +159,9 @@ impl<'a> Screen<'a> {
         self.buffer.set_style(area, self.theme.base);
     }
 
-    /// Makes a click on these cells a [`Step::To`](super::keys::Step::To) this item. A second click follows it.
+    /// Makes a click on these cells a [`Step::To`](super::keys::Motion::To) this item. A second click follows it.
     pub fn clickable(&mut self, cells: Rect, item: usize) {
-        self.targets.push((cells, Target::Item(item)));
+        self.targets.push((cells, ClickTarget::Item(item)));
     }
 }
 

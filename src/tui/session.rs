@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ratatui::layout::Size;
 
 use crate::model::{Model, Term, WordId};
-use crate::query::args::Audited;
+use crate::query::args::AuditArgs;
 use crate::workspace::Workspace;
 
 /// Words to show before the user has chosen one, in order of preference.
@@ -19,7 +19,7 @@ pub struct Session {
     /// The marked words, in the order of their marking.
     pub marked: Vec<Term>,
     /// The pairs and words that pass from one view of the Bias pane to the next.
-    pub audited: Audited,
+    pub audited: AuditArgs,
     /// The terminal's size, for panes that ask for more when there is room.
     pub size: Size,
     /// The words that have been in focus, up to the present one.

@@ -36,7 +36,8 @@ impl Terminal {
         // Under NO_COLOR crossterm drops bold and reverse too, and the theme has no colours then anyway
         // (https://github.com/crossterm-rs/crossterm/issues/1069).
         crossterm::style::force_color_output(true);
-        let (explorer, usual_hook) = (thread::current().id(), panic::take_hook());
+        let explorer = thread::current().id();
+        let usual_hook = panic::take_hook();
         panic::set_hook(Box::new(move |panic| {
             // The event loop survives a panic from bytes that changed under it.
             if thread::current().id() == explorer && !crate::buffer::any_file_changed() {
@@ -161,7 +162,8 @@ mod tests {
         let mut command = portable_pty::CommandBuilder::new(std::env::current_exe().unwrap());
         command.args(["a_panic_gives_the_terminal_back", "--nocapture"]);
         command.env(IN_A_TERMINAL, "1");
-        let (mut child, mut written) = (pair.slave.spawn_command(command).unwrap(), Vec::new());
+        let mut child = pair.slave.spawn_command(command).unwrap();
+        let mut written = Vec::new();
         drop(pair.slave);
         pair.master.try_clone_reader().unwrap().read_to_end(&mut written).ok();
         assert!(!child.wait().unwrap().success());

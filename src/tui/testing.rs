@@ -8,10 +8,10 @@ use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
 
-use super::app::{App, Errand};
+use super::app::{App, TerminalRequest};
 use super::events::Event;
 use super::look::{Look, LookArgs};
-use super::runner::{INTERNAL_ERROR, Update};
+use super::runner::{INTERNAL_ERROR, JobEvent};
 use super::{Launch, keys};
 use crate::text;
 use crate::workspace::Entry;
@@ -108,7 +108,7 @@ impl Explorer {
                 return self;
             }
             let event = self.events.recv_timeout(Duration::from_secs(120)).expect("a job is stuck");
-            if let Event::Job(_, Update::Done(Err(error))) = &event {
+            if let Event::Job(_, JobEvent::Done(Err(error))) = &event {
                 assert!(!error.headline().starts_with(INTERNAL_ERROR), "{error}");
             }
             self.app.handle(event);
@@ -126,8 +126,8 @@ impl Explorer {
     }
 
     /// What the event loop has been asked to do since the last call.
-    pub fn errands(&mut self) -> Vec<Errand> {
-        self.app.take_errands()
+    pub fn terminal_requests(&mut self) -> Vec<TerminalRequest> {
+        self.app.take_terminal_requests()
     }
 
     /// The text on screen, with only the tab in sight in its first row, so that a new pane changes no snapshot.

@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use ratatui::layout::Rect;
 
-use super::keys::{Binding, Step};
+use super::keys::{Binding, Motion};
 use super::screen::Screen;
 use super::session::Session;
 use super::widgets::Field;
-use crate::analysis::list::List;
 use crate::error::Result;
 use crate::model::{Term, Vocabulary, WordId};
 use crate::plot::Plot;
 use crate::query::{Answer, Query};
+use crate::syntax::list::List;
 use crate::text;
 
 /// How many items are stepped through to find a word, in a view that has no quicker way.
@@ -50,7 +50,7 @@ pub trait View: Sized + 'static {
     fn draw(&mut self, screen: &mut Screen, area: Rect, answer: &Self::Answer);
 
     /// Moves its cursor.
-    fn step(&mut self, step: Step, answer: &Self::Answer);
+    fn step(&mut self, step: Motion, answer: &Self::Answer);
 
     /// The word under its cursor, for following and marking.
     fn selected(&self, _: &Self::Answer) -> Option<Term> {
@@ -60,12 +60,12 @@ pub trait View: Sized + 'static {
     /// Moves its cursor to the first item for a word, and gives whether there is one.
     fn select(&mut self, word: &Term, answer: &Self::Answer) -> bool {
         for item in 0..MAX_SEARCHED {
-            self.step(Step::To(item), answer);
+            self.step(Motion::To(item), answer);
             if self.selected(answer).is_some_and(|selected| text::fold(&selected.text) == text::fold(&word.text)) {
                 return true;
             }
         }
-        self.step(Step::First, answer);
+        self.step(Motion::First, answer);
         false
     }
 

@@ -5,18 +5,17 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::samples::Sample;
-use super::series::{self, Holdings};
+use super::series::{self, FolderContents};
 use super::{Entry, Origin, SeriesId, texts};
-use crate::buffer;
-use crate::contextual::{config, hub};
 use crate::corpus::{self, Counting};
+use crate::encoder::{config, hub};
 use crate::error::{Error, Result};
 use crate::formats::{self, AtomicFile, Content, Format, ReadOptions};
 use crate::input::Source;
 use crate::job::Job;
-use crate::model::{Checkpoint, EncoderLink, Model};
+use crate::model::{EncoderLink, EncoderLocation, Model};
 use crate::stamp::Stamp;
-use crate::text;
+use crate::{buffer, text};
 
 /// A load that takes longer than this is worth a word about `save`.
 const SLOW: Duration = Duration::from_secs(2);
@@ -81,13 +80,13 @@ fn read(spec: &Path, options: &ReadOptions, job: &Job) -> Result<Vec<Entry>> {
     }
     let model = match read_content(&path, options, job)? {
         Content::Folder(folder) => match series::read(&folder, options, job)? {
-            Holdings::Models(models) => {
+            FolderContents::Models(models) => {
                 let read = |(path, content): (PathBuf, _)| {
                     Ok(entry(&name_of(&path, options), into_model(content, options, job)?))
                 };
                 return models.into_iter().map(read).collect::<Result<_>>().map(together);
             }
-            Holdings::Texts => count(&texts(&[folder], job)?, options, job)?,
+            FolderContents::Texts => count(&texts(&[folder], job)?, options, job)?,
         },
         content => with_encoder(into_model(content, options, job)?, spec, &path),
     };
@@ -102,7 +101,7 @@ fn read(spec: &Path, options: &ReadOptions, job: &Job) -> Result<Vec<Entry>> {
 
 /// What follows `hf:`, if a model is named as one on the hub. Opening such a one may download.
 pub fn hub_name(spec: &Path) -> Option<&str> {
-    spec.to_str()?.strip_prefix(Checkpoint::HUB_PREFIX)
+    spec.to_str()?.strip_prefix(EncoderLocation::HUB_PREFIX)
 }
 
 /// A model that was read from `path`, with its architecture if it is a checkpoint's tokens, and with a link to the
@@ -114,7 +113,8 @@ fn with_encoder(mut model: Model, spec: &Path, path: &Path) -> Model {
     let Some(model_type) = is_checkpoint.then(|| config::model_type(folder)).flatten() else { return model };
     let has_weights = (path.is_dir() || path.ends_with(config::WEIGHTS)) && folder.join(config::WEIGHTS).is_file();
     if has_weights && config::Architecture::named(&model_type).is_ok() {
-        let checkpoint = hub_name(spec).map_or(Checkpoint::Folder(folder.into()), |name| Checkpoint::Hub(name.into()));
+        let checkpoint =
+            hub_name(spec).map_or(EncoderLocation::Folder(folder.into()), |name| EncoderLocation::Hub(name.into()));
         model.encoder = Some(EncoderLink::new(checkpoint, false));
     }
     model.provenance = model.provenance.with("architecture", model_type);
@@ -136,7 +136,8 @@ fn count(sources: &[Source], options: &ReadOptions, job: &Job) -> Result<Model> 
     let mut counting = Counting { max_words: options.first, ..Counting::default() };
     counting.design.encoding = options.encoding;
     let model = corpus::count(sources, &counting, job)?;
-    let (words, window) = (text::plural(model.words.len(), "word"), counting.design.window);
+    let words = text::plural(model.words.len(), "word");
+    let window = counting.design.window;
     job.note(format!("read as prose and counted: {words}, in a window of {window}; `count` has other settings"));
     Ok(model)
 }

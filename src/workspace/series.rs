@@ -39,7 +39,7 @@ impl Workspace {
 }
 
 /// What a folder mostly holds.
-pub enum Holdings {
+pub enum FolderContents {
     /// The models directly inside it, with `step-900` before `step-1000`.
     Models(Vec<(PathBuf, Content)>),
     /// Texts, with at most a few models among them.
@@ -47,7 +47,7 @@ pub enum Holdings {
 }
 
 /// Opens the models in a folder, unless they are strays among its texts.
-pub fn read(folder: &Path, options: &ReadOptions, job: &Job) -> Result<Holdings> {
+pub fn read(folder: &Path, options: &ReadOptions, job: &Job) -> Result<FolderContents> {
     let name = |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let paths = folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = paths.at(folder.display())?;
@@ -56,7 +56,9 @@ pub fn read(folder: &Path, options: &ReadOptions, job: &Job) -> Result<Holdings>
     paths.retain(|path| !is_aside(name(path)) && (path.is_file() || path.is_dir()));
     paths.sort_by_cached_key(|path| text::natural_key(&name(path)));
 
-    let (mut models, mut texts, mut failures) = (Vec::new(), Vec::new(), Vec::new());
+    let mut models = Vec::new();
+    let mut texts = Vec::new();
+    let mut failures = Vec::new();
     for path in paths {
         job.check()?;
         match read_content(&path, options, job) {
@@ -69,7 +71,7 @@ pub fn read(folder: &Path, options: &ReadOptions, job: &Job) -> Result<Holdings>
     // A corpus may have a table or two among its texts, and each model of a series a file beside it.
     let may_stand_beside = if models.len() < 2 { models.len() } else { 2 * models.len() };
     if texts.len() > may_stand_beside || (models.is_empty() && failures.is_empty()) {
-        return Ok(Holdings::Texts);
+        return Ok(FolderContents::Texts);
     }
     // A series with a gap would give wrong answers, so a file that is named like the models must open.
     let is_like_a_model =
@@ -81,7 +83,7 @@ pub fn read(folder: &Path, options: &ReadOptions, job: &Job) -> Result<Holdings>
     if !others.is_empty() {
         job.note(format!("opened {}, and left out {}", text::plural(models.len(), "model"), others.join(", ")));
     }
-    Ok(Holdings::Models(models))
+    Ok(FolderContents::Models(models))
 }
 
 #[cfg(test)]

@@ -64,7 +64,8 @@ fn similarity_and_bias_on_several_models_give_a_line() {
 
 #[test]
 fn weat_on_several_models_gives_each_ones_effect_size() {
-    let (folder, test) = (folder(), "weat gay,bright,blog rights,pride merry pride");
+    let folder = folder();
+    let test = "weat gay,bright,blog rights,pride merry pride";
     let line = folder.json(&format!("run {test}"));
     assert_eq!(line["summary"]["missing"], json!(["blog"]));
     let alone = folder.json(&format!("run/step-9.vec {test}"));

@@ -40,7 +40,9 @@ fn a_file_of_the_first_format_version_opens_with_every_part() {
 #[test]
 fn every_layout_of_counts_in_the_first_format_version_opens() {
     let cells = "table --rows cat,dog,the --cols the,sleeps,with --weight pmi";
-    for (file, options) in [("version-1-left.firth", "--side left"), ("version-1-harmonic.firth", "--distance harmonic")] {
+    for (file, options) in
+        [("version-1-left.firth", "--side left"), ("version-1-harmonic.firth", "--distance harmonic")]
+    {
         let folder = Folder::new().with("m.firth", fixture(file)).with("text.txt", fixture("version-1.txt"));
         let stored = column(&folder.json(&format!("m.firth {cells}")), "value");
         folder.json(&format!("count text.txt {options} -o new.firth"));

@@ -11,7 +11,8 @@ fn with_encoder() -> Folder {
 
 #[test]
 fn a_word_has_one_vector_at_the_embeddings_and_one_for_each_sentence_above() {
-    let (folder, sentences) = (with_encoder(), "'the bank of the river' 'The BANK approved' 'the bank of the river'");
+    let folder = with_encoder();
+    let sentences = "'the bank of the river' 'The BANK approved' 'the bank of the river'";
     let answer = folder.json(&format!("bert context bank {sentences}"));
     assert_eq!(
         (column(&answer, "a"), column(&answer, "b")),

@@ -81,7 +81,8 @@ fn assert_fails(ran: &Ran, said: &str) {
 
 #[test]
 fn a_model_is_downloaded_once_into_the_standard_cache() {
-    let (hub, folder) = (Server::start(repository), Folder::new().with("lines.txt", "a cat\nthe bank\n"));
+    let hub = Server::start(repository);
+    let folder = Folder::new().with("lines.txt", "a cat\nthe bank\n");
     let first = hub.run(&folder, "hf:me/tiny context bank 'a bank' 'the bank'", &[]);
     assert_eq!((first.status, hub.requests().len()), (0, 6), "{first:?}");
     assert!(hub.requests()[5].starts_with(&format!("GET /me/tiny/resolve/{COMMIT}/model.safetensors ")));

@@ -5,21 +5,23 @@ use std::path::Path;
 use regex::Regex;
 use walkdir::WalkDir;
 
-const LAYERS: [&str; 22] = [
+const LAYERS: [&str; 24] = [
     "text",
     "error",
     "stamp",
     "state",
     "job",
     "buffer",
+    "memory",
     "math",
     "input",
     "model",
+    "syntax",
     "corpus",
     "formats",
     "train",
     "analysis",
-    "contextual",
+    "encoder",
     "workspace",
     "plot",
     "report",
@@ -50,7 +52,8 @@ fn sources() -> Vec<(String, usize, String)> {
 
 #[test]
 fn a_module_uses_only_the_layers_before_it() {
-    let (paths, names) = (Regex::new(r"crate::(\{[^;]*\}|\w+)").unwrap(), Regex::new(r"(?:^|[{,]\s*)(\w+)").unwrap());
+    let paths = Regex::new(r"crate::(\{[^;]*\}|\w+)").unwrap();
+    let names = Regex::new(r"(?:^|[{,]\s*)(\w+)").unwrap();
     for (path, layer, code) in sources() {
         for used in paths.captures_iter(&code) {
             for name in names.captures_iter(&used[1]) {

@@ -25,6 +25,6 @@ mod support;
 #[cfg(unix)]
 mod terminal;
 #[cfg(feature = "contextual")]
-#[path = "../../src/contextual/testing.rs"]
+#[path = "../../src/encoder/testing.rs"]
 mod tiny_encoder;
 mod training;

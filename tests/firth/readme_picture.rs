@@ -17,7 +17,8 @@ fn the_readmes_picture_is_drawn() {
     let mut terminal =
         Terminal::start(&folder, "exec $FIRTH --theme dark --colours true -i analogy king - man + woman");
     let screen = terminal.wait_for("with no arithmetic").screen();
-    let (rows, columns) = (24, 80);
+    let rows = 24;
+    let columns = 80;
     let [width, height] = [f64::from(columns) * CELL[0] + 2.0 * MARGIN, f64::from(rows) * CELL[1] + 2.0 * MARGIN];
     let background = hex(screen.cell(rows - 1, 0).unwrap().bgcolor());
     let mut svg = format!(
@@ -40,11 +41,16 @@ fn hex(colour: Color) -> String {
 
 /// Lines, bars and braille are drawn as shapes, so that the picture does not depend on the reader's fonts.
 fn draw(svg: &mut String, cell: &Cell, [x, y]: [f64; 2], background: &str) -> std::fmt::Result {
-    let ([w, h], ink, paper) = (CELL, hex(cell.fgcolor()), hex(cell.bgcolor()));
+    let [w, h] = CELL;
+    let ink = hex(cell.fgcolor());
+    let paper = hex(cell.bgcolor());
     if paper != background {
         writeln!(svg, "<path d=\"M{x} {y}h{}v{h}H{x}\" fill=\"{paper}\"/>", w + 0.5)?;
     }
-    let (cx, cy, right, bottom) = (x + w / 2.0, y + h / 2.0, x + w, y + h);
+    let cx = x + w / 2.0;
+    let cy = y + h / 2.0;
+    let right = x + w;
+    let bottom = y + h;
     let line = match cell.contents().chars().next().unwrap_or(' ') {
         ' ' => return Ok(()),
         '─' => format!("M{x} {cy}H{right}"),

@@ -50,12 +50,14 @@ impl Terminal {
     /// Runs a script as [`spawn`] does, and watches the screen.
     pub fn start(folder: &Folder, script: &str) -> Self {
         let (master, child) = spawn(folder, script);
-        let (mut reader, (sender, output)) = (master.try_clone_reader().unwrap(), mpsc::channel());
+        let mut reader = master.try_clone_reader().unwrap();
+        let (sender, output) = mpsc::channel();
         std::thread::spawn(move || {
             let mut bytes = [0; 4096];
             while reader.read(&mut bytes).is_ok_and(|read| read > 0 && sender.send(bytes[..read].to_vec()).is_ok()) {}
         });
-        let (keys, parser) = (master.take_writer().unwrap(), vt100::Parser::new(cells(24), cells(80), 0));
+        let keys = master.take_writer().unwrap();
+        let parser = vt100::Parser::new(cells(24), cells(80), 0);
         Self { master, keys, output, child, parser, written: Vec::new() }
     }
 

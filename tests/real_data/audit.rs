@@ -26,8 +26,10 @@ fn weat_has_the_papers_effect_sizes_and_exact_p_values() {
 #[test]
 #[ignore = "needs real data"]
 fn debiasing_removes_the_direction_and_keeps_similarity_and_much_of_the_bias() {
-    let (folder, model) = (Folder::new(), data("googlenews-26k.bin"));
-    let (words, keep) = (data("lists/professions.txt"), data("lists/gender-specific.txt"));
+    let folder = Folder::new();
+    let model = data("googlenews-26k.bin");
+    let words = data("lists/professions.txt");
+    let keep = data("lists/gender-specific.txt");
     let answer = folder.json(&format!("{model} debias --words @{words} --keep @{keep} -o after.bin"));
     let [before, after] = ["before", "after"].map(|when| column(&answer, when));
     assert_eq!(column(&answer, "measure")[..3], ["direct_bias", "equalised_gap", "residual_cluster_accuracy"]);

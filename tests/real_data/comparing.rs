@@ -27,7 +27,8 @@ fn path_of(name: &str) -> String {
 #[test]
 #[ignore = "needs real data"]
 fn words_swapped_in_one_half_of_a_corpus_head_both_rankings() {
-    let (text, words) = (std::fs::read_to_string(path_of("wiki-10m.txt")).unwrap(), SWAPS.as_flattened());
+    let text = std::fs::read_to_string(path_of("wiki-10m.txt")).unwrap();
+    let words = SWAPS.as_flattened();
     let swap = |word| words.iter().position(|&swapped| swapped == word).map_or(word, |place| words[place ^ 1]);
     let even: Vec<&str> = text.lines().step_by(2).collect();
     let odd = text.lines().skip(1).step_by(2).map(|line| line.split(' ').map(swap).collect::<Vec<_>>().join(" "));
@@ -51,10 +52,12 @@ fn words_swapped_in_one_half_of_a_corpus_head_both_rankings() {
 #[ignore = "needs real data"]
 fn a_rotated_and_reordered_copy_has_not_changed() {
     let opened = firth::workspace::open(path_of("googlenews-26k.bin").as_ref(), &Default::default(), &Job::default());
-    let (model, mut random) = (opened.unwrap().remove(0).model, fastrand::Rng::with_seed(1));
+    let model = opened.unwrap().remove(0).model;
+    let mut random = fastrand::Rng::with_seed(1);
     let square = ndarray::Array2::from_shape_simple_fn((300, 300), || random.f64() - 0.5);
     let rotation = firth::math::svd::Svd::of(square.view()).unwrap().u;
-    let (mut ids, mut copy) = (model.words.ids().collect::<Vec<_>>(), String::new());
+    let mut ids = model.words.ids().collect::<Vec<_>>();
+    let mut copy = String::new();
     random.shuffle(&mut ids);
     for id in ids {
         copy.push_str(&model.words.text(id));

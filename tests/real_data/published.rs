@@ -7,7 +7,8 @@ use crate::support::{Folder, assert_near, column};
 #[ignore = "needs real data"]
 fn the_gender_direction_is_bolukbasis() {
     let bias = |words: &str| {
-        let (model, pairs) = (data("googlenews-26k.bin"), data("lists/gender-pairs.txt"));
+        let model = data("googlenews-26k.bin");
+        let pairs = data("lists/gender-pairs.txt");
         Folder::new().json(&format!("{model} bias --pairs @{pairs} --words {words}"))
     };
     let professions = bias(&format!("@{}", data("lists/professions.txt")));
@@ -40,7 +41,8 @@ fn a_cell_of_ten_million_tokens_is_what_a_plain_count_and_the_concordance_give()
 #[test]
 #[ignore = "needs real data"]
 fn the_english_sample_scores_what_its_card_says() {
-    let (analogies, pairs) = (data("benchmarks/questions-words.txt"), data("benchmarks/wordsim353.tsv"));
+    let analogies = data("benchmarks/questions-words.txt");
+    let pairs = data("benchmarks/wordsim353.tsv");
     let scores = column(&Folder::new().json(&format!("sample:english evaluate {analogies} {pairs}")), "score");
     assert_near(&scores[0], 0.592, 5e-4);
     assert_near(&scores[1], 0.725, 5e-4);

@@ -17,7 +17,7 @@ use crate::job::Job;
 use crate::model::Backing;
 
 /// Like PNG's, it is not text and shows whether line ends were converted.
-pub(in crate::formats) const MAGIC: &[u8; 8] = b"\x89FIRTH\r\n";
+pub const MAGIC: &[u8; 8] = b"\x89FIRTH\r\n";
 
 /// What is written. Every earlier version is read too.
 const VERSION: u32 = 2;
@@ -59,7 +59,7 @@ pub(super) fn damaged(section: &str) -> Error {
 
 /// The sections of a file that is about to be written.
 #[derive(Default)]
-pub(in crate::formats) struct Sections(Vec<(String, Bytes)>);
+pub struct Sections(Vec<(String, Bytes)>);
 
 impl Sections {
     pub(super) fn raw(&mut self, name: impl Into<String>, bytes: impl AsRef<[u8]> + Send + Sync + 'static) {
@@ -89,14 +89,16 @@ impl Sections {
 
     pub fn write(&self, out: &mut dyn Write, job: &Job) -> Result<()> {
         let checksums: Vec<u32> = self.0.par_iter().map(|(_, bytes)| crc32(bytes)).collect();
-        let (mut table, mut offset) = (Vec::new(), size_of::<Header>() + self.0.len() * size_of::<Entry>());
+        let mut table = Vec::new();
+        let mut offset = size_of::<Header>() + self.0.len() * size_of::<Entry>();
         for ((name, bytes), checksum) in self.0.iter().zip(checksums) {
             let mut entry = Entry { offset: offset as u64, length: bytes.len() as u64, checksum, ..Entry::zeroed() };
             entry.name[..name.len()].copy_from_slice(name.as_bytes());
             table.extend_from_slice(bytemuck::bytes_of(&entry));
             offset += bytes.len().next_multiple_of(ALIGNMENT);
         }
-        let (sections, table_checksum) = (self.0.len() as u32, crc32(&table));
+        let sections = self.0.len() as u32;
+        let table_checksum = crc32(&table);
         let header = Header { magic: *MAGIC, version: VERSION, sections, table_checksum, ..Header::zeroed() };
         out.write_all(bytemuck::bytes_of(&header))?;
         out.write_all(&table)?;

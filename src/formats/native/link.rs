@@ -8,7 +8,7 @@ use super::places::{self, KnownPlaces};
 use crate::buffer::{Bytes, crc32};
 use crate::error::Result;
 use crate::input::Source;
-use crate::model::{Checkpoint, CorpusLink, Design, EncoderLink, Provenance};
+use crate::model::{CorpusLink, Design, EncoderLink, EncoderLocation, Provenance};
 
 /// Where a file looks for an encoder that lay outside its folder, if the user's own records know of none.
 const ENCODER_BESIDE: &str = "./encoder";
@@ -45,9 +45,9 @@ pub(super) fn add_corpus(sections: &mut Sections, link: &CorpusLink, folder: &Pa
 /// Adds the link for a file in `folder`, which is canonical. Gives a note if the encoder will not be found.
 pub(super) fn add_encoder(sections: &mut Sections, link: &EncoderLink, folder: &Path) -> Result<Option<String>> {
     let path = match &link.checkpoint {
-        Checkpoint::Folder(path) => path,
-        Checkpoint::Hub(name) => {
-            sections.record("encoder", &(format!("{}{name}", Checkpoint::HUB_PREFIX), link.of_texts))?;
+        EncoderLocation::Folder(path) => path,
+        EncoderLocation::Hub(name) => {
+            sections.record("encoder", &(format!("{}{name}", EncoderLocation::HUB_PREFIX), link.of_texts))?;
             return Ok(None);
         }
     };
@@ -105,8 +105,8 @@ pub(super) fn read_encoder(file: &Container, folder: Option<&Path>) -> Result<Op
         return Ok(None);
     }
     let (stored, of_texts): (String, bool) = file.record("encoder")?;
-    if let Some(name) = stored.strip_prefix(Checkpoint::HUB_PREFIX) {
-        return Ok(Some(EncoderLink::new(Checkpoint::Hub(name.into()), of_texts)));
+    if let Some(name) = stored.strip_prefix(EncoderLocation::HUB_PREFIX) {
+        return Ok(Some(EncoderLink::new(EncoderLocation::Hub(name.into()), of_texts)));
     }
     let Some(folder) = folder else { return Ok(None) };
     let checksum = file.has("encoder.checksum").then(|| file.record("encoder.checksum")).transpose()?;
@@ -116,7 +116,7 @@ pub(super) fn read_encoder(file: &Container, folder: Option<&Path>) -> Result<Op
     if found.iter().filter(|path| path.is_dir()).count() > 1 {
         found.sort_by_cached_key(|path| checksum_of_encoder(path) != checksum);
     }
-    Ok(found.into_iter().next().map(|path| EncoderLink::new(Checkpoint::Folder(path), of_texts)))
+    Ok(found.into_iter().next().map(|path| EncoderLink::new(EncoderLocation::Folder(path), of_texts)))
 }
 
 fn checksum_of_encoder(folder: &Path) -> Option<u32> {

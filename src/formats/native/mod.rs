@@ -68,7 +68,8 @@ pub(super) fn read(reading: &Reading) -> Result<Loaded> {
     }
     if file.has("subwords") {
         let (shortest, longest, buckets) = file.record("subwords")?;
-        let (ngrams, table) = (Ngrams { shortest, longest, buckets }, file.bytes("subwords.f32")?);
+        let ngrams = Ngrams { shortest, longest, buckets };
+        let table = file.bytes("subwords.f32")?;
         let subwords = dimensions.and_then(|dimensions| Subwords::new(ngrams, dimensions, table));
         model.subwords = Some(Arc::new(subwords.ok_or_else(|| damaged("subwords"))?));
     }

@@ -9,7 +9,7 @@ use super::container::{Container, Sections, damaged};
 use crate::buffer::Buffer;
 use crate::error::{Error, Result};
 use crate::formats::{Precision, limits};
-use crate::model::{Codes, Storage, Vectors, WordId};
+use crate::model::{QuantisedRows, Storage, Vectors, WordId};
 
 pub(super) fn add(sections: &mut Sections, name: &str, vectors: &Vectors, precision: Precision) -> Result<()> {
     sections.record(name, &(vectors.len() as u64, vectors.dimensions() as u64))?;
@@ -25,7 +25,8 @@ pub(super) fn add(sections: &mut Sections, name: &str, vectors: &Vectors, precis
         Storage::F16(values) => sections.array(format!("{name}.f16"), values),
     }
     if stored.is_large() {
-        if let Some((tiles, roundings)) = (name == "vectors").then(|| stored.build_codes()).flatten().map(Codes::parts)
+        if let Some((tiles, roundings)) =
+            (name == "vectors").then(|| stored.build_codes()).flatten().map(QuantisedRows::parts)
         {
             sections.array(format!("{name}.codes"), tiles);
             sections.array(format!("{name}.roundings"), roundings);
@@ -78,7 +79,8 @@ pub(super) fn read(file: &Container, name: &str, words: usize) -> Result<Option<
         return Ok(None);
     }
     let (rows, dimensions): (u64, u64) = file.record(name)?;
-    let (dimensions, part) = (limits::dimensions(dimensions)?, |part: &str| format!("{name}.{part}"));
+    let dimensions = limits::dimensions(dimensions)?;
+    let part = |part: &str| format!("{name}.{part}");
     let storage = if file.has(&part("i8")) {
         read_quantised(file, name, dimensions)?.into()
     } else if file.has(&part("f16")) {
@@ -97,6 +99,6 @@ pub(super) fn read(file: &Container, name: &str, words: usize) -> Result<Option<
     if !file.has(&part("codes")) {
         return Ok(Some(Arc::new(vectors)));
     }
-    let codes = Codes::from_parts(file.array(&part("codes"))?, file.array(&part("roundings"))?, &vectors);
+    let codes = QuantisedRows::from_parts(file.array(&part("codes"))?, file.array(&part("roundings"))?, &vectors);
     Ok(Some(Arc::new(vectors.with_codes(codes.ok_or_else(|| damaged(name))?))))
 }

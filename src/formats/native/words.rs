@@ -8,7 +8,7 @@ use flate2::bufread::{DeflateDecoder, DeflateEncoder};
 
 use super::container::{Container, Sections, damaged};
 use crate::error::Result;
-use crate::formats::tokenizer;
+use crate::formats::vocab::tokenizer;
 use crate::math::varint;
 use crate::model::{Scheme, Vocabulary, VocabularyBuilder};
 
@@ -62,7 +62,8 @@ pub(super) fn read(file: &Container, name: &str) -> Result<Vocabulary> {
     let words = if file.has(&part("packed")) {
         unpack(&file.bytes(&part("packed"))?, has_frequencies)
     } else if file.has(&part("deflated")) {
-        let (deflated, mut bytes) = (file.bytes(&part("deflated"))?, Vec::new());
+        let deflated = file.bytes(&part("deflated"))?;
+        let mut bytes = Vec::new();
         let read = DeflateDecoder::new(&deflated[..]).take(DEFLATED_BYTES.end as u64).read_to_end(&mut bytes);
         read.ok().and_then(|_| unpack(&bytes, has_frequencies))
     } else {
@@ -86,7 +87,8 @@ pub(super) fn read(file: &Container, name: &str) -> Result<Vocabulary> {
 }
 
 fn unpack(mut bytes: &[u8], has_frequencies: bool) -> Option<Vocabulary> {
-    let (mut words, mut frequencies) = (VocabularyBuilder::default(), Vec::new());
+    let mut words = VocabularyBuilder::default();
+    let mut frequencies = Vec::new();
     while !bytes.is_empty() {
         let length = usize::try_from(varint::take(&mut bytes)?).ok()?;
         words.insert(bytes.split_off(..length)?).1.then_some(())?;

@@ -5,6 +5,7 @@ use std::io::{Cursor, Write};
 
 use super::*;
 use crate::error::ErrorKind;
+use crate::formats::text::projector;
 use crate::model::Scheme;
 
 const VALUES: [f32; 6] = [1.0, 0.5, -2.0, 0.0, 0.25, 3.0];

@@ -20,12 +20,15 @@ fn full_model(size: usize, cell: impl Fn(usize, usize) -> f64) -> Model {
     };
     let totals = || vec![1e6; size].into();
     let cells = SparseRows::from_rows((0..size).map(row), size);
-    let counts = Counts::with_marginals(model.words.clone(), cells, totals(), totals(), Kept::Pruned(Pruning::default())).unwrap();
+    let counts =
+        Counts::with_marginals(model.words.clone(), cells, totals(), totals(), Kept::Pruned(Pruning::default()))
+            .unwrap();
     model.with_counts(counts)
 }
 
 fn everything_in(model: &Model) -> impl PartialEq + use<> {
-    let (words, counts) = (&model.words, model.counts.as_ref().unwrap());
+    let words = &model.words;
+    let counts = model.counts.as_ref().unwrap();
     let subwords = model.subwords.as_ref().unwrap();
     (
         (words_of(words), words.frequencies().unwrap().to_vec(), words.scheme(), words.get(b"w 3\n")),
@@ -60,7 +63,8 @@ fn every_part_survives_in_every_layout() {
 #[test]
 fn half_precision_is_close() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, model) = (folder.path().join("a.firth"), model_of(["a", "b"], 50));
+    let path = folder.path().join("a.firth");
+    let model = model_of(["a", "b"], 50);
     let destination = Destination::new(&path, None, false).unwrap().with_precision(Precision::Half).unwrap();
     destination.write(&model, &Job::default()).unwrap();
     let again = open_path(&path);
@@ -82,7 +86,8 @@ fn eight_bits_are_within_half_a_step() {
 #[test]
 fn a_moved_project_still_finds_its_corpus() {
     let folder = tempfile::tempdir().unwrap();
-    let (old, new) = (folder.path().join("old"), folder.path().join("new"));
+    let old = folder.path().join("old");
+    let new = folder.path().join("new");
     fs::create_dir_all(old.join("models")).unwrap();
     fs::write(old.join("text.txt"), "a b").unwrap();
     let corpus = CorpusLink::new(vec![Source::File(old.join("text.txt"))], Design::default(), 1);
@@ -96,7 +101,8 @@ fn a_moved_project_still_finds_its_corpus() {
 #[test]
 fn a_changed_or_missing_byte_is_never_read_as_something_else() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, model) = (folder.path().join("a.firth"), full_model(5, |a, b| (a + b) as f64));
+    let path = folder.path().join("a.firth");
+    let model = full_model(5, |a, b| (a + b) as f64);
     save(&model, &path).unwrap();
     let whole = fs::read(path).unwrap();
     let options = ReadOptions { format: Some(Format::Native), ..ReadOptions::default() };

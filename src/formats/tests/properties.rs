@@ -65,7 +65,8 @@ proptest! {
 
     #[test]
     fn sentences_survive_csv_and_json_lines((words, rows) in tables("[A-Z][a-z ,;\"\n]{2,12}[.?]")) {
-        let (mut spread, mut listed) = (csv::Writer::from_writer(Vec::new()), csv::Writer::from_writer(Vec::new()));
+let mut spread = csv::Writer::from_writer(Vec::new());
+let mut listed = csv::Writer::from_writer(Vec::new());
         let mut lines = String::new();
         spread.write_record(["text".into()].into_iter().chain((0..rows[0].len()).map(|at| at.to_string()))).unwrap();
         listed.write_record(["text", "embedding"]).unwrap();

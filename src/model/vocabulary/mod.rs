@@ -168,7 +168,8 @@ impl Vocabulary {
 
     /// A word in the forms that output needs.
     pub fn label(&self, id: WordId) -> Label {
-        let (stored, text) = (text::from_bytes(self.bytes(id)).into_owned(), self.text(id));
+        let stored = text::from_bytes(self.bytes(id)).into_owned();
+        let text = self.text(id);
         // The plainest spelling that leads back here, since it is the likeliest to work in another model.
         let typed = text::typeable(&text);
         let bare = Some(Term::bare(typed.trim_start_matches(' '))).filter(|term| !term.needs_quotes());
@@ -233,7 +234,8 @@ impl Vocabulary {
     }
 
     fn fold_all(&self) -> (DefaultHashBuilder, HashTable<WordId>) {
-        let (hasher, mut table) = (DefaultHashBuilder::default(), HashTable::with_capacity(self.len()));
+        let hasher = DefaultHashBuilder::default();
+        let mut table = HashTable::with_capacity(self.len());
         let hash = |&id: &WordId| hasher.hash_one(&*text::fold(&self.text(id)));
         for id in self.ids() {
             let same = |&other: &WordId| text::fold(&self.text(other)) == text::fold(&self.text(id));

@@ -122,7 +122,8 @@ mod tests {
 
     #[test]
     fn no_two_labels_of_a_crowd_overlap() {
-        let (mut room, mut random) = (Room::new([300.0, 200.0]), fastrand::Rng::with_seed(2));
+        let mut room = Room::new([300.0, 200.0]);
+        let mut random = fastrand::Rng::with_seed(2);
         let mut place = |_| room.place([300.0 * random.f64(), 200.0 * random.f64()], [41.3, 13.0], &[7.0, 20.0]);
         let patches: Vec<Patch> = (0..200).filter_map(&mut place).map(|spot| spot.patch).collect();
         assert!(patches.len() > 30);

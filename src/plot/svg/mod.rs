@@ -41,7 +41,8 @@ pub fn document(plot: &Plot, recipe: &Recipe) -> String {
     let mut room = Room::new(if is_labelled { frame.extent } else { [0.0; 2] });
     frame.draw_lines(&mut page, &mut room, plot);
     frame.draw_points(&mut page, &mut room, plot);
-    let ([width, height], foot) = (frame.extent, if plot.axes.is_some() { 44.0 } else { 0.0 });
+    let [width, height] = frame.extent;
+    let foot = if plot.axes.is_some() { 44.0 } else { 0.0 };
     let full_height = (frame.top + height + foot + MARGIN).ceil();
     format!(
         r##"<?xml version="1.0" encoding="UTF-8"?>
@@ -64,7 +65,8 @@ pub fn document(plot: &Plot, recipe: &Recipe) -> String {
 
 /// Sets the title, the caption and the legend, and gives the height that they take.
 fn heading(page: &mut Page, plot: &Plot) -> f64 {
-    let (mut y, measure) = (MARGIN, WIDTH - 2.0 * MARGIN);
+    let mut y = MARGIN;
+    let measure = WIDTH - 2.0 * MARGIN;
     for (prose, style) in [(&plot.title, Type { size: 20.0, colour: BLACK, side: 1.0 }), (&plot.caption, SMALL)] {
         let cells = measure / lettering::width(prose, style.size) * text::width(prose) as f64;
         for line in textwrap::wrap(prose, cells as usize).iter().filter(|line| !line.is_empty()) {
@@ -77,7 +79,8 @@ fn heading(page: &mut Page, plot: &Plot) -> f64 {
         let name = text::truncate(name, LABEL_CELLS);
         let width = 26.0 + lettering::width(&name, SMALL.size);
         if x + width > MARGIN + measure {
-            (x, y) = (MARGIN, y + 20.0);
+            x = MARGIN;
+            y = y + 20.0;
         }
         page.disc([x + 4.0, y - 8.0], 4.0, &colour(*ink), "");
         page.text([x + 13.0, y - 8.0], &name, Type { colour: BLACK, ..SMALL });
@@ -125,7 +128,8 @@ impl Frame {
     }
 
     fn draw_axes(&self, page: &mut Page, [across, up]: &[Axis; 2]) {
-        let ([width, height], title) = (self.extent, Type { size: 14.0, colour: BLACK, side: 0.0 });
+        let [width, height] = self.extent;
+        let title = Type { size: 14.0, colour: BLACK, side: 0.0 };
         let mut free_from = [f64::NEG_INFINITY; 2];
         for (x, name) in self.ticks(across, 0) {
             let half = lettering::width(&name, SMALL.size) / 2.0 + 2.0;
@@ -186,9 +190,11 @@ impl Frame {
             room.cover(around(at), if point.mark == Mark::Speck && is_crowd { Cover::Clutter } else { Cover::Solid });
         }
         let mut labels = Page::default();
-        let (mut marks, mut unnamed) = (Vec::new(), 0);
+        let mut marks = Vec::new();
+        let mut unnamed = 0;
         for &(point, at) in &points {
-            let (label, colour) = (text::truncate(&point.label, LABEL_CELLS), colour(point.ink));
+            let label = text::truncate(&point.label, LABEL_CELLS);
+            let colour = colour(point.ink);
             let room_needed = [lettering::width(&label, size), 1.15 * size];
             let spot = (!label.is_empty()).then(|| room.place(at, room_needed, gaps)).flatten();
             if let Some(spot) = spot {

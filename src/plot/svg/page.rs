@@ -54,7 +54,8 @@ impl Page {
     /// A line of text whose middle is at the height of `y`.
     pub fn text(&mut self, [x, y]: [f64; 2], words: &str, Type { size, colour, side }: Type) {
         let anchor = ["end", "middle", "start"][(side + 1.0) as usize];
-        let (baseline, words) = (y + 0.33 * size, escape(words));
+        let baseline = y + 0.33 * size;
+        let words = escape(words);
         self.0.push(format!(
             r#"<text x="{x:.1}" y="{baseline:.1}" font-size="{size}" fill="{colour}" text-anchor="{anchor}">{words}</text>"#
         ));

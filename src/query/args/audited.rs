@@ -3,16 +3,16 @@
 use clap::Args;
 use serde::Serialize;
 
-use crate::analysis::bias::Direction;
-use crate::analysis::list::List;
+use crate::analysis::bias::direction::Direction;
 use crate::analysis::lookup::Found;
 use crate::error::Result;
 use crate::job::Job;
 use crate::model::Space;
+use crate::syntax::list::List;
 
 /// What is audited.
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
-pub struct Audited {
+pub struct AuditArgs {
     /// The pairs that make the direction; their first words are its positive end
     #[arg(long, value_name = "LIST", default_value = "list:gender")]
     pub pairs: List,
@@ -21,13 +21,13 @@ pub struct Audited {
     pub words: List,
 }
 
-impl Default for Audited {
+impl Default for AuditArgs {
     fn default() -> Self {
         Self { pairs: List::built_in("gender"), words: List::built_in("occupations") }
     }
 }
 
-impl Audited {
+impl AuditArgs {
     /// The direction in a space.
     pub fn direction(&self, space: &Space, job: &Job) -> Result<Direction> {
         Direction::from_pairs(space, &self.pairs.pairs(job)?, job)

@@ -6,13 +6,14 @@ use clap::Args;
 use serde::Serialize;
 
 use super::{at_least_one, named};
-use crate::analysis::list::List;
 use crate::corpus::Counting;
 use crate::error::Result;
 use crate::input::Source;
 use crate::model::{self, Design, Distance, Document, Sides, TokenForm};
 use crate::query::Context;
-use crate::workspace::{self, samples::Sample};
+use crate::syntax::list::List;
+use crate::workspace;
+use crate::workspace::samples::Sample;
 
 /// A corpus, and how to count it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
@@ -42,8 +43,8 @@ pub struct CorpusArgs {
     #[arg(long, help_heading = "Tokens")]
     pub content_words: bool,
     /// Nearby words, words joined by a dependency, those with the relation, or documents [default: window]
-    #[arg(long, value_parser = named::<model::Context>(), ignore_case = true, help_heading = "Contexts")]
-    pub context: Option<model::Context>,
+    #[arg(long, value_parser = named::<model::ContextKind>(), ignore_case = true, help_heading = "Contexts")]
+    pub context: Option<model::ContextKind>,
     /// How many words to each side are contexts [default: 5; for GloVe, 10]
     #[arg(long, value_name = "N", value_parser = at_least_one, help_heading = "Contexts")]
     pub window: Option<usize>,
@@ -84,7 +85,7 @@ impl CorpusArgs {
     pub fn counting_from(&self, usual: Design, cx: &Context) -> Result<Counting> {
         let stop_words = self.stop_words.as_ref().map(|list| list.words(&cx.job)).transpose()?.unwrap_or_default();
         let context = self.context.unwrap_or(usual.context);
-        let has_window = context == model::Context::Window;
+        let has_window = context == model::ContextKind::Window;
         if self.window.is_some() && !has_window {
             cx.job.note("these contexts have no window, so --window plays no part");
         }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::analysis::lookup;
-use crate::contextual::config::{Architecture, WEIGHTS};
-use crate::contextual::passages::{self, Quotation};
-use crate::contextual::{self, Encoder, SUGGESTED, SUGGESTED_SIZE};
+use crate::encoder::config::{Architecture, WEIGHTS};
+use crate::encoder::passages::{self, Quotation};
+use crate::encoder::{self, Encoder, SUGGESTED, SUGGESTED_SIZE};
 use crate::error::{At, Error, ErrorKind, Result};
 use crate::model::{EncoderLink, Term};
 use crate::query::Context;
@@ -18,7 +18,7 @@ fn by_preference(workspace: &Workspace) -> impl Iterator<Item = &Entry> {
 
 /// The model whose encoder answers: the current one if it has one, or else the last that was opened with one.
 pub fn find_encoder(workspace: &Workspace) -> Result<(&Entry, &EncoderLink)> {
-    contextual::need_feature()?;
+    encoder::need_feature()?;
     by_preference(workspace).find_map(|entry| Some((entry, entry.model.encoder.as_ref()?))).ok_or_else(|| {
         let why_not = |entry: &Entry| {
             let refusal = Architecture::named(entry.model.provenance.setting("architecture")?).err();

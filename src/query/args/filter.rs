@@ -4,18 +4,18 @@ use clap::Args;
 use serde::Serialize;
 
 use super::at_least_one;
-use crate::analysis::list::List;
 use crate::analysis::lookup::Found;
-use crate::analysis::neighbours::Candidates;
-use crate::analysis::search;
+use crate::analysis::words::neighbours::Candidates;
+use crate::analysis::words::search;
 use crate::error::Result;
 use crate::job::Job;
 use crate::model::{Term, Vocabulary};
+use crate::syntax::list::List;
 use crate::text;
 
 /// Which words may be answers.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
-pub struct Filter {
+pub struct FilterArgs {
     /// Answer only with these words
     #[arg(long, value_name = "LIST", help_heading = "Candidates")]
     pub only: Option<List>,
@@ -30,7 +30,7 @@ pub struct Filter {
     pub top: Option<usize>,
 }
 
-impl Filter {
+impl FilterArgs {
     /// The filter, looked up in a vocabulary.
     pub fn candidates(&self, words: &Vocabulary, job: &Job) -> Result<Candidates> {
         let find = |list: &List, what| list.words(job).map(|terms| Found::in_vocabulary(words, &terms, what, job));

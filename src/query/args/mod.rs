@@ -13,16 +13,16 @@ mod training;
 
 use std::num::NonZeroUsize;
 
-pub use audited::Audited;
+pub use audited::AuditArgs;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub use corpus::CorpusArgs;
 pub use encoder::{encoder_and_corpus, find_corpus, find_encoder, load_encoder, quotations};
-pub use filter::Filter;
-pub use models::{Models, describe_members};
-pub use output::{Delivery, Made, Output};
-pub use reading::Reading;
+pub use filter::FilterArgs;
+pub use models::{ModelsArgs, describe_members};
+pub use output::{Delivery, ModelAnswer, OutputArgs};
+pub use reading::ReadingArgs;
 use serde::Serialize;
-pub use series::{MadeSeries, SeriesDelivery, SeriesOutput};
+pub use series::{SeriesAnswer, SeriesDelivery, SeriesOutputArgs};
 pub use space::{SpaceArgs, WeightArgs, describe_space, name_space};
 pub use training::TrainingArgs;
 

@@ -4,23 +4,23 @@ use clap::Args;
 use serde::Serialize;
 
 use super::SpaceArgs;
-use crate::analysis::comparison::Member;
-use crate::analysis::list::List;
+use crate::analysis::compare::NamedSpace;
 use crate::error::{Error, Result};
 use crate::model::Term;
-use crate::query::{Context, Setting};
+use crate::query::{Context, Frontend};
 use crate::report::Value;
+use crate::syntax::list::List;
 use crate::workspace::{Entry, Workspace};
 
 /// Which of the open models to compare.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
-pub struct Models {
+pub struct ModelsArgs {
     /// Only these of the open models, by name and in this order
     #[arg(long, value_name = "LIST")]
     pub models: Option<List>,
 }
 
-impl Models {
+impl ModelsArgs {
     /// These models, by name.
     pub fn named<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Self {
         Self { models: Some(List::of(entries.into_iter().map(|entry| Term::bare(&entry.name)))) }
@@ -28,7 +28,7 @@ impl Models {
 
     /// The chosen models, of which there is at least one. With no list, a shell command takes all that it named,
     /// and the explorer those that [belong with](Workspace::companions) the current one.
-    pub fn entries<'a>(&self, workspace: &'a Workspace, setting: Setting) -> Result<Vec<&'a Entry>> {
+    pub fn entries<'a>(&self, workspace: &'a Workspace, setting: Frontend) -> Result<Vec<&'a Entry>> {
         workspace.current()?;
         let names = self.models.as_ref().map(|list| list.words(&Default::default())).transpose()?.unwrap_or_default();
         let find = |name: &Term| {
@@ -40,31 +40,31 @@ impl Models {
         };
         match setting {
             _ if !names.is_empty() => names.iter().map(find).collect(),
-            Setting::Explorer => Ok(workspace.companions()),
-            Setting::Shell | Setting::ShellOnSample => Ok(workspace.entries().iter().collect()),
+            Frontend::Explorer => Ok(workspace.companions()),
+            Frontend::Shell | Frontend::ShellOnSample => Ok(workspace.entries().iter().collect()),
         }
     }
 
     /// The chosen space of each chosen model, of which there are at least two.
-    pub fn members(&self, space: &SpaceArgs, cx: &Context) -> Result<Vec<Member>> {
+    pub fn members(&self, space: &SpaceArgs, cx: &Context) -> Result<Vec<NamedSpace>> {
         let entries = self.entries(&cx.workspace, cx.setting)?;
         entries.iter().try_for_each(|entry| cx.use_model(entry))?;
         if entries.len() < 2 {
             return Err(Error::new("comparing takes two or more models").hint(match cx.setting {
-                Setting::Explorer => "open another with M, such as the series sample:union",
+                Frontend::Explorer => "open another with M, such as the series sample:union",
                 _ => "name them before the command, or a folder of them: firth sample:union compare energy",
             }));
         }
         let member = |entry: &Entry| {
             let space = space.of(&entry.model, &cx.job).map_err(|error| error.at(&entry.name))?;
-            Ok(Member { name: entry.name.clone(), space })
+            Ok(NamedSpace { name: entry.name.clone(), space })
         };
         entries.into_iter().map(member).collect()
     }
 }
 
 /// The summary fields that say which models were compared, and in which space.
-pub fn describe_members<'a>(members: impl IntoIterator<Item = &'a Member> + Clone) -> [(&'static str, Value); 2] {
+pub fn describe_members<'a>(members: impl IntoIterator<Item = &'a NamedSpace> + Clone) -> [(&'static str, Value); 2] {
     let mut spaces: Vec<String> = members.clone().into_iter().map(|member| super::name_space(&member.space)).collect();
     if spaces.iter().all(|space| *space == spaces[0]) {
         spaces.truncate(1);

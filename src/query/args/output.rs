@@ -9,20 +9,20 @@ use serde::Serialize;
 use crate::error::{Error, Result};
 use crate::formats::{Destination, Format};
 use crate::model::Model;
-use crate::query::{Answer, Context, Effects, Setting};
+use crate::query::{Answer, Context, Effects, Frontend};
 use crate::report::{Report, Value};
 use crate::text;
 use crate::workspace::Entry;
 
 /// Where to write a new model.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
-pub struct Output {
+pub struct OutputArgs {
     /// The file to write, in the format that its extension names; in the explorer it may be left out
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
 }
 
-impl Output {
+impl OutputArgs {
     /// The effects of a command that makes a model.
     pub fn effects(&self) -> Effects {
         Effects { writes: self.output.is_some(), ..Effects::LONG }
@@ -30,7 +30,7 @@ impl Output {
 
     /// Checks that the model will have somewhere to go. Call it before the work.
     pub fn prepare(&self, cx: &Context) -> Result<Delivery> {
-        if self.output.is_none() && cx.setting != Setting::Explorer {
+        if self.output.is_none() && cx.setting != Frontend::Explorer {
             return Err(Error::new("the new model has nowhere to go").hint("add -o FILE.firth"));
         }
         Ok(Delivery(self.output.as_ref().map(|path| cx.destination(path, None)).transpose()?))
@@ -47,7 +47,7 @@ impl Delivery {
     }
 
     /// Writes the model if a file was named, and opens it in the explorer under `name` or that of the file.
-    pub fn deliver(self, name: &str, model: impl Into<Arc<Model>>, cx: &Context) -> Result<Made> {
+    pub fn deliver(self, name: &str, model: impl Into<Arc<Model>>, cx: &Context) -> Result<ModelAnswer> {
         let mut entry = Entry::unsaved(name, model);
         let mut file = None;
         if let Some(destination) = self.0 {
@@ -63,27 +63,27 @@ impl Delivery {
                     file = Some(destination.path().to_owned());
                 }
                 // The work is not lost for want of disk: the explorer keeps the model, to be saved elsewhere.
-                Err(error) if cx.setting == Setting::Explorer => {
+                Err(error) if cx.setting == Frontend::Explorer => {
                     cx.job.note(format!("not saved: {}", error.headline()))
                 }
                 Err(error) => return Err(error),
             }
         }
         cx.add_model(entry.clone());
-        Ok(Made { entry, file })
+        Ok(ModelAnswer { entry, file })
     }
 }
 
 /// A model that a command made or saved.
 #[derive(Clone)]
-pub struct Made {
+pub struct ModelAnswer {
     /// The model and its name.
     pub entry: Entry,
     /// Where it was written.
     pub file: Option<PathBuf>,
 }
 
-impl Made {
+impl ModelAnswer {
     /// The summary fields that say what was made and where it is.
     pub fn fields(&self) -> Vec<(&'static str, Value)> {
         let model = &self.entry.model;
@@ -99,7 +99,7 @@ impl Made {
     }
 }
 
-impl Answer for Made {
+impl Answer for ModelAnswer {
     fn report(&self) -> Report<'_> {
         Report::default().with_all(self.fields())
     }

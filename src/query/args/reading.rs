@@ -11,7 +11,7 @@ use crate::formats::{Format, ReadOptions};
 
 /// How to read models.
 #[derive(Clone, Debug, Default, Args)]
-pub struct Reading {
+pub struct ReadingArgs {
     /// Read as this format, whatever the content suggests
     #[arg(long = "as", id = "read_as", value_name = "FORMAT", help_heading = "Reading models")]
     #[arg(value_parser = PossibleValuesParser::new(Format::ALL.iter().map(|format| format.name())).try_map(|name| name.parse::<Format>()))]
@@ -34,7 +34,7 @@ fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
     Encoding::for_label_no_replacement(label.as_bytes()).ok_or("try utf-8, utf-16le, windows-1252, shift_jis or gbk")
 }
 
-impl Reading {
+impl ReadingArgs {
     /// The options as the readers take them.
     pub fn options(&self) -> ReadOptions {
         let Self { format, vocab, member, first, encoding } = self.clone();

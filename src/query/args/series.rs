@@ -8,20 +8,20 @@ use serde::Serialize;
 use crate::error::{At, Error, Result};
 use crate::formats::Destination;
 use crate::model::Model;
-use crate::query::{Answer, Context, Effects, Setting};
+use crate::query::{Answer, Context, Effects, Frontend};
 use crate::report::{Report, Value};
 use crate::text;
 use crate::workspace::{Entry, SeriesId};
 
 /// Where to write new models.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
-pub struct SeriesOutput {
+pub struct SeriesOutputArgs {
     /// The folder for a .firth file of each model; in the explorer it may be left out
     #[arg(short, long, value_name = "FOLDER")]
     pub output: Option<PathBuf>,
 }
 
-impl SeriesOutput {
+impl SeriesOutputArgs {
     /// The effects of a command that makes a series.
     pub fn effects(&self) -> Effects {
         Effects { writes: self.output.is_some(), ..Effects::LONG }
@@ -31,7 +31,7 @@ impl SeriesOutput {
     pub fn prepare(&self, mut names: Vec<String>, cx: &Context) -> Result<SeriesDelivery> {
         let Some(folder) = &self.output else {
             return match cx.setting {
-                Setting::Explorer => Ok(SeriesDelivery { names, folder: None, files: Vec::new() }),
+                Frontend::Explorer => Ok(SeriesDelivery { names, folder: None, files: Vec::new() }),
                 _ => Err(Error::new("the new models have nowhere to go").hint("add -o FOLDER")),
             };
         };
@@ -69,7 +69,7 @@ pub struct SeriesDelivery {
 
 impl SeriesDelivery {
     /// Writes the models if a folder was named, and opens them in the explorer. Each has some figures to report.
-    pub fn deliver(self, models: Vec<(Model, Vec<(&'static str, Value)>)>, cx: &Context) -> Result<MadeSeries> {
+    pub fn deliver(self, models: Vec<(Model, Vec<(&'static str, Value)>)>, cx: &Context) -> Result<SeriesAnswer> {
         let paths: Vec<PathBuf> = self.files.iter().map(|file| file.path().into()).collect();
         let is_clear = || self.folder.as_ref().map_or(Ok(()), |folder| check_no_others(folder, &paths));
         let pairs = self.files.iter().zip(models.iter().map(|(model, _)| model));
@@ -79,13 +79,14 @@ impl SeriesDelivery {
                 self.folder
             }
             // The work is not lost for want of disk: the explorer keeps the models, to be saved elsewhere.
-            Err(error) if cx.setting == Setting::Explorer => {
+            Err(error) if cx.setting == Frontend::Explorer => {
                 cx.job.note(format!("not saved: {}", error.headline()));
                 None
             }
             Err(error) => return Err(error),
         };
-        let (mut rows, series) = (Vec::new(), SeriesId::fresh());
+        let mut rows = Vec::new();
+        let series = SeriesId::fresh();
         for (name, (model, figures)) in self.names.into_iter().zip(models) {
             rows.push([vec![("model", name.as_str().into()), ("words", model.words.len().into())], figures].concat());
             let entry = Entry { series: Some(series), ..Entry::unsaved(name, model) };
@@ -94,18 +95,18 @@ impl SeriesDelivery {
                 None => entry,
             });
         }
-        Ok(MadeSeries { rows, folder })
+        Ok(SeriesAnswer { rows, folder })
     }
 }
 
 /// Models that a command made.
-pub struct MadeSeries {
+pub struct SeriesAnswer {
     /// Each model's named figures. There are at least two models.
     rows: Vec<Vec<(&'static str, Value)>>,
     folder: Option<PathBuf>,
 }
 
-impl Answer for MadeSeries {
+impl Answer for SeriesAnswer {
     fn report(&self) -> Report<'_> {
         let row = |row: usize| self.rows[row].iter().map(|(_, value)| value.clone()).collect();
         Report::numbered(self.rows[0].iter().map(|(name, _)| *name), self.rows.len(), row)

@@ -6,13 +6,13 @@ use clap::Args;
 use serde::Serialize;
 
 use super::{above_zero_up_to, one_of};
-use crate::analysis::list::List;
 use crate::analysis::lookup::Found;
 use crate::error::Result;
 use crate::job::Job;
 use crate::model::{Model, Space, SpaceChoice, VectorSet, Weight, Weighting};
 use crate::query::Context;
 use crate::report::Value;
+use crate::syntax::list::List;
 
 /// How to weight counts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
@@ -39,7 +39,8 @@ impl WeightArgs {
     pub fn describe(weighting: Weighting) -> Vec<(&'static str, Value)> {
         let mut fields = vec![("weight", weighting.weight.name().into())];
         if weighting.weight.is_pmi() {
-            let (alpha, shift) = (Value::Count(weighting.alpha), Value::Count(weighting.shift));
+            let alpha = Value::Count(weighting.alpha);
+            let shift = Value::Count(weighting.shift);
             fields.extend([("log_base", 2usize.into()), ("alpha", alpha), ("shift", shift)]);
         } else if weighting.weight == Weight::Tfidf {
             fields.push(("log_base", 10usize.into()));

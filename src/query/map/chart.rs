@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Colour, Mapped, Method};
-use crate::analysis::axes;
+use super::{Colour, MapMethod, MapWords};
+use crate::analysis::map::axes;
 use crate::math::linkage::{Linkage, Merge, Tree};
 use crate::math::neighbourhood::Faithfulness;
-use crate::math::tsne::Settings;
+use crate::math::tsne::TsneSettings;
 use crate::model::Label;
 use crate::plot::Plot;
 use crate::query::Answer;
@@ -19,13 +19,13 @@ const VECTORS: usize = 8;
 
 /// How the words got their places.
 #[derive(Clone, Debug)]
-pub enum Layout {
+pub enum MapLayout {
     /// By PCA, with the share of the variance along each axis.
     Pca([f64; 2]),
     /// By t-SNE.
     Tsne {
         /// Its settings.
-        settings: Settings,
+        settings: TsneSettings,
         /// How many of its steps it has taken.
         taken: usize,
     },
@@ -66,13 +66,13 @@ impl Colouring {
 }
 
 /// Words, laid out.
-pub struct Chart {
+pub struct MapAnswer {
     /// The words.
-    pub words: Arc<Mapped>,
+    pub words: Arc<MapWords>,
     /// Their colours.
     pub colouring: Colouring,
     /// How they were placed.
-    pub layout: Layout,
+    pub layout: MapLayout,
     /// Each point's place. A tree has none.
     pub places: Vec<[f64; 2]>,
     /// How well the places keep the words' neighbours, once they have settled.
@@ -81,8 +81,8 @@ pub struct Chart {
     pub file: Option<PathBuf>,
 }
 
-impl Chart {
-    pub(super) fn new(words: Arc<Mapped>, colouring: Colouring, layout: Layout, places: Vec<[f64; 2]>) -> Self {
+impl MapAnswer {
+    pub(super) fn new(words: Arc<MapWords>, colouring: Colouring, layout: MapLayout, places: Vec<[f64; 2]>) -> Self {
         Self { words, colouring, layout, places, faithfulness: None, file: None }
     }
 
@@ -91,18 +91,18 @@ impl Chart {
     }
 
     /// The method.
-    pub fn method(&self) -> Method {
+    pub fn method(&self) -> MapMethod {
         match self.layout {
-            Layout::Pca(_) => Method::Pca,
-            Layout::Tsne { .. } => Method::Tsne,
-            Layout::Axes(_) => Method::Axes,
-            Layout::Tree(..) => Method::Tree,
+            MapLayout::Pca(_) => MapMethod::Pca,
+            MapLayout::Tsne { .. } => MapMethod::Tsne,
+            MapLayout::Axes(_) => MapMethod::Axes,
+            MapLayout::Tree(..) => MapMethod::Tree,
         }
     }
 
     /// Whether the words are drawn as vectors from the origin.
     pub fn has_vectors(&self) -> bool {
-        self.method() == Method::Axes && self.places.len() <= VECTORS && self.words.joins.is_empty()
+        self.method() == MapMethod::Axes && self.places.len() <= VECTORS && self.words.joins.is_empty()
     }
 
     fn points(&self) -> Report<'_> {
@@ -148,29 +148,29 @@ impl Chart {
 
     fn settings(&self) -> Vec<(&'static str, Value)> {
         match &self.layout {
-            Layout::Pca(explained) => vec![("explained_variance", Value::list(*explained))],
-            Layout::Tsne { settings, taken } => {
+            MapLayout::Pca(explained) => vec![("explained_variance", Value::list(*explained))],
+            MapLayout::Tsne { settings, taken } => {
                 vec![
                     ("perplexity", Value::Count(settings.perplexity)),
                     ("steps", (*taken).into()),
                     ("seed", settings.seed.into()),
                 ]
             }
-            Layout::Axes([x, y]) => {
+            MapLayout::Axes([x, y]) => {
                 vec![
                     ("x", x.as_str().into()),
                     ("y", y.as_str().into()),
                     ("angles", self.has_vectors().then(|| self.angles()).into()),
                 ]
             }
-            Layout::Tree(_, linkage) => vec![("linkage", linkage.name().into())],
+            MapLayout::Tree(_, linkage) => vec![("linkage", linkage.name().into())],
         }
     }
 }
 
-impl Answer for Chart {
+impl Answer for MapAnswer {
     fn report(&self) -> Report<'_> {
-        let rows = if let Layout::Tree(tree, _) = &self.layout { self.merges(tree) } else { self.points() };
+        let rows = if let MapLayout::Tree(tree, _) = &self.layout { self.merges(tree) } else { self.points() };
         let faithfulness = self.faithfulness.into_iter().flat_map(|Faithfulness { k, trustworthiness, kept }| {
             [
                 ("trustworthiness", trustworthiness.into()),

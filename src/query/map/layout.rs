@@ -4,12 +4,12 @@ use std::time::{Duration, Instant};
 
 use ndarray::Array2;
 
-use super::{Layout, Mapped};
-use crate::analysis::axes::Measure;
+use super::{MapLayout, MapWords};
+use crate::analysis::map::axes::AxisMeasure;
 use crate::error::Result;
 use crate::job::{Job, Unit};
 use crate::math::pca::Pca;
-use crate::math::tsne::{Settings, Tsne};
+use crate::math::tsne::{Tsne, TsneSettings};
 use crate::query::Context;
 
 /// The time for which each frame of a settling picture is shown, at least.
@@ -17,10 +17,10 @@ const FRAME: Duration = Duration::from_millis(50);
 /// How many frames it has, at least.
 const FRAMES: usize = 25;
 
-type Placed = (Layout, Vec<[f64; 2]>);
+type Placed = (MapLayout, Vec<[f64; 2]>);
 
 /// The principal components of the words' unit vectors.
-pub fn pca(words: &Mapped) -> Result<Pca> {
+pub fn pca(words: &MapWords) -> Result<Pca> {
     if words.space.dense().is_none() {
         return Pca::of_products(words.cosines.mapv(f64::from).view());
     }
@@ -31,29 +31,36 @@ pub fn pca(words: &Mapped) -> Result<Pca> {
 }
 
 /// t-SNE from the PCA. If anyone is watching it goes slowly enough to be seen, and `show` is given its frames.
-pub fn tsne(words: &Mapped, settings: Settings, cx: &Context, show: impl Fn(Layout, Vec<[f64; 2]>)) -> Result<Placed> {
+pub fn tsne(
+    words: &MapWords,
+    settings: TsneSettings,
+    cx: &Context,
+    show: impl Fn(MapLayout, Vec<[f64; 2]>),
+) -> Result<Placed> {
     let mut tsne = Tsne::new(words.cosines.view(), &pca(words)?.places, settings);
-    let (settings, mut shown) = (tsne.settings(), Instant::now());
+    let settings = tsne.settings();
+    let mut shown = Instant::now();
     cx.job.begin("t-SNE", Some(settings.steps as u64), Unit::Items("steps"));
     for taken in 0..settings.steps {
         if cx.is_watched() && (taken % settings.steps.div_ceil(FRAMES) == 0 || shown.elapsed() > 2 * FRAME) {
             std::thread::sleep(FRAME.saturating_sub(shown.elapsed()));
-            show(Layout::Tsne { settings, taken }, tsne.places());
+            show(MapLayout::Tsne { settings, taken }, tsne.places());
             shown = Instant::now();
         }
         tsne.step();
         cx.job.advance(1)?;
     }
-    Ok((Layout::Tsne { settings, taken: settings.steps }, tsne.places()))
+    Ok((MapLayout::Tsne { settings, taken: settings.steps }, tsne.places()))
 }
 
 /// Places on two axes. One that is not given favours the first word, or the word least like it.
-pub fn axes(words: &Mapped, [x, y]: [Option<&str>; 2], unit: bool, job: &Job) -> Result<Placed> {
-    let (space, with_first) = (&words.space, words.cosines.row(0));
+pub fn axes(words: &MapWords, [x, y]: [Option<&str>; 2], unit: bool, job: &Job) -> Result<Placed> {
+    let space = &words.space;
+    let with_first = words.cosines.row(0);
     let furthest = (0..words.ids.len()).min_by(|&a, &b| with_first[a].total_cmp(&with_first[b])).unwrap_or(0);
     let choose = |axis: Option<&str>, point: usize, taken| match axis {
-        Some(axis) => Measure::read(axis, space, job),
-        None => Measure::favouring(words.ids[point], taken, space, job),
+        Some(axis) => AxisMeasure::read(axis, space, job),
+        None => AxisMeasure::favouring(words.ids[point], taken, space, job),
     };
     let across = choose(x, 0, None)?;
     let up = choose(y, furthest, Some(&across))?;
@@ -63,5 +70,5 @@ pub fn axes(words: &Mapped, [x, y]: [Option<&str>; 2], unit: bool, job: &Job) ->
         [x / length, y / length]
     };
     let titles = [&across, &up].map(|measure| measure.title() + if unit { ", at length 1" } else { "" });
-    Ok((Layout::Axes(titles), words.ids.iter().map(place).collect()))
+    Ok((MapLayout::Axes(titles), words.ids.iter().map(place).collect()))
 }

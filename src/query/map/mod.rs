@@ -8,21 +8,21 @@ mod words;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use chart::{Chart, Colouring, Layout};
+pub use chart::{Colouring, MapAnswer, MapLayout};
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use serde::Serialize;
-pub use words::{MAX_POINTS, Mapped};
+pub use words::{MAX_POINTS, MapWords};
 
 use super::args::{SpaceArgs, above_zero_up_to, at_least_one, one_of};
 use super::export::ExportFile;
 use super::{Context, Effects, Run};
-use crate::analysis::bias::Direction;
-use crate::analysis::list::List;
+use crate::analysis::bias::direction::Direction;
 use crate::error::{Error, Result};
 use crate::math::linkage::{Linkage, Tree};
-use crate::math::tsne::Settings;
+use crate::math::tsne::TsneSettings;
 use crate::model::{Space, Weight};
+use crate::syntax::list::List;
 
 /// How many neighbours make a neighbourhood unless more are asked for.
 pub const NEIGHBOURHOOD: usize = 30;
@@ -32,7 +32,7 @@ const COLOURS: usize = 8;
 /// How words get their places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Method {
+pub enum MapMethod {
     /// The first two principal components of their unit vectors.
     Pca,
     /// t-SNE on their cosines.
@@ -43,7 +43,7 @@ pub enum Method {
     Tree,
 }
 
-impl Method {
+impl MapMethod {
     /// Every method.
     pub const ALL: [Self; 4] = [Self::Pca, Self::Tsne, Self::Axes, Self::Tree];
 
@@ -78,7 +78,7 @@ impl Colour {
   firth map --top 2000 --method tsne -o words.svg\n  firth map man:woman,king:queen,uncle:aunt
   firth map list:occupations -x 'she - he' -y 'rich - poor'
   firth sample:textbook map cherry,digital,information -x pie -y computer")]
-pub struct Map {
+pub struct MapArgs {
     /// The words. Each list has a colour, and the pairs of a list of pairs are joined
     #[arg(value_name = "LIST")]
     pub lists: Vec<List>,
@@ -95,8 +95,8 @@ pub struct Map {
     #[arg(long, value_name = "LIST")]
     pub join: Option<List>,
     /// How words get their places [default: pca, or axes with -x or -y]
-    #[arg(long, value_parser = one_of(&Method::ALL), ignore_case = true)]
-    pub method: Option<Method>,
+    #[arg(long, value_parser = one_of(&MapMethod::ALL), ignore_case = true)]
+    pub method: Option<MapMethod>,
     /// What colour shows [default: list for several lists, else cluster]
     #[arg(long, alias = "color", value_parser = one_of(&Colour::ALL), ignore_case = true)]
     pub colour: Option<Colour>,
@@ -116,13 +116,13 @@ pub struct Map {
     #[arg(long, help_heading = "Axes")]
     pub unit: bool,
     /// About how many neighbours each word tries to keep
-    #[arg(long, default_value_t = Settings::default().perplexity, value_parser = above_zero_up_to(500.0), help_heading = "t-SNE")]
+    #[arg(long, default_value_t = TsneSettings::default().perplexity, value_parser = above_zero_up_to(500.0), help_heading = "t-SNE")]
     pub perplexity: f64,
     /// How many steps of descent, up to 100,000
-    #[arg(long, value_name = "N", default_value_t = Settings::default().steps, value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_STEPS), help_heading = "t-SNE")]
+    #[arg(long, value_name = "N", default_value_t = TsneSettings::default().steps, value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_STEPS), help_heading = "t-SNE")]
     pub steps: usize,
     /// The seed of the starting places
-    #[arg(long, default_value_t = Settings::default().seed, help_heading = "t-SNE")]
+    #[arg(long, default_value_t = TsneSettings::default().seed, help_heading = "t-SNE")]
     pub seed: u64,
     /// How far apart two branches are
     #[arg(long, default_value = "average", value_parser = one_of(&Linkage::ALL), ignore_case = true, help_heading = "Tree")]
@@ -139,38 +139,39 @@ pub struct Map {
 /// The most steps of t-SNE.
 const MAX_STEPS: u64 = 100_000;
 
-impl Default for Map {
+impl Default for MapArgs {
     fn default() -> Self {
-        let Settings { perplexity, steps, seed } = Settings::default();
-        let (lists, near, top, join, method, colour, clusters, x, y, unit, linkage, output) = Default::default();
-        let (k, pairs, space) = (NEIGHBOURHOOD, List::built_in("gender"), SpaceArgs::default());
+        let TsneSettings { perplexity, steps, seed } = TsneSettings::default();
+        let k = NEIGHBOURHOOD;
+        let pairs = List::built_in("gender");
+        let space = SpaceArgs::default();
         Self {
-            lists,
-            near,
+            lists: Vec::new(),
+            near: None,
             k,
-            top,
-            join,
-            method,
-            colour,
-            clusters,
+            top: None,
+            join: None,
+            method: None,
+            colour: None,
+            clusters: None,
             pairs,
-            x,
-            y,
-            unit,
+            x: None,
+            y: None,
+            unit: false,
             perplexity,
             steps,
             seed,
-            linkage,
-            output,
+            linkage: Linkage::default(),
+            output: None,
             space,
         }
     }
 }
 
-impl Map {
+impl MapArgs {
     /// The method, given or implied.
-    pub fn method(&self) -> Method {
-        self.method.unwrap_or(if self.x.is_some() || self.y.is_some() { Method::Axes } else { Method::Pca })
+    pub fn method(&self) -> MapMethod {
+        self.method.unwrap_or(if self.x.is_some() || self.y.is_some() { MapMethod::Axes } else { MapMethod::Pca })
     }
 
     /// Whether it says which words to draw.
@@ -180,8 +181,9 @@ impl Map {
 
     /// The space. Where the axes are columns of a table, they are its plain counts unless a weighting is asked for.
     fn resolve_space(&self, cx: &Context) -> Result<Space> {
-        let (model, mut space) = (cx.model()?, self.space.clone());
-        if self.method() == Method::Axes && model.vectors.is_none() && space == SpaceArgs::default() {
+        let model = cx.model()?;
+        let mut space = self.space.clone();
+        if self.method() == MapMethod::Axes && model.vectors.is_none() && space == SpaceArgs::default() {
             let is_column = |axis: &String| {
                 model.counts.iter().any(|counts| counts.contexts().find(&axis.as_str().into()).is_some())
             };
@@ -190,7 +192,7 @@ impl Map {
         space.of(model, &cx.job)
     }
 
-    fn colouring(&self, words: &Mapped, tree: Option<&Tree>, cx: &Context) -> Result<Colouring> {
+    fn colouring(&self, words: &MapWords, tree: Option<&Tree>, cx: &Context) -> Result<Colouring> {
         let usual = match words.sources.len() {
             2.. => Colour::List,
             _ if self.clusters.is_none() && (words.ids.len() < 8 || !words.joins.is_empty()) => Colour::None,
@@ -217,23 +219,23 @@ impl Map {
     }
 }
 
-impl Run for Map {
-    type Answer = Chart;
+impl Run for MapArgs {
+    type Answer = MapAnswer;
 
-    fn run(&self, cx: &Context) -> Result<Chart> {
+    fn run(&self, cx: &Context) -> Result<MapAnswer> {
         self.check(cx)?;
-        let words = Arc::new(Mapped::gather(self, self.resolve_space(cx)?, &cx.job)?);
-        let tree = (self.method() == Method::Tree).then(|| Tree::of(words.cosines.view(), self.linkage));
+        let words = Arc::new(MapWords::gather(self, self.resolve_space(cx)?, &cx.job)?);
+        let tree = (self.method() == MapMethod::Tree).then(|| Tree::of(words.cosines.view(), self.linkage));
         let colouring = self.colouring(&words, tree.as_ref(), cx)?;
-        let draft = |layout, places| Chart::new(words.clone(), colouring.clone(), layout, places);
+        let draft = |layout, places| MapAnswer::new(words.clone(), colouring.clone(), layout, places);
         let (layout, places) = match (tree, self.method()) {
-            (Some(tree), _) => (Layout::Tree(tree, self.linkage), Vec::new()),
-            (_, Method::Tsne) => {
-                let settings = Settings { perplexity: self.perplexity, steps: self.steps, seed: self.seed };
+            (Some(tree), _) => (MapLayout::Tree(tree, self.linkage), Vec::new()),
+            (_, MapMethod::Tsne) => {
+                let settings = TsneSettings { perplexity: self.perplexity, steps: self.steps, seed: self.seed };
                 layout::tsne(&words, settings, cx, |layout, places| cx.partial(draft(layout, places)))?
             }
-            (_, Method::Axes) => layout::axes(&words, [self.x.as_deref(), self.y.as_deref()], self.unit, &cx.job)?,
-            _ => layout::pca(&words).map(|pca| (Layout::Pca(pca.explained), pca.places))?,
+            (_, MapMethod::Axes) => layout::axes(&words, [self.x.as_deref(), self.y.as_deref()], self.unit, &cx.job)?,
+            _ => layout::pca(&words).map(|pca| (MapLayout::Pca(pca.explained), pca.places))?,
         };
         let mut chart = draft(layout, places).judged();
         if let Some(file) = self.file(cx)? {
@@ -246,7 +248,7 @@ impl Run for Map {
     }
 
     fn check(&self, cx: &Context) -> Result<()> {
-        if self.method() != Method::Axes && (self.x.is_some() || self.y.is_some()) {
+        if self.method() != MapMethod::Axes && (self.x.is_some() || self.y.is_some()) {
             return Err(Error::new(format!("{} has no axes to choose", self.method().title()))
                 .hint("leave out --method, or -x and -y"));
         }

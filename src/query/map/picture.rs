@@ -2,7 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use super::{Chart, Colouring, Layout};
+use super::{Colouring, MapAnswer, MapLayout};
 use crate::math::linkage::Linkage;
 use crate::math::stats;
 use crate::plot::cells::Drawing;
@@ -16,7 +16,7 @@ const CROWD: usize = 60;
 /// The most clusters that a legend names.
 const LEGEND: usize = 12;
 
-impl Chart {
+impl MapAnswer {
     /// What is drawn, escaped: "near frog", "animals and foods".
     pub fn subject(&self) -> String {
         self.words.sources.join(" and ")
@@ -67,14 +67,14 @@ impl Chart {
     pub fn figures(&self) -> Vec<(&'static str, String)> {
         let percent = |share: f64| format!("{:.0}%", 100.0 * share);
         let mut figures = match &self.layout {
-            Layout::Pca([x, y]) => vec![("variance", format!("{} + {}", percent(*x), percent(*y)))],
-            Layout::Tsne { settings, taken } => {
+            MapLayout::Pca([x, y]) => vec![("variance", format!("{} + {}", percent(*x), percent(*y)))],
+            MapLayout::Tsne { settings, taken } => {
                 let step = (*taken < settings.steps).then(|| ("step", format!("{taken} of {}", settings.steps)));
                 let perplexity = ("perplexity", format!("{:.0}", settings.perplexity));
                 [perplexity, ("seed", settings.seed.to_string())].into_iter().chain(step).collect()
             }
-            Layout::Axes(_) => Vec::new(),
-            Layout::Tree(_, linkage) => vec![("linkage", linkage.name().into())],
+            MapLayout::Axes(_) => Vec::new(),
+            MapLayout::Tree(_, linkage) => vec![("linkage", linkage.name().into())],
         };
         if let Some(faithfulness) = self.faithfulness.filter(|_| !self.has_vectors()) {
             figures.push(("trustworthiness", text::fixed(faithfulness.trustworthiness, 2)));
@@ -87,16 +87,16 @@ impl Chart {
     /// The picture. Its first points are the words, in order.
     pub fn picture(&self) -> Plot {
         let plot = match &self.layout {
-            Layout::Tree(tree, linkage) => {
+            MapLayout::Tree(tree, linkage) => {
                 let measure = if *linkage == Linkage::Ward { "Ward's distance" } else { "cosine distance" };
                 Dendrogram::new(tree, &self.inks()).plot(measure, |point| self.words.label(point).shown)
             }
-            Layout::Pca(explained) => {
+            MapLayout::Pca(explained) => {
                 let axis = |at: usize| Axis::titled(format!("PC{} ({:.0}%)", at + 1, 100.0 * explained[at]));
                 Plot { axes: Some([0, 1].map(axis)), ..self.scatter() }
             }
-            Layout::Tsne { .. } => self.scatter(),
-            Layout::Axes(titles) => {
+            MapLayout::Tsne { .. } => self.scatter(),
+            MapLayout::Axes(titles) => {
                 let plot =
                     Plot { axes: Some(titles.each_ref().map(Axis::titled)), aspect: Aspect::Free, ..self.scatter() };
                 if self.has_vectors() { as_vectors(plot) } else { plot.with_zero_lines() }
@@ -112,15 +112,15 @@ impl Chart {
         let mark = if self.places.len() > CROWD { Mark::Speck } else { Mark::Disc };
         let point = |(point, ink)| Point { at: self.places[point], label: self.words.label(point).shown, mark, ink };
         let arrow = |join: &[usize; 2]| Stroke::new(join.map(|point| self.places[point]), Ink::Accent);
-        let (points, arrows) =
-            (self.inks().into_iter().enumerate().map(point).collect(), self.words.joins.iter().map(arrow).collect());
+        let points = self.inks().into_iter().enumerate().map(point).collect();
+        let arrows = self.words.joins.iter().map(arrow).collect();
         // The axes keep their own scales, so that a long thin cloud still has room for its labels.
         Plot { points, arrows, ..Plot::default() }
     }
 
     /// The picture as plain text, for a terminal of this width.
     pub(super) fn lines(&self, width: usize) -> Vec<String> {
-        let Layout::Tree(tree, _) = &self.layout else {
+        let MapLayout::Tree(tree, _) = &self.layout else {
             let plot = self.picture();
             return Drawing::new(&plot, plot.view(), width, (width / 4).clamp(12, 40)).lines();
         };
@@ -150,7 +150,8 @@ fn as_vectors(mut plot: Plot) -> Plot {
     vectors.sort_by(|a, b| a.0.total_cmp(&b.0));
     let turn_after = |at: usize| vectors.get(at + 1).map_or(vectors[0].0 + TAU, |next| next.0) - vectors[at].0;
     for at in (0..vectors.len()).filter(|&at| turn_after(at) <= PI) {
-        let ((heading, length), turn) = (vectors[at], turn_after(at));
+        let (heading, length) = vectors[at];
+        let turn = turn_after(at);
         let radius = 0.6 * length.min(vectors[(at + 1) % vectors.len()].1);
         let along = |share: f64| [radius * (heading + share * turn).cos(), radius * (heading + share * turn).sin()];
         plot.strokes.push(Stroke::new((0..=24).map(|step| along(f64::from(step) / 24.0)), Ink::Faint));

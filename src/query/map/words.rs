@@ -3,16 +3,16 @@
 use hashbrown::HashMap;
 use ndarray::Array2;
 
-use super::Map;
+use super::MapArgs;
 use crate::analysis::batch::Batch;
-use crate::analysis::expression::Expression;
-use crate::analysis::list::{List, Pair};
 use crate::analysis::lookup::Found;
-use crate::analysis::neighbours::{Candidates, Method, Target};
+use crate::analysis::words::neighbours::{AnalogyMethod, Candidates, Target};
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::math::neighbourhood;
 use crate::model::{Label, Space, Term, WordId};
+use crate::syntax::expression::Expression;
+use crate::syntax::list::{List, Pair};
 use crate::text;
 
 /// The most words on a map. Their cosines take 100 MB.
@@ -23,7 +23,7 @@ const FIRST_WORDS: usize = 100;
 const NEIGHBOURS: usize = 20;
 
 /// The words of a map, of which there is at least one. A word's place among them is its point.
-pub struct Mapped {
+pub struct MapWords {
     /// The space.
     pub space: Space,
     /// Each point's word.
@@ -51,8 +51,8 @@ struct Source {
     pairs: Vec<Pair>,
 }
 
-impl Mapped {
-    pub(super) fn gather(map: &Map, space: Space, job: &Job) -> Result<Self> {
+impl MapWords {
+    pub(super) fn gather(map: &MapArgs, space: Space, job: &Job) -> Result<Self> {
         let mut all = Vec::new();
         for list in &map.lists {
             all.push(Source::listed(list, pairs_in(list, &space, job), &space, job)?);
@@ -67,7 +67,9 @@ impl Mapped {
             map.top.or((!map.has_words()).then_some(FIRST_WORDS)).map(|top| Source::first(top, &space)).transpose()?,
         );
 
-        let (mut ids, mut source_of, mut points) = (Vec::new(), Vec::new(), HashMap::new());
+        let mut ids = Vec::new();
+        let mut source_of = Vec::new();
+        let mut points = HashMap::new();
         for (source, id) in
             all.iter().enumerate().flat_map(|(at, source)| source.found.ids.iter().map(move |&id| (at, id)))
         {
@@ -90,8 +92,8 @@ impl Mapped {
         let batch = Batch::new(&space, &ids);
         let cosines = batch.cosines(&batch);
         job.check()?;
-        let (nearest, sources) =
-            (neighbourhood::nearest(cosines.view(), NEIGHBOURS), all.into_iter().map(|source| source.name));
+        let nearest = neighbourhood::nearest(cosines.view(), NEIGHBOURS);
+        let sources = all.into_iter().map(|source| source.name);
         let parallelism = parallelism(&joins, &cosines);
         Ok(Self { space, ids, sources: sources.collect(), source_of, joins, parallelism, missing, cosines, nearest })
     }
@@ -145,7 +147,7 @@ impl Source {
     fn near(expression: &str, k: usize, space: &Space, job: &Job) -> Result<Self> {
         check_size(k.min(space.words().len()))?;
         let expression = Expression::read_option(expression, space.words())?;
-        let target = Target::new(space, &expression, Method::Add, job)?;
+        let target = Target::new(space, &expression, AnalogyMethod::Add, job)?;
         let nearest = target.nearest(k, &Candidates::default(), job)?;
         let ids =
             target.inputs.iter().filter_map(|(word, _)| word.id).chain(nearest.iter().map(|near| near.id)).collect();

@@ -12,7 +12,7 @@ use crate::error::ErrorKind;
 use crate::text;
 use crate::tui::keys::{Hint, bind};
 use crate::tui::panes::PANES;
-use crate::tui::screen::{Screen, Target};
+use crate::tui::screen::{ClickTarget, Screen};
 use crate::tui::widgets::{self, take_bottom, take_left, take_top};
 
 /// The most rows that notes take. The help screen has them in full.
@@ -27,8 +27,9 @@ impl App {
         if std::mem::replace(&mut self.session.size, area.as_size()) != area.as_size() {
             self.sync();
         }
-        let (hints, status) = (self.hints(), self.status(usize::from(area.width).saturating_sub(2).max(1)));
-        let mut screen = Screen::new(frame.buffer_mut(), &self.look.theme, &self.session, self.tasks.vacancy());
+        let hints = self.hints();
+        let status = self.status(usize::from(area.width).saturating_sub(2).max(1));
+        let mut screen = Screen::new(frame.buffer_mut(), &self.look.theme, &self.session, self.tasks.empty_state());
         tabs(&mut screen, take_top(&mut area, 1), self.deck.pane());
         let footer = take_bottom(&mut area, 1);
         if area.height > 8 {
@@ -80,7 +81,8 @@ impl App {
             return first.into_iter().chain(rest).collect();
         }
         let has_field = self.deck.shown_mut().field().is_some();
-        let (view, (arrows, own)) = (self.deck.shown(), self.deck.shown().hints(&self.session));
+        let view = self.deck.shown();
+        let (arrows, own) = self.deck.shown().hints(&self.session);
         let works = |action| match action {
             Action::NextStep => self.player.is_some(),
             Action::PreviousStep => self.player.as_ref().is_some_and(|player| player.step + player.page > 0),
@@ -106,7 +108,8 @@ impl App {
     /// The rows above the footer: a question, guidance, a message or the answer's notes, and then any progress.
     fn status(&mut self, width: usize) -> Vec<Line<'static>> {
         let is_typing = self.typing_field().is_some();
-        let (theme, slot) = (&self.look.theme, self.deck.shown().main());
+        let theme = &self.look.theme;
+        let slot = self.deck.shown().main();
         let with_advice =
             |error: &crate::Error| [error.headline()].into_iter().chain(error.advice()).collect::<Vec<_>>().join("; ");
         let (prose, style, rows) = match (&self.overlay, &self.message, &slot.error) {
@@ -152,7 +155,8 @@ fn wrap(prose: &str, style: Style, width: usize, rows: usize) -> Vec<Line<'stati
 
 fn tabs(screen: &mut Screen, mut area: Rect, shown: usize) {
     let names: usize = PANES.iter().map(|pane| pane.title.len() + 2).sum();
-    let (theme, spare) = (screen.theme, usize::from(area.width).checked_sub(names));
+    let theme = screen.theme;
+    let spare = usize::from(area.width).checked_sub(names);
     for (place, pane) in PANES.iter().enumerate() {
         // Brackets as well as colour, so that the tab in sight survives a screen reader or a text capture.
         let title = match place == shown {
@@ -164,12 +168,13 @@ fn tabs(screen: &mut Screen, mut area: Rect, shown: usize) {
         let tab: Line = number.into_iter().chain(title).collect();
         let cells = take_left(&mut area, tab.width());
         screen.put(cells, 0, tab);
-        screen.targets.push((cells, Target::Pane(place)));
+        screen.targets.push((cells, ClickTarget::Pane(place)));
     }
 }
 
 fn header(screen: &mut Screen, area: Rect) {
-    let (theme, session) = (screen.theme, screen.session);
+    let theme = screen.theme;
+    let session = screen.session;
     let mut trail = Line::default();
     let recent = &session.trail()[session.trail().len().saturating_sub(4)..];
     if let Some((focus, before)) = recent.split_last() {

@@ -5,12 +5,12 @@ use super::deck::Deck;
 use super::overlay::{Menu, Overlay, Prompt, Purpose};
 use super::question::Question;
 use super::tasks::{Author, Pending};
-use super::{App, Errand};
+use super::{App, TerminalRequest};
 use crate::error::{Error, ErrorKind, Result};
 use crate::lesson::journal::Record;
-use crate::query::command::{Command, Line, Open};
-use crate::query::export::{Export, OnScreen};
-use crate::query::save::Save;
+use crate::query::export::{ExportArgs, OnScreen};
+use crate::query::line::{Command, CommandLine, OpenArgs};
+use crate::query::models::save::SaveArgs;
 use crate::query::{Effects, Outcome, Query};
 use crate::text;
 use crate::tui::view::Reply;
@@ -21,7 +21,7 @@ pub(super) const OPEN_A_FILE: &str = "open a file…";
 
 impl App {
     /// Does what a line says.
-    pub(super) fn run_line(&mut self, Line { command, force }: Line) -> Result<()> {
+    pub(super) fn run_line(&mut self, CommandLine { command, force }: CommandLine) -> Result<()> {
         match command {
             Command::Open(open) => self.open_or_switch(&open),
             Command::Quit => self.quit(),
@@ -31,7 +31,7 @@ impl App {
                 self.overlay = Some(Overlay::Menu(Menu::new("themes", items, Purpose::Theme)));
             }
             command if self.tasks.is_opening() => {
-                self.tasks.then.push_back(Pending { line: Line { command, force }, author: Author::User });
+                self.tasks.then.push_back(Pending { line: CommandLine { command, force }, author: Author::User });
             }
             Command::Query(query) => self.run_query(*query, force, false)?,
             Command::Close if self.needs_saving(self.session.workspace.current()?) => {
@@ -48,7 +48,7 @@ impl App {
                 self.start_task(force, move |cx| cx.run(&record));
             }
             Command::Export { file } => {
-                let export = Export { shown: self.on_screen()?, plot: self.deck.shown().plot(), file };
+                let export = ExportArgs { shown: self.on_screen()?, plot: self.deck.shown().plot(), file };
                 self.start_task(force, move |cx| cx.run(&export));
             }
         }
@@ -57,7 +57,7 @@ impl App {
 
     /// Shows a query in its view. One that has effects and no view runs behind the pane in sight.
     fn run_query(&mut self, query: Query, force: bool, returnable: bool) -> Result<()> {
-        if query.effects() != Effects::NONE && query.downcast::<Save>().is_none() {
+        if query.effects() != Effects::NONE && query.downcast::<SaveArgs>().is_none() {
             self.journal.note(&query, &self.session.workspace);
         }
         if query.effects() != Effects::NONE && !Deck::has_view_for(&query, &self.session) {
@@ -76,7 +76,7 @@ impl App {
             Reply::Done => {}
             Reply::Go => self.deck.shown_mut().go(false),
             Reply::Show(query) => self.run_query(*query, false, true)?,
-            Reply::Open(model) => self.open_or_switch(&Open { models: vec![model], ..Open::default() }),
+            Reply::Open(model) => self.open_or_switch(&OpenArgs { models: vec![model], ..OpenArgs::default() }),
             Reply::Type(text) => self.overlay = Some(Overlay::Prompt(Prompt::command(&text))),
             Reply::Ask { prompt, text } => self.overlay = Some(Overlay::Prompt(Prompt::for_view(prompt, &text))),
             Reply::LookUp { list, vocabulary } => self.look_up(list, vocabulary),
@@ -87,9 +87,9 @@ impl App {
         Ok(())
     }
 
-    pub(super) fn open_or_switch(&mut self, open: &Open) {
-        let props = self.player.as_ref().map_or(&[][..], |player| &player.props);
-        let wanted = open.wanted(&[self.session.workspace.entries(), props]);
+    pub(super) fn open_or_switch(&mut self, open: &OpenArgs) {
+        let lesson_models = self.player.as_ref().map_or(&[][..], |player| &player.lesson_models);
+        let wanted = open.wanted(&[self.session.workspace.entries(), lesson_models]);
         let mut kept = self.session.workspace.clone();
         kept.retain(|entry| !open.only || self.needs_saving(entry));
         self.session.workspace = kept;
@@ -120,7 +120,7 @@ impl App {
         } else if self.has_work() {
             self.overlay = Some(Overlay::Question(Question::QuitWorking));
         } else {
-            self.errands.push(Errand::Exit(0));
+            self.terminal_requests.push(TerminalRequest::Exit(0));
         }
     }
 
@@ -164,7 +164,7 @@ impl App {
     pub(super) fn copy_command(&mut self) -> Result<()> {
         let command = self.query_in_sight()?.shell_command(self.models_in_sight())?;
         self.say(format!("copied: {command}"));
-        self.errands.push(Errand::Copy(command));
+        self.terminal_requests.push(TerminalRequest::Copy(command));
         Ok(())
     }
 

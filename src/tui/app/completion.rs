@@ -6,10 +6,11 @@ use std::sync::LazyLock;
 
 use clap::{Arg, Command, CommandFactory};
 
-use crate::analysis::{built_in_lists, search};
+use crate::analysis::words::search;
 use crate::lesson;
-use crate::query::command::Line;
-use crate::query::{paths, words};
+use crate::query::line::CommandLine;
+use crate::query::{paths, unparse};
+use crate::syntax::built_in_lists;
 use crate::tui::session::Session;
 use crate::workspace::samples;
 
@@ -17,7 +18,7 @@ use crate::workspace::samples;
 const MAX_FILES: usize = 2000;
 
 static GRAMMAR: LazyLock<Command> = LazyLock::new(|| {
-    let mut grammar = Line::command();
+    let mut grammar = CommandLine::command();
     grammar.build();
     grammar
 });
@@ -33,7 +34,7 @@ pub struct Suggestion {
 
 /// What might come next on a line.
 pub fn suggest(line: &str, session: &Session, themes: impl FnOnce() -> Vec<String>) -> Suggestion {
-    let mut typed = words::split(line);
+    let mut typed = unparse::split(line);
     let last = if line.ends_with(' ') { None } else { typed.pop() }.unwrap_or_default();
     let Some(name) = typed.first() else {
         return among(

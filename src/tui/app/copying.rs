@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::query::export::{self, OnScreen};
 use crate::query::{Answer, Context, Run};
-use crate::report::{Format, Printer, Report};
+use crate::report::{OutputFormat, Printer, Report};
 use crate::tui::clipboard;
 
 /// Writes rows as TSV, guarded as CSV is, since it is most often pasted into a spreadsheet.
@@ -21,7 +21,7 @@ impl Run for CopyRows {
         let extent = export::extent(&self.0.query, &report);
         let mut room = vec![0; clipboard::MAX_BYTES];
         let mut rest = &mut room[..];
-        Printer::new(&mut rest, Format::Cells, 0).print(&report, &[]).map_err(|_| {
+        Printer::new(&mut rest, OutputFormat::Cells, 0).print(&report, &[]).map_err(|_| {
             Error::new("these rows are too many for a terminal's clipboard")
                 .hint("write them to a file: export FILE.csv")
         })?;

@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use crate::query::Query;
 use crate::tui::host::Hosted;
 use crate::tui::panes::{self, PANES};
-use crate::tui::runner::{TicketId, Update};
+use crate::tui::runner::{JobEvent, TicketId};
 use crate::tui::session::Session;
 use crate::workspace::Entry;
 
@@ -107,7 +107,8 @@ impl Deck {
     /// Goes back to the view that led here, or to the pane's home.
     pub fn go_back(&mut self) {
         if self.can_go_back() {
-            let (left, home) = (self.place(), Place { view: 0, ..self.place() });
+            let left = self.place();
+            let home = Place { view: 0, ..self.place() };
             let back = self.way_back.pop().unwrap_or(home);
             self.raise(back, None);
             self.open.retain(|(place, _)| *place != left || left == home || left == back);
@@ -116,7 +117,7 @@ impl Deck {
 
     /// Passes news of a job to the view that waits for it, and gives the models that it made. Other news is
     /// handed back.
-    pub fn receive(&mut self, id: TicketId, mut update: Update) -> Result<Vec<Entry>, Update> {
+    pub fn receive(&mut self, id: TicketId, mut update: JobEvent) -> Result<Vec<Entry>, JobEvent> {
         for (_, view) in &mut self.open {
             match view.receive(id, update) {
                 Err(unclaimed) => update = unclaimed,

@@ -5,9 +5,9 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
 use super::input::EVERYWHERE;
-use crate::query::command;
+use crate::query::line;
 use crate::text;
-use crate::tui::keys::{self, Binding, Hint, Step};
+use crate::tui::keys::{self, Binding, Hint, Motion};
 use crate::tui::look::Theme;
 use crate::tui::screen::Screen;
 use crate::tui::widgets::Cursor;
@@ -16,7 +16,7 @@ use crate::tui::widgets::Cursor;
 const NAMES: usize = 13;
 
 /// Scrolls the help. Its cursor is the first line in sight.
-pub fn scroll(cursor: &mut Cursor, step: Step) {
+pub fn scroll(cursor: &mut Cursor, step: Motion) {
     cursor.step(step, usize::MAX);
 }
 
@@ -28,7 +28,7 @@ pub fn draw(screen: &mut Screen, area: Rect, cursor: &mut Cursor, own: &[Hint], 
     let tops = lines.len().saturating_sub(inner.height.into()) + 1;
     let top = cursor.at(tops);
     *cursor = Cursor::default();
-    cursor.step(Step::To(top), tops);
+    cursor.step(Motion::To(top), tops);
     cursor.scroll(tops, inner.height.into());
     screen.caption(area, if top + 1 < tops { "↓ more" } else { "" });
     screen.write(&mut inner, lines.into_iter().skip(top));
@@ -44,8 +44,8 @@ fn lines(own: &[Hint], notes: &[String], width: usize, theme: &Theme) -> Vec<Lin
     let sections: [(&str, Vec<(String, String)>); 5] = [
         ("In this view", own.iter().map(key).collect()),
         ("Everywhere", EVERYWHERE.iter().map(Binding::hint).map(|hint| key(&hint)).collect()),
-        ("Moving", keys::STEPS.iter().map(Binding::hint).map(|hint| key(&hint)).collect()),
-        ("Commands, after :", command::Line::command().get_subcommands().map(about).collect()),
+        ("Moving", keys::MOTIONS.iter().map(Binding::hint).map(|hint| key(&hint)).collect()),
+        ("Commands, after :", line::CommandLine::command().get_subcommands().map(about).collect()),
         ("Notes on this answer", notes.iter().map(|note| ("note".into(), text::escape(note).into())).collect()),
     ];
     let mut lines = Vec::new();

@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 use crossterm::event::{Event, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 
 use super::overlay::{Overlay, Prompt};
-use super::{App, Errand};
+use super::{App, TerminalRequest};
 use crate::error::Result;
-use crate::tui::keys::{self, Binding, Step, bind};
+use crate::tui::keys::{self, Binding, Motion, bind};
 use crate::tui::panes::PANES;
-use crate::tui::screen::Target;
+use crate::tui::screen::ClickTarget;
 use crate::tui::widgets::{Cursor, Field};
 
 /// How long a key waits for the answer that it is about.
@@ -168,7 +168,7 @@ impl App {
             }
             return Ok(());
         }
-        if let Some(step) = keys::find(keys::STEPS, &name) {
+        if let Some(step) = keys::find(keys::MOTIONS, &name) {
             self.deck.shown_mut().step(step);
             return Ok(());
         }
@@ -180,7 +180,8 @@ impl App {
 
     fn press_everywhere(&mut self, key: &str) -> Result<()> {
         let Some(action) = keys::find(EVERYWHERE, key) else { return Ok(()) };
-        let (pane, selected) = (self.deck.pane(), self.deck.shown().selected());
+        let pane = self.deck.pane();
+        let selected = self.deck.shown().selected();
         match action {
             Action::NextPane => self.show_pane((pane + 1) % PANES.len()),
             Action::PreviousPane => self.show_pane((pane + PANES.len() - 1) % PANES.len()),
@@ -202,8 +203,8 @@ impl App {
             Action::Help => self.overlay = Some(Overlay::Help(Cursor::default())),
             Action::Quit => self.quit(),
             Action::Interrupt => self.interrupt(),
-            Action::Suspend => self.errands.push(Errand::Suspend),
-            Action::Repaint => self.errands.push(Errand::Repaint),
+            Action::Suspend => self.terminal_requests.push(TerminalRequest::Suspend),
+            Action::Repaint => self.terminal_requests.push(TerminalRequest::Repaint),
         }
         Ok(())
     }
@@ -231,7 +232,8 @@ impl App {
     }
 
     fn edited(&mut self, changed: bool) {
-        let (view, model) = (self.deck.shown_mut(), self.session.model());
+        let view = self.deck.shown_mut();
+        let model = self.session.model();
         view.field().zip(model).into_iter().for_each(|(field, model)| field.offer_word(model));
         if changed {
             view.typed();
@@ -256,12 +258,12 @@ impl App {
     fn click(&mut self, mouse: MouseEvent) -> Result<()> {
         let under = self.targets.iter().rfind(|(cells, _)| cells.contains((mouse.column, mouse.row).into()));
         let step = match (mouse.kind, under.map(|(_, target)| *target)) {
-            (MouseEventKind::ScrollUp, _) => Step::Up,
-            (MouseEventKind::ScrollDown, _) => Step::Down,
-            (MouseEventKind::Down(MouseButton::Left), Some(Target::Item(item))) => Step::To(item),
+            (MouseEventKind::ScrollUp, _) => Motion::Up,
+            (MouseEventKind::ScrollDown, _) => Motion::Down,
+            (MouseEventKind::Down(MouseButton::Left), Some(ClickTarget::Item(item))) => Motion::To(item),
             (MouseEventKind::Down(MouseButton::Left), Some(target)) if self.overlay.is_none() => {
                 match target {
-                    Target::Pane(pane) => self.show_pane(pane),
+                    ClickTarget::Pane(pane) => self.show_pane(pane),
                     _ => self.start_typing(),
                 }
                 return Ok(());
@@ -274,7 +276,8 @@ impl App {
         let view = self.deck.shown_mut();
         let before = view.selected();
         view.step(step);
-        if let Some(word) = view.selected().filter(|word| matches!(step, Step::To(_)) && before.as_ref() == Some(word))
+        if let Some(word) =
+            view.selected().filter(|word| matches!(step, Motion::To(_)) && before.as_ref() == Some(word))
         {
             self.session.follow(word);
         }

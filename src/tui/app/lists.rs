@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::App;
-use crate::analysis::list::List;
 use crate::analysis::lookup;
 use crate::error::Result;
 use crate::model::{Term, Vocabulary, WordId};
 use crate::query::{Answer, Context, Run};
 use crate::report::Report;
+use crate::syntax::list::List;
 use crate::tui::runner::TicketId;
 
 /// Reads the words that are to be marked.

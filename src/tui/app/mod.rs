@@ -32,8 +32,8 @@ use tasks::{Author, Pending, Tasks};
 use super::Launch;
 use super::events::Event;
 use super::look::Look;
-use super::runner::{Runner, TicketId, Update};
-use super::screen::Target;
+use super::runner::{JobEvent, Runner, TicketId};
+use super::screen::ClickTarget;
 use super::session::Session;
 use crate::error::Error;
 use crate::lesson::journal::Journal;
@@ -43,7 +43,7 @@ use crate::workspace::{Entry, Origin, samples};
 
 /// Something that only the event loop can do.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Errand {
+pub enum TerminalRequest {
     Exit(u8),
     Suspend,
     Repaint,
@@ -75,8 +75,8 @@ pub struct App {
     /// Input that waits for an answer on its way, and until when.
     backlog: Option<(VecDeque<crossterm::event::Event>, Instant)>,
     /// What could be clicked in the last frame.
-    targets: Vec<(Rect, Target)>,
-    errands: Vec<Errand>,
+    targets: Vec<(Rect, ClickTarget)>,
+    terminal_requests: Vec<TerminalRequest>,
 }
 
 impl App {
@@ -96,7 +96,7 @@ impl App {
             history: Vec::new(),
             backlog: None,
             targets: Vec::new(),
-            errands: Vec::new(),
+            terminal_requests: Vec::new(),
         };
         if launch.models.is_empty() && launch.line.is_none() {
             app.say("New here? Type :lesson tour and press Enter.");
@@ -115,9 +115,9 @@ impl App {
         match event {
             Event::Terminal(input) => self.take_input(input),
             Event::Job(id, update) => self.receive(id, update),
-            Event::Terminate(status) => self.errands.insert(0, Errand::Exit(status)),
-            Event::Suspend => self.errands.push(Errand::Suspend),
-            Event::Continued => self.errands.push(Errand::Repaint),
+            Event::Terminate(status) => self.terminal_requests.insert(0, TerminalRequest::Exit(status)),
+            Event::Suspend => self.terminal_requests.push(TerminalRequest::Suspend),
+            Event::Continued => self.terminal_requests.push(TerminalRequest::Repaint),
             Event::Indexed | Event::Timeout => {}
         }
         self.sync();
@@ -125,8 +125,8 @@ impl App {
     }
 
     /// What the event loop is to do before the next frame.
-    pub fn take_errands(&mut self) -> Vec<Errand> {
-        std::mem::take(&mut self.errands)
+    pub fn take_terminal_requests(&mut self) -> Vec<TerminalRequest> {
+        std::mem::take(&mut self.terminal_requests)
     }
 
     /// When it wants [`Event::Timeout`], if it does.
@@ -185,7 +185,7 @@ impl App {
         }
     }
 
-    fn receive(&mut self, id: TicketId, update: Update) {
+    fn receive(&mut self, id: TicketId, update: JobEvent) {
         match self.deck.receive(id, update) {
             Ok(models) => self.adopt(models, true, self.is_lessons(id)),
             Err(update) => self.receive_for_task(id, update),
@@ -198,7 +198,7 @@ impl App {
             self.runner.index(entry.model.words.clone());
         }
         if let Some(player) = self.player.as_mut().filter(|_| are_props) {
-            player.props.extend(models.iter().cloned());
+            player.lesson_models.extend(models.iter().cloned());
         }
         self.session.workspace.adopt(models, switch);
     }

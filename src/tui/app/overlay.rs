@@ -9,9 +9,9 @@ use super::commands::OPEN_A_FILE;
 use super::question::Question;
 use super::{App, completion};
 use crate::error::Result;
-use crate::query::command::{LessonArgs, Open};
+use crate::query::line::{LessonArgs, OpenArgs};
 use crate::text;
-use crate::tui::keys::{self, Hint, Step, bind};
+use crate::tui::keys::{self, Hint, Motion, bind};
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
 use crate::tui::widgets::{self, Cursor, Field};
@@ -105,7 +105,7 @@ impl Menu {
     /// This menu with another item selected.
     #[must_use]
     pub fn at(mut self, item: usize) -> Self {
-        self.cursor.step(Step::To(item), self.items.len());
+        self.cursor.step(Motion::To(item), self.items.len());
         self
     }
 
@@ -160,7 +160,7 @@ impl App {
         let Some(mut overlay) = self.overlay.take().filter(|_| name != "esc" && name != "ctrl-c") else {
             return Ok(());
         };
-        match (&mut overlay, name, keys::find(keys::STEPS, name)) {
+        match (&mut overlay, name, keys::find(keys::MOTIONS, name)) {
             (Overlay::Prompt(prompt), "enter", _) => return self.enter(prompt),
             (Overlay::Prompt(prompt), "backspace", _) if prompt.field.text().is_empty() => return Ok(()),
             (Overlay::Prompt(prompt), ..) => prompt.edit(key, name, &self.history),
@@ -176,12 +176,12 @@ impl App {
         Ok(())
     }
 
-    pub(super) fn click_in_overlay(&mut self, step: Step) -> Result<()> {
+    pub(super) fn click_in_overlay(&mut self, step: Motion) -> Result<()> {
         match &mut self.overlay {
-            Some(Overlay::Help(cursor)) if !matches!(step, Step::To(_)) => super::help::scroll(cursor, step),
+            Some(Overlay::Help(cursor)) if !matches!(step, Motion::To(_)) => super::help::scroll(cursor, step),
             Some(Overlay::Menu(menu)) => {
                 menu.cursor.step(step, menu.items.len());
-                if let Some(menu) = self.overlay.take_if(|_| matches!(step, Step::To(_))) {
+                if let Some(menu) = self.overlay.take_if(|_| matches!(step, Motion::To(_))) {
                     return self.choose(menu);
                 }
             }
@@ -210,7 +210,7 @@ impl App {
         let Some((value, _)) = cursor.of(&items) else { return Ok(()) };
         match purpose {
             Purpose::Model if value == OPEN_A_FILE => self.overlay = Some(Overlay::Prompt(Prompt::command("open "))),
-            Purpose::Model => self.open_or_switch(&Open { models: vec![value.into()], ..Open::default() }),
+            Purpose::Model => self.open_or_switch(&OpenArgs { models: vec![value.into()], ..OpenArgs::default() }),
             Purpose::Lesson => self.run_lesson_command(LessonArgs { name: Some(value.into()), stop: false })?,
             Purpose::Theme => self.look.set_theme(value.as_ref())?,
             Purpose::Member(origin) => self.open_member(origin, value),

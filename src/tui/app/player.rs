@@ -9,7 +9,7 @@ use super::{App, strip};
 use crate::error::{Error, Result};
 use crate::lesson::{self, Lesson};
 use crate::model::Term;
-use crate::query::command::{Command, LessonArgs, Line};
+use crate::query::line::{Command, CommandLine, LessonArgs};
 use crate::query::{Answer, Context, Effects, Run};
 use crate::report::Report;
 use crate::tui::runner::{Lane, TicketId};
@@ -36,7 +36,7 @@ pub struct Player {
     /// The models that were open before the lesson, which come back after it.
     pub set_aside: Workspace,
     /// Every model that the lesson has opened or made. Those that it made can be made again, so none needs saving.
-    pub props: Vec<Entry>,
+    pub lesson_models: Vec<Entry>,
     /// The jobs that its latest command started. Any other is the user's, and so is what that makes.
     pub jobs: Range<TicketId>,
     /// The files outside its folder that the user has let it open.
@@ -50,7 +50,7 @@ impl Player {
     }
 
     fn is_prop(&self, entry: &Entry) -> bool {
-        self.props.iter().any(|prop| prop.is(entry))
+        self.lesson_models.iter().any(|model| model.is(entry))
     }
 }
 
@@ -107,7 +107,7 @@ impl App {
         let set_aside = self.session.workspace.clone();
         self.session.workspace = first_scene(&set_aside);
         let scenes = vec![Scene { workspace: self.session.workspace.clone(), marked: Vec::new() }];
-        let props = opened.iter().chain(set_aside.entries()).cloned().collect();
+        let lesson_models = opened.iter().chain(set_aside.entries()).cloned().collect();
         self.player = Some(Player {
             lesson: lesson.clone(),
             step: 0,
@@ -115,7 +115,7 @@ impl App {
             is_over: false,
             scenes,
             set_aside,
-            props,
+            lesson_models,
             jobs: Range::default(),
             allowed: Vec::new(),
         });
@@ -123,7 +123,7 @@ impl App {
     }
 
     /// Runs one of the lesson's commands.
-    pub(super) fn run_cue(&mut self, line: Line) -> Result<()> {
+    pub(super) fn run_cue(&mut self, line: CommandLine) -> Result<()> {
         let first = self.runner.next_id();
         let outcome = self.run_line(line);
         self.deck.shown_mut().sync(&self.session, &mut self.runner);
@@ -153,8 +153,13 @@ impl App {
     fn stop_lesson(&mut self) {
         let Some(player) = self.player.take() else { return };
         self.tasks.then.clear();
-        self.disposable
-            .extend(player.props.iter().filter(|prop| prop.origin.is_none()).map(|prop| Arc::downgrade(&prop.model)));
+        self.disposable.extend(
+            player
+                .lesson_models
+                .iter()
+                .filter(|model| model.origin.is_none())
+                .map(|model| Arc::downgrade(&model.model)),
+        );
         for entry in player.set_aside.entries() {
             self.disposable.retain(|model| !model.ptr_eq(&Arc::downgrade(&entry.model)));
             self.session.workspace.include(entry);
@@ -197,23 +202,27 @@ impl App {
     fn perform(&mut self, step: usize) {
         let Some(player) = &mut self.player else { return };
         player.scenes.truncate(step + 1);
-        (player.step, player.page, player.is_over) = (step, 0, false);
+        player.step = step;
+        player.page = 0;
+        player.is_over = false;
         let Scene { mut workspace, marked } = player.scenes[step].clone();
         for entry in self.session.workspace.entries().iter().filter(|entry| !player.is_prop(entry)) {
             workspace.include(entry);
         }
-        (self.session.workspace, self.session.marked) = (workspace, marked);
+        self.session.workspace = workspace;
+        self.session.marked = marked;
         // What this step made before is made again.
-        let is_still_needed = |prop: &Entry| {
-            let holds = |workspace: &Workspace| workspace.entries().iter().any(|entry| entry.is(prop));
-            prop.origin.is_some()
+        let is_still_needed = |model: &Entry| {
+            let holds = |workspace: &Workspace| workspace.entries().iter().any(|entry| entry.is(model));
+            model.origin.is_some()
                 || holds(&player.set_aside)
                 || player.scenes.iter().any(|scene| holds(&scene.workspace))
         };
-        player.props = player.props.iter().filter(|prop| is_still_needed(prop)).cloned().collect();
-        let cues = player.lesson.steps[step].commands.iter().cloned();
-        self.tasks.then =
-            cues.map(|cue| Pending { line: cue.line, author: Author::Lesson { outside: cue.outside } }).collect();
+        player.lesson_models = player.lesson_models.iter().filter(|model| is_still_needed(model)).cloned().collect();
+        let commands = player.lesson.steps[step].commands.iter().cloned();
+        self.tasks.then = commands
+            .map(|command| Pending { line: command.line, author: Author::Lesson { outside: command.outside } })
+            .collect();
         self.typing_field().into_iter().for_each(Field::stop);
     }
 

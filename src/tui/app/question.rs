@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use super::overlay::{Overlay, Prompt};
 use super::tasks::Pending;
-use super::{App, Errand};
+use super::{App, TerminalRequest};
 use crate::error::Result;
 use crate::model::Term;
-use crate::query::command::Line;
+use crate::query::line::CommandLine;
 use crate::text;
 use crate::tui::session::Session;
 
@@ -25,7 +25,7 @@ pub enum Question {
     },
     /// A lesson wants to write or download, with a command that these others follow.
     Allow {
-        line: Box<Line>,
+        line: Box<CommandLine>,
         rest: VecDeque<Pending>,
     },
 }
@@ -46,13 +46,14 @@ impl Question {
             },
             Self::Allow { line, .. } => {
                 let effects = line.command.effects();
-                let deeds = [(effects.writes, "write a file"), (effects.network, "download")];
-                let deeds: Vec<_> = deeds.into_iter().filter_map(|(does, deed)| does.then_some(deed)).collect();
+                let actions = [(effects.writes, "write a file"), (effects.network, "download")];
+                let actions: Vec<_> =
+                    actions.into_iter().filter_map(|(does, description)| does.then_some(description)).collect();
                 let replacing = if line.force { ", replacing any that exists" } else { "" };
                 format!(
                     "This lesson would {}{replacing}. Allow it? {}",
-                    deeds.join(" and "),
-                    text::escape(&line.deed())
+                    actions.join(" and "),
+                    text::escape(&line.description())
                 )
             }
             Self::Read { file, .. } => {
@@ -91,7 +92,7 @@ impl App {
                 self.overlay = name.ok().map(|name| Overlay::Prompt(Prompt::command(&format!("save {name}"))));
             }
             (Question::Close, _) => self.close(),
-            _ => self.errands.push(Errand::Exit(0)),
+            _ => self.terminal_requests.push(TerminalRequest::Exit(0)),
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use ratatui::style::{Modifier, Style};
 use ratatui::text::{Line, Span};
 
 use super::player::Player;
-use crate::lesson::{Run, Step, Stress};
+use crate::lesson::{Step, StyledText, TextStyle};
 use crate::text;
 use crate::tui::look::Theme;
 use crate::tui::screen::Screen;
@@ -25,7 +25,9 @@ fn page_rows(size: Size) -> usize {
 
 /// Draws the step in sight at the bottom of an area, and takes its rows off it.
 pub fn draw(screen: &mut Screen, area: &mut Rect, player: &Player) {
-    let (theme, size, step) = (screen.theme, screen.session.size, &player.lesson.steps[player.step]);
+    let theme = screen.theme;
+    let size = screen.session.size;
+    let step = &player.lesson.steps[player.step];
     let pages = pages(step, size);
     let page = player.page.min(pages - 1);
     let prose: Vec<Line> =
@@ -53,11 +55,12 @@ fn lines(step: &Step, size: Size, theme: &Theme) -> Vec<Line<'static>> {
 }
 
 /// Wraps a paragraph's plain text, and gives each line's pieces the styles of the runs that they came from.
-fn wrap(paragraph: &[Run], width: usize, theme: &Theme) -> Vec<Line<'static>> {
-    let (mut plain, mut ends) = (String::new(), Vec::new());
+fn wrap(paragraph: &[StyledText], width: usize, theme: &Theme) -> Vec<Line<'static>> {
+    let mut plain = String::new();
+    let mut ends = Vec::new();
     for run in paragraph {
         plain.push_str(&text::escape(&run.text.replace(['\t', '\u{a0}'], " ")));
-        ends.push((plain.len(), style(run.stress, theme)));
+        ends.push((plain.len(), style(run.style, theme)));
     }
     let options = textwrap::Options::new(width).word_separator(textwrap::WordSeparator::AsciiSpace);
     let mut end = 0;
@@ -77,11 +80,11 @@ fn wrap(paragraph: &[Run], width: usize, theme: &Theme) -> Vec<Line<'static>> {
         .collect()
 }
 
-fn style(stress: Stress, theme: &Theme) -> Style {
-    match stress {
-        Stress::None => Style::new(),
-        Stress::Emphasis => Style::new().add_modifier(Modifier::ITALIC),
-        Stress::Quoted => theme.matched,
-        Stress::Code => theme.key,
+fn style(style: TextStyle, theme: &Theme) -> Style {
+    match style {
+        TextStyle::None => Style::new(),
+        TextStyle::Emphasis => Style::new().add_modifier(Modifier::ITALIC),
+        TextStyle::Quoted => theme.matched,
+        TextStyle::Code => theme.key,
     }
 }

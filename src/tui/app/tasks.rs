@@ -8,13 +8,13 @@ use super::lists::{LookedUp, Marks};
 use super::overlay::{Menu, Overlay, Purpose};
 use super::player::{Player, Prepared};
 use super::question::Question;
-use super::{App, Errand, Message};
+use super::{App, Message, TerminalRequest};
 use crate::error::{Error, ErrorKind, Result};
-use crate::query::command::Line;
+use crate::query::line::CommandLine;
 use crate::query::{Context, Effects, Outcome};
 use crate::report::Value;
-use crate::tui::runner::{Lane, Ticket, TicketId, Update};
-use crate::tui::screen::Vacancy;
+use crate::tui::runner::{JobEvent, Lane, Ticket, TicketId};
+use crate::tui::screen::EmptyState;
 use crate::workspace::{Entry, Origin};
 
 /// A model that is to be opened.
@@ -37,7 +37,7 @@ pub enum Author {
 
 /// A command that waits for the one before it.
 pub struct Pending {
-    pub line: Line,
+    pub line: CommandLine,
     pub author: Author,
 }
 
@@ -71,11 +71,11 @@ impl Tasks {
     }
 
     /// Why there is no model, should there be none.
-    pub fn vacancy(&self) -> Vacancy<'_> {
+    pub fn empty_state(&self) -> EmptyState<'_> {
         match (&self.opening, &self.failure) {
-            (Some((_, ticket)), _) => Vacancy::Loading(ticket.progress.as_ref()),
-            (None, Some(error)) => Vacancy::Failed(error),
-            (None, None) => Vacancy::Closed,
+            (Some((_, ticket)), _) => EmptyState::Loading(ticket.progress.as_ref()),
+            (None, Some(error)) => EmptyState::Failed(error),
+            (None, None) => EmptyState::Closed,
         }
     }
 
@@ -156,18 +156,18 @@ impl App {
         self.tasks.waiting.push_front(Opening { origin, at_hand: Vec::new(), switch: true });
     }
 
-    pub(super) fn receive_for_task(&mut self, id: TicketId, update: Update) {
+    pub(super) fn receive_for_task(&mut self, id: TicketId, update: JobEvent) {
         let tasks = &mut self.tasks;
         match update {
-            Update::Partial(_) => {}
-            Update::Progress(progress) => {
+            JobEvent::Partial(_) => {}
+            JobEvent::Progress(progress) => {
                 let mut tickets = tasks.opening.iter_mut().map(|(_, ticket)| ticket).chain(&mut tasks.others);
                 tickets
                     .find(|ticket| ticket.id == id)
                     .into_iter()
                     .for_each(|ticket| ticket.progress = Some(progress.clone()));
             }
-            Update::Done(outcome) => {
+            JobEvent::Done(outcome) => {
                 if let Some((opening, _)) = tasks.opening.take_if(|(_, ticket)| ticket.id == id) {
                     self.opened(opening, outcome);
                 } else if tasks.others.extract_if(.., |ticket| ticket.id == id).count() > 0 {
@@ -209,7 +209,7 @@ impl App {
         } else if let Some(found) = answer.downcast::<LookedUp>() {
             self.deliver_words(id, found);
         } else if let Some(Copied(text)) = answer.downcast() {
-            self.errands.push(Errand::Copy(text.clone()));
+            self.terminal_requests.push(TerminalRequest::Copy(text.clone()));
         }
         self.adopt(models, true, self.is_lessons(id));
         let report = answer.report();

@@ -2,7 +2,7 @@
 
 use crossterm::event::{Event, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 
-use super::{EVERYWHERE, Errand};
+use super::{EVERYWHERE, TerminalRequest};
 use crate::model::{Model, Provenance, Scheme, Vectors, Vocabulary};
 use crate::tui::testing::{Explorer, key};
 use crate::tui::{Glyphs, Launch, LookArgs, keys, panes};
@@ -36,7 +36,7 @@ fn no_error_ends_the_run() {
     explorer.shows("no-such-file: no such file").run("open sample:tiny").shows("nearest");
     explorer.run("neigbours cat").shows("'neighbours'").run("analogy cat +").shows("expected a word");
     explorer.run("theme mauve").shows("there are default, dark").run("export rows.csv").shows("no answer on screen");
-    assert_eq!(explorer.errands(), []);
+    assert_eq!(explorer.terminal_requests(), []);
 }
 
 #[test]
@@ -55,9 +55,9 @@ fn quitting_with_an_unsaved_model_asks_until_it_is_saved() {
     let mut explorer = Explorer::on(&["sample:textbook"]);
     explorer.add(unsaved("mine", ["a", "b"].into_iter().collect())).press("esc q").shows("mine is not saved");
     explorer.press("esc q s").shows(": save mine.firth").press("esc");
-    assert_eq!(explorer.errands(), []);
+    assert_eq!(explorer.terminal_requests(), []);
     explorer.run(&format!("save \"{}\"", folder.path().join("my file.firth").display())).press("q");
-    assert_eq!(explorer.errands(), [Errand::Exit(0)]);
+    assert_eq!(explorer.terminal_requests(), [TerminalRequest::Exit(0)]);
 }
 
 #[test]
@@ -67,7 +67,10 @@ fn what_is_on_screen_is_copied_and_exported() {
     explorer.run("table --rows cherry --cols pie --weight count").press("y Y");
     let rows = "word\tcontext\tcount\tvalue\tword_total\tcontext_total\ncherry\tpie\t442\t442\t486\t512\n";
     let command = "firth sample:textbook table --rows cherry --cols pie --weight count";
-    assert_eq!(explorer.errands(), [Errand::Copy(rows.into()), Errand::Copy(command.into())]);
+    assert_eq!(
+        explorer.terminal_requests(),
+        [TerminalRequest::Copy(rows.into()), TerminalRequest::Copy(command.into())]
+    );
     let export = format!("export {}", folder.path().join("cell.tsv").display());
     explorer.run(&export).shows("wrote").run(&export).shows("--force");
     assert_eq!(std::fs::read_to_string(folder.path().join("cell.tsv")).unwrap(), rows);
@@ -129,14 +132,14 @@ fn awkward_models() -> Vec<Entry> {
 #[test]
 fn random_keys_clicks_pastes_and_sizes_never_panic() {
     let tables = panes::key_tables().into_iter().flat_map(|(_, hints)| hints).map(|hint| hint.keys);
-    let shared = EVERYWHERE.iter().map(|binding| binding.keys).chain(keys::STEPS.iter().map(|step| step.keys));
+    let shared = EVERYWHERE.iter().map(|binding| binding.keys).chain(keys::MOTIONS.iter().map(|step| step.keys));
     let names: Vec<&str> =
         tables.chain(shared).chain(["esc esc esc enter tab backspace a t"]).flat_map(|keys| keys.split(' ')).collect();
     let pastes = ["cat", "the - a + ", "\"", "\x1b[2J\n霧", "a:b::c:?", "cat,dog", "(", "list:size"];
     let steps = std::env::var("FIRTH_RANDOM_STEPS").map_or(500, |steps| steps.parse().unwrap());
     for (seed, model) in awkward_models().into_iter().map(Some).chain([None, None]).enumerate() {
-        let (mut random, mut explorer) =
-            (fastrand::Rng::with_seed(seed as u64), Explorer::on(&["sample:tiny", "sample:textbook"]));
+        let mut random = fastrand::Rng::with_seed(seed as u64);
+        let mut explorer = Explorer::on(&["sample:tiny", "sample:textbook"]);
         if let Some(model) = model {
             explorer.add(model);
         }
@@ -144,7 +147,8 @@ fn random_keys_clicks_pastes_and_sizes_never_panic() {
             let input = match random.usize(..20) {
                 0 => Event::Paste(random.choice(pastes).unwrap().into()),
                 1 => {
-                    let (kind, modifiers) = (MouseEventKind::Down(MouseButton::Left), KeyModifiers::NONE);
+                    let kind = MouseEventKind::Down(MouseButton::Left);
+                    let modifiers = KeyModifiers::NONE;
                     Event::Mouse(MouseEvent { kind, column: random.u16(..80), row: random.u16(..24), modifiers })
                 }
                 2 => {
@@ -210,6 +214,8 @@ fn every_match_is_exported_and_copied_and_a_ranking_says_where_it_stops() {
     explorer.run("search --regex ing$").run(&format!("export {}", file.display())).press("y");
     assert!(words > 1000);
     assert_eq!(std::fs::read_to_string(&file).unwrap().lines().count(), 1 + words);
-    assert!(matches!(&explorer.errands()[..], [super::Errand::Copy(text)] if text.lines().count() == 1 + words));
+    assert!(
+        matches!(&explorer.terminal_requests()[..], [super::TerminalRequest::Copy(text)] if text.lines().count() == 1 + words)
+    );
     explorer.run("neighbours frog").press("y").shows("copied the first 100 rows of the ranking");
 }

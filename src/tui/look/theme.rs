@@ -106,7 +106,8 @@ impl Theme {
 }
 
 fn style(words: &str, colours: Colours) -> Result<Style> {
-    let (mut style, mut words) = (Style::new(), words.split_whitespace());
+    let mut style = Style::new();
+    let mut words = words.split_whitespace();
     while let Some(word) = words.next() {
         style = match word {
             "bold" => style.add_modifier(Modifier::BOLD),

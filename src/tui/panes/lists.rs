@@ -1,10 +1,10 @@
 //! Choosing a list of words or of pairs, in the same way in every view.
 
-use crate::analysis::built_in_lists;
-use crate::analysis::list::{List, Pair};
 use crate::error::Result;
 use crate::model::Term;
 use crate::query::paths;
+use crate::syntax::built_in_lists;
+use crate::syntax::list::{List, Pair};
 use crate::tui::session::Session;
 use crate::tui::view::Reply;
 

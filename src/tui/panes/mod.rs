@@ -1,22 +1,16 @@
 //! The panes and their views. A new view is a file here and a word in [`PANES`].
 
-mod analogy;
 mod bias;
 mod compare;
-mod concordance;
-mod context;
-mod evaluate;
-mod learning;
+pub mod counts;
+pub mod encoder;
 mod lists;
 mod map;
-mod model;
-mod neighbours;
+pub mod models;
 mod options;
 mod rows;
-mod search;
-mod similarity;
-mod tables;
-mod training;
+pub mod teaching;
+pub mod words;
 
 use super::host::{Host, Hosted};
 use super::session::Session;
@@ -55,16 +49,16 @@ macro_rules! panes {
 }
 
 panes! {
-    "Search" => search::SearchView;
-    "Neighbours" => neighbours::NeighboursView, similarity::SimilarityView;
-    "Analogy" => analogy::AnalogyView;
-    "Tables" => tables::TableView, concordance::ConcordanceView, tables::WindowView, tables::GapView, tables::SvdView;
-    "Bias" => bias::BiasView, bias::SurveyView, bias::WeatView, bias::DebiasView;
+    "Search" => words::search::SearchView;
+    "Neighbours" => words::neighbours::NeighboursView, words::similarity::SimilarityView;
+    "Analogy" => words::analogy::AnalogyView;
+    "Tables" => counts::table::TableView, counts::concordance::ConcordanceView, counts::table::WindowView, counts::table::GapView, counts::table::SvdView;
+    "Bias" => bias::BiasView, bias::WordMeasuresView, bias::WeatView, bias::DebiasView;
     "Map" => map::MapView, compare::PathView;
     "Compare" => compare::CompareView, compare::ChangesView, compare::TrendView;
-    "Context" => context::SentencesView, context::SensesView, context::FindView;
-    "Model" => model::ModelView, training::TrainingView, evaluate::EvaluateView,
-        learning::StepView, learning::NoiseView, learning::GloveView, learning::NgramsView;
+    "Context" => encoder::ContextView, encoder::SensesView, encoder::FindView;
+    "Model" => models::info::ModelView, models::train::TrainingView, models::evaluate::EvaluateView,
+        teaching::StepView, teaching::NoiseView, teaching::GloveView, teaching::NgramsView;
 }
 
 fn home<V: Home>() -> Box<dyn Hosted> {
@@ -89,7 +83,7 @@ mod tests {
     fn no_key_has_two_meanings_in_any_view() {
         for (pane, own) in key_tables() {
             let shared =
-                app::EVERYWHERE.iter().map(|binding| binding.keys).chain(keys::STEPS.iter().map(|step| step.keys));
+                app::EVERYWHERE.iter().map(|binding| binding.keys).chain(keys::MOTIONS.iter().map(|step| step.keys));
             let mut names: Vec<_> =
                 shared.chain(own.iter().map(|hint| hint.keys)).flat_map(|keys| keys.split(' ')).collect();
             names.sort_unstable();

@@ -6,9 +6,9 @@ use clap::{Args, FromArgMatches};
 
 use crate::error::Result;
 use crate::model::Space;
-use crate::query::args::{Filter, SpaceArgs, name_space};
-use crate::query::neighbours::Neighbours;
-use crate::query::{Query, command, paths, words};
+use crate::query::args::{FilterArgs, SpaceArgs, name_space};
+use crate::query::words::neighbours::NeighboursArgs;
+use crate::query::{Query, line, paths, unparse};
 use crate::text;
 use crate::tui::keys::{Binding, bind};
 use crate::tui::session::Session;
@@ -41,8 +41,8 @@ pub fn next_space(space: &mut SpaceArgs, session: &Session) -> Reply {
 }
 
 /// Asks for a filter, starting from the present one.
-pub fn ask_filter(filter: &Filter) -> Reply {
-    let line = Query::from(Neighbours { filter: filter.clone(), ..Neighbours::of("") }).line();
+pub fn ask_filter(filter: &FilterArgs) -> Reply {
+    let line = Query::from(NeighboursArgs { filter: filter.clone(), ..NeighboursArgs::of("") }).line();
     Reply::Ask {
         prompt: "filter (--top --match --only --exclude)",
         text: line.trim_start_matches("neighbours").trim().into(),
@@ -50,17 +50,17 @@ pub fn ask_filter(filter: &Filter) -> Reply {
 }
 
 /// Reads a filter: its options, or else a number for `--top` or a regular expression for `--match`.
-pub fn parse_filter(text: &str) -> Result<Filter> {
+pub fn parse_filter(text: &str) -> Result<FilterArgs> {
     let words = match text {
         "" => Vec::new(),
-        options if options.starts_with("--") => words::split(options),
+        options if options.starts_with("--") => unparse::split(options),
         number if number.parse::<usize>().is_ok() => vec![format!("--top={number}")],
         pattern => vec![format!("--match={pattern}")],
     };
-    let grammar = Filter::augment_args(clap::Command::new("").no_binary_name(true).disable_help_flag(true));
+    let grammar = FilterArgs::augment_args(clap::Command::new("").no_binary_name(true).disable_help_flag(true));
     let grammar = grammar.mut_args(|arg| paths::typed_in(arg, Path::new("")));
-    let filter = grammar.try_get_matches_from(words).and_then(|matches| Filter::from_arg_matches(&matches));
-    filter.map_err(|error| command::usage_error(&error))
+    let filter = grammar.try_get_matches_from(words).and_then(|matches| FilterArgs::from_arg_matches(&matches));
+    filter.map_err(|error| line::usage_error(&error))
 }
 
 /// What a ranking was made with, for the border under it: its space unless that is the plain vectors, and its filter.

@@ -9,7 +9,7 @@ use crate::query::{Answer, Query};
 use crate::report::Value;
 use crate::report::table::{self, Columns};
 use crate::text;
-use crate::tui::keys::{Binding, Step};
+use crate::tui::keys::{Binding, Motion};
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
 use crate::tui::view::View;
@@ -41,7 +41,7 @@ impl View for RowsView {
         Some(self.query.clone())
     }
 
-    fn step(&mut self, step: Step, answer: &dyn Answer) {
+    fn step(&mut self, step: Motion, answer: &dyn Answer) {
         self.cursor.step(step, answer.report().len());
     }
 
@@ -52,7 +52,8 @@ impl View for RowsView {
     }
 
     fn draw(&mut self, screen: &mut Screen, area: Rect, answer: &dyn Answer) {
-        let (report, mut area) = (answer.report(), screen.panel(area, &text::escape(&self.query.line())));
+        let report = answer.report();
+        let mut area = screen.panel(area, &text::escape(&self.query.line()));
         let mut summary = table::summary(&report, area.width.into());
         if report.is_empty() {
             return screen.write(&mut area, summary);

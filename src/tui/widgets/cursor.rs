@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::tui::keys::Step;
+use crate::tui::keys::Motion;
 
 /// How many rows a list asks for at first.
 const FIRST_ROWS: usize = 100;
@@ -31,17 +31,18 @@ impl Cursor {
     }
 
     /// Moves in a list of this length.
-    pub fn step(&mut self, step: Step, len: usize) {
-        let (at, page) = (self.at(len), self.page.max(1));
+    pub fn step(&mut self, step: Motion, len: usize) {
+        let at = self.at(len);
+        let page = self.page.max(1);
         self.at = match step {
-            Step::Up => at.saturating_sub(1),
-            Step::Down => at + 1,
-            Step::PageUp => at.saturating_sub(page),
-            Step::PageDown => at + page,
-            Step::First => 0,
-            Step::Last => usize::MAX,
-            Step::To(row) => row,
-            Step::Left | Step::Right => at,
+            Motion::Up => at.saturating_sub(1),
+            Motion::Down => at + 1,
+            Motion::PageUp => at.saturating_sub(page),
+            Motion::PageDown => at + page,
+            Motion::First => 0,
+            Motion::Last => usize::MAX,
+            Motion::To(row) => row,
+            Motion::Left | Motion::Right => at,
         };
         self.reach = self.reach.max(self.at);
     }
@@ -73,9 +74,9 @@ mod tests {
     fn a_list_scrolls_and_grows_ahead_of_the_cursor() {
         let mut cursor = Cursor::default();
         assert_eq!((cursor.scroll(100, 20), cursor.wanted(10, 10, 5000)), (0..20, 100));
-        (0..3).for_each(|_| cursor.step(Step::PageDown, 100));
+        (0..3).for_each(|_| cursor.step(Motion::PageDown, 100));
         assert_eq!((cursor.scroll(100, 20), cursor.wanted(10, 10, 5000)), (41..61, 200));
-        cursor.step(Step::Last, 200);
+        cursor.step(Motion::Last, 200);
         assert_eq!((cursor.scroll(5000, 20), cursor.wanted(10, 10, 5000)), (4980..5000, 5000));
         assert_eq!(cursor.wanted(7, 10, 5000), 7);
     }

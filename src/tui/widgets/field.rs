@@ -6,10 +6,10 @@ use ratatui::text::{Line, Span};
 use tui_input::Input;
 use tui_input::backend::crossterm::to_input_request;
 
-use crate::analysis::search;
+use crate::analysis::words::search;
 use crate::model::{Model, Term};
 use crate::text;
-use crate::tui::screen::{Screen, Target};
+use crate::tui::screen::{ClickTarget, Screen};
 
 /// The most characters in a field.
 const MAX_CHARACTERS: usize = 10_000;
@@ -133,7 +133,8 @@ impl Field {
     /// Offers to complete the last word from a model's vocabulary.
     pub fn offer_word(&mut self, model: &Model) {
         let last = self.text().rsplit(|c: char| c.is_whitespace() || ",:+*(".contains(c)).next().unwrap_or_default();
-        let (last, is_in_quotes) = (Term::bare(last), self.text().matches('"').count() % 2 == 1);
+        let last = Term::bare(last);
+        let is_in_quotes = self.text().matches('"').count() % 2 == 1;
         let is_whole = model.subwords.is_some() || model.words.find_at_once(&last).is_some();
         self.offer(
             (!last.text.is_empty() && !is_in_quotes).then(|| search::completion(&model.words, &last.text)).flatten(),
@@ -157,6 +158,6 @@ impl Field {
         let ahead = if self.text().is_empty() { self.placeholder } else { &self.completion };
         let spans = [prompt, Span::styled(before, style), Span::styled(after, style), Span::styled(ahead, theme.faint)];
         screen.put(area, 0, Line::from_iter(spans));
-        screen.targets.push((area, Target::Field));
+        screen.targets.push((area, ClickTarget::Field));
     }
 }

@@ -27,12 +27,14 @@ pub fn figures(screen: &mut Screen, area: Rect, rows: &[Vec<Span>], focus: usize
     let Some((&name_width, widths)) = widths.split_first().filter(|(_, widths)| !widths.is_empty()) else {
         return String::new();
     };
-    let (room, focus) = (usize::from(area.width).saturating_sub(name_width), focus.min(widths.len() - 1));
+    let room = usize::from(area.width).saturating_sub(name_width);
+    let focus = focus.min(widths.len() - 1);
     let taken = |first: usize, last: usize| widths[first..=last].iter().sum::<usize>();
     let first = (0..focus).find(|&first| taken(first, focus) <= room).unwrap_or(focus);
     let last = (focus..widths.len()).take_while(|&last| taken(first, last) <= room).last().unwrap_or(focus);
     let spare = (room.saturating_sub(taken(first, last)) / (last + 1 - first)).min(3);
-    let (before, after) = (spare - spare.min(1), spare.min(1));
+    let before = spare - spare.min(1);
+    let after = spare.min(1);
     for (place, row) in rows.iter().enumerate() {
         let Some((name, cells)) = row.split_first() else { continue };
         let mut line = Line::from(Span::styled(text::pad(&name.content, name_width), name.style));

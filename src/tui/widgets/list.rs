@@ -37,7 +37,8 @@ pub fn list_with_both_ends<'t>(
     len: usize,
     row: impl Fn(&Screen, usize, bool) -> Line<'t>,
 ) {
-    let (height, pinned) = (usize::from(area.height), usize::from(area.height.saturating_sub(1) / 2));
+    let height = usize::from(area.height);
+    let pinned = usize::from(area.height.saturating_sub(1) / 2);
     if len <= height || pinned < 2 || cursor.at(len) + pinned + 2 >= len {
         return list(screen, area, cursor, len, row);
     }
@@ -53,7 +54,8 @@ pub fn list_with_both_ends<'t>(
 
 /// A word in a column of `width` cells, after a cell for its mark: `width + 1` in all.
 pub fn word(screen: &Screen, label: &Label, width: usize, is_selected: bool, style: Style) -> [Span<'static>; 3] {
-    let (theme, shown) = (screen.theme, text::truncate(&label.shown, width).into_owned());
+    let theme = screen.theme;
+    let shown = text::truncate(&label.shown, width).into_owned();
     let is_marked = screen.session.marked.contains(&label.term);
     let style = if is_selected {
         theme.selected
@@ -94,7 +96,8 @@ pub fn ranked(
     let room = usize::from(area.width).saturating_sub(rank_width + score_width + 3);
     let word_width = widest(|row| text::width(&row.label.shown)).max(12).min(room.saturating_sub(7).max(room.min(10)));
     list(screen, area, cursor, len, |screen, item, is_selected| {
-        let (Ranked { rank, label, score, remark }, theme) = (&rows[item - in_sight.start], screen.theme);
+        let Ranked { rank, label, score, remark } = &rows[item - in_sight.start];
+        let theme = screen.theme;
         let style = if rank.is_some() { Style::new() } else { theme.faint };
         let mut line = Line::from(Span::styled(
             text::pad_start(&rank.map_or("·".into(), text::thousands), rank_width),

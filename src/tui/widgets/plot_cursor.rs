@@ -4,9 +4,9 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Span;
 
-use crate::plot::cells::{Drawing, Placed};
+use crate::plot::cells::{Drawing, PlacedLabel};
 use crate::plot::{Aspect, Mark, Plot, Point, Viewport};
-use crate::tui::keys::{Binding, Step, bind};
+use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::screen::{Screen, row_of};
 
 /// How many times the scale can be doubled.
@@ -79,18 +79,19 @@ impl PlotCursor {
     }
 
     /// Moves the cursor, or the picture while panning.
-    pub fn step(&mut self, step: Step, plot: &Plot) {
-        let (at, number) = (self.at(plot.points.len()), |(number, _): (usize, &Point)| number);
+    pub fn step(&mut self, step: Motion, plot: &Plot) {
+        let at = self.at(plot.points.len());
+        let number = |(number, _): (usize, &Point)| number;
         let next = match step {
-            Step::Left => return self.go(0, -1.0, plot),
-            Step::Right => return self.go(0, 1.0, plot),
-            Step::Down => return self.go(1, -1.0, plot),
-            Step::Up => return self.go(1, 1.0, plot),
-            Step::PageDown => stops(plot).map(number).find(|&point| point > at),
-            Step::PageUp => stops(plot).map(number).rfind(|&point| point < at),
-            Step::First => stops(plot).map(number).next(),
-            Step::Last => stops(plot).map(number).next_back(),
-            Step::To(point) => Some(point),
+            Motion::Left => return self.go(0, -1.0, plot),
+            Motion::Right => return self.go(0, 1.0, plot),
+            Motion::Down => return self.go(1, -1.0, plot),
+            Motion::Up => return self.go(1, 1.0, plot),
+            Motion::PageDown => stops(plot).map(number).find(|&point| point > at),
+            Motion::PageUp => stops(plot).map(number).rfind(|&point| point < at),
+            Motion::First => stops(plot).map(number).next(),
+            Motion::Last => stops(plot).map(number).next_back(),
+            Motion::To(point) => Some(point),
         };
         self.at = next.unwrap_or(at);
         self.keep_in_sight(plot);
@@ -99,8 +100,8 @@ impl PlotCursor {
     /// Hops or pans along an axis.
     fn go(&mut self, axis: usize, sign: f64, plot: &Plot) {
         // In braille dots, which are square.
-        let (view, extent) =
-            (self.view(plot), [2.0 * f64::from(self.cells[0].max(1)), 4.0 * f64::from(self.cells[1].max(1))]);
+        let view = self.view(plot);
+        let extent = [2.0 * f64::from(self.cells[0].max(1)), 4.0 * f64::from(self.cells[1].max(1))];
         let seen = view.fitted(extent, [0.0; 2], plot.aspect);
         let offset =
             |from: [f64; 2], to: [f64; 2]| [0, 1].map(|axis| (to[axis] - from[axis]) / seen.size[axis] * extent[axis]);
@@ -132,7 +133,8 @@ impl PlotCursor {
     }
 
     fn keep_in_sight(&mut self, plot: &Plot) {
-        let (place, size) = (self.place(plot), self.view(plot).size);
+        let place = self.place(plot);
+        let size = self.view(plot).size;
         self.centre = [0, 1]
             .map(|axis| self.centre[axis].max(place[axis] - size[axis] / 2.0).min(place[axis] + size[axis] / 2.0));
     }
@@ -193,7 +195,7 @@ impl PlotCursor {
             drawing.places[at].into_iter().for_each(|place| screen.clickable(cells(place, 1), order[at]));
         }
         for &at in &stops {
-            let Some(Placed { start, text }) = &drawing.labels[at] else { continue };
+            let Some(PlacedLabel { start, text }) = &drawing.labels[at] else { continue };
             let label = cells(*start, crate::text::width(text));
             screen.clickable(label, order[at]);
             if let Some(style) = style(order[at]) {
@@ -218,15 +220,15 @@ mod tests {
             cursor.at(6)
         };
         assert_eq!(
-            [Step::Right, Step::Right, Step::Right, Step::PageDown, Step::PageDown].map(&mut after),
+            [Motion::Right, Motion::Right, Motion::Right, Motion::PageDown, Motion::PageDown].map(&mut after),
             [1, 3, 3, 4, 4]
         );
         [Zoom::In, Zoom::In].into_iter().for_each(|zoom| cursor.zoom(zoom, &plot));
         assert_eq!(cursor.view(&plot), Viewport { centre: [8.0, 0.0], size: [2.0, 1.0] });
-        cursor.step(Step::First, &plot);
+        cursor.step(Motion::First, &plot);
         assert_eq!(cursor.view(&plot).range(0), (0.0, 2.0));
         cursor.zoom(Zoom::Pan, &plot);
-        (0..30).for_each(|_| cursor.step(Step::Up, &plot));
+        (0..30).for_each(|_| cursor.step(Motion::Up, &plot));
         assert_eq!((cursor.centre, cursor.at(6), &*cursor.remark()), ([0.0, 4.0], 2, "×4, panning"));
     }
 }

@@ -60,6 +60,7 @@ fn message(screen: &mut Screen, area: Rect, (heading, style): (&str, Style), par
 
 /// A box of at most this size, a little above the middle of an area.
 fn middle(area: Rect, width: usize, height: usize) -> Rect {
-    let (width, height) = (width.min(area.width.into()) as u16, height.min(area.height.into()) as u16);
+    let width = width.min(area.width.into()) as u16;
+    let height = height.min(area.height.into()) as u16;
     Rect { x: area.x + (area.width - width) / 2, y: area.y + (area.height - height) / 3, width, height }
 }

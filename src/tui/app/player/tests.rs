@@ -1,7 +1,7 @@
 //! Lessons, played by keys.
 
-use crate::lesson::{self, Stress};
-use crate::tui::app::Errand;
+use crate::lesson::{self, TextStyle};
+use crate::tui::app::TerminalRequest;
 use crate::tui::testing::Explorer;
 
 /// The most rows that a built-in lesson's strip takes at 80×24.
@@ -10,10 +10,11 @@ const STRIP_ROWS: usize = 6;
 #[test]
 fn every_step_of_every_offline_lesson_shows_what_its_prose_quotes() {
     let only = std::env::var("FIRTH_LESSON").ok();
-    let (figure, mut faults) = (regex::Regex::new(r"\d*\.\d+").unwrap(), Vec::new());
+    let figure = regex::Regex::new(r"\d*\.\d+").unwrap();
+    let mut faults = Vec::new();
     for lesson in lesson::catalogue().unwrap().0 {
         let is_offline =
-            lesson.steps.iter().flat_map(|step| &step.commands).all(|cue| !cue.line.command.effects().network);
+            lesson.steps.iter().flat_map(|step| &step.commands).all(|command| !command.line.command.effects().network);
         if !only.as_ref().map_or(is_offline, |only| *only == lesson.name) {
             continue;
         }
@@ -26,10 +27,10 @@ fn every_step_of_every_offline_lesson_shows_what_its_prose_quotes() {
             let screen = explorer.screen();
             let (pane, strip) = screen.rsplit_once("\n━").unwrap();
             let runs = step.prose.iter().flatten();
-            let quoted = runs.flat_map(|run| match run.stress {
-                Stress::Quoted => vec![&*run.text],
-                Stress::None => figure.find_iter(&run.text).map(|found| found.as_str()).collect(),
-                Stress::Emphasis | Stress::Code => Vec::new(),
+            let quoted = runs.flat_map(|run| match run.style {
+                TextStyle::Quoted => vec![&*run.text],
+                TextStyle::None => figure.find_iter(&run.text).map(|found| found.as_str()).collect(),
+                TextStyle::Emphasis | TextStyle::Code => Vec::new(),
             });
             let is_shown = |text: &str| {
                 regex::Regex::new(&format!(r"(^|\W){}(\W|$)", regex::escape(text))).unwrap().is_match(pane)
@@ -45,13 +46,19 @@ fn every_step_of_every_offline_lesson_shows_what_its_prose_quotes() {
             explorer.press(">");
         }
         explorer.shows("That was the last step").press(">").shows("has ended").press("q");
-        assert_eq!(explorer.errands(), [Errand::Exit(0)], "{} leaves something to save", lesson.name);
+        assert_eq!(
+            explorer.terminal_requests(),
+            [TerminalRequest::Exit(0)],
+            "{} leaves something to save",
+            lesson.name
+        );
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
 fn playing(markdown: &str) -> (tempfile::TempDir, Explorer) {
-    let (folder, mut explorer) = (tempfile::tempdir().unwrap(), Explorer::on(&["sample:tiny"]));
+    let folder = tempfile::tempdir().unwrap();
+    let mut explorer = Explorer::on(&["sample:tiny"]);
     std::fs::write(folder.path().join("pets.csv"), ",purr,bark\ncat,9,1\ndog,1,9\n").unwrap();
     std::fs::write(folder.path().join("l.md"), markdown.replace("FOLDER", folder.path().to_str().unwrap())).unwrap();
     explorer.run(&format!("lesson {}", folder.path().join("l.md").display()));
@@ -103,7 +110,8 @@ fn a_model_that_the_user_was_training_is_not_taken_for_the_lessons() {
 #[test]
 fn what_was_done_is_recorded_as_a_lesson_that_plays() {
     let folder = tempfile::tempdir().unwrap();
-    let (file, mut explorer) = (folder.path().join("mine.md"), Explorer::on(&["sample:tiny"]));
+    let file = folder.path().join("mine.md");
+    let mut explorer = Explorer::on(&["sample:tiny"]);
     explorer.run("neighbours tea").press("enter w").run("open sample:textbook").run("table --weight count");
     explorer.run(&format!("record {}", file.display()));
     insta::assert_snapshot!(std::fs::read_to_string(&file).unwrap());

@@ -8,10 +8,10 @@ use super::{Stage, figure, largest};
 use crate::error::Result;
 use crate::model::Term;
 use crate::query::Query;
-use crate::query::args::Output;
-use crate::query::debias::{Debias, Debiased};
+use crate::query::args::OutputArgs;
+use crate::query::bias::debias::{DebiasAnswer, DebiasArgs};
 use crate::text;
-use crate::tui::keys::{Binding, Step};
+use crate::tui::keys::{Binding, Motion};
 use crate::tui::panes::lists;
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
@@ -28,12 +28,12 @@ pub enum Action {
 
 /// What debiasing does, or would do.
 pub struct DebiasView {
-    query: Debias,
+    query: DebiasArgs,
     cursor: Cursor,
 }
 
 impl View for DebiasView {
-    type Answer = Debiased;
+    type Answer = DebiasAnswer;
     type Action = Action;
     const KEYS: &'static [Binding<Action>] = &[
         super::view_key(Action::View),
@@ -43,22 +43,22 @@ impl View for DebiasView {
     ];
 
     fn open(query: &Query, _: &mut Session) -> Option<Self> {
-        Some(Self { query: query.downcast::<Debias>()?.clone(), cursor: Cursor::default() })
+        Some(Self { query: query.downcast::<DebiasArgs>()?.clone(), cursor: Cursor::default() })
     }
 
     fn query(&self, _: &Session) -> Option<Query> {
         Some(self.query.clone().into())
     }
 
-    fn step(&mut self, step: Step, debiased: &Debiased) {
+    fn step(&mut self, step: Motion, debiased: &DebiasAnswer) {
         self.cursor.step(step, debiased.words.len());
     }
 
-    fn selected(&self, debiased: &Debiased) -> Option<Term> {
+    fn selected(&self, debiased: &DebiasAnswer) -> Option<Term> {
         self.cursor.of(&debiased.words).map(|word| word.label.term.clone())
     }
 
-    fn offers(&self, action: Action, debiased: Option<&Debiased>, _: &Session) -> bool {
+    fn offers(&self, action: Action, debiased: Option<&DebiasAnswer>, _: &Session) -> bool {
         match action {
             Action::View => true,
             Action::Make => debiased.is_some_and(|debiased| debiased.made.is_none()),
@@ -66,29 +66,33 @@ impl View for DebiasView {
         }
     }
 
-    fn act(&mut self, action: Action, _: Option<&Debiased>, session: &mut Session) -> Result<Reply> {
+    fn act(&mut self, action: Action, _: Option<&DebiasAnswer>, session: &mut Session) -> Result<Reply> {
         Ok(match action {
             Action::View => {
                 session.audited = self.query.audited.clone();
                 Stage::Debias.next(session)
             }
-            Action::Make => Reply::show(Debias { preview: false, ..self.query.clone() }),
+            Action::Make => Reply::show(DebiasArgs { preview: false, ..self.query.clone() }),
             Action::Pairs => lists::pair_menu("direction"),
             Action::Words => lists::word_menu(Vec::new(), session),
         })
     }
 
-    fn accept(&mut self, action: Action, text: &str, _: Option<&Debiased>, session: &mut Session) -> Result<Reply> {
-        (self.query.preview, self.query.output, self.cursor) = (true, Output::default(), Cursor::default());
+    fn accept(&mut self, action: Action, text: &str, _: Option<&DebiasAnswer>, session: &mut Session) -> Result<Reply> {
+        self.query.preview = true;
+        self.query.output = OutputArgs::default();
+        self.cursor = Cursor::default();
         match action {
             Action::Words => lists::accept("words", text, &mut self.query.audited.words, session),
             _ => lists::accept("pairs", text, &mut self.query.audited.pairs, session),
         }
     }
 
-    fn draw(&mut self, screen: &mut Screen, mut area: Rect, debiased: &Debiased) {
+    fn draw(&mut self, screen: &mut Screen, mut area: Rect, debiased: &DebiasAnswer) {
         Stage::Debias.draw_strip(screen, &mut area);
-        let ((panel, detail), theme, words) = (screen.beside(area, 60), screen.theme, &debiased.words);
+        let (panel, detail) = screen.beside(area, 60);
+        let theme = screen.theme;
+        let words = &debiased.words;
         let mut inner = screen.panel(panel, &format!("{} on {}", debiased.list.title(), debiased.direction.name()));
         let caption = match &debiased.made {
             Some(made) => format!("made {}; M switches", text::escape(&made.entry.name)),
@@ -97,7 +101,8 @@ impl View for DebiasView {
         screen.caption(panel, &caption);
         let word_width = (usize::from(inner.width) / 4).clamp(12, 20);
         let side = usize::from(inner.width).saturating_sub(word_width + 1) / 2;
-        let (half, largest) = (side.saturating_sub(7) / 2, largest(words.iter().flat_map(|word| word.projections)));
+        let half = side.saturating_sub(7) / 2;
+        let largest = largest(words.iter().flat_map(|word| word.projections));
         let heading = format!("{:word_width$} {:^column$}{:^column$}", "", "before", "after", column = 2 * half + 7);
         screen.write(&mut inner, [Span::styled(heading, theme.faint)]);
         widgets::list(screen, inner, &mut self.cursor, words.len(), |screen, row, is_selected| {
@@ -115,8 +120,10 @@ impl View for DebiasView {
     }
 }
 
-fn draw_measures(screen: &mut Screen, panel: Rect, debiased: &Debiased) {
-    let (theme, residue, mut area) = (screen.theme, debiased.residue, screen.panel(panel, "before → after"));
+fn draw_measures(screen: &mut Screen, panel: Rect, debiased: &DebiasAnswer) {
+    let theme = screen.theme;
+    let residue = debiased.residue;
+    let mut area = screen.panel(panel, "before → after");
     let change = |name: &str, both: [f64; 2], area: Rect| {
         let shown = both.map(|value| if value.is_nan() { "–".into() } else { text::fixed(value, 3) });
         figure(name, shown.join(" → "), theme.title, area)

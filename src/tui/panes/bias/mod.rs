@@ -1,30 +1,30 @@
 //! The Bias pane: the views of an audit, and the key that steps through them.
 
 mod debias;
-mod leans;
+pub mod project;
 mod survey;
 mod weat;
 
+pub use self::project::BiasView;
 pub use debias::DebiasView;
-pub use leans::BiasView;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
-pub use survey::SurveyView;
+pub use survey::WordMeasuresView;
 pub use weat::WeatView;
 
 use super::lists;
-use crate::analysis::built_in_lists;
-use crate::analysis::list::List;
 use crate::model::Label;
 use crate::query::Query;
-use crate::query::amplification::Amplification;
-use crate::query::args::{Audited, SpaceArgs};
-use crate::query::bias::Bias;
-use crate::query::debias::Debias;
-use crate::query::directions::Directions;
-use crate::query::indirect::Indirect;
-use crate::query::norm_distance::NormDistance;
+use crate::query::args::{AuditArgs, SpaceArgs};
+use crate::query::bias::amplification::AmplificationArgs;
+use crate::query::bias::debias::DebiasArgs;
+use crate::query::bias::directions::DirectionsArgs;
+use crate::query::bias::indirect::IndirectArgs;
+use crate::query::bias::norm_distance::NormDistanceArgs;
+use crate::query::bias::project::BiasArgs;
+use crate::syntax::built_in_lists;
+use crate::syntax::list::List;
 use crate::text;
 use crate::tui::keys::{Binding, bind};
 use crate::tui::screen::Screen;
@@ -83,17 +83,19 @@ impl Stage {
     /// Shows the next view that is possible, on what the session is auditing.
     fn next(self, session: &Session) -> Reply {
         let mut later = STAGES.iter().map(|stage| stage.0).skip(self as usize + 1);
-        let (audited, space) = (session.audited.clone(), SpaceArgs::default());
+        let audited = session.audited.clone();
+        let space = SpaceArgs::default();
         Reply::show(match later.find(|stage| stage.is_possible(session)).unwrap_or(Self::Leans) {
-            Self::Leans => Query::from(Bias { pairs: audited.pairs, words: audited.words, ..Bias::default() }),
-            Self::Directions => Directions { against: another_direction(&audited, session), audited, space }.into(),
+            Self::Leans => Query::from(BiasArgs { pairs: audited.pairs, words: audited.words, ..BiasArgs::default() }),
+            Self::Directions => DirectionsArgs { against: another_direction(&audited, session), audited, space }.into(),
             Self::Weat => weat::example(session).into(),
-            Self::Counts => Amplification { audited }.into(),
+            Self::Counts => AmplificationArgs { audited }.into(),
             Self::Indirect => {
-                Indirect { word: session.focus().filter(|word| session.knows(word)).cloned(), audited, space }.into()
+                IndirectArgs { word: session.focus().filter(|word| session.knows(word)).cloned(), audited, space }
+                    .into()
             }
-            Self::Distance => NormDistance { a: None, b: None, audited, space }.into(),
-            Self::Debias => Debias::preview(audited).into(),
+            Self::Distance => NormDistanceArgs { a: None, b: None, audited, space }.into(),
+            Self::Debias => DebiasArgs::preview(audited).into(),
         })
     }
 
@@ -109,7 +111,7 @@ impl Stage {
 }
 
 /// A second direction that the model has, if it has one.
-fn another_direction(audited: &Audited, session: &Session) -> List {
+fn another_direction(audited: &AuditArgs, session: &Session) -> List {
     let names =
         ["wealth"].into_iter().chain(built_in_lists::all().filter(|list| list.has_pairs()).map(|list| list.name));
     let usable = names.map(List::built_in).find(|list| *list != audited.pairs && lists::has_pair(list, session));

@@ -5,16 +5,16 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::{Stage, bar_row, figure, largest};
-use crate::analysis::list::List;
 use crate::error::Result;
 use crate::model::Term;
 use crate::plot::Plot;
 use crate::query::Query;
-use crate::query::args::{Audited, SpaceArgs};
-use crate::query::survey::{Shape, Survey};
+use crate::query::args::{AuditArgs, SpaceArgs};
+use crate::query::bias::survey::{Shape, WordMeasuresAnswer};
 use crate::report::Value;
+use crate::syntax::list::List;
 use crate::text;
-use crate::tui::keys::{Binding, Step, bind};
+use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::panes::{lists, options};
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
@@ -32,7 +32,7 @@ pub enum Action {
 }
 
 /// Any command whose answer is a survey.
-pub struct SurveyView {
+pub struct WordMeasuresView {
     query: Query,
     stage: Stage,
     row: Cursor,
@@ -40,7 +40,7 @@ pub struct SurveyView {
 }
 
 /// A survey's view, what it audits and its space, if it has a choice of them.
-fn parts(query: &mut Query) -> Option<(Stage, &mut Audited, Option<&mut SpaceArgs>)> {
+fn parts(query: &mut Query) -> Option<(Stage, &mut AuditArgs, Option<&mut SpaceArgs>)> {
     Some(match query {
         Query::Directions(query) => (Stage::Directions, &mut query.audited, Some(&mut query.space)),
         Query::Amplification(query) => (Stage::Counts, &mut query.audited, None),
@@ -50,18 +50,18 @@ fn parts(query: &mut Query) -> Option<(Stage, &mut Audited, Option<&mut SpaceArg
     })
 }
 
-impl SurveyView {
+impl WordMeasuresView {
     fn is_scatter(&self) -> bool {
         matches!(self.stage, Stage::Directions | Stage::Counts)
     }
 
-    fn at(&self, survey: &Survey) -> usize {
+    fn at(&self, survey: &WordMeasuresAnswer) -> usize {
         if self.is_scatter() { self.point.at(survey.rows.len()) } else { self.row.at(survey.rows.len()) }
     }
 }
 
-impl View for SurveyView {
-    type Answer = Survey;
+impl View for WordMeasuresView {
+    type Answer = WordMeasuresAnswer;
     type Action = Action;
     const KEYS: &'static [Binding<Action>] = &[
         super::view_key(Action::View),
@@ -84,16 +84,16 @@ impl View for SurveyView {
         Some(self.query.clone())
     }
 
-    fn select(&mut self, word: &Term, survey: &Survey) -> bool {
+    fn select(&mut self, word: &Term, survey: &WordMeasuresAnswer) -> bool {
         let wanted = text::fold(&word.text);
         let row = (0..survey.rows.len()).find(|&row| text::fold(&survey.label(row).term.text) == wanted);
         if let Some(row) = row {
-            self.step(Step::To(row), survey);
+            self.step(Motion::To(row), survey);
         }
         row.is_some()
     }
 
-    fn step(&mut self, step: Step, survey: &Survey) {
+    fn step(&mut self, step: Motion, survey: &WordMeasuresAnswer) {
         if self.is_scatter() {
             self.point.step(step, &survey.picture())
         } else {
@@ -101,11 +101,11 @@ impl View for SurveyView {
         }
     }
 
-    fn selected(&self, survey: &Survey) -> Option<Term> {
+    fn selected(&self, survey: &WordMeasuresAnswer) -> Option<Term> {
         Some(survey.label(self.at(survey)).term)
     }
 
-    fn offers(&self, action: Action, _: Option<&Survey>, session: &Session) -> bool {
+    fn offers(&self, action: Action, _: Option<&WordMeasuresAnswer>, session: &Session) -> bool {
         match action {
             Action::Against => self.stage == Stage::Directions,
             Action::Space => self.stage != Stage::Counts && options::has_spaces(session),
@@ -114,7 +114,7 @@ impl View for SurveyView {
         }
     }
 
-    fn act(&mut self, action: Action, survey: Option<&Survey>, session: &mut Session) -> Result<Reply> {
+    fn act(&mut self, action: Action, survey: Option<&WordMeasuresAnswer>, session: &mut Session) -> Result<Reply> {
         let Some((stage, audited, space)) = parts(&mut self.query) else { return Ok(Reply::Done) };
         Ok(match action {
             Action::View => {
@@ -131,7 +131,13 @@ impl View for SurveyView {
         })
     }
 
-    fn accept(&mut self, action: Action, text: &str, _: Option<&Survey>, session: &mut Session) -> Result<Reply> {
+    fn accept(
+        &mut self,
+        action: Action,
+        text: &str,
+        _: Option<&WordMeasuresAnswer>,
+        session: &mut Session,
+    ) -> Result<Reply> {
         (self.row, self.point) = Default::default();
         match (action, &mut self.query) {
             (Action::Against, Query::Directions(query)) => {
@@ -146,18 +152,19 @@ impl View for SurveyView {
         })
     }
 
-    fn follow(&mut self, word: &Term, survey: Option<&Survey>, session: &Session) {
+    fn follow(&mut self, word: &Term, survey: Option<&WordMeasuresAnswer>, session: &Session) {
         if let Query::Indirect(query) = &mut self.query {
-            (query.word, self.row) = (Some(word.clone()), Cursor::default());
+            query.word = Some(word.clone());
+            self.row = Cursor::default();
         } else if let Some(survey) = survey
             && let Some(row) = survey.rows.iter().position(|row| Some(row.0) == session.find(word))
         {
-            self.step(Step::To(row), survey);
+            self.step(Motion::To(row), survey);
         }
     }
 
     fn take_marks(&mut self, session: &Session) {
-        let words = if session.marked.is_empty() { Audited::default().words } else { List::of(&session.marked) };
+        let words = if session.marked.is_empty() { AuditArgs::default().words } else { List::of(&session.marked) };
         parts(&mut self.query).into_iter().for_each(|(_, audited, _)| audited.words = words.clone());
     }
 
@@ -165,10 +172,11 @@ impl View for SurveyView {
         parts(&mut self.query).and_then(|parts| parts.2).into_iter().for_each(|space| *space = SpaceArgs::default());
     }
 
-    fn draw(&mut self, screen: &mut Screen, mut area: Rect, survey: &Survey) {
+    fn draw(&mut self, screen: &mut Screen, mut area: Rect, survey: &WordMeasuresAnswer) {
         self.stage.draw_strip(screen, &mut area);
         let (panel, detail) = screen.beside(area, if self.is_scatter() { 70 } else { 58 });
-        let (inner, rows) = (screen.panel(panel, &survey.title), survey.rows.len());
+        let inner = screen.panel(panel, &survey.title);
+        let rows = survey.rows.len();
         if let Shape::Bars(_) = survey.shape {
             let largest = largest((0..rows).map(|row| survey.value(row, 0)));
             widgets::list(screen, inner, &mut self.row, rows, |screen, row, is_selected| {
@@ -183,13 +191,14 @@ impl View for SurveyView {
         }
     }
 
-    fn plot(&self, survey: &Survey) -> Option<Plot> {
+    fn plot(&self, survey: &WordMeasuresAnswer) -> Option<Plot> {
         Some(self.point.framed(survey.picture()))
     }
 }
 
-fn draw_detail(screen: &mut Screen, panel: Rect, survey: &Survey, at: usize) {
-    let (theme, mut area) = (screen.theme, screen.panel(panel, &crate::text::plural(survey.rows.len(), "word")));
+fn draw_detail(screen: &mut Screen, panel: Rect, survey: &WordMeasuresAnswer, at: usize) {
+    let theme = screen.theme;
+    let mut area = screen.panel(panel, &crate::text::plural(survey.rows.len(), "word"));
     let line = |name: &str, value: &Value, style| figure(&name.replace('_', " "), value.shown(), style, area);
     let mut lines: Vec<Line> =
         survey.results.iter().map(|(name, value)| line(name, &(*value).into(), theme.title)).collect();

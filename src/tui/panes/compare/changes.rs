@@ -4,16 +4,16 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use crate::analysis::comparison::changes::{Method, Moved};
-use crate::analysis::comparison::noise;
+use crate::analysis::compare::changes::{ChangeMethod, Moved};
+use crate::analysis::compare::drift_floor;
 use crate::error::{Error, Result};
 use crate::model::{Label, Term};
 use crate::query::Query;
 use crate::query::args::SKIMMED_ROWS;
-use crate::query::changes::{Changes, Movement, Show};
-use crate::query::compare::{self, Compare, SideBySide};
+use crate::query::compare::changes::{ChangesAnswer, ChangesArgs, ChangesShown};
+use crate::query::compare::neighbourhoods::{self, CompareAnswer, CompareArgs};
 use crate::text;
-use crate::tui::keys::{Binding, Step, bind};
+use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::look::Theme;
 use crate::tui::panes::options;
 use crate::tui::screen::Screen;
@@ -37,15 +37,15 @@ pub enum Action {
 
 /// A ranking of change.
 pub struct ChangesView {
-    query: Changes,
+    query: ChangesArgs,
     cursor: Cursor,
 }
 
-fn len(movement: &Movement) -> usize {
+fn len(movement: &ChangesAnswer) -> usize {
     movement.unshared().map_or(movement.changes.moved.len(), |(_, ids)| ids.len()).min(movement.query.k)
 }
 
-fn label(movement: &Movement, row: usize) -> Option<Label> {
+fn label(movement: &ChangesAnswer, row: usize) -> Option<Label> {
     match movement.unshared() {
         Some((member, ids)) => Some(member.space.words().label(*ids.get(row)?)),
         None => Some(movement.members[0].space.words().label(movement.changes.moved.get(row)?.rows[0])),
@@ -54,7 +54,7 @@ fn label(movement: &Movement, row: usize) -> Option<Label> {
 
 /// A bar that is full at `largest`, in which the part that chance explains is only shaded.
 fn bar(word: &Moved, largest: f64, cells: usize, theme: &Theme) -> [Span<'static>; 2] {
-    let share = |change: f64| change / largest.max(noise::ROUNDING);
+    let share = |change: f64| change / largest.max(drift_floor::ROUNDING);
     let chance = share(if word.noise.is_nan() { 0.0 } else { word.noise.min(word.change) }) * cells as f64;
     let shaded = if word.is_clear() { chance.floor() } else { chance.round() } as usize;
     let beyond = widgets::bar(share(word.change), cells).chars().skip(shaded).collect();
@@ -63,13 +63,14 @@ fn bar(word: &Moved, largest: f64, cells: usize, theme: &Theme) -> [Span<'static
 }
 
 impl ChangesView {
-    fn compare(&self, movement: &Movement) -> Option<Compare> {
-        let Changes { models, space, .. } = movement.query.clone();
-        Some(Compare { models, space, ..Compare::of(self.selected(movement)?) })
+    fn compare(&self, movement: &ChangesAnswer) -> Option<CompareArgs> {
+        let ChangesArgs { models, space, .. } = movement.query.clone();
+        Some(CompareArgs { models, space, ..CompareArgs::of(self.selected(movement)?) })
     }
 
-    fn draw_list(&mut self, screen: &mut Screen, area: Rect, movement: &Movement) {
-        let (theme, moved) = (screen.theme, &movement.changes.moved);
+    fn draw_list(&mut self, screen: &mut Screen, area: Rect, movement: &ChangesAnswer) {
+        let theme = screen.theme;
+        let moved = &movement.changes.moved;
         let rank_width = text::thousands(self.cursor.scroll(len(movement), area.height.into()).end).len().max(2);
         let room = usize::from(area.width).saturating_sub(rank_width + 8);
         let word_width = (room / 2).clamp(room.min(14), 24);
@@ -97,8 +98,9 @@ impl ChangesView {
         });
     }
 
-    fn draw_detail(&self, screen: &mut Screen, area: Rect, movement: &Movement) {
-        let (theme, row) = (screen.theme, self.cursor.at(len(movement)));
+    fn draw_detail(&self, screen: &mut Screen, area: Rect, movement: &ChangesAnswer) {
+        let theme = screen.theme;
+        let row = self.cursor.at(len(movement));
         let mut area = screen.panel(area, &label(movement, row).unwrap_or_default().shown);
         if let Some(word @ Moved { noise, .. }) = movement.changes.moved.get(row).filter(|word| !word.noise.is_nan()) {
             let verdict = if word.is_clear() {
@@ -114,12 +116,12 @@ impl ChangesView {
                 ],
             );
         }
-        let Some(compared) = screen.detail::<SideBySide>() else { return };
+        let Some(compared) = screen.detail::<CompareAnswer>() else { return };
         let half = usize::from(area.width) / 2;
         for list in [compared.lists.first(), compared.lists.last()].into_iter().flatten() {
             let mut column = widgets::take_left(&mut area, half);
             column.width = column.width.saturating_sub(1);
-            let [frequency, _] = compare::headings(list);
+            let [frequency, _] = neighbourhoods::headings(list);
             let titles =
                 [Span::styled(text::escape(&list.member.name), theme.title), Span::styled(frequency, theme.faint)];
             screen.write(
@@ -131,7 +133,7 @@ impl ChangesView {
 }
 
 impl View for ChangesView {
-    type Answer = Movement;
+    type Answer = ChangesAnswer;
     type Action = Action;
     const KEYS: &'static [Binding<Action>] = &[
         bind("d", Action::Compare, "compare", "open the word's neighbours in every model"),
@@ -144,38 +146,38 @@ impl View for ChangesView {
     ];
 
     fn open(query: &Query, _: &mut Session) -> Option<Self> {
-        Some(Self { query: query.downcast::<Changes>()?.clone(), cursor: Cursor::default() })
+        Some(Self { query: query.downcast::<ChangesArgs>()?.clone(), cursor: Cursor::default() })
     }
 
     fn query(&self, session: &Session) -> Option<Query> {
         // The list scrolls through the whole ranking, so that is what is copied and exported.
         let k = if self.query.k == SKIMMED_ROWS { ALL_ROWS } else { self.query.k };
-        Some(Changes { k, models: super::pinned(&self.query.models, session), ..self.query.clone() }.into())
+        Some(ChangesArgs { k, models: super::pinned(&self.query.models, session), ..self.query.clone() }.into())
     }
 
-    fn detail(&self, movement: &Movement, _: &Session) -> Option<Query> {
+    fn detail(&self, movement: &ChangesAnswer, _: &Session) -> Option<Query> {
         self.compare(movement).map(Query::from)
     }
 
-    fn step(&mut self, step: Step, movement: &Movement) {
+    fn step(&mut self, step: Motion, movement: &ChangesAnswer) {
         self.cursor.step(step, len(movement));
     }
 
-    fn selected(&self, movement: &Movement) -> Option<Term> {
+    fn selected(&self, movement: &ChangesAnswer) -> Option<Term> {
         Some(label(movement, self.cursor.at(len(movement)))?.term)
     }
 
-    fn offers(&self, action: Action, movement: Option<&Movement>, _: &Session) -> bool {
+    fn offers(&self, action: Action, movement: Option<&ChangesAnswer>, _: &Session) -> bool {
         let with_rows = movement.filter(|movement| len(movement) > 0);
         match action {
             Action::Compare => with_rows.is_some(),
             Action::Text => with_rows.is_some_and(|movement| movement.members.iter().any(super::has_text)),
-            Action::Method => self.query.show == Show::Moved,
+            Action::Method => self.query.show == ChangesShown::Moved,
             Action::List | Action::Floor | Action::Models | Action::Filter => true,
         }
     }
 
-    fn act(&mut self, action: Action, movement: Option<&Movement>, session: &mut Session) -> Result<Reply> {
+    fn act(&mut self, action: Action, movement: Option<&ChangesAnswer>, session: &mut Session) -> Result<Reply> {
         match action {
             Action::Compare => {
                 return Ok(movement.and_then(|movement| self.compare(movement)).map_or(Reply::Done, Reply::show));
@@ -201,9 +203,13 @@ impl View for ChangesView {
             Action::Models => return Ok(super::ask_models(&self.query.models, session)),
             Action::Filter => return Ok(options::ask_filter(&self.query.filter)),
             Action::Method => {
-                (self.query.method, self.query.neighbourhood) = (options::after(&Method::ALL, self.query.method), None)
+                (self.query.method, self.query.neighbourhood) =
+                    (options::after(&ChangeMethod::ALL, self.query.method), None)
             }
-            Action::List => self.query.show = options::after(&[Show::Moved, Show::Came, Show::Went], self.query.show),
+            Action::List => {
+                self.query.show =
+                    options::after(&[ChangesShown::Moved, ChangesShown::Came, ChangesShown::Went], self.query.show)
+            }
         }
         self.cursor = Cursor::default();
         Ok(Reply::Go)
@@ -213,7 +219,7 @@ impl View for ChangesView {
         &mut self,
         action: Action,
         text: &str,
-        movement: Option<&Movement>,
+        movement: Option<&ChangesAnswer>,
         session: &mut Session,
     ) -> Result<Reply> {
         match action {
@@ -232,17 +238,17 @@ impl View for ChangesView {
         Ok(Reply::Go)
     }
 
-    fn draw(&mut self, screen: &mut Screen, area: Rect, movement: &Movement) {
+    fn draw(&mut self, screen: &mut Screen, area: Rect, movement: &ChangesAnswer) {
         let (list, detail) = screen.beside(area, 55);
         let [first, last] = movement.ends().map(|member| text::escape(&member.name));
         let title = match movement.query.show {
-            Show::Moved => format!("moved from {first} to {last}"),
-            Show::Came => format!("came: in {last}, not {first}"),
-            Show::Went => format!("went: in {first}, not {last}"),
+            ChangesShown::Moved => format!("moved from {first} to {last}"),
+            ChangesShown::Came => format!("came: in {last}, not {first}"),
+            ChangesShown::Went => format!("went: in {first}, not {last}"),
         };
         let inner = screen.panel(list, &title);
         let parts = [
-            (movement.query.show == Show::Moved).then(|| movement.query.method.name().into()),
+            (movement.query.show == ChangesShown::Moved).then(|| movement.query.method.name().into()),
             Some(text::plural(len(movement), "word")),
             movement.changes.floor.map(|floor| format!("{floor}+ times")),
             movement.query.filter.describe().map(|filter| text::escape(&filter).into()),

@@ -1,25 +1,24 @@
 //! The Compare pane: a word in several models, the words that moved most, and a figure followed across them.
 
 mod changes;
-mod columns;
+pub mod neighbourhoods;
 mod path;
 #[cfg(test)]
 mod tests;
 mod trend;
 
+pub use self::neighbourhoods::CompareView;
 pub use changes::ChangesView;
-pub use columns::CompareView;
 pub use path::PathView;
 pub use trend::TrendView;
 
-use crate::analysis::comparison::Member;
-use crate::analysis::list::List;
+use crate::analysis::compare::NamedSpace;
 use crate::error::Result;
 use crate::model::Term;
-use crate::query::Setting;
-use crate::query::args::Models;
-use crate::query::concordance::Concordance;
-use crate::query::paths;
+use crate::query::args::ModelsArgs;
+use crate::query::counts::concordance::ConcordanceArgs;
+use crate::query::{Frontend, paths};
+use crate::syntax::list::List;
 use crate::tui::keys::{Binding, bind};
 use crate::tui::session::Session;
 use crate::tui::view::Reply;
@@ -31,45 +30,45 @@ const fn models_key<A>(action: A) -> Binding<A> {
 }
 
 /// The chosen models. Where they are named in a file, which only the query reads, any open one may be among them.
-fn chosen<'a>(models: &Models, session: &'a Session) -> Result<Vec<&'a Entry>> {
+fn chosen<'a>(models: &ModelsArgs, session: &'a Session) -> Result<Vec<&'a Entry>> {
     if models.models.as_ref().is_some_and(List::is_file) {
         return Ok(session.workspace.entries().iter().collect());
     }
-    models.entries(&session.workspace, Setting::Explorer)
+    models.entries(&session.workspace, Frontend::Explorer)
 }
 
 /// A choice of models that means the same in a shell, where no list means all that are open.
-pub(super) fn pinned(models: &Models, session: &Session) -> Models {
+pub(super) fn pinned(models: &ModelsArgs, session: &Session) -> ModelsArgs {
     match chosen(models, session) {
         Ok(entries) if models.models.is_none() && entries.len() < session.workspace.entries().len() => {
-            Models::named(entries)
+            ModelsArgs::named(entries)
         }
         _ => models.clone(),
     }
 }
 
 /// Asks for the models, starting from those in use.
-fn ask_models(models: &Models, session: &Session) -> Reply {
+fn ask_models(models: &ModelsArgs, session: &Session) -> Reply {
     let entries = chosen(models, session).ok().filter(|entries| entries.len() > 1);
-    let names = Models::named(entries.unwrap_or_else(|| session.workspace.entries().iter().collect())).models;
+    let names = ModelsArgs::named(entries.unwrap_or_else(|| session.workspace.entries().iter().collect())).models;
     Reply::Ask { prompt: "models", text: names.map(|list| list.to_string()).unwrap_or_default() }
 }
 
 /// Reads what was typed for [`ask_models`].
-fn parse_models(text: &str, session: &Session) -> Result<Models> {
-    let models = Models { models: (!text.is_empty()).then(|| paths::list(text)).transpose()? };
+fn parse_models(text: &str, session: &Session) -> Result<ModelsArgs> {
+    let models = ModelsArgs { models: (!text.is_empty()).then(|| paths::list(text)).transpose()? };
     chosen(&models, session)?;
     Ok(models)
 }
 
 /// The word in focus if any of the models has it, even if the current one does not.
-fn subject_among(models: &Models, session: &Session) -> Option<Term> {
+fn subject_among(models: &ModelsArgs, session: &Session) -> Option<Term> {
     let entries = chosen(models, session).unwrap_or_default();
     let is_known = |word: &&Term| entries.iter().any(|entry| entry.model.words.find_at_once(word).is_some());
     session.focus().filter(is_known).cloned().or_else(|| session.subject())
 }
 
-fn has_text(member: &Member) -> bool {
+fn has_text(member: &NamedSpace) -> bool {
     member.space.model().corpus.is_some()
 }
 
@@ -78,5 +77,5 @@ fn show_in_text(model: &str, word: Term, session: &mut Session) -> Reply {
     let Some(position) = session.workspace.find(model) else { return Reply::Done };
     session.workspace.switch_to(position);
     session.follow(word.clone());
-    Reply::show(Concordance::of(word, None))
+    Reply::show(ConcordanceArgs::of(word, None))
 }

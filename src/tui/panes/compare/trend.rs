@@ -7,10 +7,11 @@ use ratatui::text::{Line, Span};
 use crate::error::Result;
 use crate::model::Term;
 use crate::plot::Plot;
-use crate::query::args::Models;
-use crate::query::{Query, trend};
+use crate::query::Query;
+use crate::query::args::ModelsArgs;
+use crate::query::compare::trend;
 use crate::text;
-use crate::tui::keys::{Binding, Step};
+use crate::tui::keys::{Binding, Motion};
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
 use crate::tui::view::{Reply, View};
@@ -22,7 +23,7 @@ pub struct TrendView {
     cursor: Cursor,
 }
 
-fn models_of(query: &mut Query) -> Option<&mut Models> {
+fn models_of(query: &mut Query) -> Option<&mut ModelsArgs> {
     match query {
         Query::SimilarityTrend(query) => Some(&mut query.models),
         Query::BiasTrend(query) => Some(&mut query.models),
@@ -32,13 +33,13 @@ fn models_of(query: &mut Query) -> Option<&mut Models> {
 }
 
 impl TrendView {
-    fn word(&self, line: &trend::Line) -> Option<usize> {
+    fn word(&self, line: &trend::TrendAnswer) -> Option<usize> {
         self.cursor.at(line.trend.words.len() + 1).checked_sub(1)
     }
 }
 
 impl View for TrendView {
-    type Answer = trend::Line;
+    type Answer = trend::TrendAnswer;
     type Action = ();
     const KEYS: &'static [Binding<()>] = &[super::models_key(())];
 
@@ -55,31 +56,32 @@ impl View for TrendView {
         Some(query)
     }
 
-    fn step(&mut self, step: Step, line: &trend::Line) {
+    fn step(&mut self, step: Motion, line: &trend::TrendAnswer) {
         self.cursor.step(step, line.trend.words.len() + 1);
     }
 
-    fn selected(&self, line: &trend::Line) -> Option<Term> {
+    fn selected(&self, line: &trend::TrendAnswer) -> Option<Term> {
         Some(line.trend.words[self.word(line)?].0.term.clone())
     }
 
-    fn act(&mut self, (): (), _: Option<&trend::Line>, session: &mut Session) -> Result<Reply> {
+    fn act(&mut self, (): (), _: Option<&trend::TrendAnswer>, session: &mut Session) -> Result<Reply> {
         Ok(models_of(&mut self.query).map_or(Reply::Done, |models| super::ask_models(models, session)))
     }
 
-    fn accept(&mut self, (): (), text: &str, _: Option<&trend::Line>, session: &mut Session) -> Result<Reply> {
+    fn accept(&mut self, (): (), text: &str, _: Option<&trend::TrendAnswer>, session: &mut Session) -> Result<Reply> {
         if let Some(models) = models_of(&mut self.query) {
             *models = super::parse_models(text, session)?;
         }
         Ok(Reply::Done)
     }
 
-    fn plot(&self, line: &trend::Line) -> Option<Plot> {
+    fn plot(&self, line: &trend::TrendAnswer) -> Option<Plot> {
         Some(line.figure(self.word(line)))
     }
 
-    fn draw(&mut self, screen: &mut Screen, area: Rect, line: &trend::Line) {
-        let (theme, words) = (screen.theme, &line.trend.words);
+    fn draw(&mut self, screen: &mut Screen, area: Rect, line: &trend::TrendAnswer) {
+        let theme = screen.theme;
+        let words = &line.trend.words;
         let (panel, list) = if words.is_empty() { (area, None) } else { screen.beside(area, 68) };
         let mut inner = screen.panel(panel, &line.title);
         let plot = line.picture(self.word(line));

@@ -5,12 +5,12 @@ use ratatui::style::{Modifier, Style};
 use ratatui::text::{Line, Span};
 
 use super::MapView;
-use crate::analysis::axes;
+use crate::analysis::map::axes;
 use crate::math::linkage::Tree;
 use crate::plot::tree::Dendrogram;
 use crate::plot::{Ink, Stroke};
-use crate::query::map::{Chart, Colouring, Layout, Method};
-use crate::query::neighbours::Nearest;
+use crate::query::map::{Colouring, MapAnswer, MapLayout, MapMethod};
+use crate::query::words::neighbours::NeighboursAnswer;
 use crate::text;
 use crate::tui::panes::options;
 use crate::tui::screen::Screen;
@@ -21,16 +21,17 @@ const LIT: usize = 5;
 /// The width of the panel beside the picture, on a narrow terminal and on a wide one.
 const BESIDE: [u16; 2] = [24, 34];
 
-pub fn pane(view: &mut MapView, screen: &mut Screen, area: Rect, chart: &Chart) {
+pub fn pane(view: &mut MapView, screen: &mut Screen, area: Rect, chart: &MapAnswer) {
     let beside = (area.width / 4).clamp(BESIDE[0], BESIDE[1]);
     let (panel, detail) = screen.beside(area, 100 - (100 * beside / area.width.max(1)).min(100));
-    let mut title = widgets::choices(Method::ALL.map(Method::title), chart.method() as usize, screen.theme);
+    let mut title = widgets::choices(MapMethod::ALL.map(MapMethod::title), chart.method() as usize, screen.theme);
     title.push_span(Span::styled(format!(" · {}", chart.subject()), screen.theme.title));
-    let (inner, at) = (screen.panel_with(panel, title), view.at(chart));
+    let inner = screen.panel_with(panel, title);
+    let at = view.at(chart);
     let lit: Vec<_> =
         chart.words.nearest[at].iter().take(LIT.min(chart.words.ids.len() / 3)).map(|near| near.0).collect();
     match &chart.layout {
-        Layout::Tree(tree, _) => draw_tree(view, screen, inner, chart, tree, &lit),
+        MapLayout::Tree(tree, _) => draw_tree(view, screen, inner, chart, tree, &lit),
         _ => draw_scatter(view, screen, inner, chart, &lit),
     }
     let trust = chart.faithfulness.filter(|_| detail.is_none()).map(|it| format!("trust {:.2}", it.trustworthiness));
@@ -45,9 +46,10 @@ fn light() -> Style {
     Style::new().add_modifier(Modifier::BOLD | Modifier::UNDERLINED)
 }
 
-fn draw_scatter(view: &mut MapView, screen: &mut Screen, area: Rect, chart: &Chart, lit: &[usize]) {
-    let (mut plot, at) = (chart.picture(), view.at(chart));
-    if chart.method() == Method::Pca {
+fn draw_scatter(view: &mut MapView, screen: &mut Screen, area: Rect, chart: &MapAnswer, lit: &[usize]) {
+    let mut plot = chart.picture();
+    let at = view.at(chart);
+    if chart.method() == MapMethod::Pca {
         // Its axes have no meaning of their own, and their cells are better spent on labels.
         plot.axes = None;
     }
@@ -64,9 +66,11 @@ fn draw_scatter(view: &mut MapView, screen: &mut Screen, area: Rect, chart: &Cha
     view.point.draw(screen, area, plot, &styles);
 }
 
-fn draw_tree(view: &mut MapView, screen: &mut Screen, mut area: Rect, chart: &Chart, tree: &Tree, lit: &[usize]) {
-    let (inks, scale) = (chart.inks(), widgets::take_bottom(&mut area, 1));
-    let (dendrogram, in_sight) = (Dendrogram::new(tree, &inks), view.row.scroll(tree.points(), area.height.into()));
+fn draw_tree(view: &mut MapView, screen: &mut Screen, mut area: Rect, chart: &MapAnswer, tree: &Tree, lit: &[usize]) {
+    let inks = chart.inks();
+    let scale = widgets::take_bottom(&mut area, 1);
+    let dendrogram = Dendrogram::new(tree, &inks);
+    let in_sight = view.row.scroll(tree.points(), area.height.into());
     let widest = (0..tree.points()).map(|point| text::width(&chart.words.label(point).shown)).max().unwrap_or(0);
     let word_width = widest.min(usize::from(area.width) / 3);
     let branches = dendrogram.cells(in_sight.clone(), usize::from(area.width).saturating_sub(word_width + 2));
@@ -83,8 +87,9 @@ fn draw_tree(view: &mut MapView, screen: &mut Screen, mut area: Rect, chart: &Ch
     screen.put_right(scale, 0, Span::styled(text::fixed(dendrogram.height(), 2), screen.theme.faint));
 }
 
-fn draw_detail(screen: &mut Screen, panel: Rect, chart: &Chart, at: usize, lit: &[usize]) {
-    let (theme, mut area) = (screen.theme, screen.panel(panel, &chart.words.label(at).shown));
+fn draw_detail(screen: &mut Screen, panel: Rect, chart: &MapAnswer, at: usize, lit: &[usize]) {
+    let theme = screen.theme;
+    let mut area = screen.panel(panel, &chart.words.label(at).shown);
     let width = usize::from(area.width);
     let row = |name: &str, style: Style, value: String| {
         let room = width.saturating_sub(text::width(&value) + 1);
@@ -101,7 +106,7 @@ fn draw_detail(screen: &mut Screen, panel: Rect, chart: &Chart, at: usize, lit: 
     screen.write(&mut bottom, foot);
     widgets::take_bottom(&mut area, 1);
 
-    if let Layout::Axes(_) = chart.layout {
+    if let MapLayout::Axes(_) = chart.layout {
         let figure = |value: f64| if value.fract() == 0.0 { text::count(value) } else { text::fixed(value, 3) };
         let [x, y] = chart.places[at].map(figure);
         screen.write(&mut area, [row("at", theme.faint, format!("({x}, {y})")), Line::default()]);
@@ -128,8 +133,9 @@ fn draw_detail(screen: &mut Screen, panel: Rect, chart: &Chart, at: usize, lit: 
         );
         screen.write(&mut area, [Span::default()]);
     }
-    let nearest =
-        screen.detail::<Nearest>().filter(|nearest| nearest.target.inputs[0].0.id == Some(chart.words.ids[at]));
+    let nearest = screen
+        .detail::<NeighboursAnswer>()
+        .filter(|nearest| nearest.target.inputs[0].0.id == Some(chart.words.ids[at]));
     let off_map = nearest.iter().flat_map(|nearest| &nearest.best).filter(|near| !chart.words.ids.contains(&near.id));
     let room = usize::from(area.height).saturating_sub(1);
     let off_map: Vec<_> = off_map.take(room.saturating_sub(LIT + 2).min(room / 3)).collect();

@@ -5,17 +5,17 @@ mod draw;
 use ratatui::layout::Rect;
 
 use super::{lists, options};
-use crate::analysis::list::List;
 use crate::error::Result;
 use crate::math::linkage::Linkage;
 use crate::model::Term;
 use crate::plot::Plot;
 use crate::query::Query;
 use crate::query::args::SpaceArgs;
-use crate::query::map::{Chart, Colour, Layout, Map, Method};
-use crate::query::neighbours::Neighbours;
+use crate::query::map::{Colour, MapAnswer, MapArgs, MapLayout, MapMethod};
+use crate::query::words::neighbours::NeighboursArgs;
+use crate::syntax::list::List;
 use crate::text;
-use crate::tui::keys::{Binding, Step, bind};
+use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
 use crate::tui::view::{Home, Reply, View};
@@ -43,7 +43,7 @@ pub enum Action {
 
 /// A map. With no words of its own, it is of the neighbourhood of the word in focus.
 pub struct MapView {
-    query: Map,
+    query: MapArgs,
     /// The selected point of a scatter plot.
     point: PlotCursor,
     /// The selected row of a tree.
@@ -54,15 +54,15 @@ pub struct MapView {
 
 impl Home for MapView {
     fn home() -> Self {
-        Self { query: Map::default(), point: PlotCursor::default(), row: Cursor::default(), typed_x: None }
+        Self { query: MapArgs::default(), point: PlotCursor::default(), row: Cursor::default(), typed_x: None }
     }
 }
 
 impl MapView {
     /// The selected word's point.
-    fn at(&self, chart: &Chart) -> usize {
+    fn at(&self, chart: &MapAnswer) -> usize {
         match &chart.layout {
-            Layout::Tree(tree, _) => tree.leaves()[self.row.at(tree.points())],
+            MapLayout::Tree(tree, _) => tree.leaves()[self.row.at(tree.points())],
             _ => self.point.at(chart.places.len()),
         }
     }
@@ -72,13 +72,13 @@ impl MapView {
     }
 
     fn show_words(&mut self, lists: Vec<List>, top: Option<usize>) {
-        self.query = Map { lists, top, near: None, join: None, ..self.query.clone() };
+        self.query = MapArgs { lists, top, near: None, join: None, ..self.query.clone() };
         self.rewind();
     }
 
-    fn use_method(&mut self, method: Method, [x, y]: [Option<String>; 2]) {
-        self.query = Map {
-            method: Some(method).filter(|&method| method != Method::Pca),
+    fn use_method(&mut self, method: MapMethod, [x, y]: [Option<String>; 2]) {
+        self.query = MapArgs {
+            method: Some(method).filter(|&method| method != MapMethod::Pca),
             x,
             y,
             unit: false,
@@ -89,15 +89,15 @@ impl MapView {
 }
 
 /// Where the cursor has to go for the first point that is wanted.
-fn place_of(chart: &Chart, is_wanted: impl Fn(usize) -> bool) -> Option<usize> {
+fn place_of(chart: &MapAnswer, is_wanted: impl Fn(usize) -> bool) -> Option<usize> {
     match &chart.layout {
-        Layout::Tree(tree, _) => tree.leaves().into_iter().position(is_wanted),
+        MapLayout::Tree(tree, _) => tree.leaves().into_iter().position(is_wanted),
         _ => (0..chart.places.len()).position(is_wanted),
     }
 }
 
 impl View for MapView {
-    type Answer = Chart;
+    type Answer = MapAnswer;
     type Action = Action;
     const ARROWS: (&'static str, &'static str) = ("←↑↓→", "move");
     const KEYS: &'static [Binding<Action>] = &[
@@ -118,7 +118,7 @@ impl View for MapView {
     ];
 
     fn open(query: &Query, _: &mut Session) -> Option<Self> {
-        Some(Self { query: query.downcast::<Map>().filter(|map| map.output.is_none())?.clone(), ..Self::home() })
+        Some(Self { query: query.downcast::<MapArgs>().filter(|map| map.output.is_none())?.clone(), ..Self::home() })
     }
 
     fn query(&self, session: &Session) -> Option<Query> {
@@ -127,48 +127,48 @@ impl View for MapView {
         }
         // As many as have room for their labels.
         let k = (usize::from(session.size.width) * usize::from(session.size.height) / 90).clamp(10, 59);
-        Some(Map { near: Some(session.subject()?.to_string()), k, ..self.query.clone() }.into())
+        Some(MapArgs { near: Some(session.subject()?.to_string()), k, ..self.query.clone() }.into())
     }
 
-    fn step(&mut self, step: Step, chart: &Chart) {
+    fn step(&mut self, step: Motion, chart: &MapAnswer) {
         match &chart.layout {
-            Layout::Tree(tree, _) => self.row.step(step, tree.points()),
+            MapLayout::Tree(tree, _) => self.row.step(step, tree.points()),
             _ => self.point.step(step, &chart.picture()),
         }
     }
 
-    fn selected(&self, chart: &Chart) -> Option<Term> {
+    fn selected(&self, chart: &MapAnswer) -> Option<Term> {
         Some(chart.words.label(self.at(chart)).term)
     }
 
-    fn select(&mut self, word: &Term, chart: &Chart) -> bool {
+    fn select(&mut self, word: &Term, chart: &MapAnswer) -> bool {
         let wanted = text::fold(&word.text);
         let place = place_of(chart, |point| text::fold(&chart.words.label(point).term.text) == wanted);
         if let Some(place) = place {
-            self.step(Step::To(place), chart);
+            self.step(Motion::To(place), chart);
         }
         place.is_some()
     }
 
-    fn detail(&self, chart: &Chart, _: &Session) -> Option<Query> {
-        Some(Neighbours { space: self.query.space.clone(), ..Neighbours::of(self.selected(chart)?) }.into())
+    fn detail(&self, chart: &MapAnswer, _: &Session) -> Option<Query> {
+        Some(NeighboursArgs { space: self.query.space.clone(), ..NeighboursArgs::of(self.selected(chart)?) }.into())
     }
 
-    fn offers(&self, action: Action, chart: Option<&Chart>, session: &Session) -> bool {
+    fn offers(&self, action: Action, chart: Option<&MapAnswer>, session: &Session) -> bool {
         match action {
-            Action::Zoom(zoom) => self.point.can(zoom) && chart.is_some_and(|chart| chart.method() != Method::Tree),
-            Action::Unit => chart.is_some_and(Chart::has_vectors),
+            Action::Zoom(zoom) => self.point.can(zoom) && chart.is_some_and(|chart| chart.method() != MapMethod::Tree),
+            Action::Unit => chart.is_some_and(MapAnswer::has_vectors),
             Action::Pairs => self.query.colour == Some(Colour::Bias),
-            Action::Seed => self.query.method() == Method::Tsne,
-            Action::Linkage => self.query.method() == Method::Tree,
+            Action::Seed => self.query.method() == MapMethod::Tsne,
+            Action::Linkage => self.query.method() == MapMethod::Tree,
             Action::Space => options::has_spaces(session),
             Action::Method | Action::Words | Action::Colour | Action::Axes | Action::Join => true,
         }
     }
 
-    fn act(&mut self, action: Action, chart: Option<&Chart>, session: &mut Session) -> Result<Reply> {
+    fn act(&mut self, action: Action, chart: Option<&MapAnswer>, session: &mut Session) -> Result<Reply> {
         match action {
-            Action::Method => self.use_method(options::after(&Method::ALL, self.query.method()), [None, None]),
+            Action::Method => self.use_method(options::after(&MapMethod::ALL, self.query.method()), [None, None]),
             Action::Words => {
                 let first =
                     [200, 1000, 2000].map(|top| (format!("{FIRST}{top}"), "in most models, the most frequent".into()));
@@ -197,12 +197,12 @@ impl View for MapView {
         Ok(Reply::Done)
     }
 
-    fn accept(&mut self, action: Action, text: &str, _: Option<&Chart>, session: &mut Session) -> Result<Reply> {
+    fn accept(&mut self, action: Action, text: &str, _: Option<&MapAnswer>, session: &mut Session) -> Result<Reply> {
         let given = |axis: &str| Some(axis.to_owned()).filter(|axis| !axis.is_empty());
         let top = text.strip_prefix(FIRST).and_then(|top| top.parse().ok());
         match action {
             Action::Axes => match self.typed_x.take() {
-                Some(x) => self.use_method(Method::Axes, [given(&x), given(text)]),
+                Some(x) => self.use_method(MapMethod::Axes, [given(&x), given(text)]),
                 None => {
                     self.typed_x = Some(text.into());
                     return Ok(Reply::Ask { prompt: "y axis", text: self.query.y.clone().unwrap_or_default() });
@@ -225,7 +225,7 @@ impl View for MapView {
     }
 
     /// A neighbourhood moves to the word. On any other map, the cursor does.
-    fn follow(&mut self, word: &Term, chart: Option<&Chart>, session: &Session) {
+    fn follow(&mut self, word: &Term, chart: Option<&MapAnswer>, session: &Session) {
         if self.query.near.is_some() || !self.query.has_words() {
             self.query.near = self.query.near.as_ref().map(|_| word.to_string());
             return self.rewind();
@@ -233,7 +233,7 @@ impl View for MapView {
         let Some(chart) = chart else { return };
         let id = session.find(word);
         if let Some(place) = place_of(chart, |point| Some(chart.words.ids[point]) == id) {
-            self.step(Step::To(place), chart);
+            self.step(Motion::To(place), chart);
         }
     }
 
@@ -246,17 +246,17 @@ impl View for MapView {
         let near_is_known = self.query.near.iter().all(|near| session.knows(&near.as_str().into()));
         if !near_is_known || !self.query.lists.iter().chain(&self.query.join).all(|list| lists::has_word(list, session))
         {
-            self.query = Map::default();
+            self.query = MapArgs::default();
         }
         self.query.space = SpaceArgs::default();
         self.rewind();
     }
 
-    fn draw(&mut self, screen: &mut Screen, area: Rect, chart: &Chart) {
+    fn draw(&mut self, screen: &mut Screen, area: Rect, chart: &MapAnswer) {
         draw::pane(self, screen, area, chart);
     }
 
-    fn plot(&self, chart: &Chart) -> Option<Plot> {
+    fn plot(&self, chart: &MapAnswer) -> Option<Plot> {
         Some(self.point.framed(chart.picture()))
     }
 }

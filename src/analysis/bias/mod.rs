@@ -1,0 +1,6 @@
+//! Bias directions, the measures of an audit, and debiasing.
+
+pub mod debias;
+pub mod direction;
+pub mod leans;
+pub mod weat;

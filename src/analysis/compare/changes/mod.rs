@@ -1,0 +1,282 @@
+//! Words ranked by how far they moved from the first space of a series to the last.
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::alignment::{self, Alignment};
+use super::drift_floor::{self, DriftFloor};
+use super::shared::{self, Shared};
+use super::{NamedSpace, overlap};
+use crate::error::{Error, ErrorKind, Result};
+use crate::job::{Job, Unit};
+use crate::math::stats;
+use crate::model::WordId;
+use crate::text;
+
+/// How often a word must occur in every space to be ranked, unless the caller says otherwise.
+pub const USUAL_FLOOR: u64 = 50;
+/// The neighbourhood of Gonen et al. (2020). A vocabulary under five times this gets a fifth of its size.
+const USUAL_NEIGHBOURHOOD: usize = 1000;
+/// How many of the first words decide whether a ranking is mostly noise.
+const HEAD: usize = 20;
+
+/// How change is measured.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ChangeMethod {
+    /// 1 − cosine, once the spaces are aligned.
+    #[default]
+    Procrustes,
+    /// The share of a word's nearest neighbours that the spaces do not have in common.
+    Neighbours,
+    /// 1 − cosine as the vectors stand, for checkpoints of one run.
+    Direct,
+}
+
+impl ChangeMethod {
+    /// Every method.
+    pub const ALL: [Self; 3] = [Self::Procrustes, Self::Neighbours, Self::Direct];
+
+    /// The name that commands use.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Procrustes => "procrustes",
+            Self::Neighbours => "neighbours",
+            Self::Direct => "direct",
+        }
+    }
+}
+
+/// What to measure. Each `None` takes a default that suits the vocabulary.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ChangeSettings {
+    /// How.
+    pub method: ChangeMethod,
+    /// How often a word must occur in every space that knows its frequencies.
+    pub floor: Option<u64>,
+    /// How many nearest words make a neighbourhood.
+    pub neighbourhood: Option<usize>,
+    /// Only this many rows from the start of the first space are ranked, or are neighbours.
+    pub top: Option<usize>,
+}
+
+/// A word that is in every space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Moved {
+    /// Its rows in the first space and in the last.
+    pub rows: [WordId; 2],
+    /// How far it moved.
+    pub change: f64,
+    /// The most that chance explains at its frequency, or NaN if that is not known.
+    pub noise: f64,
+}
+
+impl Moved {
+    /// Whether it moved further than chance explains.
+    pub fn is_clear(&self) -> bool {
+        self.change > self.noise
+    }
+}
+
+/// What changed.
+#[derive(Clone, Debug, Default)]
+pub struct Changes {
+    /// The words above the floor, the largest change first.
+    pub moved: Vec<Moved>,
+    /// The rows in the last space of words that the first lacks.
+    pub came: Vec<WordId>,
+    /// The rows in the first space of words that the last lacks.
+    pub went: Vec<WordId>,
+    /// How many words are in every space, whatever their frequency.
+    pub shared: usize,
+    /// The floor that applied, or `None` if none did.
+    pub floor: Option<u64>,
+    /// The neighbourhood, if the method has one.
+    pub neighbourhood: Option<usize>,
+    /// The median change.
+    pub median: f64,
+    /// Whether the noise was measured on halves of the corpora, and not estimated from these changes.
+    pub noise_is_measured: bool,
+    /// The noise as these changes alone show it, if they are enough.
+    pub noise: Option<DriftFloor>,
+}
+
+impl Changes {
+    /// Only the words that came and went, which any two spaces have, whatever their dimensions.
+    pub fn of_vocabulary(members: &[NamedSpace], floor: Option<u64>) -> Self {
+        let first = &members[0];
+        let last = &members[members.len() - 1];
+        let floor = floor_of(members, floor);
+        Self { came: only_in(last, first, floor), went: only_in(first, last, floor), floor, ..Self::default() }
+    }
+
+    /// Measures the change across two or more spaces.
+    pub fn across(members: &[NamedSpace], settings: ChangeSettings, job: &Job) -> Result<Self> {
+        let all = Shared::among(&members.iter().collect::<Vec<_>>())?;
+        let (floor, words) = above_floor(members, &all, settings, job)?;
+        let ends = [&members[0], &members[members.len() - 1]];
+        let rows = [&words.rows[0][..], &words.rows[members.len() - 1][..]];
+        let mut neighbourhood = None;
+        let changes = match settings.method {
+            ChangeMethod::Procrustes => angles(ends, rows, Alignment::of_series(members, job)?.last(), job)?,
+            ChangeMethod::Direct => angles(ends, rows, None, job)?,
+            ChangeMethod::Neighbours => {
+                let k = *neighbourhood.insert(choose_neighbourhood(settings.neighbourhood, words.len())?);
+                overlap::changes(ends.map(|member| &member.space), rows, k, job)?
+            }
+        };
+
+        // Where no frequencies are known, the order of the rows stands in for them.
+        let frequency = |place: usize| {
+            let known = [0, 1].into_iter().filter_map(|end| ends[end].space.words().frequency(rows[end][place]));
+            known.min().unwrap_or((words.len() - place) as u64)
+        };
+        let estimated = DriftFloor::of((0..words.len()).map(frequency).zip(changes.iter().copied()).collect());
+        // Halves were measured with the usual settings, and say nothing of rarer words or other neighbourhoods.
+        let is_usual = floor >= Some(USUAL_FLOOR) && settings.neighbourhood.or(settings.top).is_none();
+        let recorded = ends.map(|member| DriftFloor::recorded(settings.method, &member.space.model().provenance));
+        let measured: Option<Vec<&DriftFloor>> =
+            recorded.iter().map(|noise| noise.as_ref().filter(|_| is_usual)).collect();
+        // Each step of a chain of alignments adds error of its own, which halves do not show.
+        let is_chained = settings.method == ChangeMethod::Procrustes && members.len() > 2;
+        let mut noises = measured.clone().unwrap_or_default();
+        noises.extend(estimated.as_ref().filter(|_| measured.is_none() || is_chained));
+        let moved = |(place, &change): (usize, &f64)| {
+            let noise = noises.iter().map(|noise| noise.ceiling(frequency(place))).fold(f64::NAN, f64::max);
+            Moved { rows: rows.map(|rows| rows[place]), change, noise }
+        };
+        let mut moved: Vec<Moved> = changes.iter().enumerate().map(moved).collect();
+        moved.sort_by(|a, b| b.change.total_cmp(&a.change));
+        Ok(Self {
+            moved,
+            shared: all.len(),
+            floor,
+            neighbourhood,
+            median: stats::quantile(&changes, 0.5),
+            noise_is_measured: measured.is_some(),
+            noise: estimated,
+            ..Self::of_vocabulary(members, Some(floor.unwrap_or(0)))
+        })
+    }
+}
+
+/// What a ranking is worth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// No word moved by more than rounding error.
+    Still,
+    /// There are too few words to tell chance from change.
+    Unknown,
+    /// Fewer than half of the first words moved further than chance explains.
+    MostlyNoise {
+        /// How many did.
+        clear: usize,
+        /// How many were looked at.
+        of: usize,
+    },
+    /// Most of the first words moved further than chance explains.
+    Sound,
+}
+
+impl Verdict {
+    /// Judges a ranking by its head.
+    pub fn of(ranking: &[Moved]) -> Self {
+        let head: Vec<&Moved> = ranking.iter().take(HEAD).filter(|word| word.change > drift_floor::ROUNDING).collect();
+        let clear = head.iter().filter(|word| word.is_clear()).count();
+        match head.first() {
+            None => Self::Still,
+            Some(word) if word.noise.is_nan() => Self::Unknown,
+            Some(_) if 2 * clear < head.len() => Self::MostlyNoise { clear, of: head.len() },
+            Some(_) => Self::Sound,
+        }
+    }
+
+    /// What the reader must be told, if anything.
+    pub fn warning(self) -> Option<String> {
+        Some(match self {
+            Self::Sound => return None,
+            Self::Still => "no word moved by more than rounding error".into(),
+            Self::Unknown => "this ranking may be noise: there are too few words to tell change from chance".into(),
+            Self::MostlyNoise { clear, of } => format!(
+                "this ranking is mostly noise: {} of its first {of} words moved further than chance moves words as \
+                 frequent",
+                if clear == 0 { "none".into() } else { format!("only {clear}") }
+            ),
+        })
+    }
+}
+
+/// The shared words that are frequent enough, and the floor that chose them.
+fn above_floor(
+    members: &[NamedSpace],
+    all: &Shared,
+    settings: ChangeSettings,
+    job: &Job,
+) -> Result<(Option<u64>, Shared)> {
+    let early: Vec<usize> =
+        (0..all.rows[0].partition_point(|id| settings.top.is_none_or(|top| id.row() < top))).collect();
+    let mut floor = floor_of(members, settings.floor);
+    let passes =
+        |place: &usize| members.iter().zip(&all.rows).all(|(member, rows)| is_above(member, rows[*place], floor));
+    let mut places: Vec<usize> = early.iter().copied().filter(passes).collect();
+    if floor.is_none() && (settings.floor.is_some() || settings.top.is_none()) {
+        job.note("these models keep no frequencies, so rare words are ranked too; --top N keeps to the first rows");
+    }
+    if settings.floor.is_none() && places.len() < drift_floor::FEWEST_WORDS.min(early.len()) {
+        job.note(format!("hardly a word occurs {USUAL_FLOOR} times in every model, so rarer words are ranked too"));
+        floor = None;
+        places = early;
+    }
+    if places.is_empty() {
+        let error = Error::of_kind(ErrorKind::NotFound, "no shared word is frequent enough in every model");
+        return Err(error.hint("lower --min-count, or raise --top"));
+    }
+    Ok((floor, all.select(&places)))
+}
+
+/// The floor that was asked for or the usual one, unless no space knows its frequencies.
+fn floor_of(members: &[NamedSpace], asked: Option<u64>) -> Option<u64> {
+    members.iter().any(|member| member.space.words().frequencies().is_some()).then(|| asked.unwrap_or(USUAL_FLOOR))
+}
+
+fn is_above(member: &NamedSpace, id: WordId, floor: Option<u64>) -> bool {
+    member.space.words().frequency(id).is_none_or(|frequency| Some(frequency) >= floor)
+}
+
+fn choose_neighbourhood(asked: Option<usize>, words: usize) -> Result<usize> {
+    let k = asked.unwrap_or((words / 5).clamp(1, USUAL_NEIGHBOURHOOD));
+    if k < words.saturating_sub(1) {
+        return Ok(k);
+    }
+    let message = format!("a neighbourhood of {k} leaves out none of the {}", text::plural(words, "ranked word"));
+    Err(Error::new(message).hint("lower --neighbourhood or --min-count"))
+}
+
+/// 1 − the cosine of each word's vector at one end with its vector, turned, at the other.
+fn angles(ends: [&NamedSpace; 2], rows: [&[WordId]; 2], turn: Option<&Alignment>, job: &Job) -> Result<Vec<f64>> {
+    const BLOCK: usize = 1024;
+    let ends = ends.map(NamedSpace::clone);
+    let vectors = alignment::same_dimensions(&ends)?;
+    job.begin("measuring change", Some(rows[0].len() as u64), Unit::Items("words"));
+    let block = |(first, last): (&[WordId], &[WordId])| -> Result<Vec<f64>> {
+        let first = alignment::unit_rows(vectors[0], first);
+        let mut last = alignment::unit_rows(vectors[1], last);
+        if let Some(alignment) = turn {
+            last = last.dot(&alignment.rotation);
+        }
+        job.advance(first.nrows() as u64)?;
+        Ok(first.rows().into_iter().zip(last.rows()).map(|(a, b)| (1.0 - a.dot(&b)).clamp(0.0, 2.0)).collect())
+    };
+    Ok(rows[0].par_chunks(BLOCK).zip(rows[1].par_chunks(BLOCK)).map(block).collect::<Result<Vec<_>>>()?.concat())
+}
+
+/// The words of one space, above the floor, that another lacks.
+fn only_in(member: &NamedSpace, other: &NamedSpace, floor: Option<u64>) -> Vec<WordId> {
+    let words = member.space.words();
+    let counterparts = shared::counterparts(words, other.space.words());
+    let is_lacking = |id: &WordId| counterparts[id.row()].is_none_or(|row| !other.space.has_cosine(row));
+    words.ids().filter(is_lacking).filter(|&id| member.space.has_cosine(id) && is_above(member, id, floor)).collect()
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,5 @@
+//! Questions about co-occurrence counts.
+
+pub mod edits;
+pub mod gap;
+pub mod table;

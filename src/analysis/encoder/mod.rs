@@ -1,0 +1,3 @@
+//! Questions about the vectors that an encoder gives a word in context.
+
+pub mod senses;

@@ -1,0 +1,3 @@
+//! Laying words out in two dimensions.
+
+pub mod axes;

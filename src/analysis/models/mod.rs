@@ -1,0 +1,4 @@
+//! Questions about a whole model: its health and its scores.
+
+pub mod evaluation;
+pub mod health;

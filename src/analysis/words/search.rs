@@ -1,0 +1,220 @@
+//! Finding words by a fragment, a misspelling or a regular expression.
+
+use fuzzy_matcher::FuzzyMatcher;
+use fuzzy_matcher::skim::SkimMatcherV2;
+use rayon::prelude::*;
+use regex::{Regex, RegexBuilder};
+
+use crate::error::{Error, Result};
+use crate::job::Job;
+use crate::model::{Sketch, Term, Vocabulary, WordId};
+use crate::text;
+
+/// Words looked at between checks for cancellation.
+const BLOCK: usize = 8192;
+
+/// How a word matches, from the best way to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum MatchKind {
+    /// It is the word that a lookup gives.
+    Exact,
+    /// It differs only in letter case, Unicode form or a leading space.
+    Variant,
+    /// It is the pattern with a part of speech, as in `bank_NOUN`.
+    Tagged,
+    /// It starts with the pattern.
+    Prefix,
+    /// It holds the pattern.
+    Inside,
+    /// It is this many edits from the pattern, a swap of two letters being one.
+    Misspelt(u8),
+    /// It holds the pattern's letters in order.
+    Scattered,
+}
+
+/// What to look for.
+#[derive(Clone, Debug)]
+pub enum Pattern {
+    /// Text to match loosely. The empty text matches every word.
+    Fuzzy(Term),
+    /// A regular expression, found anywhere in a word.
+    Regex(Regex),
+}
+
+/// Compiles a user's regular expression.
+pub fn regex(pattern: &str) -> Result<Regex> {
+    RegexBuilder::new(pattern).build().map_err(|error| {
+        let report = error.to_string();
+        let cause = report.lines().last().unwrap_or_default().trim_start_matches("error: ");
+        Error::new(format!("bad regular expression `{}`: {cause}", text::truncate(pattern, 40)))
+            .hint("put \\ before a character to take it literally")
+    })
+}
+
+impl Pattern {
+    /// Which characters of a matching word, as it is shown, to light up.
+    pub fn lit(&self, shown: &str) -> Vec<usize> {
+        let span = match self {
+            Self::Fuzzy(term) => {
+                return SkimMatcherV2::default().ignore_case().fuzzy_indices(shown, &term.text).unwrap_or_default().1;
+            }
+            Self::Regex(regex) => regex.find(shown).map(|found| found.range()).unwrap_or_default(),
+        };
+        shown.char_indices().enumerate().filter(|(_, (at, _))| span.contains(at)).map(|(place, _)| place).collect()
+    }
+}
+
+/// The words that match a pattern.
+#[derive(Clone, Debug, Default)]
+pub struct Matches {
+    /// The best of them, in order: by likeness, then by row, which is by frequency in most models.
+    pub best: Vec<WordId>,
+    /// How many match in all.
+    pub total: usize,
+}
+
+/// Finds the best `k` matches.
+pub fn search(words: &Vocabulary, pattern: &Pattern, k: usize, job: &Job) -> Result<Matches> {
+    let mut found = match pattern {
+        Pattern::Fuzzy(term) if term.text.is_empty() => {
+            return Ok(Matches { best: words.ids().take(k).collect(), total: words.len() });
+        }
+        Pattern::Fuzzy(term) => {
+            let needle = Needle::new(&term.text, words);
+            let exact = words.find_exact(term);
+            let likeness = |id| if Some(id) == exact { Some(MatchKind::Exact) } else { needle.likeness(id) };
+            classify(words, likeness, job)?
+        }
+        Pattern::Regex(regex) => {
+            classify(words, |id| regex.is_match(&words.text(id)).then_some(MatchKind::Inside), job)?
+        }
+    };
+    let total = found.len();
+    // If the best `k` are all close matches, the rest need no order.
+    if k < total && found.select_nth_unstable(k).1.0 < MatchKind::Scattered {
+        found.truncate(k);
+    }
+    found.par_sort_unstable();
+    let close = found.partition_point(|&(likeness, _)| likeness < MatchKind::Scattered);
+    if let Pattern::Fuzzy(term) = pattern
+        && close < k
+    {
+        let matcher = SkimMatcherV2::default().ignore_case();
+        let score = |id| if job.is_cancelled() { None } else { matcher.fuzzy_match(&words.text(id), &term.text) };
+        found[close..].par_sort_by_cached_key(|&(_, id)| std::cmp::Reverse(score(id)));
+    }
+    job.check()?;
+    Ok(Matches { best: found.iter().take(k).map(|&(_, id)| id).collect(), total })
+}
+
+/// Up to `k` words that someone who typed an unknown word may have meant.
+pub fn suggestions(words: &Vocabulary, typed: &str, k: usize, job: &Job) -> Result<Vec<WordId>> {
+    let needle = Needle::new(typed, words);
+    // A word that was typed whole is more likely misspelt than cut short.
+    let likeness = |id| match needle.likeness(id)? {
+        MatchKind::Scattered => None,
+        MatchKind::Prefix | MatchKind::Inside => Some(MatchKind::Scattered),
+        close => Some(close),
+    };
+    let mut found = classify(words, likeness, job)?;
+    found.par_sort_unstable();
+    Ok(found.into_iter().take(k).map(|(_, id)| id).collect())
+}
+
+/// The rest of the most frequent word that starts with `prefix`. It looks at so few rows that it never holds up
+/// typing.
+pub fn completion(words: &Vocabulary, prefix: &str) -> Option<String> {
+    const ROWS: usize = 200_000;
+    let start = if words.scheme().marks_word_starts() { format!(" {prefix}") } else { prefix.into() };
+    let stored = words.scheme().encode(start.as_bytes());
+    let longer = words.ids().take(ROWS).filter(|&id| words.bytes(id).starts_with(&stored));
+    let mut rests = longer.filter_map(|id| Some(words.text(id).strip_prefix(&start)?.to_owned()));
+    rests.find(|rest| !rest.is_empty() && !Term::bare(format!("{prefix}{rest}")).needs_quotes())
+}
+
+fn classify(
+    words: &Vocabulary,
+    likeness: impl Fn(WordId) -> Option<MatchKind> + Sync,
+    job: &Job,
+) -> Result<Vec<(MatchKind, WordId)>> {
+    let blocks = (0..words.len().div_ceil(BLOCK)).into_par_iter().filter(|_| !job.is_cancelled());
+    let ids = blocks.flat_map_iter(|block| (block * BLOCK..words.len().min((block + 1) * BLOCK)).map(WordId::from_row));
+    let found = ids.filter_map(|id| Some((likeness(id)?, id))).collect();
+    job.check()?;
+    Ok(found)
+}
+
+/// A folded pattern, and the words to hold it against.
+struct Needle<'a> {
+    text: String,
+    sketch: Sketch,
+    /// The most edits that still count as a misspelling.
+    edits: usize,
+    words: &'a Vocabulary,
+    sketches: &'a [Sketch],
+}
+
+impl<'a> Needle<'a> {
+    fn new(pattern: &str, words: &'a Vocabulary) -> Self {
+        let text = text::fold(pattern.strip_prefix(' ').unwrap_or(pattern)).into();
+        let sketch = Sketch::of(pattern);
+        let edits = match sketch.length() {
+            3..=5 => 1,
+            6..=64 => 2,
+            _ => 0,
+        };
+        Self { text, sketch, edits, words, sketches: words.sketches() }
+    }
+
+    fn likeness(&self, id: WordId) -> Option<MatchKind> {
+        let sketch = self.sketches[id.row()];
+        let may_hold = sketch.may_hold(self.sketch);
+        let may_be_close = sketch.fewest_edits(self.sketch) <= self.edits;
+        let word = (may_hold || may_be_close).then(|| self.words.text(id))?;
+        let word = text::fold(word.strip_prefix(' ').unwrap_or(&word));
+        match word.strip_prefix(&self.text) {
+            Some("") => return Some(MatchKind::Variant),
+            Some(rest) if rest.starts_with('_') => return Some(MatchKind::Tagged),
+            Some(_) => return Some(MatchKind::Prefix),
+            None => {}
+        }
+        let mut rest = word.chars();
+        let is_scattered = may_hold && self.text.chars().all(|letter| rest.any(|c| c == letter));
+        if is_scattered && word.contains(&self.text) {
+            return Some(MatchKind::Inside);
+        }
+        let edits = may_be_close.then(|| strsim::osa_distance(&word, &self.text)).filter(|&edits| edits <= self.edits);
+        edits.map(|edits| MatchKind::Misspelt(edits as u8)).or(is_scattered.then_some(MatchKind::Scattered))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn words() -> Vocabulary {
+        "from the bullfrog frogs Frog fireproofing frog receive".split(' ').collect()
+    }
+
+    fn found(pattern: Pattern) -> String {
+        let matches = search(&words(), &pattern, 10, &Job::default()).unwrap();
+        matches.best.iter().map(|&id| words().label(id).stored).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn the_exact_word_comes_first_and_scattered_letters_last() {
+        assert_eq!(found(Pattern::Fuzzy("frog".into())), "frog Frog frogs bullfrog from fireproofing");
+    }
+
+    #[test]
+    fn misspellings_and_regular_expressions_match() {
+        assert_eq!(found(Pattern::Fuzzy("recieve".into())), "receive");
+        assert_eq!(found(Pattern::Regex(regex("og$").unwrap())), "bullfrog Frog frog");
+        assert_eq!(regex("(a").unwrap_err().headline(), "bad regular expression `(a`: unclosed group");
+    }
+
+    #[test]
+    fn completion_takes_the_earliest_longer_word() {
+        assert_eq!([completion(&words(), "fro"), completion(&words(), "the")], [Some("m".into()), None]);
+    }
+}

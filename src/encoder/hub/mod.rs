@@ -1,0 +1,162 @@
+//! `hf:OWNER/NAME[/FILE]`: which files a model needs, from the Hugging Face cache or else from the hub.
+//!
+//! This is firth's only use of the network.
+
+mod cache;
+mod client;
+
+use std::path::PathBuf;
+
+use self::cache::Cache;
+use self::client::Client;
+use super::config::WEIGHTS;
+use crate::error::{At, Error, Result};
+use crate::formats::{self, ReadOptions, SHARD_INDEX};
+use crate::input::Source;
+use crate::job::Job;
+use crate::model::EncoderLocation;
+
+const HUB_PREFIX: &str = EncoderLocation::HUB_PREFIX;
+
+/// The folder or file that a name stands for, downloaded unless the cache has all that it needs.
+pub fn fetch(name: &str, options: &ReadOptions, job: &Job) -> Result<PathBuf> {
+    let fetch = || {
+        let mut snapshot = Snapshot::of(name, job)?;
+        if let Some(path) = snapshot.gather(options)? {
+            return Ok(path);
+        }
+        if let Some(switch) = ["HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"].into_iter().find(|name| is_on(name)) {
+            return Err(Error::new(format!("it is not in the cache, and {switch} forbids downloading"))
+                .hint(format!("unset {switch}, or point HF_HOME at a cache that has it")));
+        }
+        snapshot.client = Some(Client::new(snapshot.repository)?);
+        // From the commit that is cached if it has the files, since moving on would hide what was downloaded before.
+        if snapshot.commit.is_some()
+            && let Some(path) = snapshot.gather(options)?
+        {
+            return Ok(path);
+        }
+        snapshot.commit = None;
+        let path = snapshot.gather(options)?.ok_or_else(|| snapshot.lacking())?;
+        // Last, so that a download that fails leaves the cache pointing at what it had.
+        snapshot.commit.iter().try_for_each(|commit| snapshot.cache.set_head(commit))?;
+        Ok::<_, Error>(path)
+    };
+    fetch().at(format!("{HUB_PREFIX}{name}"))
+}
+
+/// The same from the cache alone.
+pub fn cached(name: &str) -> Result<PathBuf> {
+    let absent = || Error::new("the encoder is not in the cache").hint(format!("download it: open {HUB_PREFIX}{name}"));
+    let find = || Snapshot::of(name, &Job::default())?.gather(&ReadOptions::default())?.ok_or_else(absent);
+    find().at(format!("{HUB_PREFIX}{name}"))
+}
+
+/// The files of one commit of a repository.
+struct Snapshot<'a> {
+    repository: &'a str,
+    file: Option<&'a str>,
+    cache: Cache,
+    /// The cache's head, or what the hub first answered with.
+    commit: Option<String>,
+    /// With none, only the cache is asked.
+    client: Option<Client>,
+    job: &'a Job,
+}
+
+impl<'a> Snapshot<'a> {
+    fn of(name: &'a str, job: &'a Job) -> Result<Self> {
+        let name = name.trim_end_matches('/');
+        let (repository, file) =
+            name.match_indices('/').nth(1).map_or((name, None), |(at, _)| (&name[..at], Some(&name[at + 1..])));
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./".contains(c);
+        if !is_inside(name) || !repository.chars().all(is_plain) || repository.contains("--") {
+            return Err(Error::new("this is not the name of a model on the hub")
+                .hint("write hf:OWNER/NAME or hf:OWNER/NAME/FILE, such as hf:openai-community/gpt2"));
+        }
+        let cache = Cache::of(repository)?;
+        Ok(Self { repository, file, commit: cache.head(), cache, client: None, job })
+    }
+
+    /// What to open, once every file that it needs is there. The small ones come first, so that a model that
+    /// cannot be used is not downloaded.
+    fn gather(&mut self, options: &ReadOptions) -> Result<Option<PathBuf>> {
+        let folder = match self.file {
+            Some(file) if !file.ends_with(".safetensors") => return self.get(file),
+            Some(file) => &file[..file.rfind('/').map_or(0, |slash| slash + 1)],
+            None => "",
+        };
+        let mut has = |name: &str| self.get(&format!("{folder}{name}")).map(|path| path.is_some());
+        has("config.json")?;
+        if !has("tokenizer.json")? {
+            if !(has("vocab.txt")? || has("vocab.json")? || options.vocab.is_some()) {
+                return Ok(None);
+            }
+            has("tokenizer_config.json")?;
+            has("added_tokens.json")?;
+        }
+        if let Some(file) = self.file {
+            return self.get(file);
+        }
+        let weights = match self.get(WEIGHTS)? {
+            Some(weights) => Some(weights),
+            None => self.shard(options)?,
+        };
+        Ok(weights.and_then(|weights| Some(weights.parent()?.into())))
+    }
+
+    /// The one shard of a large model that has its embeddings.
+    fn shard(&mut self, options: &ReadOptions) -> Result<Option<PathBuf>> {
+        let Some(index) = self.get(SHARD_INDEX)? else { return Ok(None) };
+        let shard =
+            formats::shard_with_embeddings(&Source::File(index).unpacked(self.job)?, options.member.as_deref())?;
+        if is_inside(&shard) { self.get(&shard) } else { Ok(None) }
+    }
+
+    /// Where a file is, after downloading it if that is needed and allowed. `None` if there is no such file.
+    fn get(&mut self, file: &str) -> Result<Option<PathBuf>> {
+        let held = self.commit.as_ref().map(|commit| self.cache.place(commit, file)).filter(|path| path.is_file());
+        let Some(client) = self.client.as_ref().filter(|_| held.is_none()) else { return Ok(held) };
+        self.job.check()?;
+        let Some(version) = client.describe(self.commit.as_deref().unwrap_or("main"), file)? else { return Ok(None) };
+        self.commit = Some(version.commit.clone());
+        self.cache.store(file, &version, client, self.job).map(Some)
+    }
+
+    fn lacking(&self) -> Error {
+        match (self.file, &self.commit) {
+            (Some(file), _) if !file.ends_with(".safetensors") => Error::new("the hub has no such model or file")
+                .hint("check the name against the model's page on the hub"),
+            (_, None) => Error::new("the hub has no such model, or none with a configuration or a tokenizer")
+                .hint("check the name; for one file, such as a GGUF, write hf:OWNER/NAME/FILE"),
+            _ => Error::new("the model does not have both safetensors weights and a tokenizer")
+                .hint("firth never loads pickled weights; for one file, such as a GGUF, write hf:OWNER/NAME/FILE"),
+        }
+    }
+}
+
+/// Whether a relative path stays inside the folder that it is joined to.
+fn is_inside(path: &str) -> bool {
+    path.split('/').all(|part| !["", ".", ".."].contains(&part) && !part.contains(['\\', ':']))
+}
+
+/// An environment variable that is set to something.
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.trim().is_empty())
+}
+
+fn is_on(name: &str) -> bool {
+    variable(name).is_some_and(|value| ["1", "on", "yes", "true"].contains(&&*value.trim().to_lowercase()))
+}
+
+/// The path that an environment variable names, perhaps under `~`.
+fn path_variable(name: &str) -> Option<PathBuf> {
+    let path = PathBuf::from(std::env::var_os(name).filter(|value| !value.is_empty())?);
+    path.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest))).or(Some(path))
+}
+
+/// The folder that holds the cache and the token.
+fn home() -> Option<PathBuf> {
+    let caches = || path_variable("XDG_CACHE_HOME").or_else(|| Some(std::env::home_dir()?.join(".cache")));
+    path_variable("HF_HOME").or_else(|| Some(caches()?.join("huggingface")))
+}

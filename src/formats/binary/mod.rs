@@ -1,0 +1,4 @@
+//! The binary files of word2vec and fastText, which hold words and vectors together.
+
+pub mod fasttext;
+pub mod word2vec_binary;

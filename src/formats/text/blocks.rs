@@ -1,0 +1,153 @@
+//! Parsing a file of one row a line on all cores, while it is still being read.
+
+use std::io::Read;
+use std::mem;
+
+use rayon::prelude::*;
+
+use crate::error::{Error, Result};
+use crate::formats::rows::Rows;
+use crate::formats::{Reading, limits};
+use crate::input::Stream;
+
+/// Bytes that a thread parses at a time: few enough to stay in its cache.
+const BLOCK: usize = 1 << 18;
+
+/// Blocks in flight, for each thread.
+const BLOCKS_A_THREAD: usize = 8;
+
+/// A line that could not be read.
+pub struct Fault {
+    /// What was wrong, with its place.
+    pub error: Error,
+    /// The line's number, if the file ends in it with no line feed.
+    pub unfinished: Option<u64>,
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self { error, unfinished: None }
+    }
+}
+
+/// The rows of one block, up to its first bad line.
+#[derive(Default)]
+struct Parsed {
+    words: Vec<u8>,
+    values: Vec<f32>,
+    /// For each row: its line in the block, and where its word and its values end.
+    rows: Vec<(u64, usize, usize)>,
+    lines: u64,
+    error: Option<Error>,
+    /// Whether the last line looked at had no line feed.
+    unfinished: bool,
+}
+
+/// Adds the rows of a text file to `rows`, after skipping some lines. Blank lines are passed over.
+///
+/// `parse` appends a line's word and values. Gives the number of the last line if it has no line feed.
+pub fn read_lines(
+    reading: &Reading,
+    skip: u64,
+    rows: &mut Rows,
+    parse: impl Fn(&[u8], &mut Vec<u8>, &mut Vec<f32>) -> Result<()> + Sync,
+) -> Result<Option<u64>, Fault> {
+    let mut blocks = Blocks { stream: reading.text()?, rest: Vec::new(), error: None };
+    for _ in 0..skip {
+        blocks.stream.skip_until(b'\n').map_err(Error::from)?;
+    }
+    let mut line = skip;
+    let mut unfinished = None;
+    let mut accept = |parsed: Vec<Parsed>, rows: &mut Rows| -> Result<(), Fault> {
+        for block in parsed {
+            let mut word = 0;
+            let mut values = 0;
+            for &(offset, word_end, values_end) in &block.rows {
+                if rows.is_full() {
+                    return Ok(());
+                }
+                rows.push(&block.words[word..word_end], &block.values[values..values_end])
+                    .map_err(|error| error.at_line(reading.source, line + offset))?;
+                word = word_end;
+                values = values_end;
+            }
+            line += block.lines;
+            unfinished = block.unfinished.then_some(line);
+            if let Some(error) = block.error.filter(|_| !rows.is_full()) {
+                return Err(Fault { error: error.at_line(reading.source, line), unfinished });
+            }
+        }
+        Ok(())
+    };
+    let mut batch = blocks.batch();
+    let mut parsed = Vec::new();
+    while !(rows.is_full() || batch.is_empty() && parsed.is_empty()) {
+        let earlier = mem::take(&mut parsed);
+        let (next, now) = rayon::join(
+            || accept(earlier, rows).map(|()| blocks.batch()),
+            || batch.par_iter().with_max_len(1).map(|block| parse_block(block, &parse)).collect(),
+        );
+        batch = next?;
+        parsed = now;
+    }
+    match blocks.error.filter(|_| !rows.is_full()) {
+        Some(error) if error == limits::line_too_long() => Err(error.at_line(reading.source, line + 1).into()),
+        Some(error) => Err(error.into()),
+        None => Ok(unfinished.filter(|_| !rows.is_full())),
+    }
+}
+
+fn parse_block(block: &[u8], parse: impl Fn(&[u8], &mut Vec<u8>, &mut Vec<f32>) -> Result<()>) -> Parsed {
+    let mut parsed = Parsed { values: Vec::with_capacity(block.len() / 8), ..Parsed::default() };
+    let mut rest = block;
+    while !rest.is_empty() && parsed.error.is_none() {
+        let end = memchr::memchr(b'\n', rest);
+        let line = rest[..end.unwrap_or(rest.len())].trim_ascii_end();
+        rest = end.map_or(&[], |end| &rest[end + 1..]);
+        parsed.lines += 1;
+        if !line.is_empty() {
+            parsed.unfinished = end.is_none();
+            match parse(line, &mut parsed.words, &mut parsed.values) {
+                Ok(()) => parsed.rows.push((parsed.lines, parsed.words.len(), parsed.values.len())),
+                Err(error) => parsed.error = Some(error),
+            }
+        }
+    }
+    parsed
+}
+
+/// A stream cut into blocks of whole lines.
+struct Blocks {
+    stream: Stream,
+    /// The start of a line that the last block did not finish.
+    rest: Vec<u8>,
+    /// Why the stream ended early. It counts only once the lines before it have been accepted.
+    error: Option<Error>,
+}
+
+impl Blocks {
+    fn batch(&mut self) -> Vec<Vec<u8>> {
+        std::iter::from_fn(|| self.next()).take(BLOCKS_A_THREAD * rayon::current_num_threads().min(16)).collect()
+    }
+
+    fn next(&mut self) -> Option<Vec<u8>> {
+        let mut block = mem::take(&mut self.rest);
+        while self.error.is_none() {
+            let start = block.len();
+            block.reserve(BLOCK);
+            match (&mut self.stream).take(BLOCK as u64).read_to_end(&mut block) {
+                Ok(0) => return Some(block).filter(|block| !block.is_empty()),
+                Ok(_) => {}
+                Err(error) => self.error = Some(error.into()),
+            }
+            if let Some(end) = memchr::memrchr(b'\n', &block[start..]) {
+                self.rest = block.split_off(start + end + 1);
+                return Some(block);
+            }
+            if block.len() > limits::LINE_BYTES {
+                self.error = Some(limits::line_too_long());
+            }
+        }
+        None
+    }
+}

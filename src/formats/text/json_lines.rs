@@ -1,0 +1,104 @@
+//! JSON Lines: an object on each line, with a label in one field and a vector in another.
+
+use std::sync::LazyLock;
+
+use regex::bytes::{Captures, Regex};
+use serde_json::{Map, Value};
+
+use super::blocks::{self, Fault};
+use super::number;
+use super::sheet::LABEL_NAMES;
+use crate::error::{Error, Result};
+use crate::formats::rows::Rows;
+use crate::formats::{Format, Loaded, Reading, archive};
+
+type Object = Map<String, Value>;
+
+fn object(line: &[u8]) -> Result<Object> {
+    // Python writes NaN and Infinity bare, which JSON forbids. Strings are matched only to be stepped over.
+    static BARE: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(r#"(?-u)("(?:[^"\\]|\\.)*")|NaN|-?Infinity"#).ok());
+    serde_json::from_slice(line)
+        .or_else(|error| {
+            let as_null = |found: &Captures| found.get(1).map_or(&b"null"[..], |string| string.as_bytes()).to_vec();
+            serde_json::from_slice(&BARE.as_ref().ok_or(error)?.replace_all(line, as_null))
+        })
+        .map_err(|error| {
+            Error::new(format!("the line is not a JSON object, at column {}", error.column()))
+                .hint("mend or remove that line")
+        })
+}
+
+fn is_vector(value: &Value) -> bool {
+    value
+        .as_array()
+        .is_some_and(|items| !items.is_empty() && items.iter().all(|item| item.is_number() || item.is_null()))
+}
+
+/// Whether a line is an object with a label and a vector.
+pub fn is_row(line: &[u8]) -> bool {
+    object(line).is_ok_and(|row| {
+        row.values().any(is_vector) && row.values().any(|value| value.is_string() || value.is_number())
+    })
+}
+
+/// The fields of the label and the vector. `member` may name either.
+fn fields(row: &Object, member: Option<&str>) -> Result<(String, String)> {
+    let having =
+        |test: fn(&Value) -> bool| row.iter().filter(move |(_, value)| test(value)).map(|(name, _)| name.clone());
+    if let Some(member) = member.filter(|&member| !row.contains_key(member)) {
+        return Err(archive::choice("field", row.keys().cloned().collect(), Some(member)));
+    }
+    let is_member = |name: &String| Some(name.as_str()) == member;
+    let mut vectors: Vec<String> = having(is_vector).collect();
+    if vectors.iter().any(is_member) {
+        vectors.retain(is_member);
+    }
+    let likeliness =
+        |name: &String| LABEL_NAMES.iter().position(|known| name.eq_ignore_ascii_case(known)).unwrap_or(usize::MAX);
+    let labels = having(Value::is_string).chain(having(Value::is_number));
+    let label = labels.min_by_key(|name| (!is_member(name), !row[name].is_string(), likeliness(name)));
+    match (label, &vectors[..]) {
+        (Some(label), [vector]) => Ok((label, vector.clone())),
+        (Some(_), [_, ..]) => Err(archive::choice("field", vectors, None)),
+        _ => Err(Error::new("the first line has no label, or no list of numbers")
+            .hint(r#"each line should be like {"word": "cat", "vector": [0.1, 0.2]}"#)),
+    }
+}
+
+pub fn read(reading: &Reading) -> Result<Loaded> {
+    let (line, first) = reading.head.lines().next().unwrap_or((1, b""));
+    let first = object(first).map_err(|error| error.at_line(reading.source, line))?;
+    let (label, vector) = fields(&first, reading.options.member())?;
+    let dimensions = first[&vector].as_array().map_or(0, Vec::len);
+    let mut rows = Rows::new(dimensions, reading.options)?;
+    let missing = |what: &str, field: &str| {
+        Error::new(format!("there is no {what} in the field {field}")).hint("mend or remove that line")
+    };
+    let parse = |line: &[u8], words: &mut Vec<u8>, values: &mut Vec<f32>| {
+        let row = object(line)?;
+        let items = row
+            .get(&vector)
+            .filter(|value| is_vector(value))
+            .and_then(Value::as_array)
+            .ok_or_else(|| missing("list of numbers", &vector))?;
+        if items.len() != dimensions {
+            return Err(number::wrong_length(dimensions, items.len()));
+        }
+        match row.get(&label) {
+            Some(Value::String(word)) => words.extend_from_slice(word.as_bytes()),
+            Some(Value::Number(id)) => words.extend_from_slice(id.to_string().as_bytes()),
+            _ => return Err(missing("label", &label)),
+        }
+        values.extend(items.iter().map(|item| item.as_f64().map_or(f32::NAN, |value| value as f32)));
+        Ok(())
+    };
+    match blocks::read_lines(reading, 0, &mut rows, parse) {
+        Err(Fault { unfinished: Some(line), .. }) => Err(rows.cut_short(None).at_line(reading.source, line)),
+        Err(fault) => Err(fault.error),
+        Ok(_) => rows.finish(
+            Format::JsonLines,
+            vec![format!("read labels from the field \"{label}\" and vectors from \"{vector}\"")],
+        ),
+    }
+}

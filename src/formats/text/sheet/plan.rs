@@ -1,0 +1,259 @@
+//! Which rows of a table are its title and header, and which columns its labels and numbers.
+
+use std::ops::Range;
+
+use super::cell::{self, DecimalMark, Kind};
+use super::{Row, Separator, Sheet};
+use crate::error::{Error, Result};
+use crate::formats::detect::{Head, TITLE_LINES};
+use crate::formats::text::number;
+use crate::formats::{Reading, archive};
+use crate::input::spreadsheet;
+use crate::text;
+
+/// What people call the column of labels, the likeliest first.
+pub const LABEL_NAMES: [&str; 11] =
+    ["word", "words", "token", "term", "text", "sentence", "label", "labels", "name", "key", "vocab"];
+
+pub fn is_label_name(name: &[u8]) -> bool {
+    LABEL_NAMES.iter().any(|known| name.trim_ascii().eq_ignore_ascii_case(known.as_bytes()))
+}
+
+/// Whether a row or column of totals might be called this.
+pub fn is_total_name(name: &[u8]) -> bool {
+    let name = String::from_utf8_lossy(name).to_lowercase();
+    name.is_empty() || ["total", "sum", "all", "count", "σ"].iter().any(|known| name.contains(known))
+}
+
+/// Where a row's numbers are.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Values {
+    /// One in each of these columns.
+    Columns(Range<usize>),
+    /// All in this column.
+    List(usize),
+}
+
+/// How to read a table, as its first rows show.
+pub struct SheetLayout {
+    separator: Separator,
+    /// The rows of title and header.
+    skip: usize,
+    /// The columns' names, if it has a header.
+    pub header: Vec<Vec<u8>>,
+    /// The column of labels, if it has one.
+    pub label: Option<usize>,
+    pub values: Values,
+    pub mark: DecimalMark,
+    /// The number of columns.
+    pub width: usize,
+    kinds: Vec<Kind>,
+    all_whole: bool,
+    /// Whether the first column alone is whole numbers.
+    starts_with_ids: bool,
+}
+
+impl SheetLayout {
+    /// The plan of a table. `member` names the column of labels, or the column of vectors.
+    pub fn of(head: &Head, separator: Separator, member: Option<&str>) -> Result<Self> {
+        let sample = Sheet::sample(head, separator);
+        let titles = sample.windows(2).take(TITLE_LINES).take_while(|pair| is_title(&pair[0], &pair[1])).count();
+        let [first, rest @ ..] = &sample[titles..] else { return Err(no_numbers()) };
+        let has_header = is_header(first, rest);
+        let data = &sample[titles + usize::from(has_header)..];
+        let mut width = number::commonest(data.iter().map(Row::width)).ok_or_else(no_numbers)?;
+        let mut header: Vec<Vec<u8>> = Vec::new();
+        if has_header {
+            header.extend(first.cells().take(first.width()).map(|name| name.trim_ascii().into()));
+            // R, and people who type a table, leave out the corner.
+            if first.cells().len() + 1 == width && !header[0].is_empty() {
+                header.insert(0, Vec::new());
+            }
+            width = width.max(header.len());
+            header.resize(width, Vec::new());
+        }
+        let kinds: Vec<Kind> = (0..width).map(|column| kind_of(column, data)).collect();
+        let chosen =
+            member.map(|member| named(&header, member).ok_or_else(|| no_column(member, &header))).transpose()?;
+        let label = chosen.filter(|&column| kinds[column] != Kind::List).or_else(|| label_column(&header, &kinds));
+        let values = match list_column(&header, &kinds, chosen)? {
+            Some(column) => Values::List(column),
+            None => Values::Columns(number_columns(&header, &kinds, label).ok_or_else(no_numbers)?),
+        };
+        let columns = if let Values::Columns(columns) = &values { columns.clone() } else { 0..0 };
+        let cells = || {
+            data.iter().flat_map(|row| row.cells().take(columns.end).skip(columns.start).map(move |cell| (row, cell)))
+        };
+        let mark = DecimalMark::of(cells(), separator)?;
+        let all_whole = !columns.is_empty()
+            && cells()
+                .filter_map(|(_, cell)| mark.number(cell))
+                .all(|value| value.fract() == 0.0 || !value.is_finite());
+        let starts_with_ids =
+            !all_whole && data.iter().all(|row| row.cell(0).trim_ascii().iter().all(u8::is_ascii_digit));
+        Ok(Self {
+            kinds,
+            starts_with_ids,
+            separator,
+            skip: titles + usize::from(has_header),
+            header,
+            label,
+            values,
+            mark,
+            width,
+            all_whole,
+        })
+    }
+
+    /// Whether it is whole numbers under the names of contexts.
+    pub fn holds_counts(&self) -> bool {
+        let Values::Columns(columns) = &self.values else { return false };
+        let is_dimension =
+            |name: &Vec<u8>| name == b"0" || name.to_ascii_lowercase().starts_with(b"dim") && stem(name).is_some();
+        self.all_whole && self.label.is_some() && self.header.get(columns.start).is_some_and(|name| !is_dimension(name))
+    }
+
+    /// The columns of a table of counts: those after the labels, or else before, that are not remarks.
+    pub fn count_columns(&self, label: usize) -> Vec<usize> {
+        let holds_counts = |&column: &usize| match self.kinds[column] {
+            Kind::Empty => self.header.get(column).is_some_and(|name| !name.is_empty()),
+            kind => kind == Kind::Number,
+        };
+        let after: Vec<usize> = (label + 1..self.width).filter(holds_counts).collect();
+        if after.is_empty() { (0..label).filter(holds_counts).collect() } else { after }
+    }
+
+    /// Makes a first column of whole numbers the labels, for a table that has no others.
+    pub fn take_ids_as_labels(&mut self) -> Option<usize> {
+        let Values::Columns(columns) = &mut self.values else { return None };
+        (self.starts_with_ids && columns.len() > 1).then(|| {
+            columns.start = columns.start.max(1);
+            0
+        })
+    }
+
+    /// The rows below the header.
+    pub fn rows(&self, reading: &Reading) -> Result<impl Iterator<Item = Result<Row>> + use<>> {
+        Ok(Sheet::new(reading.text()?, reading.head, self.separator).skip(self.skip))
+    }
+
+    /// The word in a cell. A CSV file is for spreadsheets, and so may guard one that looks like a formula.
+    pub fn word<'a>(&self, cell: &'a [u8]) -> &'a [u8] {
+        match self.separator {
+            Separator::Comma | Separator::Semicolon => spreadsheet::unguard(cell),
+            Separator::Tab | Separator::Spaces => cell,
+        }
+    }
+
+    /// A column as a note names it.
+    pub fn column_name(&self, column: usize) -> String {
+        self.header
+            .get(column)
+            .filter(|name| !name.is_empty())
+            .map_or_else(|| (column + 1).to_string(), |name| number::excerpt(name))
+    }
+}
+
+fn no_numbers() -> Error {
+    Error::new("the table has no rows of numbers")
+        .hint("each row needs a label, then its numbers; for prose, use --as text")
+}
+
+fn no_column(member: &str, header: &[Vec<u8>]) -> Error {
+    let names: Vec<_> = header.iter().take(12).map(|name| number::excerpt(name)).collect();
+    let hint = if names.is_empty() {
+        "the table has no header".into()
+    } else {
+        format!("the header begins {}", names.join(", "))
+    };
+    Error::new(format!("there is no column called {member}")).hint(hint)
+}
+
+fn named(header: &[Vec<u8>], name: &str) -> Option<usize> {
+    header.iter().position(|other| other.eq_ignore_ascii_case(name.as_bytes()))
+}
+
+fn is_title(row: &Row, next: &Row) -> bool {
+    let filled = |row: &Row| row.cells().filter(|cell| cell::kind(cell) != Kind::Empty).count();
+    let numbers = |row: &Row| row.cells().filter(|cell| cell::numbers_in(cell) > 0).count();
+    (row.width() == 1 && next.width() > 1)
+        || (numbers(next) == 0 && numbers(row) <= 1 && next.width() > row.width())
+        || (numbers(row) == 0 && 2 * filled(row) + 1 < filled(next))
+}
+
+fn is_header(row: &Row, rest: &[Row]) -> bool {
+    let is_numeric = |kind| matches!(kind, Kind::Number | Kind::List);
+    let columns: Vec<usize> = (1..row.width()).filter(|&column| is_numeric(kind_of(column, rest))).collect();
+    let names = columns.iter().filter(|&&column| cell::kind(row.cell(column)) == Kind::Text).count();
+    // Numbers head the columns of a data frame (0, 1, 2) and of a table by years.
+    let numbers: Option<Vec<u64>> =
+        columns.iter().map(|&column| str::from_utf8(row.cell(column)).ok()?.trim().parse().ok()).collect();
+    let corner = row.cell(0).trim_ascii();
+    let is_corner = corner.is_empty() || is_label_name(corner);
+    let is_numbered = numbers.is_some_and(|numbers| {
+        let counts_up = numbers.len() > 2
+            && numbers[0] == 0
+            && numbers.windows(2).all(|pair| pair[1].checked_sub(pair[0]) == Some(1));
+        !numbers.is_empty() && numbers.is_sorted_by(|a, b| a < b) && (is_corner || counts_up)
+    });
+    let has_no_numbers = row.cells().all(|cell| !is_numeric(cell::kind(cell)));
+    has_no_numbers || 2 * names > columns.len() || is_numbered || (corner.is_empty() && names > 0)
+}
+
+/// What most of a column's filled cells hold.
+fn kind_of(column: usize, rows: &[Row]) -> Kind {
+    let kinds: Vec<Kind> =
+        rows.iter().map(|row| cell::kind(row.cell(column))).filter(|&kind| kind != Kind::Empty).collect();
+    let count = |kind: &Kind| kinds.iter().filter(|&other| other == kind).count();
+    let commonest = [Kind::Text, Kind::Number, Kind::List].into_iter().max_by_key(count);
+    commonest.filter(|_| !kinds.is_empty()).unwrap_or(Kind::Empty)
+}
+
+fn label_column(header: &[Vec<u8>], kinds: &[Kind]) -> Option<usize> {
+    let first_text = kinds.iter().position(|&kind| kind == Kind::Text);
+    // "word" or "name" may also be a context, at the head of a column of counts.
+    let is_label = |&column: &usize| match kinds[column] {
+        Kind::Number => first_text.is_none() && column <= 1,
+        kind => kind == Kind::Text,
+    };
+    let by_name = LABEL_NAMES.iter().filter_map(|name| named(header, name)).find(is_label);
+    // Numbers can be labels too: beside a list, or under the empty corner of a table with named columns.
+    let is_set_apart =
+        kinds.contains(&Kind::List) || matches!(header, [corner, next, ..] if corner.is_empty() && next != b"0");
+    by_name.or(first_text).or_else(|| kinds.iter().position(|&kind| kind == Kind::Number).filter(|_| is_set_apart))
+}
+
+fn list_column(header: &[Vec<u8>], kinds: &[Kind], chosen: Option<usize>) -> Result<Option<usize>> {
+    let lists: Vec<usize> = (0..kinds.len()).filter(|&column| kinds[column] == Kind::List).collect();
+    match chosen.filter(|column| lists.contains(column)) {
+        None if lists.len() > 1 && !header.is_empty() => {
+            let names = lists.iter().map(|&column| text::from_bytes(&header[column]).into());
+            Err(archive::choice("column", names.collect(), None))
+        }
+        chosen => Ok(chosen.or(lists.first().copied())),
+    }
+}
+
+/// The longest run of columns of numbers; and if most of them are numbered alike (`d0`, `d1`), only those.
+fn number_columns(header: &[Vec<u8>], kinds: &[Kind], label: Option<usize>) -> Option<Range<usize>> {
+    let is_named = |column: usize| header.get(column).is_some_and(|name| !name.is_empty());
+    let is_value = |column: usize| {
+        let is_index = !header.is_empty() && !is_named(column) && column == 0;
+        Some(column) != label
+            && !is_index
+            && (kinds[column] == Kind::Number || (kinds[column] == Kind::Empty && is_named(column)))
+    };
+    let columns: Vec<usize> = (0..kinds.len()).filter(|&column| is_value(column)).collect();
+    let run = columns.chunk_by(|a, b| a + 1 == *b).max_by_key(|run| run.len())?;
+    let stem_of = |column: &usize| header.get(*column).and_then(|name| stem(name));
+    let alike =
+        run.chunk_by(|a, b| stem_of(a).is_some() && stem_of(a) == stem_of(b)).max_by_key(|alike| alike.len())?;
+    let run = if alike.len() > 1 && 2 * alike.len() > run.len() { alike } else { run };
+    Some(run[0]..run[0] + run.len())
+}
+
+/// A name without the digits that end it, if some do.
+fn stem(name: &[u8]) -> Option<&[u8]> {
+    let digits = name.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+    (digits > 0).then(|| &name[..name.len() - digits])
+}

@@ -1,0 +1,6 @@
+//! The words of a bare matrix, which come from a file of their own.
+
+pub mod label_lines;
+pub mod labels;
+pub mod tiktoken;
+pub mod tokenizer;

@@ -1,0 +1,167 @@
+//! A tokenizer's vocabulary: a Hugging Face `tokenizer.json`, a map from token to id, or a list of words; the tokens
+//! that were added to it; and its scheme of spelling.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::labels::{Labels, mismatch};
+use crate::error::{At, Error, Result};
+use crate::formats::limits;
+use crate::input::Source;
+use crate::job::Job;
+use crate::model::{Scheme, Vocabulary};
+
+/// A token's id and its stored spelling.
+pub type Token = (usize, Vec<u8>);
+
+/// The parts of `tokenizer.json` that name and spell tokens.
+#[derive(Deserialize)]
+struct Tokenizer {
+    model: TokenModel,
+    #[serde(default)]
+    added_tokens: Vec<Added>,
+    #[serde(default)]
+    decoder: Value,
+    #[serde(default)]
+    pre_tokenizer: Value,
+}
+
+#[derive(Deserialize)]
+struct TokenModel {
+    vocab: Value,
+}
+
+#[derive(Deserialize)]
+struct Added {
+    id: usize,
+    content: String,
+}
+
+/// The tokens for a matrix of so many rows, from JSON and from those that were `added` to it.
+pub fn read(json: &[u8], mut added: Vec<Token>, rows: usize) -> Result<Labels> {
+    let (vocab, scheme) = match serde_json::from_slice::<Tokenizer>(json) {
+        Ok(tokenizer) => {
+            added.extend(tokenizer.added_tokens.into_iter().map(|token| (token.id, token.content.into_bytes())));
+            (tokenizer.model.vocab, declared(&tokenizer.decoder).or_else(|| declared(&tokenizer.pre_tokenizer)))
+        }
+        Err(_) => (serde_json::from_slice(json).map_err(crate::formats::bad_json)?, None),
+    };
+    let tokens = with_ids(vocab).ok_or_else(|| {
+        Error::new("this JSON is not a vocabulary")
+            .hint("it should be a list of words, a map from word to id, or a tokenizer.json")
+    })?;
+    place(tokens.into_iter().map(|(id, token)| (id, token.into_bytes())).collect(), added, rows, scheme)
+}
+
+/// Gives each token the row of its id. `scheme` is the one that the file declares.
+pub fn place(tokens: Vec<Token>, added: Vec<Token>, rows: usize, scheme: Option<Scheme>) -> Result<Labels> {
+    let wrong = |found: usize| {
+        mismatch(found, rows).hint("name the matrix's own vocabulary with --vocab, or another tensor with --member")
+    };
+    let mut slots: Vec<Option<Vec<u8>>> = vec![None; rows];
+    let count = tokens.len();
+    for (id, token) in tokens {
+        *slots.get_mut(id).ok_or_else(|| wrong(count.max(id.saturating_add(1))))? = Some(token);
+    }
+    for (id, token) in added.into_iter().filter(|&(id, _)| id < rows) {
+        slots[id] = Some(token);
+    }
+    let used = slots.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+    let labels = Labels::of_tokens(slots[..used].iter().map(Option::as_deref), rows, scheme);
+    let words: Vocabulary = labels.words.iter().collect();
+    let shown = Some(scheme_of(&words)).filter(|scheme| scheme.is_tokenizer());
+    let scheme = word_end_scheme(&words).or(scheme).or(shown);
+    // Only a tokenizer's table is padded, and then by a little.
+    if used < rows && (scheme.is_none() || rows - used > (rows / 8).max(256).min(used)) {
+        return Err(wrong(used));
+    }
+    Ok(Labels { scheme, ..labels })
+}
+
+/// The tokens that Hugging Face keeps beside a checkpoint's vocabulary, and not in it.
+pub fn added_beside(vocabulary: &Source, job: &Job) -> Result<Vec<Token>> {
+    #[derive(Deserialize)]
+    struct Config {
+        #[serde(default)]
+        added_tokens_decoder: BTreeMap<usize, Content>,
+    }
+    #[derive(Deserialize)]
+    struct Content {
+        content: String,
+    }
+    let text = |file: &Source| file.whole_text("tokenizer's file", limits::VOCABULARY_BYTES, job);
+    let mut added = Vec::new();
+    if let Some(file) = vocabulary.beside("added_tokens.json") {
+        let ids: BTreeMap<String, usize> =
+            serde_json::from_str(&text(&file)?).map_err(crate::formats::bad_json).at(&file)?;
+        added.extend(ids.into_iter().map(|(token, id)| (id, token.into_bytes())));
+    }
+    if let Some(file) = vocabulary.beside("tokenizer_config.json") {
+        let config: Config = serde_json::from_str(&text(&file)?).map_err(crate::formats::bad_json).at(&file)?;
+        added.extend(config.added_tokens_decoder.into_iter().map(|(id, token)| (id, token.content.into_bytes())));
+    }
+    Ok(added)
+}
+
+/// The entries of a map from token to id or back, or of a list of tokens or of `[token, score]` pairs.
+fn with_ids(vocab: Value) -> Option<Vec<(usize, String)>> {
+    let entry = |(key, value): (String, Value)| match value {
+        Value::String(token) => Some((key.parse().ok()?, token)),
+        id => Some((id.as_u64()?.try_into().ok()?, key)),
+    };
+    match vocab {
+        Value::Object(map) => map.into_iter().map(entry).collect(),
+        Value::Array(list) => {
+            list.iter().enumerate().map(|(id, item)| Some((id, item.get(0).unwrap_or(item).as_str()?.into()))).collect()
+        }
+        _ => None,
+    }
+}
+
+/// The scheme that a decoder or pre-tokenizer names, perhaps as one step of several.
+fn declared(step: &Value) -> Option<Scheme> {
+    let step = step.to_string();
+    let marks = [
+        ("\"ByteLevel\"", Scheme::ByteLevel),
+        ("\"WordPiece\"", Scheme::WordPiece),
+        ("\"Metaspace\"", Scheme::Metaspace),
+        ("▁", Scheme::Metaspace),
+    ];
+    marks.into_iter().find(|(mark, _)| step.contains(mark)).map(|(_, scheme)| scheme)
+}
+
+/// The scheme that a vocabulary's own spellings show, for a tokenizer's table that was saved as plain words.
+pub fn scheme_of(words: &Vocabulary) -> Scheme {
+    if let Some(scheme) = word_end_scheme(words) {
+        scheme
+    } else if is_common(words, |word| word.starts_with("Ġ".as_bytes())) {
+        Scheme::ByteLevel
+    } else if is_common(words, |word| word.starts_with("▁".as_bytes())) {
+        Scheme::Metaspace
+    } else if words.get(b"[UNK]").is_some() && words.get(b"##s").is_some() {
+        Scheme::WordPiece
+    } else {
+        Scheme::Plain
+    }
+}
+
+/// The scheme of a vocabulary that ends its words with `</w>`, if this is one.
+pub fn word_end_scheme(words: &Vocabulary) -> Option<Scheme> {
+    // Every such vocabulary has its letters, and asking for one first leaves a large mapped vocabulary unread.
+    words.get(b"a</w>")?;
+    if !is_common(words, |word| word.ends_with(Scheme::WORD_END.as_bytes())) {
+        return None;
+    }
+    // `Ā` and `Ġ` stand for the NUL and the space. A multilingual vocabulary may have both as letters, among others.
+    let has_bytes = words.get("Ā".as_bytes()).is_some() && words.get("Ġ".as_bytes()).is_some();
+    let has_other_letters = words.get("α".as_bytes()).is_some();
+    Some(if has_bytes && !has_other_letters { Scheme::ByteLevelEndOfWord } else { Scheme::EndOfWord })
+}
+
+/// Whether over a fifth of a sample of the words pass a test.
+fn is_common(words: &Vocabulary, test: impl Fn(&[u8]) -> bool) -> bool {
+    let sample = words.ids().step_by(words.len() / 1000 + 1);
+    5 * sample.clone().filter(|&id| test(words.bytes(id))).count() > sample.count()
+}

@@ -1,0 +1,64 @@
+//! `directions`: words along two directions at once.
+
+use clap::Args;
+use serde::Serialize;
+
+use super::survey::{Shape, WordMeasuresAnswer};
+use crate::analysis::bias::direction::Direction;
+use crate::error::Result;
+use crate::math::stats;
+use crate::query::args::{AuditArgs, SpaceArgs};
+use crate::query::{Context, Run};
+use crate::syntax::list::List;
+
+/// Plot words on two directions, to see whether one bias goes with another
+#[derive(Clone, Debug, PartialEq, Serialize, Args)]
+#[command(after_help = "Examples:\n  firth directions --against list:age --export age.svg
+  firth directions --pairs list:size --against wild:tame --words list:animals")]
+pub struct DirectionsArgs {
+    /// The x direction and the words.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub audited: AuditArgs,
+    /// The pairs that make the y direction
+    #[arg(long, value_name = "LIST", default_value = "list:wealth")]
+    pub against: List,
+    /// Which rows.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub space: SpaceArgs,
+}
+
+impl Run for DirectionsArgs {
+    type Answer = WordMeasuresAnswer;
+
+    fn run(&self, cx: &Context) -> Result<WordMeasuresAnswer> {
+        let space = self.space.resolve(cx)?;
+        let job = &cx.job;
+        let both =
+            [self.audited.direction(&space, job)?, Direction::from_pairs(&space, &self.against.pairs(job)?, job)?];
+        let found = self.audited.found(&space, job)?;
+        let [xs, ys] =
+            both.each_ref().map(|along| found.ids.iter().map(|&id| space.cosine(id, &along.unit)).collect::<Vec<_>>());
+        let [x, y] = both.each_ref().map(Direction::name);
+        let survey = WordMeasuresAnswer {
+            title: format!("{} on two directions", self.audited.words.title()),
+            reading:
+                "The correlation says whether the two leans go together. It means little if the directions are alike."
+                    .into(),
+            columns: &["x", "y"],
+            rows: found
+                .ids
+                .iter()
+                .zip(xs.iter().zip(&ys))
+                .map(|(&id, (&x, &y))| (id, vec![x.into(), y.into()]))
+                .collect(),
+            results: vec![("correlation", stats::pearson(&xs, &ys)), ("axes_cosine", both[0].unit.dot(&both[1].unit))],
+            settings: vec![("x", x.as_str().into()), ("y", y.as_str().into())],
+            shape: Shape::Scatter([x, y]),
+            missing: found.missing,
+            space,
+        };
+        Ok(survey.sorted())
+    }
+}

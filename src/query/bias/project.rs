@@ -1,0 +1,137 @@
+//! `bias`: how words lean along a direction.
+
+use clap::Args;
+use serde::Serialize;
+
+use crate::analysis::bias::direction::{self, Direction};
+use crate::analysis::lookup::Found;
+use crate::analysis::ranking::Scored;
+use crate::error::Result;
+use crate::model::{Space, Term};
+use crate::plot::{Ink, Plot};
+use crate::query::args::{DEFAULT_ROWS, FilterArgs, SpaceArgs, at_least_one, describe_space, name_space};
+use crate::query::{Answer, Context, Run};
+use crate::report::{Report, Value};
+use crate::syntax::list::List;
+use crate::text;
+
+/// Project words on a direction made from pairs: gender, size, age or any other
+#[derive(Clone, Debug, PartialEq, Serialize, Args)]
+#[command(
+    after_help = "Examples:\n  firth bias\n  firth bias --pairs big:small --words list:animals\n  firth bias --pairs list:sentiment --extremes --top 10000"
+)]
+pub struct BiasArgs {
+    /// The pairs that make the direction; their first words are its positive end
+    #[arg(long, value_name = "LIST", default_value = "list:gender")]
+    pub pairs: List,
+    /// The words to project
+    #[arg(long, value_name = "LIST", default_value = "list:occupations")]
+    pub words: List,
+    /// Project the whole vocabulary, and show its two ends
+    #[arg(long)]
+    pub extremes: bool,
+    /// How many words from each end
+    #[arg(short, default_value_t = DEFAULT_ROWS, value_parser = at_least_one)]
+    pub k: usize,
+    /// Which words may be shown.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub filter: FilterArgs,
+    /// Which rows.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub space: SpaceArgs,
+}
+
+impl Default for BiasArgs {
+    fn default() -> Self {
+        let pairs = List::built_in("gender");
+        let words = List::built_in("occupations");
+        Self {
+            pairs,
+            words,
+            extremes: false,
+            k: DEFAULT_ROWS,
+            filter: FilterArgs::default(),
+            space: SpaceArgs::default(),
+        }
+    }
+}
+
+/// Words projected on a direction.
+pub struct BiasAnswer {
+    /// The space.
+    pub space: Space,
+    /// The direction.
+    pub direction: Direction,
+    /// The list that was projected, or `None` for the two ends of the vocabulary.
+    pub list: Option<List>,
+    /// Each word's cosine with the direction, from the positive end to the negative. There is at least one.
+    pub words: Vec<Scored>,
+    /// The list's words that the space lacks.
+    pub missing: Vec<Term>,
+    /// The filter that was applied, in words.
+    pub filter: Option<String>,
+}
+
+impl Run for BiasArgs {
+    type Answer = BiasAnswer;
+
+    fn run(&self, cx: &Context) -> Result<BiasAnswer> {
+        let space = self.space.resolve(cx)?;
+        let job = &cx.job;
+        let direction = Direction::from_pairs(&space, &self.pairs.pairs(job)?, job)?;
+        let candidates = self.filter.candidates(space.words(), job)?;
+        let admits = |id| candidates.admits(space.words(), id);
+        let (words, missing) = if self.extremes {
+            (direction.extremes(&space, self.k, &admits, job)?, Vec::new())
+        } else {
+            let mut found = Found::in_space(&space, &self.words.words(job)?, "words", job).need_some("words")?;
+            found.ids.retain(|&id| admits(id));
+            (direction.project(&space, &found.ids), found.missing)
+        };
+        crate::query::words::neighbours::need_candidates(&words, &self.filter)?;
+        let list = (!self.extremes).then(|| self.words.clone());
+        Ok(BiasAnswer { space, direction, list, words, missing, filter: self.filter.describe() })
+    }
+}
+
+impl BiasAnswer {
+    /// What was projected, for a title, escaped.
+    pub fn subject(&self) -> String {
+        self.list.as_ref().map_or("the extremes".into(), List::title)
+    }
+}
+
+impl Answer for BiasAnswer {
+    fn report(&self) -> Report<'_> {
+        let [positive, negative] = self.direction.poles();
+        let row = |word: &Scored| [self.space.words().label(word.id).into(), word.score.into()];
+        Report::of(["word", "projection"], &self.words, row)
+            .with("direct_bias", direction::direct_bias(&self.words))
+            .with("explained_variance", self.direction.explained_variance())
+            .with("positive", positive)
+            .with("negative", negative)
+            .with("pairs", self.direction.pairs.len())
+            .with("words", self.words.len())
+            .with("missing", Value::list(&self.missing))
+            .with("filter", self.filter.clone())
+            .with_all(describe_space(&self.space))
+    }
+
+    fn plot(&self) -> Option<Plot> {
+        let bar =
+            |word: &Scored| (self.space.words().label(word.id).shown, word.score, Ink::Signed(word.score.signum()));
+        let pairs = text::plural(self.direction.pairs.len(), "pair");
+        let bias = direction::direct_bias(&self.words);
+        Some(Plot {
+            title: format!("{} on {}", self.subject(), self.direction.name()),
+            caption: format!(
+                "direct bias {}; a direction from {pairs}, in the {}",
+                text::fixed(bias, 4),
+                name_space(&self.space)
+            ),
+            ..Plot::bars(format!("cosine with {}", self.direction.name()), self.words.iter().map(bar))
+        })
+    }
+}

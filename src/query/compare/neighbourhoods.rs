@@ -1,0 +1,192 @@
+//! `compare`: a word's neighbours in each of several models.
+
+use clap::Args;
+use serde::Serialize;
+
+use crate::analysis::compare::NamedSpace;
+use crate::analysis::compare::neighbourhoods::{Neighbour, Neighbourhood};
+use crate::analysis::compare::shared::Shared;
+use crate::error::Result;
+use crate::model::Term;
+use crate::query::args::{DEFAULT_ROWS, FilterArgs, ModelsArgs, SpaceArgs, at_least_one, describe_members};
+use crate::query::{Answer, Context, Run, unparse};
+use crate::report::{Report, Value};
+use crate::text;
+
+/// Set a word's neighbours in each model side by side, with those that arrive and depart
+#[derive(Clone, Debug, PartialEq, Serialize, Args)]
+#[command(
+    after_help = "Examples:\n  firth sample:union compare energy\n  firth narrow.firth wide.firth compare frog -k 20"
+)]
+pub struct CompareArgs {
+    /// A word, or words joined by + and -
+    #[arg(value_name = "EXPR", required = true)]
+    #[serde(serialize_with = "unparse::as_one_text")]
+    pub expression: Vec<String>,
+    /// How many neighbours in each model
+    #[arg(short, default_value_t = DEFAULT_ROWS, value_parser = at_least_one)]
+    pub k: usize,
+    /// Which models.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub models: ModelsArgs,
+    /// Which words may be neighbours.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub filter: FilterArgs,
+    /// Which rows.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub space: SpaceArgs,
+}
+
+impl CompareArgs {
+    /// The query for an expression, with no options.
+    pub fn of(expression: impl ToString) -> Self {
+        Self {
+            expression: vec![expression.to_string()],
+            k: DEFAULT_ROWS,
+            models: ModelsArgs::default(),
+            filter: FilterArgs::default(),
+            space: SpaceArgs::default(),
+        }
+    }
+}
+
+/// A word's neighbours in each model.
+pub struct CompareAnswer {
+    /// What was asked about, not escaped.
+    pub expression: String,
+    /// Each model's list.
+    pub lists: Vec<Neighbourhood>,
+    /// The most words in a list.
+    pub k: usize,
+    /// The filter that was applied, in words.
+    pub filter: Option<String>,
+}
+
+impl Run for CompareArgs {
+    type Answer = CompareAnswer;
+
+    fn run(&self, cx: &Context) -> Result<CompareAnswer> {
+        let members = self.models.members(&self.space, cx)?;
+        let expression = self.expression.join(" ");
+        let candidates = |member: &NamedSpace| self.filter.candidates(member.space.words(), &cx.job);
+        let lists = Neighbourhood::in_each(&members, &expression, self.k, candidates, &cx.job)?;
+        let (known, lacking): (Vec<_>, Vec<_>) = lists.iter().partition(|list| list.target.is_some());
+        if known.len() == 1 {
+            // The word may not be the only thing that they do not share.
+            Shared::among(&[&known[0].member, &lacking[0].member])?;
+        }
+        if !lacking.is_empty() {
+            let names: Vec<_> = lacking.iter().map(|list| list.member.name_with_floor()).collect();
+            cx.job.note(format!("`{expression}` is not among the words kept by {}", names.join(", ")));
+        }
+        Ok(CompareAnswer { expression, lists, k: self.k, filter: self.filter.describe() })
+    }
+
+    fn compares_models(&self) -> bool {
+        true
+    }
+}
+
+/// The sign beside a neighbour: `+` if the list before lacks it, `-` if the one after does, `±` if both do.
+pub fn movement(word: &Neighbour) -> &'static str {
+    match (word.arrives, word.departs) {
+        (true, true) => "±",
+        (true, false) => "+",
+        (false, true) => "-",
+        (false, false) => " ",
+    }
+}
+
+/// What the signs mean.
+pub const LEGEND: &str = "+ arrives  - departs  ± both";
+
+/// The two lines under a model's name: how frequent the word is, and how much of its list is the one before's.
+pub fn headings(list: &Neighbourhood) -> [String; 2] {
+    let rate = list.subject().and_then(|id| list.member.per_million(id));
+    let frequency = match (list.frequency(), rate) {
+        _ if list.target.is_none() && list.member.floor().is_some() => "rare or absent".into(),
+        _ if list.target.is_none() => "not in it".into(),
+        (Some(count), Some(rate)) => format!(
+            "{}× {}/M",
+            text::compact(count as f64),
+            if rate < 10.0 { text::fixed(rate, 1) } else { text::compact(rate) }
+        ),
+        (Some(count), None) => format!("{}×", text::thousands(count)),
+        (None, _) => match list.subject() {
+            Some(id) if list.member.space.words().scheme().is_tokenizer() => format!("id {}", id.row()),
+            Some(id) => format!("rank {}", text::thousands(id.row() + 1)),
+            None => String::new(),
+        },
+    };
+    let overlap = list.overlap.filter(|share| share.is_finite()).map(|share| format!("overlap {:.0}%", 100.0 * share));
+    [frequency, overlap.unwrap_or_default()]
+}
+
+impl CompareAnswer {
+    /// The models.
+    pub fn members(&self) -> Vec<NamedSpace> {
+        self.lists.iter().map(|list| list.member.clone()).collect()
+    }
+
+    /// The cosine of a word with what was asked about, in each model. NaN where either is missing.
+    pub fn cosines(&self, word: &Term) -> Vec<f64> {
+        self.lists.iter().map(|list| list.cosine(word).unwrap_or(f64::NAN)).collect()
+    }
+
+    /// The lists as columns, as many abreast as fit.
+    fn columns(&self, width: usize) -> Vec<String> {
+        let column = |list: &Neighbourhood| -> Vec<String> {
+            let longest = list.neighbours.iter().map(|word| text::width(&word.label.shown)).max().unwrap_or(0).min(24);
+            let row = |word: &Neighbour| {
+                let cosine = text::pad_start(&text::fixed(word.scored.score, 2), 5);
+                format!("{}{}{cosine}", movement(word), text::pad(&word.label.shown, longest))
+            };
+            let titles = [text::escape(&list.member.name).into()].into_iter().chain(headings(list));
+            titles.map(|title| format!(" {title}")).chain(list.neighbours.iter().map(row)).collect()
+        };
+        let mut lines = Vec::<String>::new();
+        let mut top = 0;
+        let mut left = 0;
+        for column in self.lists.iter().map(column) {
+            let cells = column.iter().map(|cell| text::width(cell)).max().unwrap_or(0);
+            if left > 0 && left + cells > width {
+                top = lines.len() + 1;
+                left = 0;
+            }
+            lines.resize(lines.len().max(top + column.len()), String::new());
+            lines[top..].iter_mut().zip(&column).for_each(|(line, cell)| *line = text::pad(line, left) + cell);
+            left += cells + 1;
+        }
+        lines.iter().map(|line| line.trim_end().into()).chain([String::new(), LEGEND.into()]).collect()
+    }
+}
+
+impl Answer for CompareAnswer {
+    fn report(&self) -> Report<'_> {
+        let rows: Vec<_> =
+            self.lists.iter().flat_map(|list| list.neighbours.iter().map(move |word| (list, word))).collect();
+        let len = rows.len();
+        let row = move |place: usize| {
+            let (list, word): (&Neighbourhood, &Neighbour) = rows[place];
+            vec![
+                list.member.name.as_str().into(),
+                (&word.label).into(),
+                word.scored.score.into(),
+                word.arrives.into(),
+                word.departs.into(),
+            ]
+        };
+        let each = |figure: fn(&Neighbourhood) -> Value| Value::List(self.lists.iter().map(figure).collect());
+        Report::numbered(["model", "word", "cosine", "arrives", "departs"], len, row)
+            .with("expression", self.expression.as_str())
+            .with_all(describe_members(&self.members()))
+            .with("frequency", each(|list| list.frequency().into()))
+            .with("per_million", each(|list| list.subject().and_then(|id| list.member.per_million(id)).into()))
+            .with("overlap", each(|list| list.overlap.into()))
+            .with("filter", self.filter.clone())
+            .with_layout(|width| self.columns(width))
+    }
+}

@@ -1,0 +1,149 @@
+//! `periods`: dated texts to a model for each period.
+
+use std::sync::Arc;
+
+use clap::Args;
+use serde::Serialize;
+
+use crate::analysis::compare::NamedSpace;
+use crate::analysis::compare::changes::{self, Changes};
+use crate::corpus::{self, Division, Period};
+use crate::error::{ErrorKind, Result};
+use crate::input::Source;
+use crate::job::Job;
+use crate::model::{Model, Space};
+use crate::query::args::{CorpusArgs, SeriesAnswer, SeriesOutputArgs, TrainingArgs, at_least_one};
+use crate::query::models::train::KeepArgs;
+use crate::query::{Context, Effects, Run};
+use crate::report::Value;
+use crate::train::{self, Method, Settings};
+use crate::workspace;
+
+/// Train a model for each period of some dated texts, by PPMI-SVD unless told otherwise
+///
+/// A period is a sub-folder, or a run of the years in the files' names. Up to eight different years are a period
+/// each, and more are divided into four periods with about as much text in each.
+#[derive(Clone, Debug, PartialEq, Serialize, Args)]
+#[command(
+    after_help = "Examples:\n  firth periods speeches/ --from 1790,1861,1914,1970 --noise -o series/\n  firth periods news/ --every 10 -o decades/"
+)]
+pub struct PeriodsArgs {
+    /// Where the models go.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub output: SeriesOutputArgs,
+    /// Start a period at each of these years
+    #[arg(long, value_name = "YEARS", value_delimiter = ',', group = "division")]
+    pub from: Vec<u32>,
+    /// Make periods of this many years
+    #[arg(long, value_name = "YEARS", value_parser = clap::value_parser!(u32).range(1..), group = "division")]
+    pub every: Option<u32>,
+    /// Make this many periods, with about as much text in each
+    #[arg(long, value_name = "N", value_parser = at_least_one, group = "division")]
+    pub periods: Option<usize>,
+    /// Also train on two halves of each period, to measure how far words move by chance; takes twice as long
+    #[arg(long)]
+    pub noise: bool,
+    /// What each model keeps.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub keeping: KeepArgs,
+    /// What to read, and how.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub corpus: CorpusArgs,
+    /// How to train.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub training: TrainingArgs,
+}
+
+impl PeriodsArgs {
+    fn division(&self) -> Division {
+        match (self.every, self.periods) {
+            (Some(years), _) => Division::Every(years),
+            (_, Some(count)) => Division::Equal(count),
+            _ if self.from.is_empty() => Division::Natural,
+            _ => Division::From(self.from.clone()),
+        }
+    }
+
+    /// A period's model, and its figures for the report.
+    fn train(&self, period: &Period, settings: &Settings, job: &Job) -> Result<(Model, Vec<(&'static str, Value)>)> {
+        let trained = train::train(&period.sources, settings, job, &|_| ())?.model;
+        let mut model = self.keeping.trim(trained);
+        model.provenance = model.provenance.with("period", &period.name);
+        let dimensions = model.need_vectors()?.dimensions();
+        let tokens = model.provenance.setting("tokens");
+        let tokens: Option<u64> = tokens.and_then(|tokens| tokens.parse().ok());
+        let mut figures =
+            vec![("dimensions", dimensions.into()), ("texts", period.sources.len().into()), ("tokens", tokens.into())];
+        if self.noise {
+            let settings = Settings { dimensions: Some(dimensions), keep_counts: false, ..settings.clone() };
+            // What the halves have to say of themselves would be taken as said of the period.
+            let notes = job.take_notes();
+            let measured = measure_noise(&mut model, period, settings, job);
+            job.take_notes();
+            notes.into_iter().for_each(|note| job.note(note));
+            let median = match measured {
+                Err(error) if *error.kind() == ErrorKind::Cancelled => return Err(error),
+                measured => measured.ok().flatten(),
+            };
+            if median.is_none() {
+                job.note(format!("{} has too little text to measure its noise on halves", period.name));
+            }
+            figures.push(("median_noise", median.into()));
+        }
+        Ok((model, figures))
+    }
+}
+
+/// Records in a model how far words move between two halves of its period, and gives their median change.
+fn measure_noise(model: &mut Model, period: &Period, mut settings: Settings, job: &Job) -> Result<Option<f64>> {
+    let (halves, design) = period.halves(&settings.counting.design, job)?;
+    settings.counting.design = design;
+    let member = |half: &Vec<Source>| {
+        let model = Arc::new(train::train(half, &settings, job, &|_| ())?.model);
+        Ok(NamedSpace { name: period.name.clone(), space: Space::of(&model)? })
+    };
+    let halves = halves.iter().map(member).collect::<Result<Vec<_>>>()?;
+    let mut median = None;
+    for method in [changes::ChangeMethod::Procrustes, changes::ChangeMethod::Neighbours] {
+        let usual = changes::ChangeSettings { method, floor: Some(changes::USUAL_FLOOR), ..Default::default() };
+        let changes = Changes::across(&halves, usual, job)?;
+        let Some(noise) = changes.noise else { return Ok(None) };
+        model.provenance = noise.record(method, model.provenance.clone());
+        median.get_or_insert(changes.median);
+    }
+    Ok(median)
+}
+
+impl Run for PeriodsArgs {
+    type Answer = SeriesAnswer;
+
+    fn run(&self, cx: &Context) -> Result<SeriesAnswer> {
+        let mut settings = self.training.settings(Method::Svd, &self.corpus, cx)?;
+        settings.keep_counts = self.keeping.keeps_counts(&settings)?;
+        let periods = corpus::periods(&self.corpus.paths, workspace::texts, &self.division(), &cx.job)?;
+        let delivery = self.output.prepare(periods.iter().map(|period| period.name.clone()).collect(), cx)?;
+
+        // The shortest period goes first and sets the dimensions, since only models of one length can be aligned.
+        let mut order: Vec<usize> = (0..periods.len()).collect();
+        order.sort_by_cached_key(|&place| periods[place].sources.iter().flat_map(Source::size).sum::<u64>());
+        let mut models = Vec::new();
+        for place in order {
+            let period = &periods[place];
+            cx.job.set_subject(format!("{} ({} of {})", period.name, models.len() + 1, periods.len()));
+            let made = self.train(period, &settings, &cx.job).map_err(|error| error.at(&period.name))?;
+            settings.dimensions = Some(made.0.need_vectors()?.dimensions());
+            models.push((place, made));
+        }
+        cx.job.set_subject(String::new());
+        models.sort_by_key(|&(place, _)| place);
+        delivery.deliver(models.into_iter().map(|(_, made)| made).collect(), cx)
+    }
+
+    fn effects(&self) -> Effects {
+        self.output.effects()
+    }
+}

@@ -1,0 +1,6 @@
+//! Commands about co-occurrence counts and the text behind them.
+
+pub mod concordance;
+pub mod gap;
+pub mod svd;
+pub mod table;

@@ -1,0 +1,212 @@
+//! What the `:` line and a lesson's steps take: any query, or a command that steers the explorer.
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use super::args::ReadingArgs;
+use super::{Effects, Query, paths, unparse};
+use crate::error::{Error, Result};
+use crate::model::Term;
+use crate::syntax::list::List;
+use crate::workspace::{Entry, Origin};
+
+/// A typed line.
+#[derive(Clone, Debug, Parser)]
+#[command(name = "", no_binary_name = true, disable_help_subcommand = true, about = None, long_about = None)]
+pub struct CommandLine {
+    /// What to do.
+    #[command(subcommand)]
+    pub command: Command,
+    /// Replace a file that exists
+    #[arg(long, global = true)]
+    pub force: bool,
+}
+
+/// A command of the explorer.
+#[derive(Clone, Debug, Subcommand)]
+#[expect(missing_docs)]
+pub enum Command {
+    #[command(flatten)]
+    Query(Box<Query>),
+    /// Open models, or switch to one that is open
+    Open(OpenArgs),
+    /// Close the current model
+    Close,
+    /// Put a word in focus
+    Focus { word: Term },
+    /// Mark these words, and no others
+    Mark { words: Option<List> },
+    /// Change the colours, or list the themes
+    Theme { name: Option<PathBuf> },
+    /// Write what is on screen to a file: .svg for the picture, or .csv, .tsv, .json or .txt
+    Export { file: PathBuf },
+    /// Move the cursor to a word
+    Select {
+        word: Term,
+        /// In a table, which column, from 1
+        #[arg(long, default_value_t = 1)]
+        column: u16,
+    },
+    /// Play a lesson, or list them
+    Lesson(LessonArgs),
+    /// Save what you have done here as a lesson to annotate
+    Record { file: PathBuf },
+    /// Leave the explorer
+    #[command(visible_alias = "q")]
+    Quit,
+}
+
+/// Open models, or switch to one that is open
+#[derive(Clone, Debug, Default, Args)]
+pub struct OpenArgs {
+    /// A file, a folder, sample:NAME, hf:OWNER/NAME, or the name of an open model
+    #[arg(value_name = "MODEL", required = true)]
+    pub models: Vec<PathBuf>,
+    /// Close the other models, unless they are not saved
+    #[arg(long)]
+    pub only: bool,
+    /// How to read them.
+    #[command(flatten)]
+    pub reading: ReadingArgs,
+}
+
+impl OpenArgs {
+    /// Each model that is named, with its entries if it is among some that are at hand. Reading options, or a
+    /// change on disk, mean that it is to be read afresh.
+    pub fn wanted(&self, at_hand: &[&[Entry]]) -> Vec<(Origin, Vec<Entry>)> {
+        let options = self.reading.options();
+        let is_named = |entry: &Entry, spec: &Path| match &entry.origin {
+            Some(origin) if origin.spec == spec => ReadingArgs::words(&origin.options) == ReadingArgs::words(&options),
+            _ => spec == Path::new(&entry.name) && ReadingArgs::words(&options).is_empty(),
+        };
+        let wanted = |spec: &PathBuf| {
+            let among =
+                |entries: &&[Entry]| entries.iter().filter(|entry| is_named(entry, spec)).cloned().collect::<Vec<_>>();
+            let found = at_hand.iter().map(among).find(|found| !found.is_empty());
+            let found = found.unwrap_or_default();
+            match found.iter().filter(|entry| entry.is_outdated()).find_map(|entry| entry.origin.clone()) {
+                Some(origin) => (origin, Vec::new()),
+                None => (Origin { spec: spec.clone(), options: options.clone() }, found),
+            }
+        };
+        self.models.iter().map(wanted).collect()
+    }
+}
+
+/// Play a lesson, or list them
+#[derive(Clone, Debug, Default, Args)]
+pub struct LessonArgs {
+    /// A built-in lesson, or a Markdown file
+    #[arg(value_name = "NAME|FILE")]
+    pub name: Option<PathBuf>,
+    /// End the lesson that is playing
+    #[arg(long, conflicts_with = "name")]
+    pub stop: bool,
+}
+
+impl Command {
+    /// The files that it names to be read. Some may be other things, such as the name of an open model.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Query(query) => query.inputs(),
+            Self::Open(open) => open.models.iter().cloned().chain(open.reading.options().vocab).collect(),
+            Self::Mark { words: Some(List::File(file)) } | Self::Theme { name: Some(file) } => vec![file.clone()],
+            _ => Vec::new(),
+        }
+    }
+
+    /// Every file that it names.
+    pub fn files(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Query(query) => query.files(),
+            Self::Export { file } | Self::Record { file } => vec![file.clone()],
+            _ => self.inputs(),
+        }
+    }
+
+    /// What running it does besides changing the screen.
+    pub fn effects(&self) -> Effects {
+        match self {
+            Self::Query(query) => query.effects(),
+            Self::Open(open) => Effects {
+                network: open.models.iter().any(|spec| crate::workspace::hub_name(spec).is_some()),
+                ..Effects::NONE
+            },
+            Self::Export { .. } | Self::Record { .. } => Effects { writes: true, ..Effects::NONE },
+            Self::Close | Self::Focus { .. } | Self::Mark { .. } | Self::Theme { .. } | Self::Select { .. } => {
+                Effects::NONE
+            }
+            Self::Lesson(_) | Self::Quit => Effects::NONE,
+        }
+    }
+}
+
+impl CommandLine {
+    /// A command with effects, with its files as they were found, for asking the user's leave.
+    pub fn description(&self) -> String {
+        match &self.command {
+            Command::Query(query) => query.line(),
+            Command::Export { file } | Command::Record { file } => file.display().to_string(),
+            Command::Open(open) => open.models.iter().map(|spec| spec.to_string_lossy()).collect::<Vec<_>>().join(" "),
+            _ => String::new(),
+        }
+    }
+
+    /// Reads a line whose files are looked for in `folder` first. No shell has been over it, so paths have their
+    /// quotes and `~` dealt with here.
+    pub fn parse_in(line: &str, folder: &Path) -> Result<Self> {
+        let grammar = Self::command().mut_subcommands(|command| command.mut_args(|arg| paths::typed_in(arg, folder)));
+        let parsed =
+            grammar.try_get_matches_from(unparse::split(line)).and_then(|matches| Self::from_arg_matches(&matches));
+        parsed.map_err(|error| usage_error(&error))
+    }
+}
+
+impl FromStr for CommandLine {
+    type Err = Error;
+
+    fn from_str(line: &str) -> Result<Self> {
+        Self::parse_in(line, Path::new(""))
+    }
+}
+
+impl FromStr for Query {
+    type Err = Error;
+
+    fn from_str(line: &str) -> Result<Self> {
+        match line.parse::<CommandLine>()?.command {
+            Command::Query(query) => Ok(*query),
+            _ => Err(Error::new("this command steers the explorer, and has no answer")),
+        }
+    }
+}
+
+/// One of clap's messages as one of ours: its first paragraph, with its tips and usage as the hint.
+pub fn usage_error(error: &clap::Error) -> Error {
+    let text = error.render().to_string();
+    let (message, rest) = text.split_once("\n\n").unwrap_or((&text, ""));
+    let message: Vec<_> = message.trim_start_matches("error: ").lines().map(str::trim).collect();
+    let advice = rest
+        .lines()
+        .map(str::trim)
+        .filter(|line| line.starts_with("tip: ") || (line.starts_with("Usage: ") && !line.contains("COMMAND")));
+    let advice: Vec<_> = advice.map(|line| line.trim_start_matches("tip: ").replace("Usage:  ", "Usage: ")).collect();
+    Error::new(message.join(" ")).hint(advice.join("\n"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_grammar_is_sound() {
+        CommandLine::command().debug_assert();
+    }
+
+    #[test]
+    fn a_misspelt_command_gets_a_suggestion() {
+        assert!("analgy a".parse::<CommandLine>().unwrap_err().to_string().contains("'analogy'"));
+    }
+}

@@ -1,0 +1,165 @@
+//! `info`: what a model is made of, where it came from, and what is wrong with it.
+
+use clap::Args;
+use serde::Serialize;
+
+use crate::analysis::models::health::{Check, Finding, Health};
+use crate::error::Result;
+use crate::formats::UNTIED_HEAD;
+use crate::query::args::one_of;
+use crate::query::{Answer, Context, Run};
+use crate::report::{Report, Value};
+use crate::text;
+use crate::workspace::Entry;
+
+/// How many of a finding's words stand beside its count.
+const EXAMPLES: usize = 5;
+
+/// Describe the model and check its health: broken, duplicate and untrained rows, norms, hubs
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
+#[command(
+    after_help = "Examples:\n  firth gpt2/ info\n  firth gpt2/ info --check untrained\n  firth ckpt-*/ info --fail-on zero,non-finite"
+)]
+pub struct InfoArgs {
+    /// List every word that fails one check
+    #[arg(long, value_parser = one_of(Check::ALL), ignore_case = true)]
+    pub check: Option<Check>,
+    /// Exit with status 1 if any of these checks finds a word
+    #[arg(long, value_name = "CHECKS", value_parser = one_of(Check::ALL), ignore_case = true, value_delimiter = ',')]
+    pub fail_on: Vec<Check>,
+}
+
+/// A model, described.
+pub struct InfoAnswer {
+    /// The model and its name.
+    pub entry: Entry,
+    /// What is known of its rows.
+    pub examination: HealthStatus,
+    /// The checks of `--fail-on` that found a word.
+    pub failed: Vec<Check>,
+}
+
+/// How far a model's rows have been checked.
+pub enum HealthStatus {
+    /// The checks are still running.
+    Pending,
+    /// By every check.
+    Whole(Health),
+    /// By the one that was asked for.
+    One(Finding),
+}
+
+impl Run for InfoArgs {
+    type Answer = InfoAnswer;
+
+    fn run(&self, cx: &Context) -> Result<InfoAnswer> {
+        let entry = cx.entry()?.clone();
+        entry.model.verify()?;
+        let examination = match self.check {
+            Some(check) => HealthStatus::One(Finding::of(&entry.model, check, &cx.job)?),
+            None => {
+                cx.partial(InfoAnswer { entry: entry.clone(), examination: HealthStatus::Pending, failed: Vec::new() });
+                HealthStatus::Whole(Health::of(&entry.model, &cx.job)?)
+            }
+        };
+        let findings = match &examination {
+            HealthStatus::Pending => &[],
+            HealthStatus::Whole(health) => &health.findings[..],
+            HealthStatus::One(finding) => std::slice::from_ref(finding),
+        };
+        let mut failed = Vec::new();
+        for &check in Check::ALL.iter().filter(|check| self.fail_on.contains(check)) {
+            let count = match findings.iter().find(|finding| finding.check == check) {
+                Some(finding) => finding.words.len(),
+                None => Finding::of(&entry.model, check, &cx.job)?.words.len(),
+            };
+            if count > 0 {
+                cx.job.note(format!(
+                    "{} fails the check {}: {}",
+                    entry.name,
+                    check.name(),
+                    text::plural(count, "word")
+                ));
+                failed.push(check);
+            }
+        }
+        let repeated = entry.model.words.repeated().len();
+        if repeated > 0 && findings.iter().any(|finding| finding.check == Check::Duplicate) {
+            cx.job.note(format!("the duplicates include {} that the file repeats", text::plural(repeated, "word")));
+        }
+        if let Some(head) = entry.model.provenance.setting(UNTIED_HEAD) {
+            let name = &entry.name;
+            cx.job.note(format!("{name} has an untied output head, which was not checked: --member {head} opens it"));
+        }
+        Ok(InfoAnswer { entry, examination, failed })
+    }
+}
+
+impl InfoAnswer {
+    /// The summary fields that say what the model is and where it came from.
+    pub fn facts(&self) -> Vec<(&'static str, Value)> {
+        let model = &self.entry.model;
+        let parts = [
+            ("vectors", model.vectors.is_some()),
+            ("context vectors", model.context_vectors.is_some()),
+            ("counts", model.counts.is_some()),
+            ("subwords", model.subwords.is_some()),
+            ("corpus", model.corpus.is_some()),
+            ("encoder", model.encoder.is_some()),
+        ];
+        let settings = model.provenance.settings.iter().map(|(name, value)| (name, value.as_str().into()));
+        vec![
+            ("model", self.entry.name.as_str().into()),
+            ("words", model.words.len().into()),
+            ("dimensions", model.vectors.as_ref().map(|vectors| vectors.dimensions()).into()),
+            ("contexts", model.counts.as_ref().map(|counts| counts.contexts().len()).into()),
+            ("format", model.provenance.format.as_str().into()),
+            ("parts", Value::list(parts.into_iter().filter_map(|(name, present)| present.then_some(name)))),
+            ("method", model.provenance.method.as_str().into()),
+            ("provenance", Value::record(settings)),
+        ]
+    }
+
+    fn all_findings<'a>(&'a self, health: &'a Health) -> Report<'a> {
+        let report = Report::of(["check", "count", "examples"], &health.findings, |Finding { check, words }| {
+            let examples = words.iter().take(EXAMPLES).map(|&(id, _)| self.entry.model.words.label(id));
+            [check.name().into(), words.len().into(), Value::list(examples)]
+        });
+        let geometry = health.geometry.iter().flat_map(|geometry| {
+            [
+                ("least_norm", geometry.norms.least.into()),
+                ("median_norm", geometry.norms.median.into()),
+                ("greatest_norm", geometry.norms.greatest.into()),
+                ("norm_histogram", Value::list(geometry.norms.counts.iter().copied())),
+                ("mean_cosine", geometry.mean_cosine.into()),
+                ("top_components", Value::list(geometry.top_components.iter().copied())),
+                ("rows_sampled", geometry.sampled.into()),
+            ]
+        });
+        report.with_all(self.facts()).with_all(geometry).headlining("words").headlining("dimensions")
+    }
+
+    fn one_finding<'a>(&'a self, Finding { check, words }: &'a Finding) -> Report<'a> {
+        let figure = |figure: f64| match check {
+            Check::NonFinite | Check::Duplicate => Value::Count(figure),
+            _ => figure.into(),
+        };
+        Report::of(["word", "id", check.figure()], words, move |&(id, value)| {
+            [self.entry.model.words.label(id).into(), id.row().into(), figure(value)]
+        })
+        .with("model", self.entry.name.as_str())
+        .with("check", check.name())
+        .with("meaning", check.meaning())
+        .with("count", words.len())
+    }
+}
+
+impl Answer for InfoAnswer {
+    fn report(&self) -> Report<'_> {
+        match &self.examination {
+            HealthStatus::Pending => Report::default().with_all(self.facts()),
+            HealthStatus::Whole(health) => self.all_findings(health),
+            HealthStatus::One(finding) => self.one_finding(finding),
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! Commands that describe, score, make and save whole models.
+
+pub mod attach;
+pub mod centre;
+pub mod count;
+pub mod evaluate;
+pub mod info;
+pub mod save;
+pub mod train;

@@ -1,0 +1,88 @@
+//! `save`: a model to a file.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde::{Serialize, Serializer};
+
+use crate::error::Result;
+use crate::formats::{Destination, Format, Precision};
+use crate::query::args::ModelAnswer;
+use crate::query::{Context, Effects, Run};
+use crate::stamp;
+
+/// Write the model to a file: .firth keeps all of it and opens at once
+#[derive(Clone, Debug, PartialEq, Serialize, Args)]
+#[command(after_help = "Examples:\n  firth glove.txt save glove.firth\n  firth mine.firth save mine.vec")]
+pub struct SaveArgs {
+    /// The file. Its extension chooses the format: .firth, .bin (word2vec), .vec or .txt (word2vec text), .npy,
+    /// .tsv (projector)
+    pub file: PathBuf,
+    /// Write this format, whatever the extension
+    #[arg(long = "as", value_name = "FORMAT")]
+    #[serde(serialize_with = "format_name")]
+    pub write_as: Option<Format>,
+    /// Store a .firth file's vectors in 16 bits: half the size, to about three digits
+    #[arg(long)]
+    pub half: bool,
+    /// Store a .firth file's vectors in 8 bits: a quarter of the size, with cosines to about three digits
+    #[arg(long, conflicts_with = "half")]
+    pub int8: bool,
+}
+
+impl SaveArgs {
+    fn destination(&self, cx: &Context) -> Result<Destination> {
+        let precision = match (self.half, self.int8) {
+            (true, _) => Precision::Half,
+            (_, true) => Precision::Int8,
+            _ => Precision::Unchanged,
+        };
+        let destination = if self.is_over_itself(cx) {
+            Destination::new(&self.file, self.write_as, cx.force)?
+        } else {
+            cx.destination(&self.file, self.write_as)?
+        };
+        destination.with_precision(precision)
+    }
+
+    /// Whether this saves a whole `.firth` file over itself, which is the one way for an input to be an output.
+    fn is_over_itself(&self, cx: &Context) -> bool {
+        let destination = Destination::new(&self.file, self.write_as, true);
+        if !destination.is_ok_and(|to| to.format() == Format::Native) || !Destination::is_native_file(&self.file) {
+            return false;
+        }
+        let is_target = |path: &Path| stamp::is_same_file(path, &self.file);
+        // The shell asks once before it opens the models, of which the first is saved.
+        let Ok(entry) = cx.workspace.current() else {
+            return cx.named_inputs().first().is_none_or(|first| is_target(first));
+        };
+        entry.origin.as_ref().is_some_and(|origin| origin.options.first.is_none() && is_target(&origin.spec))
+    }
+}
+
+fn format_name<S: Serializer>(format: &Option<Format>, serializer: S) -> Result<S::Ok, S::Error> {
+    format.map(|format| format.name()).serialize(serializer)
+}
+
+impl Run for SaveArgs {
+    type Answer = ModelAnswer;
+
+    fn run(&self, cx: &Context) -> Result<ModelAnswer> {
+        let entry = cx.entry()?.clone();
+        let destination = self.destination(cx)?;
+        let left_out = destination.write(&entry.model, &cx.job)?;
+        if (destination.is_lossless() || left_out.is_empty()) && entry.origin.is_none() {
+            cx.add_model(entry.clone().saved(&self.file, [self.file.as_path()]));
+        }
+        left_out.into_iter().for_each(|note| cx.job.note(note));
+        Ok(ModelAnswer { entry, file: Some(self.file.clone()) })
+    }
+
+    fn check(&self, cx: &Context) -> Result<()> {
+        self.destination(cx).map(drop)
+    }
+
+    fn effects(&self) -> Effects {
+        Effects { writes: true, ..Effects::LONG }
+    }
+}

@@ -1,0 +1,172 @@
+//! `train`: a corpus to dense vectors.
+
+mod history;
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use self::history::Recorder;
+pub use self::history::{History, Moment};
+use clap::{Args, ValueEnum};
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+use crate::model::{self, Model, Named, Pruning};
+use crate::plot::{Axis, Ink, Plot, Stroke};
+use crate::query::args::{CorpusArgs, ModelAnswer, OutputArgs, TrainingArgs};
+use crate::query::{Answer, Context, Effects, Frontend, Run};
+use crate::report::{Report, Value};
+use crate::syntax::list::List;
+use crate::text;
+use crate::train::{self, Method, Trained, TrainingSnapshot};
+
+/// Train vectors on a corpus
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
+#[command(after_help = "Examples:\n  firth train novels/ -o novels.firth\n  \
+    firth train wiki.txt.gz --method fasttext --dim 200 -o wiki.firth\n  \
+    firth train treebank.conllu --method svd --context linked --token lemma -o syntax.firth")]
+pub struct TrainArgs {
+    /// Where the model goes.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub output: OutputArgs,
+    /// What the model keeps.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub keeping: KeepArgs,
+    /// Follow these words' neighbours as it learns
+    #[arg(long, value_name = "LIST")]
+    pub watch: Option<List>,
+    /// What to read, and how.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub corpus: CorpusArgs,
+    /// How to train.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub training: TrainingArgs,
+}
+
+/// What a trained model keeps besides its vectors.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
+pub struct KeepArgs {
+    /// Which counts the model keeps, for its tables [default: all]
+    #[arg(long, ignore_case = true)]
+    pub counts: Option<KeptCounts>,
+    /// Leave out the context vectors
+    #[arg(long)]
+    pub no_context_vectors: bool,
+    /// Leave out the link to the text
+    #[arg(long)]
+    pub no_concordance: bool,
+}
+
+impl KeepArgs {
+    /// Whether training is to keep its table of counts.
+    pub fn keeps_counts(&self, settings: &train::Settings) -> Result<bool> {
+        if settings.counting.design.context == model::ContextKind::Documents && self.counts == Some(KeptCounts::Pruned)
+        {
+            return Err(Error::new("TF-IDF needs every cell of a table of documents").hint("use --counts all or none"));
+        }
+        Ok(self.counts != Some(KeptCounts::None))
+    }
+
+    /// A model fresh from training, without what it is not to keep.
+    pub fn trim(&self, mut model: Model) -> Model {
+        if self.counts == Some(KeptCounts::Pruned) {
+            model.counts = model.counts.map(|counts| Arc::new(counts.pruned(Pruning::default())));
+        }
+        model.context_vectors.take_if(|_| self.no_context_vectors);
+        model.corpus.take_if(|_| self.no_concordance);
+        model
+    }
+}
+
+/// How much of its table a trained model keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+#[expect(missing_docs)]
+pub enum KeptCounts {
+    All,
+    Pruned,
+    None,
+}
+
+/// A run of training: as far as it has come, or finished.
+pub struct TrainAnswer {
+    /// The method.
+    pub method: Method,
+    /// The loss and the watched words, through the run.
+    pub history: History,
+    /// The model, once it is made.
+    pub made: Option<ModelAnswer>,
+}
+
+impl Run for TrainArgs {
+    type Answer = TrainAnswer;
+
+    fn run(&self, cx: &Context) -> Result<TrainAnswer> {
+        let delivery = self.output.prepare(cx)?;
+        let mut settings = self.training.settings(Method::Sgns, &self.corpus, cx)?;
+        let method = settings.method;
+        let has_a_home = cx.setting == Frontend::Explorer || delivery.holds_counts();
+        settings.keep_counts = self.keeping.keeps_counts(&settings)? && has_a_home;
+
+        let watched = self.watch.as_ref().map(|list| list.words(&cx.job)).transpose()?;
+        let recorder = Mutex::new(Recorder::new(watched, cx.is_watched()));
+        let observer = |checkpoint: &TrainingSnapshot| {
+            // A thread that finds another at this goes back to work.
+            if let Ok(mut recorder) = recorder.try_lock()
+                && let Some(history) = recorder.observe(checkpoint, &cx.job)
+            {
+                cx.partial(TrainAnswer { method, history: history.clone(), made: None });
+            }
+        };
+        let Trained { model, curve } = train::train(&self.corpus.sources(cx)?, &settings, &cx.job, &observer)?;
+        let history = recorder.into_inner().unwrap_or_else(PoisonError::into_inner).finish(&model, curve, &cx.job)?;
+
+        let model = self.keeping.trim(model);
+        let made = delivery.deliver(&format!("{}-{}", self.corpus.name(), method.name()), model, cx)?;
+        Ok(TrainAnswer { method, history, made: Some(made) })
+    }
+
+    fn effects(&self) -> Effects {
+        self.output.effects()
+    }
+}
+
+impl Answer for TrainAnswer {
+    fn report(&self) -> Report<'_> {
+        let History { curve, watched, moments, .. } = &self.history;
+        let row = |place: usize| {
+            let moment = &moments[place / watched.len()];
+            let word = place % watched.len();
+            let neighbours = Value::list(moment.neighbours[word].iter().take(5).map(|(label, _)| label));
+            let [epoch, loss] = [moment.at.map(|at| at.epoch), moment.at.map(|at| at.loss)].map(Value::from);
+            vec![epoch, loss, (&watched[word]).into(), neighbours]
+        };
+        let report = match watched.len() {
+            0 => Report::default(),
+            words => Report::numbered(["epoch", "loss", "word", "neighbours"], moments.len() * words, row),
+        };
+        let fields = self.made.iter().flat_map(ModelAnswer::fields);
+        report.with_all(fields).with("method", self.method.title()).with("loss", curve.last().map(|point| point.loss))
+    }
+
+    fn plot(&self) -> Option<Plot> {
+        let History { curve, epochs, .. } = &self.history;
+        let last = curve.last()?;
+        // A line of one place draws nothing, but holds the axis at its full length for the curve to grow across.
+        let ahead = Stroke::new([[*epochs as f64, last.loss]], Ink::Faint);
+        Some(Plot {
+            title: format!(
+                "{}: loss after {} of {}",
+                self.method.title(),
+                text::fixed(last.epoch, 1),
+                text::plural(*epochs, "epoch")
+            ),
+            strokes: vec![ahead, Stroke::new(curve.iter().map(|point| [point.epoch, point.loss]), Ink::Accent)],
+            axes: Some([Axis::titled("epoch"), Axis::titled("loss")]),
+            ..Plot::default()
+        })
+    }
+}

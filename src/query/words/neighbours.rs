@@ -1,0 +1,96 @@
+//! `neighbours`: the nearest words by cosine.
+
+use clap::Args;
+use serde::Serialize;
+
+use crate::analysis::ranking::Scored;
+use crate::analysis::words::neighbours::{AnalogyMethod, Target};
+use crate::error::{Error, ErrorKind, Result};
+use crate::query::args::{DEFAULT_ROWS, FilterArgs, SpaceArgs, at_least_one, describe_space};
+use crate::query::{Answer, Context, Run, unparse};
+use crate::report::Report;
+use crate::syntax::expression::Expression;
+
+/// List the words nearest to a word or an expression, by cosine
+#[derive(Clone, Debug, PartialEq, Serialize, Args)]
+#[command(visible_alias = "neighbors")]
+#[command(after_help = "Examples:\n  firth neighbours frog -k 20\n  firth neighbours bank - money --top 10000")]
+pub struct NeighboursArgs {
+    /// A word, or words joined by + and -; a lone - reads one expression a line
+    #[arg(value_name = "EXPR", required = true)]
+    #[serde(serialize_with = "unparse::as_one_text")]
+    pub expression: Vec<String>,
+    /// How many words
+    #[arg(short, default_value_t = DEFAULT_ROWS, value_parser = at_least_one)]
+    pub k: usize,
+    /// Which words may be answers.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub filter: FilterArgs,
+    /// Which rows.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub space: SpaceArgs,
+}
+
+impl NeighboursArgs {
+    /// The query for an expression, with no options.
+    pub fn of(expression: impl ToString) -> Self {
+        Self {
+            expression: vec![expression.to_string()],
+            k: DEFAULT_ROWS,
+            filter: FilterArgs::default(),
+            space: SpaceArgs::default(),
+        }
+    }
+}
+
+/// The words nearest to an expression.
+pub struct NeighboursAnswer {
+    /// The expression.
+    pub expression: Expression,
+    /// The expression, looked up.
+    pub target: Target,
+    /// The words and their cosines, the nearest first.
+    pub best: Vec<Scored>,
+    /// The filter that was applied, in words.
+    pub filter: Option<String>,
+}
+
+impl Run for NeighboursArgs {
+    type Answer = NeighboursAnswer;
+
+    fn run(&self, cx: &Context) -> Result<NeighboursAnswer> {
+        let space = self.space.resolve(cx)?;
+        let expression = Expression::read(&self.expression.join(" "), space.words())?;
+        let target = Target::new(&space, &expression, AnalogyMethod::Add, &cx.job)?;
+        let best = target.nearest(self.k, &self.filter.candidates(space.words(), &cx.job)?, &cx.job)?;
+        need_candidates(&best, &self.filter)?;
+        Ok(NeighboursAnswer { expression, target, best, filter: self.filter.describe() })
+    }
+}
+
+/// Fails if a ranking is empty.
+pub fn need_candidates(best: &[Scored], filter: &FilterArgs) -> Result<()> {
+    let error = |message| Error::of_kind(ErrorKind::NotFound, message);
+    match filter.describe() {
+        _ if !best.is_empty() => Ok(()),
+        Some(filter) => Err(error(format!("no word passes the filter: {filter}")).hint("loosen it")),
+        None => Err(error("the model has no other word with a cosine".into())),
+    }
+}
+
+impl Answer for NeighboursAnswer {
+    fn report(&self) -> Report<'_> {
+        let space = &self.target.space;
+        let columns = &["word", "cosine", "id"][..2 + usize::from(space.words().scheme().is_tokenizer())];
+        let row = move |place: usize| {
+            let Scored { id, score } = self.best[place];
+            [space.words().label(id).into(), score.into(), id.row().into()][..columns.len()].to_vec()
+        };
+        Report::numbered(columns.iter().copied(), self.best.len(), row)
+            .with("expression", self.expression.to_string())
+            .with_all(describe_space(space))
+            .with("filter", self.filter.clone())
+    }
+}

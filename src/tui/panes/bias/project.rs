@@ -1,0 +1,266 @@
+//! The first view of the Bias pane: words along a direction, and what the direction is made of.
+
+use ratatui::layout::Rect;
+use ratatui::text::{Line, Span};
+
+use super::{Stage, bar_row, largest};
+use crate::analysis::bias::direction;
+use crate::error::Result;
+use crate::model::Term;
+use crate::query::Query;
+use crate::query::args::{AuditArgs, SpaceArgs};
+use crate::query::bias::debias::DebiasArgs;
+use crate::query::bias::project::{BiasAnswer, BiasArgs};
+use crate::syntax::list::{List, Pair};
+use crate::text;
+use crate::tui::keys::{Binding, Motion, bind};
+use crate::tui::panes::{lists, options};
+use crate::tui::screen::Screen;
+use crate::tui::session::Session;
+use crate::tui::view::{Home, Reply, View};
+use crate::tui::widgets::{self, Cursor};
+
+/// How many words of each end of the vocabulary are shown at least.
+const EXTREMES: usize = 25;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Action {
+    View,
+    Debias,
+    Pairs,
+    Words,
+    Extremes,
+    Space,
+    Filter,
+}
+
+/// Words projected on a direction.
+pub struct BiasView {
+    query: BiasArgs,
+    cursor: Cursor,
+}
+
+impl Home for BiasView {
+    fn home() -> Self {
+        Self { query: BiasArgs::default(), cursor: Cursor::default() }
+    }
+}
+
+impl BiasView {
+    /// Its pairs and the words on screen.
+    fn audited(&self, projections: Option<&BiasAnswer>) -> AuditArgs {
+        let extremes = projections.filter(|projections| projections.list.is_none());
+        let words =
+            extremes.map(|shown| List::of(shown.words.iter().map(|word| shown.space.words().label(word.id).term)));
+        AuditArgs { pairs: self.query.pairs.clone(), words: words.unwrap_or_else(|| self.query.words.clone()) }
+    }
+}
+
+impl View for BiasView {
+    type Answer = BiasAnswer;
+    type Action = Action;
+    const KEYS: &'static [Binding<Action>] = &[
+        super::view_key(Action::View),
+        super::pairs_key(Action::Pairs),
+        super::words_key(Action::Words),
+        bind("e", Action::Extremes, "extremes", "the list, or the two ends of the whole vocabulary"),
+        super::debias_key(Action::Debias),
+        options::space_key(Action::Space),
+        options::filter_key(Action::Filter),
+    ];
+
+    fn open(query: &Query, _: &mut Session) -> Option<Self> {
+        Some(Self { query: query.downcast::<BiasArgs>()?.clone(), cursor: Cursor::default() })
+    }
+
+    fn query(&self, _: &Session) -> Option<Query> {
+        let k = if self.query.extremes { self.query.k.max(EXTREMES) } else { self.query.k };
+        Some(BiasArgs { k, ..self.query.clone() }.into())
+    }
+
+    fn step(&mut self, step: Motion, projections: &BiasAnswer) {
+        self.cursor.step(step, projections.words.len());
+    }
+
+    fn selected(&self, projections: &BiasAnswer) -> Option<Term> {
+        self.cursor.of(&projections.words).map(|word| projections.space.words().label(word.id).term)
+    }
+
+    fn offers(&self, action: Action, _: Option<&BiasAnswer>, session: &Session) -> bool {
+        match action {
+            Action::Space => options::has_spaces(session),
+            Action::Debias => Stage::Debias.is_possible(session),
+            _ => true,
+        }
+    }
+
+    fn act(&mut self, action: Action, projections: Option<&BiasAnswer>, session: &mut Session) -> Result<Reply> {
+        Ok(match action {
+            Action::View => {
+                session.audited = self.audited(projections);
+                Stage::Leans.next(session)
+            }
+            Action::Debias => {
+                Reply::show(DebiasArgs { preview: false, ..DebiasArgs::preview(self.audited(projections)) })
+            }
+            Action::Pairs => lists::pair_menu("direction"),
+            Action::Words => lists::word_menu(Vec::new(), session),
+            Action::Extremes => {
+                self.query.extremes = !self.query.extremes;
+                self.cursor = Cursor::default();
+                Reply::Done
+            }
+            Action::Space => options::next_space(&mut self.query.space, session),
+            Action::Filter => options::ask_filter(&self.query.filter),
+        })
+    }
+
+    fn accept(&mut self, action: Action, text: &str, _: Option<&BiasAnswer>, session: &mut Session) -> Result<Reply> {
+        self.cursor = Cursor::default();
+        match action {
+            Action::Filter => {
+                options::parse_filter(text).map(|filter| self.query.filter = filter).map(|()| Reply::Done)
+            }
+            Action::Pairs => lists::accept("pairs", text, &mut self.query.pairs, session),
+            _ => {
+                self.query.extremes = false;
+                lists::accept("words", text, &mut self.query.words, session)
+            }
+        }
+    }
+
+    fn follow(&mut self, word: &Term, projections: Option<&BiasAnswer>, session: &Session) {
+        let place = projections
+            .and_then(|projections| projections.words.iter().position(|lean| Some(lean.id) == session.find(word)));
+        place.into_iter().for_each(|place| self.cursor.step(Motion::To(place), usize::MAX));
+    }
+
+    fn take_marks(&mut self, session: &Session) {
+        let words = if session.marked.is_empty() { BiasArgs::default().words } else { List::of(&session.marked) };
+        self.query.words = words;
+        self.query.extremes = false;
+        self.cursor = Cursor::default();
+    }
+
+    /// Falls back to a direction and words that the model has, so that the pane is never empty.
+    fn switch_model(&mut self, session: &Session) {
+        let usual = BiasArgs::default();
+        let has_pair = |list: &List| lists::has_pair(list, session);
+        let own = session.model().and_then(|model| {
+            let mut terms = model.words.everyday().map(|id| model.words.label(id).term);
+            Some(List::of([Pair(terms.next()?, terms.nth(1).or_else(|| session.subject())?)]))
+        });
+        self.query.pairs = [self.query.pairs.clone(), usual.pairs]
+            .into_iter()
+            .find(has_pair)
+            .or(own)
+            .unwrap_or(self.query.pairs.clone());
+        self.query.extremes = !lists::has_word(&self.query.words, session);
+        self.query.space = SpaceArgs::default();
+        self.cursor = Cursor::default();
+    }
+
+    fn draw(&mut self, screen: &mut Screen, mut area: Rect, projections: &BiasAnswer) {
+        Stage::Leans.draw_strip(screen, &mut area);
+        let (list, detail) = screen.beside(area, 58);
+        let BiasAnswer { space, direction, words, .. } = projections;
+        let theme = screen.theme;
+        let [positive, negative] = direction.poles();
+        let what = projections.subject();
+        let ends = [
+            Span::styled(format!("{} ◂", negative.shown), theme.negative),
+            Span::styled(format!(" ▸ {}", positive.shown), theme.positive),
+        ];
+        let inner = screen
+            .panel_with(list, [Span::styled(format!("{what} on "), theme.title)].into_iter().chain(ends).collect());
+        screen.caption(list, &options::caption(space, projections.filter.as_deref()));
+        let largest = largest(words.iter().map(|word| word.score));
+        widgets::list_with_both_ends(screen, inner, &mut self.cursor, words.len(), |screen, row, is_selected| {
+            bar_row(
+                screen,
+                &space.words().label(words[row].id),
+                is_selected,
+                [words[row].score, largest],
+                inner.width.into(),
+            )
+        });
+        if let Some(area) = detail {
+            draw_direction(screen, area, projections);
+        }
+    }
+}
+
+fn draw_direction(
+    screen: &mut Screen,
+    area: Rect,
+    BiasAnswer { space, direction, words, missing, list, .. }: &BiasAnswer,
+) {
+    let theme = screen.theme;
+    let mut area = screen.panel(area, "direction");
+    let figure =
+        |name: String, value: String| Line::from_iter([format!("{name} ").into(), Span::styled(value, theme.title)]);
+    let found =
+        format!("{} of {} found", text::thousands(words.len()), text::plural(words.len() + missing.len(), "word"));
+    let mut lines = vec![figure("direct bias".into(), text::fixed(direction::direct_bias(words), 4))];
+    lines.extend(list.is_some().then(|| Span::styled(found, theme.faint).into()));
+    let focus =
+        screen.session.focus().and_then(|word| space.words().find_at_once(word)).filter(|&id| space.has_cosine(id));
+    lines.extend(focus.map(|id| {
+        figure(
+            format!("{}, in focus:", space.words().label(id).shown),
+            text::signed(space.cosine(id, &direction.unit), 3),
+        )
+    }));
+    lines.push(Line::default());
+    lines.push(figure(
+        format!("{}, first part", text::plural(direction.pairs.len(), "pair")),
+        format!("{:.0}%", 100.0 * direction.explained_variance()),
+    ));
+    screen.write(&mut area, lines);
+    if direction.pairs.len() > 1 {
+        let cells = usize::from(area.width).saturating_sub(5);
+        let share = |&share: &f64| {
+            Line::from_iter([
+                Span::styled(format!("{:>3.0}% ", 100.0 * share), theme.faint),
+                Span::styled(widgets::bar(share, cells), theme.accent),
+            ])
+        };
+        screen.write(&mut area, direction.variances.iter().take(3).map(share));
+    }
+    let pairs: Vec<_> =
+        direction.pairs.iter().map(|[first, second]| format!("{}:{}", first.label.shown, second.label.shown)).collect();
+    screen.write_wrapped(&mut area, &format!("\n{}", pairs.join("  ")), theme.faint);
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::tui::testing::Explorer;
+
+    #[test]
+    fn it_opens_on_occupations_along_gender() {
+        insta::assert_snapshot!(Explorer::on(&["sample:tiny"]).press("esc 5").screen());
+    }
+
+    #[test]
+    fn a_long_list_shows_both_its_ends_and_scrolls_between_them() {
+        let mut explorer = Explorer::on(&["sample:english"]);
+        insta::assert_snapshot!(explorer.press("esc 5").screen());
+        assert!(!explorer.press("G").screen().contains(" more"));
+    }
+
+    #[test]
+    fn any_direction_and_any_words_can_be_chosen() {
+        let mut explorer = Explorer::on(&["sample:tiny"]);
+        explorer
+            .press("esc 5 p enter")
+            .type_in("big:small")
+            .press("enter L ↓ ↓ enter")
+            .shows("animals on small ◂ ▸ big");
+        explorer.press("e").shows("the extremes on");
+    }
+
+    #[test]
+    fn a_model_without_the_usual_words_gets_a_direction_of_its_own() {
+        Explorer::on(&["sample:textbook"]).press("esc 5").shows("the extremes on digital ◂ ▸ cherry");
+    }
+}

@@ -1,0 +1,6 @@
+//! The views of the Tables pane.
+
+pub mod concordance;
+pub mod gap;
+pub mod svd;
+pub mod table;

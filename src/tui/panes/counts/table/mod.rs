@@ -1,0 +1,360 @@
+//! The Tables pane: counts and their weightings as a heat map, with the selected cell's arithmetic and lines.
+
+mod arithmetic;
+mod grid;
+
+use std::sync::Arc;
+
+use self::grid::Grid;
+pub use super::gap::GapView;
+pub use super::svd::SvdView;
+pub use crate::tui::panes::teaching::window::WindowView;
+use hashbrown::HashSet;
+use ratatui::layout::Rect;
+use ratatui::text::Line;
+
+use super::concordance::keyword_in_context;
+use crate::analysis::counts::edits::{CellName, Edit};
+use crate::analysis::counts::table::WeightedTable as Cells;
+use crate::error::{Error, Result};
+use crate::model::{Term, Vocabulary, Weight, Weighting, WordId};
+use crate::query::args::SKIMMED_ROWS;
+use crate::query::counts::concordance::{ConcordanceAnswer, ConcordanceArgs};
+use crate::query::counts::table::{DEFAULT_SIDE, MAX_COSINES, TableArgs};
+use crate::query::{Query, paths};
+use crate::syntax::list::{List, Pair};
+use crate::text;
+use crate::tui::keys::{Binding, Motion, bind};
+use crate::tui::look::Theme;
+use crate::tui::panes::options::after;
+use crate::tui::screen::Screen;
+use crate::tui::session::Session;
+use crate::tui::view::{Home, Reply, View};
+use crate::tui::widgets;
+
+/// The rows of the terminal that are not for the table's words.
+const OTHER_ROWS: usize = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Action {
+    Attach,
+    Weight,
+    Alpha,
+    Shift,
+    Lines,
+    Edit,
+    Undo,
+    Cosines,
+    AddRow,
+    AddColumn,
+    RemoveRow,
+    RemoveColumn,
+    SortRows,
+    SortColumns,
+}
+
+/// A table of counts.
+pub struct TableView {
+    query: TableArgs,
+    grid: Grid,
+}
+
+impl TableView {
+    /// Names the rows and columns, so that they stay as they are now.
+    fn pin(&mut self, cells: &Cells, rows: &[WordId], columns: &[WordId]) {
+        self.query.around = None;
+        self.query.cell = None;
+        self.query.rows = Some(List::of(rows.iter().map(|&id| cells.words.label(id).term)));
+        self.query.cols = Some(List::of(columns.iter().map(|&id| cells.counts().contexts().label(id).term)));
+    }
+
+    fn start_afresh(&mut self, around: Option<Term>, rows: Option<List>) {
+        let set = std::mem::take(&mut self.query.set);
+        *self = Self {
+            query: TableArgs { around, rows, weights: self.query.weights.clone(), set, ..TableArgs::default() },
+            grid: Grid::default(),
+        };
+    }
+
+    /// The concordance of the selected cell.
+    fn lines(&self, cells: &Cells, k: usize) -> ConcordanceArgs {
+        let (word, context) = self.grid.cell(cells);
+        ConcordanceArgs {
+            k,
+            ..ConcordanceArgs::of(cells.words.label(word).term, Some(cells.counts().contexts().label(context).term))
+        }
+    }
+
+    /// Changes the selected count. The cosines come into sight, to be seen to follow.
+    fn edit(&mut self, count: &str, cells: &Cells) -> Result<Reply> {
+        let (word, context) = self.grid.cell(cells);
+        let cell = CellName(Pair(cells.words.label(word).term, cells.counts().contexts().label(context).term));
+        self.query.set.push(Edit::new(cell, count)?);
+        self.query.cosines = cells.rows.len() <= MAX_COSINES;
+        Ok(Reply::Done)
+    }
+
+    fn rearrange(&mut self, action: Action, cells: &Cells) {
+        let (word, context) = self.grid.cell(cells);
+        let mut rows = cells.rows.clone();
+        let mut columns = cells.columns.clone();
+        let value = |word, context| cells.cell(word, context).map_or(f64::NEG_INFINITY, |cell| cell.value);
+        match action {
+            Action::RemoveRow => rows.retain(|&row| row != word),
+            Action::RemoveColumn => columns.retain(|&column| column != context),
+            Action::SortRows => rows.sort_by(|&a, &b| value(b, context).total_cmp(&value(a, context))),
+            _ => columns.sort_by(|&a, &b| value(word, b).total_cmp(&value(word, a))),
+        }
+        self.grid
+            .move_to(rows.iter().position(|&row| row == word), columns.iter().position(|&column| column == context));
+        self.pin(cells, &rows, &columns);
+    }
+}
+
+impl Home for TableView {
+    fn home() -> Self {
+        Self { query: TableArgs::default(), grid: Grid::default() }
+    }
+}
+
+impl View for TableView {
+    type Answer = Cells;
+    type Action = Action;
+    const ARROWS: (&'static str, &'static str) = ("←↑↓→", "cell");
+    const KEYS: &'static [Binding<Action>] = &[
+        bind("C", Action::Attach, "count a corpus", "count a corpus and attach it to the model"),
+        bind("w", Action::Weight, "weighting", "counts, probabilities, PMI, PPMI or TF-IDF"),
+        bind("a", Action::Alpha, "alpha", "smooth the contexts: α of 1, 0.75 or 0.5"),
+        bind("d c", Action::Lines, "in the text", "the lines of the corpus behind this cell"),
+        bind("e", Action::Edit, "edit", "change this count, on a copy of the table"),
+        bind("u", Action::Undo, "undo", "take back the last change"),
+        bind("+", Action::AddRow, "add word", "add rows"),
+        bind("s", Action::SortRows, "sort", "sort the rows by this column"),
+        bind("*", Action::AddColumn, "add context", "add columns"),
+        bind("v", Action::Cosines, "cosines", "show this row's cosine with each of the others"),
+        bind("A", Action::Shift, "shift", "shift PMI down by log₂ k: k of 1, 5 or 15"),
+        bind("S", Action::SortColumns, "", "sort the columns by this row"),
+        bind("x -", Action::RemoveRow, "remove", "take this row away"),
+        bind("X", Action::RemoveColumn, "", "take this column away"),
+    ];
+
+    fn open(query: &Query, session: &mut Session) -> Option<Self> {
+        let query = query.downcast::<TableArgs>()?.clone();
+        query.around.iter().for_each(|word| session.follow(word.clone()));
+        Some(Self { query, grid: Grid::default() })
+    }
+
+    fn query(&self, session: &Session) -> Option<Query> {
+        session.model()?.counts.as_ref()?;
+        let roomy = usize::from(session.size.height).saturating_sub(OTHER_ROWS).clamp(DEFAULT_SIDE, 3 * DEFAULT_SIDE);
+        Some(
+            TableArgs { k: if self.query.k == DEFAULT_SIDE { roomy } else { self.query.k }, ..self.query.clone() }
+                .into(),
+        )
+    }
+
+    fn invitation(&self, _: &Session) -> Vec<String> {
+        let lines = [
+            "This model has vectors, but no co-occurrence counts",
+            "Press C to count a corpus and attach it: a text file or a folder.",
+            "Or press M and choose sample:tiny or sample:textbook.",
+        ];
+        lines.map(String::from).into()
+    }
+
+    fn detail(&self, cells: &Cells, session: &Session) -> Option<Query> {
+        let has_lines = self.offers(Action::Lines, Some(cells), session);
+        has_lines
+            .then(|| self.lines(cells, usize::from(session.size.height).saturating_sub(OTHER_ROWS).clamp(1, 20)).into())
+    }
+
+    fn step(&mut self, step: Motion, cells: &Cells) {
+        self.grid.step(step, cells);
+    }
+
+    fn selected(&self, cells: &Cells) -> Option<Term> {
+        Some(cells.words.label(self.grid.cell(cells).0).term)
+    }
+
+    fn offers(&self, action: Action, cells: Option<&Cells>, session: &Session) -> bool {
+        if action == Action::Undo {
+            return !self.query.set.is_empty();
+        }
+        let Some(cells) = cells else { return action == Action::Attach };
+        let (word, context) = self.grid.cell(cells);
+        match action {
+            Action::Attach => false,
+            Action::Alpha | Action::Shift => cells.weigher.weighting().weight.is_pmi(),
+            Action::Lines => {
+                session.model().is_some_and(|model| model.corpus.is_some())
+                    && cells.counts().count(word, context) != Some(0.0)
+            }
+            Action::Edit => cells.cell(word, context).is_some(),
+            Action::Cosines => (2..=MAX_COSINES).contains(&cells.rows.len()),
+            Action::RemoveRow => cells.rows.len() > 1,
+            Action::RemoveColumn => cells.columns.len() > 1,
+            _ => true,
+        }
+    }
+
+    fn act(&mut self, action: Action, cells: Option<&Cells>, _: &mut Session) -> Result<Reply> {
+        if action == Action::Undo {
+            self.query.set.pop();
+            return Ok(Reply::Done);
+        }
+        let Some(cells) = cells else { return Ok(Reply::Type("attach ".into())) };
+        let weights = &mut self.query.weights;
+        let now = cells.weigher.weighting();
+        match action {
+            Action::Weight => weights.weight = Some(after(&Weight::ALL, now.weight)),
+            Action::Alpha => weights.alpha = Some(after(&[1.0, 0.75, 0.5], now.alpha)).filter(|&alpha| alpha != 1.0),
+            Action::Shift => weights.shift = Some(after(&[1.0, 5.0, 15.0], now.shift)).filter(|&shift| shift != 1.0),
+            Action::Lines => return Ok(Reply::show(self.lines(cells, SKIMMED_ROWS))),
+            Action::Edit => return Ok(Reply::Ask { prompt: "new count", text: String::new() }),
+            Action::Cosines => self.query.cosines ^= true,
+            Action::AddRow => return Ok(Reply::Ask { prompt: "add words", text: String::new() }),
+            Action::AddColumn => return Ok(Reply::Ask { prompt: "add contexts", text: String::new() }),
+            _ => self.rearrange(action, cells),
+        }
+        Ok(Reply::Done)
+    }
+
+    fn accept(&mut self, action: Action, text: &str, cells: Option<&Cells>, _: &mut Session) -> Result<Reply> {
+        let cells = cells.ok_or_else(|| Error::new("there is no table to change"))?;
+        if action == Action::Edit {
+            return self.edit(text, cells);
+        }
+        Ok(Reply::LookUp { list: paths::list(text)?, vocabulary: vocabulary_for(action, cells).clone() })
+    }
+
+    fn take_words(&mut self, action: Action, vocabulary: &Arc<Vocabulary>, words: &[WordId], cells: &Cells) {
+        // Another model may have become current since they were asked for.
+        if !Arc::ptr_eq(vocabulary, vocabulary_for(action, cells)) {
+            return;
+        }
+        let mut rows = cells.rows.clone();
+        let mut columns = cells.columns.clone();
+        if action == Action::AddRow {
+            self.grid.move_to(append(&mut rows, words), None);
+        } else {
+            self.grid.move_to(None, append(&mut columns, words));
+        }
+        self.pin(cells, &rows, &columns);
+    }
+
+    fn follow(&mut self, word: &Term, cells: Option<&Cells>, session: &Session) {
+        // A table that is shown whole stays as it is.
+        let whole = cells.filter(|cells| cells.rows.len() == cells.words.len() && self.query.around.is_some());
+        match whole.zip(session.find(word)) {
+            Some((_, id)) => self.grid.move_to(Some(id.row()), None),
+            None => self.start_afresh(Some(word.clone()), None),
+        }
+    }
+
+    fn take_marks(&mut self, session: &Session) {
+        match &session.marked[..] {
+            [] => self.start_afresh(session.subject(), None),
+            marked => {
+                let focus = session.focus().filter(|focus| !marked.contains(focus));
+                self.start_afresh(None, Some(List::of(focus.into_iter().chain(marked))));
+            }
+        }
+    }
+
+    fn switch_model(&mut self, session: &Session) {
+        self.query.set.clear();
+        self.start_afresh(session.subject(), None);
+    }
+
+    fn draw(&mut self, screen: &mut Screen, mut area: Rect, cells: &Cells) {
+        let (word, context) = self.grid.cell(cells);
+        let theme = screen.theme;
+        let mut working = arithmetic::lines(cells, word, context, theme);
+        working.extend(arithmetic::cosines(cells, self.grid.place(cells)[0], theme));
+        let below = if area.height > 11 { working.len() + 2 } else { 0 };
+        let height = (cells.rows.len() + 4).min(usize::from(area.height).saturating_sub(below));
+        let panel = widgets::take_top(&mut area, height);
+        let inner = screen.panel_with(panel, title(cells.weigher.weighting(), theme));
+        let beyond = self.grid.draw(screen, inner, cells);
+        let edited = if cells.original.is_some() { "an edited copy · " } else { "" };
+        screen.caption(panel, format!("{edited}{beyond}").trim_end_matches(" · "));
+        if below > 0 {
+            let was = cells.original.as_ref().and_then(|counts| counts.count(word, context));
+            let was = was.filter(|&was| Some(was) != cells.counts().count(word, context));
+            let was = was.map(|count| format!(" · was {}", text::count(count))).unwrap_or_default();
+            let word = cells.words.label(word);
+            let context = cells.counts().contexts().label(context);
+            let mut inner = screen.panel(area, &format!("{} × {}{was}", word.shown, context.shown));
+            screen.write(&mut inner, working);
+            if let Some(found) = screen
+                .detail::<ConcordanceAnswer>()
+                .filter(|found| found.word == word && found.context == Some(context))
+            {
+                widgets::take_top(&mut inner, usize::from(area.height > 9));
+                let width = inner.width.into();
+                screen.write(&mut inner, found.found.lines.iter().map(|line| keyword_in_context(line, width, theme)));
+            }
+        }
+    }
+}
+
+/// The vocabulary that an action adds from: the words for rows, and the contexts for columns.
+fn vocabulary_for(action: Action, cells: &Cells) -> &Arc<Vocabulary> {
+    if action == Action::AddRow { &cells.words } else { cells.counts().contexts() }
+}
+
+/// Adds the words that a side lacks, and gives the place of the last one named.
+fn append(side: &mut Vec<WordId>, words: &[WordId]) -> Option<usize> {
+    let mut present: HashSet<WordId> = side.iter().copied().collect();
+    side.extend(words.iter().filter(|&&word| present.insert(word)));
+    side.iter().position(|word| Some(word) == words.last())
+}
+
+fn title(weighting: Weighting, theme: &Theme) -> Line<'static> {
+    let chosen = Weight::ALL.iter().take_while(|&&weight| weight != weighting.weight).count();
+    let mut title = widgets::choices(Weight::ALL, chosen, theme);
+    if weighting.weight.is_pmi() {
+        title.push_span(format!(" · α {}", weighting.alpha));
+        title.extend((weighting.shift != 1.0).then(|| format!(" · k {}", weighting.shift).into()));
+    }
+    title
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::tui::testing::Explorer;
+
+    #[test]
+    fn the_textbooks_cell_is_worked_out() {
+        insta::assert_snapshot!(Explorer::on(&["sample:textbook"]).run("table").press("G →").screen());
+    }
+
+    #[test]
+    fn the_weighting_changes_and_the_cursor_stays() {
+        let mut explorer = Explorer::on(&["sample:textbook"]);
+        explorer.run("table").press("G → a").shows("α 0.75").shows("= 0.2260");
+        explorer.press("w w").shows("[count]").shows("[3,982]").press("w w ↑ ↑").shows("[-∞]");
+    }
+
+    #[test]
+    fn rows_and_columns_are_added_removed_and_sorted() {
+        let mut explorer = Explorer::on(&["sample:tiny"]);
+        explorer.run("table --rows cat,dog --cols milk,the").press("+").type_in("tea").press("enter *").type_in("hot");
+        insta::assert_snapshot!(explorer.press("enter s ← X").screen());
+    }
+
+    #[test]
+    fn an_edit_moves_marginals_ppmi_and_cosines_and_can_be_taken_back() {
+        let mut explorer = Explorer::on(&["sample:textbook"]);
+        let before = explorer.run("table --cell information:data --cosines").shows("= 0.0944").screen();
+        insta::assert_snapshot!(explorer.press("e").type_in("100").press("enter").screen());
+        assert_eq!(explorer.press("u").screen(), before);
+    }
+
+    #[test]
+    fn marked_words_become_the_rows() {
+        let mut explorer = Explorer::on(&["sample:tiny"]);
+        explorer.run("neighbours tea").press("space 4").shows("•coffee").shows("tea ×");
+        assert!(!explorer.screen().contains("cat"));
+    }
+}

@@ -1,0 +1,77 @@
+//! The health check as the Model pane draws it.
+
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use crate::analysis::models::health::{Check, Finding, Geometry, Health, Histogram};
+use crate::model::Vocabulary;
+use crate::text;
+use crate::tui::screen::Screen;
+use crate::tui::widgets::{self, Cursor};
+
+/// The mean cosine above which centring is worth suggesting.
+const LEANING: f64 = 0.2;
+
+/// Draws the findings, with the meaning of the selected one if there is a cursor, and the geometry under them.
+pub fn draw(screen: &mut Screen, mut area: Rect, health: &Health, words: &Vocabulary, cursor: Option<&mut Cursor>) {
+    let theme = screen.theme;
+    let width = health.findings.iter().map(|finding| text::thousands(finding.words.len()).len()).max().unwrap_or(0);
+    let row = |_: &Screen, row: usize, is_selected: bool| {
+        let Finding { check, words: found } = &health.findings[row];
+        let count_style = match check {
+            _ if found.is_empty() => theme.faint,
+            Check::Zero | Check::NonFinite | Check::Duplicate => theme.error,
+            Check::Untrained | Check::OddNorm | Check::Hub => theme.accent,
+        };
+        let examples: Vec<_> = found.iter().take(20).map(|&(id, _)| words.label(id).shown).collect();
+        Line::from(vec![
+            Span::styled(check.name(), if is_selected { theme.selected } else { Style::new() }),
+            Span::styled(text::pad_start(&text::thousands(found.len()), width + 11 - check.name().len()), count_style),
+            Span::styled(format!("  {}", examples.join(" ")), theme.faint),
+        ])
+    };
+    let mut list = widgets::take_top(&mut area, health.findings.len());
+    let mut meaning = widgets::take_top(&mut area, 3);
+    match cursor {
+        Some(cursor) => {
+            widgets::list(screen, list, cursor, health.findings.len(), row);
+            let selected = cursor
+                .of(&health.findings)
+                .map(|Finding { check, .. }| format!("{}: {}", check.name(), check.meaning()));
+            screen.write_wrapped(&mut meaning, &selected.unwrap_or_default(), theme.faint);
+        }
+        None => {
+            let lines: Vec<_> = (0..health.findings.len()).map(|place| row(screen, place, false)).collect();
+            screen.write(&mut list, lines);
+        }
+    }
+    if let Some(geometry) = &health.geometry {
+        draw_geometry(screen, area, geometry);
+    }
+}
+
+fn draw_geometry(screen: &mut Screen, mut area: Rect, geometry: &Geometry) {
+    let theme = screen.theme;
+    let fact =
+        |name: &str, value: String| Line::from(vec![Span::styled(text::pad(name, 16), theme.faint), value.into()]);
+    let shares: Vec<_> = geometry.top_components.iter().map(|share| format!("{:.1}", 100.0 * share)).collect();
+    let advice = if geometry.mean_cosine > LEANING { "  (c centres it)" } else { "" };
+    let Histogram { least, median, greatest, counts } = &geometry.norms;
+    let facts = [
+        fact("mean cosine", format!("{}{advice}", text::fixed(geometry.mean_cosine, 3))),
+        fact("top components", format!("{} %", shares.join(" "))),
+        fact(if counts.len() == 1 { "every norm" } else { "median norm" }, text::fixed(*median, 3)),
+    ];
+    screen.write(&mut area, facts);
+    let cells = usize::from(area.width) / counts.len();
+    if counts.len() == 1 || cells == 0 || area.height < 2 {
+        return;
+    }
+    let bars = widgets::histogram(counts, cells, usize::from(area.height - 1).min(10), |_| theme.accent);
+    screen.write(&mut area, bars);
+    let least = text::fixed(*least, 2);
+    let greatest = text::fixed(*greatest, 2);
+    let between = (cells * counts.len()).saturating_sub(least.len() + greatest.len());
+    screen.write(&mut area, [Span::styled(format!("{least}{:^between$}{greatest}", "norm"), theme.faint)]);
+}

@@ -1,0 +1,219 @@
+//! The Model pane: the current model's health, where it came from, and how well it scores.
+
+mod health;
+mod scores;
+
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use crate::analysis::models::health::Finding;
+use crate::error::Result;
+use crate::input::Source;
+use crate::model::{Model, Term};
+use crate::query::Query;
+use crate::query::args::CorpusArgs;
+use crate::query::models::centre::CentreArgs;
+use crate::query::models::evaluate::EvaluateArgs;
+use crate::query::models::info::{HealthStatus, InfoAnswer, InfoArgs};
+use crate::query::models::train::TrainArgs;
+use crate::report::Value;
+use crate::text;
+use crate::tui::keys::{Binding, Motion, bind};
+use crate::tui::screen::Screen;
+use crate::tui::session::Session;
+use crate::tui::view::{Home, Reply, View};
+use crate::tui::widgets::{self, Cursor};
+
+#[derive(Clone, Copy)]
+pub enum Action {
+    Words,
+    Centre,
+    Train,
+    Scores,
+    Save,
+}
+
+/// The current model's findings beside its facts.
+#[derive(Default)]
+pub struct ModelView {
+    findings: Cursor,
+    facts: Cursor,
+    on_facts: bool,
+}
+
+impl ModelView {
+    /// The finding under the cursor, if it has any words.
+    fn finding<'a>(&self, description: &'a InfoAnswer) -> Option<&'a Finding> {
+        let HealthStatus::Whole(health) = &description.examination else { return None };
+        self.findings.of(&health.findings).filter(|finding| !self.on_facts && !finding.words.is_empty())
+    }
+
+    fn draw_health(&mut self, screen: &mut Screen, panel: Rect, description: &InfoAnswer) {
+        let mut area = screen.panel(panel, "health");
+        match &description.examination {
+            HealthStatus::Whole(found) => {
+                let cursor = (!self.on_facts).then_some(&mut self.findings);
+                health::draw(screen, area, found, &description.entry.model.words, cursor);
+            }
+            _ => screen.write_wrapped(&mut area, "checking every row…", screen.theme.faint),
+        }
+    }
+
+    fn draw_facts(&mut self, screen: &mut Screen, panel: Rect, description: &InfoAnswer) {
+        let facts = facts(description);
+        let mut area = screen.panel(panel, "provenance");
+        let width = facts.iter().map(|(name, _)| text::width(name)).max().unwrap_or(0).min(14);
+        let row = |screen: &Screen, row: usize, is_selected: bool| {
+            let (name, value) = &facts[row];
+            let theme = screen.theme;
+            let name = Span::styled(format!("{}  ", text::pad(name, width)), theme.faint);
+            Line::from(vec![name, Span::styled(value, if is_selected { theme.selected } else { Style::new() })])
+        };
+        if self.on_facts {
+            return widgets::list(screen, area, &mut self.facts, facts.len(), row);
+        }
+        if facts.len() > area.height.into() {
+            screen.caption(panel, "→ for the rest");
+        }
+        let lines: Vec<_> = (0..facts.len()).map(|place| row(screen, place, false)).collect();
+        screen.write(&mut area, lines);
+    }
+}
+
+/// The summary as names and values, with the provenance spread out among them.
+fn facts(description: &InfoAnswer) -> Vec<(String, String)> {
+    let spread = |(name, value): &(&str, Value)| match value {
+        Value::Record(fields) => fields.clone(),
+        _ => vec![((*name).into(), value.clone())],
+    };
+    let fields = description.facts().iter().flat_map(spread).collect::<Vec<_>>();
+    let known = fields.into_iter().filter(|(_, value)| *value != Value::Null && !value.shown().is_empty());
+    known.map(|(name, value)| (text::escape(&name).replace('_', " "), value.shown())).collect()
+}
+
+/// The start of a command to train on a model's own text, if that is one file or sample, or else on any.
+fn train_line(model: &Model) -> String {
+    let paths = match model.corpus.as_ref().map(|link| &link.sources[..]) {
+        Some([Source::File(path)]) => vec![path.clone()],
+        Some([Source::Held { name, .. }]) if name.starts_with("sample:") => vec![name.into()],
+        _ => Vec::new(),
+    };
+    format!(
+        "{} ",
+        Query::from(TrainArgs { corpus: CorpusArgs { paths, ..CorpusArgs::default() }, ..TrainArgs::default() }).line()
+    )
+}
+
+impl Home for ModelView {
+    fn home() -> Self {
+        Self::default()
+    }
+}
+
+impl View for ModelView {
+    type Answer = InfoAnswer;
+    type Action = Action;
+    const ARROWS: (&'static str, &'static str) = ("←↑↓→", "move");
+    const KEYS: &'static [Binding<Action>] = &[
+        bind("d", Action::Words, "its words", "list every word of this finding"),
+        bind("t", Action::Train, "train", "train a new model on a file, a folder or sample:tiny, and watch it learn"),
+        bind("b", Action::Scores, "scores", "open the scores by section, and score on benchmarks of your own"),
+        bind("c", Action::Centre, "centre", "open this model with its mean vector subtracted, as a new one"),
+        bind("s", Action::Save, "save", "write this model to a file"),
+    ];
+
+    fn open(query: &Query, _: &mut Session) -> Option<Self> {
+        query.downcast::<InfoArgs>().filter(|info| info.check.is_none()).map(|_| Self::default())
+    }
+
+    fn query(&self, _: &Session) -> Option<Query> {
+        Some(InfoArgs::default().into())
+    }
+
+    fn detail(&self, _: &InfoAnswer, _: &Session) -> Option<Query> {
+        Some(EvaluateArgs::default().into())
+    }
+
+    fn step(&mut self, step: Motion, description: &InfoAnswer) {
+        match (step, &description.examination) {
+            (Motion::Left | Motion::Right, _) => self.on_facts = step == Motion::Right,
+            _ if self.on_facts => self.facts.step(step, facts(description).len()),
+            (_, HealthStatus::Whole(health)) => self.findings.step(step, health.findings.len()),
+            _ => {}
+        }
+    }
+
+    fn selected(&self, description: &InfoAnswer) -> Option<Term> {
+        self.finding(description).map(|finding| description.entry.model.words.label(finding.words[0].0).term)
+    }
+
+    fn offers(&self, action: Action, description: Option<&InfoAnswer>, session: &Session) -> bool {
+        match action {
+            Action::Words => description.and_then(|description| self.finding(description)).is_some(),
+            Action::Centre => session.model().is_some_and(|model| model.vectors.is_some()),
+            _ => true,
+        }
+    }
+
+    fn act(&mut self, action: Action, description: Option<&InfoAnswer>, session: &mut Session) -> Result<Reply> {
+        Ok(Reply::Type(match action {
+            Action::Words => {
+                let finding = description.and_then(|description| self.finding(description));
+                return Ok(Reply::show(InfoArgs {
+                    check: finding.map(|finding| finding.check),
+                    ..InfoArgs::default()
+                }));
+            }
+            Action::Scores => return Ok(Reply::show(EvaluateArgs::default())),
+            Action::Centre => return Ok(Reply::show(CentreArgs::default())),
+            Action::Train => train_line(&session.workspace.current()?.model),
+            Action::Save => "save ".into(),
+        }))
+    }
+
+    fn draw(&mut self, screen: &mut Screen, area: Rect, description: &InfoAnswer) {
+        match screen.beside(area, 55) {
+            (left, Some(mut right)) => {
+                if usize::from(right.height) >= 3 * scores::HEIGHT {
+                    scores::draw(screen, widgets::take_bottom(&mut right, scores::HEIGHT));
+                }
+                self.draw_health(screen, left, description);
+                self.draw_facts(screen, right, description);
+            }
+            (whole, None) if self.on_facts => self.draw_facts(screen, whole, description),
+            (whole, None) => self.draw_health(screen, whole, description),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::model::{Model, Provenance, Vectors, Vocabulary};
+    use crate::tui::testing::Explorer;
+    use crate::workspace::Entry;
+
+    #[test]
+    fn a_finding_leads_to_its_words_and_centring_opens_a_new_model() {
+        let words: Vocabulary = "cat dog tea twin sibling nothing".split(' ').collect();
+        let values = vec![3.0, 1.0, 2.0, 0.5, 0.5, 3.0, 1.0, 1.0, 1.0, 1.0, 0.0, 0.0];
+        let model = Model::new(words, Provenance::read_from("CSV")).with_vectors(Vectors::new(values, 2));
+        let mut explorer = Explorer::on(&["sample:textbook"]);
+        explorer.add(Entry::unsaved("toy", model)).run("open toy").run("info").press("j j");
+        insta::assert_snapshot!(explorer.screen());
+        explorer.press("d").shows("copies").press("j enter").shows("sibling");
+        explorer.run("info").press("c enter").shows("toy-centred").run("info").shows("centred from");
+    }
+
+    #[test]
+    fn it_shows_where_a_model_came_from_and_trains_on_the_same_text() {
+        let mut explorer = Explorer::on(&["sample:tiny"]);
+        explorer.run("info").shows("provenance").shows("model-labelled items").press("t").shows("train sample:tiny");
+        explorer
+            .type_in("--epochs 2")
+            .press("enter")
+            .shows("loss after 2.0 of 2 epochs")
+            .press("esc → G")
+            .shows("seed");
+    }
+}

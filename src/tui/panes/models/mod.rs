@@ -1,0 +1,5 @@
+//! The views of the Model pane that describe, score and train a model.
+
+pub mod evaluate;
+pub mod info;
+pub mod train;

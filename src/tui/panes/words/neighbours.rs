@@ -1,0 +1,192 @@
+//! The Neighbours pane: the nearest words, and beside them why the selected one is near.
+
+use ratatui::layout::Rect;
+
+use super::similarity;
+use crate::error::Result;
+use crate::model::Term;
+use crate::query::Query;
+use crate::query::args::{DEFAULT_ROWS, SpaceArgs};
+use crate::query::words::neighbours::{NeighboursAnswer, NeighboursArgs};
+use crate::query::words::similarity::{SimilarityAnswer, SimilarityArgs};
+use crate::syntax::expression::Expression;
+use crate::text;
+use crate::tui::keys::{Binding, Motion, bind};
+use crate::tui::panes::options;
+use crate::tui::screen::Screen;
+use crate::tui::session::Session;
+use crate::tui::view::{Home, Reply, View};
+use crate::tui::widgets::{self, Cursor, Field, Ranked};
+
+#[derive(Clone, Copy)]
+pub enum Action {
+    Why,
+    Space,
+    Filter,
+}
+
+/// The neighbours of the subject, or of what is typed.
+pub struct NeighboursView {
+    field: Field,
+    /// The options. The field has the expression.
+    query: NeighboursArgs,
+    cursor: Cursor,
+}
+
+impl NeighboursView {
+    fn new(query: NeighboursArgs) -> Self {
+        let field = Field::new("a word, or words joined by + and -").with(&query.expression.join(" "));
+        Self { field, query, cursor: Cursor::default() }
+    }
+
+    /// Puts what is typed in focus, if it is one word of the model.
+    fn focus(&self, session: &mut Session) {
+        let expression = session.model().and_then(|model| Expression::read(self.field.text(), &model.words).ok());
+        let word = expression.as_ref().and_then(Expression::as_word).filter(|word| session.knows(word));
+        word.into_iter().for_each(|word| session.follow(word.clone()));
+    }
+
+    /// The selected word against the first word of the expression.
+    fn pair(&self, nearest: &NeighboursAnswer) -> Option<SimilarityArgs> {
+        let a = nearest.target.inputs.first()?.0.label.term.clone();
+        Some(SimilarityArgs { a, b: self.selected(nearest)?, k: DEFAULT_ROWS, space: self.query.space.clone() })
+    }
+}
+
+impl Home for NeighboursView {
+    fn home() -> Self {
+        Self::new(NeighboursArgs::of(""))
+    }
+}
+
+impl View for NeighboursView {
+    type Answer = NeighboursAnswer;
+    type Action = Action;
+    const KEYS: &'static [Binding<Action>] = &[
+        bind("d", Action::Why, "why", "open the contexts that the two words share"),
+        options::space_key(Action::Space),
+        options::filter_key(Action::Filter),
+    ];
+
+    fn open(query: &Query, session: &mut Session) -> Option<Self> {
+        let view = Self::new(query.downcast::<NeighboursArgs>()?.clone());
+        view.focus(session);
+        Some(view)
+    }
+
+    fn query(&self, session: &Session) -> Option<Query> {
+        let typed = Some(self.field.meaning()).filter(|typed| !typed.trim().is_empty());
+        let expression = typed.or_else(|| session.subject().map(|word| word.to_string()))?;
+        let k = self.cursor.wanted(self.query.k, DEFAULT_ROWS, options::vocabulary_size(session));
+        Some(NeighboursArgs { expression: vec![expression], k, ..self.query.clone() }.into())
+    }
+
+    fn detail(&self, nearest: &NeighboursAnswer, _: &Session) -> Option<Query> {
+        self.pair(nearest).map(Query::from)
+    }
+
+    fn step(&mut self, step: Motion, nearest: &NeighboursAnswer) {
+        self.cursor.step(step, nearest.best.len());
+    }
+
+    fn selected(&self, nearest: &NeighboursAnswer) -> Option<Term> {
+        self.cursor.of(&nearest.best).map(|near| nearest.target.space.words().label(near.id).term)
+    }
+
+    fn offers(&self, action: Action, nearest: Option<&NeighboursAnswer>, session: &Session) -> bool {
+        match action {
+            Action::Why => nearest.is_some_and(|nearest| nearest.target.space.model().counts.is_some()),
+            Action::Space => options::has_spaces(session),
+            Action::Filter => true,
+        }
+    }
+
+    fn act(&mut self, action: Action, nearest: Option<&NeighboursAnswer>, session: &mut Session) -> Result<Reply> {
+        Ok(match action {
+            Action::Why => nearest.and_then(|nearest| self.pair(nearest)).map_or(Reply::Done, Reply::show),
+            Action::Space => options::next_space(&mut self.query.space, session),
+            Action::Filter => options::ask_filter(&self.query.filter),
+        })
+    }
+
+    fn accept(&mut self, _: Action, text: &str, _: Option<&NeighboursAnswer>, _: &mut Session) -> Result<Reply> {
+        self.query.filter = options::parse_filter(text)?;
+        self.cursor = Cursor::default();
+        Ok(Reply::Done)
+    }
+
+    fn field(&mut self) -> Option<&mut Field> {
+        Some(&mut self.field)
+    }
+
+    fn typed(&mut self) {
+        self.cursor = Cursor::default();
+    }
+
+    fn commit(&mut self, _: Option<&NeighboursAnswer>, session: &mut Session) {
+        self.field.set(&self.field.meaning());
+        self.focus(session);
+    }
+
+    fn follow(&mut self, word: &Term, _: Option<&NeighboursAnswer>, _: &Session) {
+        if self.field.text() != word.to_string() {
+            self.field.set(&word.to_string());
+            self.cursor = Cursor::default();
+        }
+    }
+
+    fn switch_model(&mut self, _: &Session) {
+        self.query.space = SpaceArgs::default();
+    }
+
+    fn draw(&mut self, screen: &mut Screen, area: Rect, nearest: &NeighboursAnswer) {
+        let (list, detail) = screen.beside(area, 50);
+        let space = &nearest.target.space;
+        let subject = match &nearest.target.inputs[..] {
+            [(word, 1.0)] => word.label.shown.clone(),
+            _ => text::escape(&nearest.expression.to_string()).into(),
+        };
+        let inner = screen.panel(list, &format!("nearest to {subject}"));
+        screen.caption(list, &options::caption(space, nearest.filter.as_deref()));
+        widgets::ranked(screen, inner, &mut self.cursor, nearest.best.len(), 1.0, |row| {
+            let near = nearest.best[row];
+            Ranked { rank: Some(row + 1), label: space.words().label(near.id), score: near.score, remark: "" }
+        });
+        match (detail, screen.detail::<SimilarityAnswer>()) {
+            (Some(area), Some(likeness)) => similarity::draw(screen, area, &likeness, None),
+            (Some(area), None) => drop(screen.panel(area, "")),
+            (None, _) => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::tui::testing::Explorer;
+
+    #[test]
+    fn the_nearest_words_stand_beside_the_reason() {
+        insta::assert_snapshot!(Explorer::on(&["sample:tiny"]).run("neighbours tea").screen());
+    }
+
+    #[test]
+    fn following_words_leaves_a_trail() {
+        let mut explorer = Explorer::on(&["sample:tiny"]);
+        explorer.run("neighbours tea").press("enter").shows("tea › coffee").shows("nearest to coffee");
+        explorer.press("[").shows("nearest to tea").press("]").shows("nearest to coffee");
+    }
+
+    #[test]
+    fn a_half_typed_word_is_completed_and_a_wrong_one_is_an_error_only_once_entered() {
+        let mut explorer = Explorer::on(&["sample:tiny"]);
+        explorer.press("tab /").type_in("quee").shows("nearest to queen");
+        explorer.type_in("m").shows("nearest to queen").press("enter").shows("did you mean queen");
+    }
+
+    #[test]
+    fn the_filter_and_the_space_are_named() {
+        let mut explorer = Explorer::on(&["sample:tiny"]);
+        explorer.run("neighbours cat").press("w f").type_in("^do").press("enter").shows("count rows · matching ^do");
+        explorer.press("f").shows("--match ^do");
+    }
+}
