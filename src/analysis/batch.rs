@@ -72,7 +72,9 @@ impl Batch {
                     let matching = &others[..others.partition_point(|other| other.context == column[0].context)];
                     for cell in column {
                         let mut row = cosines.row_mut(cell.word as usize);
-                        matching.iter().for_each(|other| row[other.word as usize] += cell.value * other.value);
+                        for other in matching.iter() {
+                            row[other.word as usize] += cell.value * other.value;
+                        }
                     }
                 }
                 cosines

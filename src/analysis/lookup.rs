@@ -105,7 +105,9 @@ pub fn weighted_words(space: &Space, expression: &Expression, job: &Job) -> Resu
 pub fn direction_of_sum(space: &Space, words: &[(Word, f64)]) -> Result<Array1<f64>> {
     let largest = words.iter().fold(0.0, |largest: f64, (_, weight)| largest.max(weight.abs()));
     let mut sum = Array1::zeros(space.dimensions());
-    words.iter().for_each(|(word, weight)| sum.scaled_add(weight / largest, &word.unit));
+    for (word, weight) in words.iter() {
+        sum.scaled_add(weight / largest, &word.unit);
+    }
     // Words that cancel leave rounding error, which has a direction but no meaning.
     Some(sum).filter(|sum| sum.dot(sum) > 1e-24).and_then(math::unit).ok_or_else(|| {
         Error::new("the words cancel out, so the result has no direction").hint("change a word or a weight")

@@ -118,7 +118,9 @@ impl<'a> RankingRequest<'a> {
             job.check()?;
             let block = block * BLOCK..rows.min((block + 1) * BLOCK);
             let mut cosines = vec![Vec::new(); probes.len()];
-            probes.iter().zip(&mut cosines).for_each(|(probe, out)| space.bounds(probe, block.clone(), out));
+            for (probe, out) in probes.iter().zip(&mut cosines) {
+                space.bounds(probe, block.clone(), out);
+            }
             let lowest_watched = watched.iter().fold(f64::INFINITY, |lowest, word| lowest.min(word.score));
             for (offset, id) in block.map(WordId::from_row).enumerate() {
                 let (low, high) = self.score.bracket(&cosines, offset);
@@ -202,7 +204,9 @@ impl Shortlist {
 
     fn merge(mut self, other: Self) -> Self {
         self.candidates.extend(other.candidates);
-        self.ahead.iter_mut().zip(other.ahead).for_each(|(ahead, more)| *ahead += more);
+        for (ahead, more) in self.ahead.iter_mut().zip(other.ahead) {
+            *ahead += more;
+        }
         self
     }
 }

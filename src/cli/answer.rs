@@ -27,7 +27,7 @@ pub fn print(arguments: &Arguments, query: &Query, console: &Console) -> Result<
     if query.effects().writes {
         console::cancel_on_signal(&cx.job)?;
     }
-    cx.setting = if arguments.models.is_empty() { Frontend::ShellOnSample } else { Frontend::Shell };
+    cx.frontend = if arguments.models.is_empty() { Frontend::ShellOnSample } else { Frontend::Shell };
     cx.name_inputs(arguments.models.iter().chain(&cx.reading.vocab));
     query.check(&cx)?;
     let reads_lines = expression_of(&mut query.clone()).is_some_and(|expression| *expression == ["-"]);
@@ -136,7 +136,9 @@ fn print_each_line(
             _ => {}
         }
         let line = text::from_bytes(line.trim_ascii()).into_owned();
-        expression_of(&mut query).into_iter().for_each(|expression| *expression = vec![line.clone()]);
+        if let Some(expression) = expression_of(&mut query) {
+            *expression = vec![line.clone()];
+        }
         let written = match query.run(cx) {
             Ok(outcome) => {
                 let fresh = outcome.notes.iter().filter(|&note| said.insert(note.clone()));

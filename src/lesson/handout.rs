@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use pulldown_cmark::{Event, Parser};
 
-use super::rehearsal::{Performed, Stage};
+use super::rehearsal::{Performed, Rehearsal};
 use super::{Lesson, LessonCommand};
 use crate::error::Result;
 use crate::job::Job;
@@ -31,7 +31,7 @@ pub fn write(lesson: &Lesson, workspace: Workspace, allow: bool, job: &Job) -> R
     let named: Vec<PathBuf> =
         commands().flat_map(|command| command.line.command.files()).filter(|file| has_folder(file)).collect();
     let names = SharedNames::new(named.clone(), &lesson.folder);
-    let mut stage = Stage::new(workspace, Effects { writes: allow, network: allow, long: true }, job);
+    let mut rehearsal = Rehearsal::new(workspace, Effects { writes: allow, network: allow, long: true }, job);
     let mut blocks = vec![format!("# {}", lesson.title)];
     for step in &lesson.steps {
         let mut markdown = without_comments(&step.markdown[0]);
@@ -40,10 +40,10 @@ pub fn write(lesson: &Lesson, workspace: Workspace, allow: bool, job: &Job) -> R
         }
         blocks.push(markdown);
         for command in &step.commands {
-            match stage.perform(command, lesson)? {
+            match rehearsal.perform(command, lesson)? {
                 Performed::Steered => {}
                 Performed::Answered(outcome) => {
-                    let files = named.iter().cloned().chain(sharing::files_of(stage.workspace()));
+                    let files = named.iter().cloned().chain(sharing::files_of(rehearsal.workspace()));
                     blocks.push(fenced(&result(&outcome, &SharedNames::new(files, &lesson.folder))));
                 }
                 Performed::Skipped => blocks.push(format!(

@@ -57,7 +57,9 @@ pub fn parse(markdown: &str, name: &str, folder: &Path) -> Result<Lesson> {
         line_ends: memchr::memchr_iter(b'\n', markdown.as_bytes()).collect(),
         mistakes: Vec::new(),
     };
-    Parser::new(markdown).into_offset_iter().for_each(|(event, bytes)| reader.take(event, bytes.start, bytes.end));
+    for (event, bytes) in Parser::new(markdown).into_offset_iter() {
+        reader.take(event, bytes.start, bytes.end);
+    }
     reader.end_step(markdown.len());
     super::all_of(&reader.mistakes)?;
     let mut lesson = reader.lesson;
@@ -161,7 +163,9 @@ impl Reader<'_> {
             Place::Prose => {
                 match self.step.prose.last_mut().map(|paragraph| (paragraph.last().map(|run| run.style), paragraph)) {
                     Some((before, paragraph)) if before == Some(style) => {
-                        paragraph.last_mut().into_iter().for_each(|run| run.text.push_str(text))
+                        if let Some(run) = paragraph.last_mut() {
+                            run.text.push_str(text);
+                        }
                     }
                     Some((_, paragraph)) => paragraph.push(StyledText { text: text.into(), style }),
                     None => {}

@@ -1,17 +1,24 @@
 //! Running a lesson's commands with no screen: to find its mistakes, and for its handout.
 
+use std::path::PathBuf;
+
 use super::{Lesson, LessonCommand};
 use crate::analysis::lookup;
 use crate::error::{Error, Result};
 use crate::job::Job;
+use crate::model::Term;
 use crate::query::export::{ExportArgs, OnScreen};
-use crate::query::line::{Command, CommandLine};
+use crate::query::interpreter::Actions;
+use crate::query::line::{Command, LessonArgs, OpenArgs};
 use crate::query::{Context, Effects, Outcome, Query};
-use crate::workspace::{self, Entry, Workspace};
+use crate::syntax::list::List;
+use crate::workspace::{Entry, Workspace};
 
 /// What came of a command.
+#[derive(Default)]
 pub(super) enum Performed {
     /// It only steers.
+    #[default]
     Steered,
     /// It is a query.
     Answered(Outcome),
@@ -20,12 +27,16 @@ pub(super) enum Performed {
 }
 
 /// The models of a lesson that is run with no screen.
-pub(super) struct Stage<'a> {
+pub(super) struct Rehearsal<'a> {
     workspace: Workspace,
     /// Every model that has been opened, so that none is read twice.
     opened: Vec<Entry>,
     last: Option<(Query, Outcome)>,
     allowed: Effects,
+    /// Whether the command being run is within what is allowed.
+    is_command_allowed: bool,
+    /// What has come of that command.
+    performed: Performed,
     /// Whether the current model, and whether all the models, are what they would be had nothing been skipped.
     is_current_known: bool,
     are_all_known: bool,
@@ -33,13 +44,15 @@ pub(super) struct Stage<'a> {
     job: &'a Job,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> Rehearsal<'a> {
     pub fn new(workspace: Workspace, allowed: Effects, job: &'a Job) -> Self {
         Self {
             opened: workspace.entries().into(),
             workspace,
             last: None,
             allowed,
+            is_command_allowed: true,
+            performed: Performed::Steered,
             is_current_known: true,
             are_all_known: true,
             has_skipped: false,
@@ -60,60 +73,11 @@ impl<'a> Stage<'a> {
     }
 
     fn run(&mut self, written: &LessonCommand) -> Result<Performed> {
-        let CommandLine { command, force } = &written.line;
-        // Leave to write anywhere is leave to read anywhere.
-        let is_allowed =
-            command.effects().is_within(self.allowed) && (written.outside.is_empty() || self.allowed.writes);
-        match command {
-            Command::Open(open) if is_allowed => {
-                let wanted = open.wanted(&[self.workspace.entries(), &self.opened]);
-                self.workspace.retain(|_| !open.only);
-                for (place, (origin, mut entries)) in wanted.into_iter().enumerate() {
-                    if entries.is_empty() {
-                        entries = match workspace::open(&origin.spec, &origin.options, self.job) {
-                            // It may be what a skipped command would have made.
-                            Err(_) if self.has_skipped => return Ok(self.skip()),
-                            opened => opened?,
-                        };
-                        self.opened.extend(entries.iter().cloned());
-                    }
-                    self.workspace.adopt(entries, place == 0);
-                }
-                self.is_current_known = true;
-                self.are_all_known = self.are_all_known || open.only;
-            }
-            Command::Open(_) => return Ok(self.skip()),
-            Command::Query(query)
-                if !is_allowed || !self.is_current_known || (query.compares_models() && !self.are_all_known) =>
-            {
-                return Ok(if query.effects() == Effects::NONE { Performed::Skipped } else { self.skip() });
-            }
-            Command::Query(query) => {
-                let outcome = query.run(&self.context(*force))?;
-                self.last = Some(((**query).clone(), outcome.clone()));
-                self.opened.extend(outcome.models.iter().cloned());
-                self.workspace.adopt(outcome.models.clone(), true);
-                return Ok(Performed::Answered(outcome));
-            }
-            Command::Export { .. } | Command::Mark { .. } if !is_allowed => return Ok(Performed::Skipped),
-            Command::Export { file } => {
-                let (query, outcome) = self.last.clone().ok_or_else(|| Error::new("there is no answer to export"))?;
-                let cx = self.context(*force);
-                let shown =
-                    OnScreen { all_rows: query.for_all_rows(), query, workspace: cx.workspace.clone(), outcome };
-                cx.run(&ExportArgs { shown, plot: None, file: file.clone() })?;
-            }
-            Command::Close if self.are_all_known => self.workspace.close(self.workspace.position()),
-            Command::Focus { word } if self.is_current_known => {
-                let model = &self.workspace.current()?.model;
-                if model.subwords.is_none() {
-                    lookup::need(&model.words, word, self.job)?;
-                }
-            }
-            Command::Mark { words: Some(list) } => drop(list.words(self.job)?),
-            _ => {}
-        }
-        Ok(Performed::Steered)
+        // A lesson that may write anywhere may also read anywhere.
+        let may_read = written.outside.is_empty() || self.allowed.writes;
+        self.is_command_allowed = may_read && written.line.command.effects().is_within(self.allowed);
+        written.line.clone().run(self)?;
+        Ok(std::mem::take(&mut self.performed))
     }
 
     fn context(&self, force: bool) -> Context {
@@ -122,11 +86,116 @@ impl<'a> Stage<'a> {
         cx
     }
 
-    fn skip(&mut self) -> Performed {
+    /// Passes over a command that would have opened or made models.
+    fn skip_models(&mut self) {
         self.is_current_known = false;
         self.are_all_known = false;
         self.has_skipped = true;
-        Performed::Skipped
+        self.performed = Performed::Skipped;
+    }
+}
+
+impl Actions for Rehearsal<'_> {
+    fn query(&mut self, query: Query, force: bool) -> Result<()> {
+        let has_its_models = self.is_current_known && (self.are_all_known || !query.compares_models());
+        if !self.is_command_allowed || !has_its_models {
+            if query.effects() != Effects::NONE {
+                self.skip_models();
+            }
+            self.performed = Performed::Skipped;
+            return Ok(());
+        }
+        let outcome = query.run(&self.context(force))?;
+        self.opened.extend(outcome.models.iter().cloned());
+        self.workspace.adopt(outcome.models.clone(), true);
+        self.last = Some((query, outcome.clone()));
+        self.performed = Performed::Answered(outcome);
+        Ok(())
+    }
+
+    fn open(&mut self, open: &OpenArgs) -> Result<()> {
+        if !self.is_command_allowed {
+            self.skip_models();
+            return Ok(());
+        }
+        let wanted = open.wanted(&[self.workspace.entries(), &self.opened]);
+        self.workspace.retain(|_| !open.only);
+        for (place, (origin, mut entries)) in wanted.into_iter().enumerate() {
+            if entries.is_empty() {
+                let opened = self.context(false).run(&origin);
+                if opened.is_err() && self.has_skipped {
+                    // It may be what a skipped command would have made.
+                    self.skip_models();
+                    return Ok(());
+                }
+                entries = opened?.models;
+                self.opened.extend(entries.iter().cloned());
+            }
+            self.workspace.adopt(entries, place == 0);
+        }
+        self.is_current_known = true;
+        self.are_all_known |= open.only;
+        Ok(())
+    }
+
+    fn close(&mut self) -> Result<()> {
+        if self.are_all_known {
+            self.workspace.close(self.workspace.position());
+        }
+        Ok(())
+    }
+
+    fn focus(&mut self, word: Term) -> Result<()> {
+        if self.is_current_known {
+            let model = &self.workspace.current()?.model;
+            if model.subwords.is_none() {
+                lookup::need(&model.words, &word, self.job)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn mark(&mut self, words: Option<List>) -> Result<()> {
+        if !self.is_command_allowed {
+            self.performed = Performed::Skipped;
+        } else if let Some(list) = words {
+            list.words(self.job)?;
+        }
+        Ok(())
+    }
+
+    fn export(&mut self, file: PathBuf, force: bool) -> Result<()> {
+        if !self.is_command_allowed {
+            self.performed = Performed::Skipped;
+            return Ok(());
+        }
+        let (query, outcome) = self.last.clone().ok_or_else(|| Error::new("there is no answer to export"))?;
+        let cx = self.context(force);
+        let shown = OnScreen { all_rows: query.for_all_rows(), query, workspace: cx.workspace.clone(), outcome };
+        cx.run(&ExportArgs { shown, plot: None, file }).map(drop)
+    }
+
+    // The rest act on the screen alone. Which words are in sight and which themes exist depend on where the lesson is
+    // played, so a failure there is shown at its step, and does not keep the lesson from starting.
+
+    fn select(&mut self, _: &Term, _: u16) -> Result<()> {
+        Ok(())
+    }
+
+    fn theme(&mut self, _: Option<PathBuf>) -> Result<()> {
+        Ok(())
+    }
+
+    fn lesson(&mut self, _: LessonArgs) -> Result<()> {
+        Ok(())
+    }
+
+    fn record(&mut self, _: PathBuf, _: bool) -> Result<()> {
+        Ok(())
+    }
+
+    fn quit(&mut self) -> Result<()> {
+        Ok(())
     }
 }
 
@@ -135,16 +204,17 @@ impl<'a> Stage<'a> {
 ///
 /// It gives the models that were opened, so that playing the lesson need not read them again.
 pub fn rehearse(lesson: &Lesson, workspace: Workspace, job: &Job) -> Result<Vec<Entry>> {
-    let mut stage = Stage::new(workspace, Effects::NONE, job);
+    let mut rehearsal = Rehearsal::new(workspace, Effects::NONE, job);
     let mut mistakes = Vec::new();
     for command in lesson.steps.iter().flat_map(|step| &step.commands) {
-        if let Err(error) = stage.perform(command, lesson) {
+        if let Err(error) = rehearsal.perform(command, lesson) {
             job.check()?;
             mistakes.push(error);
             if matches!(command.line.command, Command::Open(_)) {
-                stage.skip();
+                rehearsal.skip_models();
+                rehearsal.performed = Performed::Steered;
             }
         }
     }
-    super::all_of(&mistakes).map(|()| stage.opened)
+    super::all_of(&mistakes).map(|()| rehearsal.opened)
 }

@@ -105,7 +105,9 @@ impl Tree {
             let mut parts =
                 ends.map(|point| std::iter::successors(Some(point), |&node| parents[node]).last().unwrap_or(point));
             parts.sort_unstable();
-            parts.iter().for_each(|&part| parents[part] = Some(points + merges.len()));
+            for &part in parts.iter() {
+                parents[part] = Some(points + merges.len());
+            }
             let size = parts.iter().map(|part| part.checked_sub(points).map_or(1, |merge| merges[merge].size)).sum();
             merges.push(Merge { parts, distance, size });
         }
@@ -136,7 +138,9 @@ impl Tree {
         let mut seen = Vec::new();
         let mut roots: Vec<usize> = (0..2 * points).collect();
         for (merge, Merge { parts, .. }) in self.merges.iter().enumerate().take(points.saturating_sub(clusters)).rev() {
-            parts.iter().for_each(|&part| roots[part] = roots[points + merge]);
+            for &part in parts.iter() {
+                roots[part] = roots[points + merge];
+            }
         }
         let number = |root: &usize| {
             seen.iter().position(|seen| seen == root).unwrap_or_else(|| {

@@ -5,6 +5,7 @@ pub mod linkage;
 pub mod neighbourhood;
 pub mod pca;
 pub mod permutation;
+pub mod spacing;
 pub mod sparse;
 pub mod stats;
 pub mod svd;

@@ -65,7 +65,9 @@ impl Pca {
         for (axis, &variance) in small.s.iter().enumerate().take(2).filter(|(_, variance)| **variance > noise) {
             let scores = combine(basis.view(), small.u.column(axis));
             let scale = sign(scores.view()) * variance.sqrt();
-            pca.places.iter_mut().zip(scores).for_each(|(place, score)| place[axis] = scale * score);
+            for (place, score) in pca.places.iter_mut().zip(scores) {
+                place[axis] = scale * score;
+            }
             pca.explained[axis] = (variance / spread.total).min(1.0);
         }
         Ok(pca)
@@ -82,7 +84,9 @@ struct Spread {
 /// A weighted sum of rows, read in the order in which they are stored.
 fn combine(rows: ArrayView2<f64>, weights: ArrayView1<f64>) -> Array1<f64> {
     let mut sum = Array1::zeros(rows.ncols());
-    rows.outer_iter().zip(weights).for_each(|(row, &weight)| sum.scaled_add(weight, &row));
+    for (row, &weight) in rows.outer_iter().zip(weights) {
+        sum.scaled_add(weight, &row);
+    }
     sum
 }
 

@@ -252,7 +252,9 @@ impl RowPacker {
     /// Adds a row of `(column, value)` cells in ascending columns. A zero is stored like any other value.
     pub fn push(&mut self, cells: impl IntoIterator<Item = (u32, f64)>) {
         let mut row = std::mem::take(&mut self.scratch);
-        cells.into_iter().for_each(|(column, value)| row.push(column, value));
+        for (column, value) in cells {
+            row.push(column, value);
+        }
         self.push_packed(&row);
         row.clear();
         self.scratch = row;

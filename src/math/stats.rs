@@ -29,7 +29,9 @@ pub fn ranks(values: &[f64]) -> Vec<f64> {
     let mut ranks = vec![0.0; values.len()];
     let mut before = 0;
     for tie in order.chunk_by(|&a, &b| values[a] == values[b]) {
-        tie.iter().for_each(|&index| ranks[index] = before as f64 + (tie.len() + 1) as f64 / 2.0);
+        for &index in tie.iter() {
+            ranks[index] = before as f64 + (tie.len() + 1) as f64 / 2.0;
+        }
         before += tie.len();
     }
     ranks

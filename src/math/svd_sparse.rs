@@ -87,7 +87,9 @@ impl Orthonormal {
         let chunks: Vec<_> = tall.axis_chunks_iter(Axis(0), CHUNK).collect();
         for batch in chunks.chunks(32) {
             let wide = batch.par_iter().map(|chunk| chunk.mapv(f64::from));
-            wide.map(|chunk| chunk.t().dot(&chunk)).collect::<Vec<_>>().iter().for_each(|part| gram += part);
+            for part in wide.map(|chunk| chunk.t().dot(&chunk)).collect::<Vec<_>>().iter() {
+                gram += part;
+            }
         }
         let svd = Svd::of(gram.view())?;
         let lengths = svd.s.sqrt();
@@ -131,8 +133,12 @@ impl Cells {
 
     fn transpose(&self, width: usize) -> Self {
         let mut starts = vec![0; width + 1];
-        self.cells.iter().for_each(|&(column, _)| starts[column as usize + 1] += 1);
-        (0..width).for_each(|column| starts[column + 1] += starts[column]);
+        for &(column, _) in self.cells.iter() {
+            starts[column as usize + 1] += 1;
+        }
+        for column in 0..width {
+            starts[column + 1] += starts[column];
+        }
         let mut next = starts.clone();
         let mut cells = vec![(0, 0.0); self.cells.len()];
         for row in 0..self.height() {
@@ -180,7 +186,9 @@ fn add_rows(cells: &[(u32, f32)], dense: &[f32], sum: &mut [f32]) {
         }
     }
     for &(column, value) in rest {
-        sum.iter_mut().zip(row(column)).for_each(|(sum, entry)| *sum += value * entry);
+        for (sum, entry) in sum.iter_mut().zip(row(column)) {
+            *sum += value * entry;
+        }
     }
 }
 

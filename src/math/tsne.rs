@@ -91,7 +91,9 @@ impl Tsne {
         for axis in &mut self.places {
             let axis = &mut axis[..self.attractions.len()];
             let mean = axis.iter().sum::<f32>() / axis.len() as f32;
-            axis.iter_mut().for_each(|place| *place -= mean);
+            for place in axis.iter_mut() {
+                *place -= mean;
+            }
         }
         self.taken += 1;
     }
@@ -198,7 +200,9 @@ fn conditional(near: &[(usize, f32)], perplexity: f64) -> Vec<f64> {
         let precision = middle.exp();
         weights = excesses.iter().map(|excess| (-precision * excess).exp()).collect();
         let total: f64 = weights.iter().sum();
-        weights.iter_mut().for_each(|weight| *weight /= total);
+        for weight in weights.iter_mut() {
+            *weight /= total;
+        }
         let entropy = total.ln() + precision * weights.iter().zip(&excesses).map(|(p, excess)| p * excess).sum::<f64>();
         *(if entropy > perplexity.ln() { &mut low } else { &mut high }) = middle;
     }
@@ -220,7 +224,9 @@ mod tests {
     fn settled(cosines: &Array2<f32>, seed: u64) -> Tsne {
         let settings = TsneSettings { perplexity: 5.0, steps: 120, seed };
         let mut tsne = Tsne::new(cosines.view(), &vec![[0.0; 2]; cosines.nrows()], settings);
-        (0..settings.steps).for_each(|_| tsne.step());
+        for _ in 0..settings.steps {
+            tsne.step();
+        }
         tsne
     }
 
@@ -234,7 +240,9 @@ mod tests {
     #[test]
     fn the_gradient_is_that_of_the_divergence() {
         let mut tsne = Tsne::new(groups(70).view(), &[[0.0; 2]; 70], TsneSettings::default());
-        tsne.places.iter_mut().flatten().for_each(|place| *place *= 3000.0);
+        for place in tsne.places.iter_mut().flatten() {
+            *place *= 3000.0;
+        }
         let divergence = |places: &[[f64; 2]]| {
             let q = |a: usize, b: usize| {
                 1.0 / (1.0 + (0..2).map(|at| (places[a][at] - places[b][at]).powi(2)).sum::<f64>())

@@ -38,7 +38,9 @@ fn mean<'a>(rows: impl Iterator<Item = &'a [f32]>, width: usize) -> Vec<f32> {
     let mut sum = vec![0.0; width];
     let mut count = 0f32;
     for row in rows {
-        sum.iter_mut().zip(row).for_each(|(sum, value)| *sum += value);
+        for (sum, value) in sum.iter_mut().zip(row) {
+            *sum += value;
+        }
         count += 1.0;
     }
     sum.into_iter().map(|sum| sum / count.max(1.0)).collect()

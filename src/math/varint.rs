@@ -31,7 +31,9 @@ mod tests {
     #[test]
     fn numbers_are_leb128() {
         let mut bytes = Vec::new();
-        [624_485, 0, u64::MAX].into_iter().for_each(|value| put(&mut bytes, value));
+        for value in [624_485, 0, u64::MAX] {
+            put(&mut bytes, value);
+        }
         assert_eq!(bytes[..4], [0xe5, 0x8e, 0x26, 0]);
         let rest = &mut &bytes[..];
         assert_eq!([take(rest), take(rest), take(rest), take(rest)], [Some(624_485), Some(0), Some(u64::MAX), None]);

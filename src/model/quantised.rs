@@ -79,7 +79,9 @@ impl QuantisedRows {
                         let (step, lost) = kernels::round_to_bytes(&vectors.row(id), scale, code.as_flattened_mut());
                         *rounding = Rounding { step, lost: at_least(lost) };
                         let columns = tile.as_chunks_mut::<2>().0.as_chunks_mut::<TILE>().0;
-                        columns.iter_mut().zip(&*code).for_each(|(column, &pair)| column[lane] = pair);
+                        for (column, &pair) in columns.iter_mut().zip(&*code) {
+                            column[lane] = pair;
+                        }
                     }
                 }
             },

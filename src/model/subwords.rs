@@ -78,7 +78,9 @@ impl Subwords {
         let mut sum = Array1::<f64>::zeros(self.dimensions);
         let mut count = 0.0;
         self.ngrams.each(word, |_, bucket| {
-            sum.iter_mut().zip(self.bucket(bucket)).for_each(|(sum, value)| *sum += f64::from(value));
+            for (sum, value) in sum.iter_mut().zip(self.bucket(bucket)) {
+                *sum += f64::from(value);
+            }
             count += 1.0;
         });
         (count > 0.0).then(|| sum / count)

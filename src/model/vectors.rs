@@ -176,7 +176,9 @@ impl Vectors {
         let mut matrix = Array2::zeros((ids.len(), self.dimensions));
         for (&id, mut unit) in ids.iter().zip(matrix.rows_mut()).filter(|(id, _)| self.has_cosine(**id)) {
             let scale = self.inverse_norms[id.row()];
-            unit.iter_mut().zip(&*self.row(id)).for_each(|(unit, value)| *unit = value * scale);
+            for (unit, value) in unit.iter_mut().zip(&*self.row(id)) {
+                *unit = value * scale;
+            }
         }
         matrix
     }

@@ -25,7 +25,9 @@ impl WeightedRows {
         let counts = weigher.counts().clone();
         let chosen = columns.map(|columns| {
             let mut chosen = vec![false; counts.contexts().len()];
-            columns.iter().for_each(|column| chosen[column.row()] = true);
+            for column in columns.iter() {
+                chosen[column.row()] = true;
+            }
             chosen
         });
         let empty = Self { weigher, chosen, units: Vec::new(), norms: Vec::new() };
@@ -62,7 +64,9 @@ impl WeightedRows {
     /// A word's row, with a place for every context.
     pub(super) fn row(&self, word: WordId) -> Array1<f64> {
         let mut row = Array1::zeros(self.weigher.counts().contexts().len());
-        self.cells(word).for_each(|(context, value)| row[context.row()] = value);
+        for (context, value) in self.cells(word) {
+            row[context.row()] = value;
+        }
         row
     }
 

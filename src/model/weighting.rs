@@ -94,7 +94,9 @@ impl Weigher {
             counts.column_totals().iter().map(|&total| if total > 0.0 { total.powf(weighting.alpha) } else { 0.0 });
         let mut context_probabilities: Vec<f64> = smoothed.collect();
         let sum: f64 = context_probabilities.iter().sum();
-        context_probabilities.iter_mut().for_each(|share| *share /= sum);
+        for share in context_probabilities.iter_mut() {
+            *share /= sum;
+        }
         Self { counts, weighting, context_probabilities }
     }
 
@@ -181,7 +183,9 @@ mod tests {
         ];
         let ppmi = textbook(Weight::Ppmi.into());
         for (word, row) in (0..).zip(expected) {
-            (0..).zip(row).for_each(|(context, value)| assert_near(ppmi(word, context), value));
+            for (context, value) in (0..).zip(row) {
+                assert_near(ppmi(word, context), value);
+            }
         }
     }
 

@@ -76,7 +76,9 @@ impl Drawing {
     fn bare(plot: &Plot, view: Viewport, width: usize, height: usize) -> Self {
         let mut drawing = Self::blank(width, height);
         let extent = dots(width, height);
-        plot.lines().for_each(|stroke| drawing.stroke(stroke, view, extent));
+        for stroke in plot.lines() {
+            drawing.stroke(stroke, view, extent);
+        }
         let in_view = |at: &[f64; 2]| (0..2).all(|axis| (0.0..extent[axis]).contains(&at[axis]));
         let places: Vec<_> =
             plot.points.iter().map(|point| Some(view.project(point.at, extent)).filter(in_view)).collect();
@@ -126,8 +128,12 @@ impl Drawing {
                 [[x.saturating_sub(1), *y], [x + text::width(text), *y]]
             });
         let margins: Vec<_> = margins.filter(|&[x, y]| drawing.rows[y].get(x) == Some(&Cell::Blank)).collect();
-        plot.pointers.iter().for_each(|stroke| drawing.stroke(stroke, view, extent));
-        margins.into_iter().for_each(|[x, y]| drawing.rows[y][x] = Cell::Blank);
+        for stroke in plot.pointers.iter() {
+            drawing.stroke(stroke, view, extent);
+        }
+        for [x, y] in margins {
+            drawing.rows[y][x] = Cell::Blank;
+        }
         drawing
     }
 
@@ -177,7 +183,9 @@ impl Drawing {
         let filler = |grapheme| std::iter::repeat_n("", text::width(grapheme).saturating_sub(1));
         let symbols = text.graphemes(true).filter(|grapheme| text::width(grapheme) > 0);
         let symbols = symbols.flat_map(|grapheme| [grapheme].into_iter().chain(filler(grapheme)));
-        self.rows[y].iter_mut().skip(x).zip(symbols).for_each(|(cell, symbol)| *cell = Cell::Text(symbol.into(), ink));
+        for (cell, symbol) in self.rows[y].iter_mut().skip(x).zip(symbols) {
+            *cell = Cell::Text(symbol.into(), ink);
+        }
     }
 
     fn dot(&mut self, [x, y]: [f64; 2], ink: Ink) {

@@ -28,7 +28,9 @@ impl<'a> Dendrogram<'a> {
     pub fn new(tree: &'a Tree, inks: &[Ink]) -> Self {
         let leaves = tree.leaves();
         let mut nodes: Vec<_> = inks.iter().map(|&ink| Node { row: 0.0, distance: 0.0, ink }).collect();
-        leaves.iter().enumerate().for_each(|(row, &leaf)| nodes[leaf].row = row as f64);
+        for (row, &leaf) in leaves.iter().enumerate() {
+            nodes[leaf].row = row as f64;
+        }
         for merge in &tree.merges {
             let [a, b] = merge.parts.map(|part| nodes[part]);
             let ink = if a.ink == b.ink { a.ink } else { Ink::Faint };
@@ -79,7 +81,9 @@ impl<'a> Dendrogram<'a> {
             }
         };
         let column = |node: Node| (node.distance / self.height() * width.saturating_sub(1) as f64).round() as usize;
-        self.nodes[..self.leaves.len()].iter().for_each(|leaf| add(leaf.row as usize, 0, LEFT, leaf.ink));
+        for leaf in self.nodes[..self.leaves.len()].iter() {
+            add(leaf.row as usize, 0, LEFT, leaf.ink);
+        }
         for (from, to) in self.branches() {
             let row = from.row as usize;
             let joint_row = to.row as usize;

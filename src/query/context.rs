@@ -4,6 +4,7 @@ mod outputs;
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use super::{Answer, Outcome, Run};
 use crate::buffer;
@@ -26,7 +27,8 @@ pub enum Frontend {
     ShellOnSample,
 }
 
-type Watcher = Box<dyn Fn(Arc<dyn Answer>) + Send + Sync>;
+/// Takes an unfinished answer, and the least time for which it should be on screen.
+type Watcher = Box<dyn Fn(Arc<dyn Answer>, Duration) + Send + Sync>;
 
 /// A snapshot of the workspace, with the job and the options of one run of a query.
 pub struct Context {
@@ -35,7 +37,7 @@ pub struct Context {
     /// Takes progress and notes, and says when to stop.
     pub job: Job,
     /// Who is asking.
-    pub setting: Frontend,
+    pub frontend: Frontend,
     /// Whether a file may be replaced.
     pub force: bool,
     /// The reading options that were given.
@@ -54,7 +56,7 @@ impl Context {
         Self {
             workspace,
             job,
-            setting: Frontend::default(),
+            frontend: Frontend::default(),
             force: false,
             reading: ReadOptions::default(),
             watcher: None,
@@ -66,14 +68,14 @@ impl Context {
 
     /// This context, with someone who wants to see the answer take shape.
     #[must_use]
-    pub fn watched_by(self, watcher: impl Fn(Arc<dyn Answer>) + Send + Sync + 'static) -> Self {
+    pub fn watched_by(self, watcher: impl Fn(Arc<dyn Answer>, Duration) + Send + Sync + 'static) -> Self {
         Self { watcher: Some(Box::new(watcher)), ..self }
     }
 
     /// The model to answer from, with its name. Where the user may not know which that is, a note says so.
     pub fn entry(&self) -> Result<&Entry> {
         let entry = self.workspace.current()?;
-        match self.setting {
+        match self.frontend {
             Frontend::ShellOnSample => self.job.note(format!("no model was named, so this is sample:{}", entry.name)),
             Frontend::Shell if self.workspace.entries().len() > 1 => {
                 self.job.note(format!("this command takes one model, so this is {} alone", entry.name));
@@ -123,8 +125,13 @@ impl Context {
 
     /// Shows the answer so far: a settling map, a loss curve. Send no more than ten or twenty a second.
     pub fn partial(&self, answer: impl Answer) {
+        self.frame(answer, Duration::ZERO);
+    }
+
+    /// Shows one frame of an animation, which the watcher keeps on screen for at least `time`.
+    pub fn frame(&self, answer: impl Answer, time: Duration) {
         if let Some(watcher) = &self.watcher {
-            watcher(Arc::new(answer));
+            watcher(Arc::new(answer), time);
         }
     }
 
@@ -138,7 +145,7 @@ impl Context {
         let answer = Arc::new(buffer::checked(|| command.run(self), || self.check_models())?);
         let models = std::mem::take(&mut *self.models.lock().unwrap_or_else(PoisonError::into_inner));
         // A model that exists only here shares parts with the one that it came from, and must outlive that one's file.
-        for entry in models.iter().filter(|entry| entry.origin.is_none() && self.setting == Frontend::Explorer) {
+        for entry in models.iter().filter(|entry| entry.origin.is_none() && self.frontend == Frontend::Explorer) {
             if let Err(error) = buffer::detach(&entry.model.backing.files) {
                 self.job.note(format!(
                     "save {} before the file that it came from changes: {}",

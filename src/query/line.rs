@@ -144,7 +144,7 @@ impl Command {
 }
 
 impl CommandLine {
-    /// A command with effects, with its files as they were found, for asking the user's leave.
+    /// A command with effects, with its files as they were found, to show when the user is asked whether it may run.
     pub fn description(&self) -> String {
         match &self.command {
             Command::Query(query) => query.line(),

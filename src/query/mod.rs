@@ -10,6 +10,7 @@ mod context;
 pub mod counts;
 pub mod encoder;
 pub mod export;
+pub mod interpreter;
 pub mod line;
 pub mod map;
 pub mod models;

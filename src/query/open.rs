@@ -12,7 +12,9 @@ impl Run for Origin {
     type Answer = OpenAnswer;
 
     fn run(&self, cx: &Context) -> Result<OpenAnswer> {
-        workspace::open(&self.spec, &self.options, &cx.job)?.into_iter().for_each(|entry| cx.add_model(entry));
+        for entry in workspace::open(&self.spec, &self.options, &cx.job)? {
+            cx.add_model(entry);
+        }
         Ok(OpenAnswer)
     }
 

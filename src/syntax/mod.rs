@@ -4,3 +4,4 @@ pub mod built_in_lists;
 pub mod expression;
 pub mod list;
 pub mod list_file;
+pub mod matrix;

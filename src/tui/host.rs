@@ -67,7 +67,7 @@ impl QueryState {
         }
     }
 
-    /// Keeps the slot up to date with a query that has no effects.
+    /// Keeps the state up to date with a query that has no effects.
     fn want(&mut self, query: Option<Query>, lane: Lane, workspace: &Workspace, runner: &mut Runner) {
         match (query, &self.asked) {
             (None, _) => *self = Self::default(),
@@ -92,7 +92,10 @@ impl QueryState {
                 self.error = None;
                 return Ok(models);
             }
-            JobEvent::Done(Err(error)) => (self.ticket, self.error) = (None, Some(error)),
+            JobEvent::Done(Err(error)) => {
+                self.ticket = None;
+                self.error = Some(error);
+            }
         }
         Ok(Vec::new())
     }
@@ -139,14 +142,20 @@ pub struct Host<V: View> {
     view: V,
     main: QueryState,
     detail: QueryState,
-    /// Set when the query may run with its effects; it holds whether files may be replaced.
-    go: Option<bool>,
+    /// Set when the query may run once with its effects.
+    permission: Option<Permission>,
     /// The action that is waiting for text.
     asking: Option<V::Action>,
     /// The jobs that are looking up words, each with the action that they are for.
     expected: Vec<(TicketId, V::Action)>,
     seen: Seen,
     in_sight: bool,
+}
+
+/// The user's go-ahead for a query with effects.
+struct Permission {
+    /// Whether files may be replaced.
+    force: bool,
 }
 
 /// The session as the view last knew it.
@@ -164,7 +173,7 @@ impl<V: View> Host<V> {
             view,
             main: QueryState::default(),
             detail: QueryState::default(),
-            go: None,
+            permission: None,
             asking: None,
             expected: Vec::new(),
             seen: Seen::default(),
@@ -185,7 +194,9 @@ impl<V: View> Host<V> {
         }
         let subject = self.view.subject(session);
         if subject != self.seen.subject {
-            subject.iter().for_each(|word| self.view.follow(word, self.main.answer(), session));
+            if let Some(word) = &subject {
+                self.view.follow(word, self.main.answer(), session);
+            }
             self.seen.subject = subject;
         }
         if self.seen.marks != session.marked {
@@ -207,8 +218,8 @@ impl<V: View> Host<V> {
 }
 
 /// The answer that the user can see and act on.
-fn usable<A: Shown + ?Sized>(slot: &QueryState) -> Option<&A> {
-    slot.answer().filter(|_| slot.error.as_ref().is_none_or(|error| *error.kind() == ErrorKind::Cancelled))
+fn usable<A: Shown + ?Sized>(state: &QueryState) -> Option<&A> {
+    state.answer().filter(|_| state.error.as_ref().is_none_or(|error| *error.kind() == ErrorKind::Cancelled))
 }
 
 impl<V: View> Hosted for Host<V> {
@@ -225,8 +236,8 @@ impl<V: View> Hosted for Host<V> {
         self.main.check_model();
         self.detail.check_model();
         self.catch_up(session, model);
-        match (self.view.query(session), self.go.take()) {
-            (Some(query), Some(force)) if query.effects() != Effects::NONE => {
+        match (self.view.query(session), self.permission.take()) {
+            (Some(query), Some(Permission { force })) if query.effects() != Effects::NONE => {
                 self.main.error = None;
                 self.main.start(query, Lane::Long, force, &session.workspace, runner);
             }
@@ -246,14 +257,14 @@ impl<V: View> Hosted for Host<V> {
     }
 
     fn go(&mut self, force: bool) {
-        self.go = Some(force);
+        self.permission = Some(Permission { force });
     }
 
     fn hide(&mut self) {
         self.in_sight = false;
-        for slot in [&mut self.main, &mut self.detail] {
-            if !slot.is_long() && slot.ticket.take().is_some() {
-                slot.asked = None;
+        for state in [&mut self.main, &mut self.detail] {
+            if !state.is_long() && state.ticket.take().is_some() {
+                state.asked = None;
             }
         }
     }
@@ -267,7 +278,7 @@ impl<V: View> Hosted for Host<V> {
             field.draw(screen, widgets::take_top(&mut area, 1), "›");
         }
         if screen.session.model().is_none() {
-            return screen.draw_vacancy(area);
+            return screen.draw_empty_state(area);
         }
         screen.set_detail(&self.detail);
         let keeps_answer = self.keeps_answer();
@@ -296,7 +307,9 @@ impl<V: View> Hosted for Host<V> {
     }
 
     fn step(&mut self, step: Motion) {
-        usable(&self.main).into_iter().for_each(|answer| self.view.step(step, answer));
+        if let Some(answer) = usable(&self.main) {
+            self.view.step(step, answer);
+        }
     }
 
     fn expect_words(&mut self, id: TicketId) {

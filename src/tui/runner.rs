@@ -1,8 +1,8 @@
 //! Running queries off the thread that reads keys.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -61,6 +61,24 @@ impl Drop for Ticket {
 
 type Work = Box<dyn FnOnce() + Send>;
 
+/// Slows a run's frames to the speed at which they can be followed.
+#[derive(Default)]
+struct Pace {
+    /// When the frame on screen has been there for long enough.
+    next_frame: Mutex<Option<Instant>>,
+}
+
+impl Pace {
+    /// Waits until the last frame has had its time, and gives the next one `time`.
+    fn wait_for_next_frame(&self, time: Duration) {
+        let mut next_frame = self.next_frame.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(due) = next_frame.filter(|_| !cfg!(test)) {
+            thread::sleep(due.saturating_duration_since(Instant::now()));
+        }
+        *next_frame = Some(Instant::now() + time);
+    }
+}
+
 /// The workers.
 pub struct Runner {
     events: Sender<Event>,
@@ -110,8 +128,11 @@ impl Runner {
         let tell_progress = tell.clone();
         let tell_partial = tell.clone();
         let job = Job::observed(move |progress| tell_progress(JobEvent::Progress(progress)));
-        let mut cx = Context::new(workspace.clone(), job.clone())
-            .watched_by(move |answer| tell_partial(JobEvent::Partial(answer)));
+        let pace = Pace::default();
+        let mut cx = Context::new(workspace.clone(), job.clone()).watched_by(move |answer, time| {
+            pace.wait_for_next_frame(time);
+            tell_partial(JobEvent::Partial(answer));
+        });
         cx.force = force;
         let work = move || {
             let outcome = catch_unwind(AssertUnwindSafe(|| cx.job.check().and_then(|()| run(&cx))));

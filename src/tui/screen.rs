@@ -77,7 +77,7 @@ impl<'a> Screen<'a> {
         self.detail.as_ref().err()
     }
 
-    pub(super) fn draw_vacancy(&mut self, area: Rect) {
+    pub(super) fn draw_empty_state(&mut self, area: Rect) {
         match self.empty_state {
             EmptyState::Loading(progress) => widgets::waiting(self, area, progress),
             EmptyState::Failed(error) => widgets::failure(self, area, error),

@@ -55,13 +55,17 @@ impl Explorer {
 
     /// Presses keys, by their names between spaces: `"tab ↓ ↓ enter ctrl-c"`.
     pub fn press(&mut self, names: &str) -> &mut Self {
-        names.split(' ').for_each(|name| self.send(input::Event::Key(key(name))));
+        for name in names.split(' ') {
+            self.send(input::Event::Key(key(name)));
+        }
         self.settle()
     }
 
     /// Types text, faster than any answer can come.
     pub fn type_in(&mut self, text: &str) -> &mut Self {
-        text.chars().for_each(|letter| self.send(input::Event::Key(KeyCode::Char(letter).into())));
+        for letter in text.chars() {
+            self.send(input::Event::Key(KeyCode::Char(letter).into()));
+        }
         self.settle()
     }
 

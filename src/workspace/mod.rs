@@ -30,6 +30,8 @@ pub struct Entry {
     pub series: Option<SeriesId>,
     /// The files and folders of its origin, as they were when it was read or saved.
     pub stamps: Arc<[Stamp]>,
+    /// Whether a lesson made it, and so can make it again.
+    pub is_from_lesson: bool,
 }
 
 /// Where an open model is stored.
@@ -60,7 +62,19 @@ impl From<&Path> for Origin {
 impl Entry {
     /// A model that exists only in memory.
     pub fn unsaved(name: impl Into<String>, model: impl Into<Arc<Model>>) -> Self {
-        Self { name: name.into(), model: model.into(), origin: None, series: None, stamps: Arc::default() }
+        Self {
+            name: name.into(),
+            model: model.into(),
+            origin: None,
+            series: None,
+            stamps: Arc::default(),
+            is_from_lesson: false,
+        }
+    }
+
+    /// Whether closing it would lose work.
+    pub fn needs_saving(&self) -> bool {
+        self.origin.is_none() && !self.is_from_lesson
     }
 
     /// This entry, just saved as some files that `spec` opens.

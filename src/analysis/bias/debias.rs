@@ -4,7 +4,8 @@ use hashbrown::{HashMap, HashSet};
 use ndarray::Array1;
 use rayon::prelude::*;
 
-use super::direction::Direction;
+use super::direction::{Direction, direct_bias};
+use crate::analysis::ranking::Scored;
 use crate::error::Result;
 use crate::job::{Job, Unit};
 use crate::math::two_means::two_means;
@@ -20,6 +21,18 @@ const EXTREMES: usize = 500;
 const NEIGHBOURS: usize = 100;
 /// The most words whose neighbours it counts.
 const PROBES: usize = 1000;
+
+/// A figure on either side of debiasing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BeforeAfter {
+    /// In the original vectors.
+    pub before: f64,
+    /// In the debiased ones.
+    pub after: f64,
+}
+
+/// Gives a word's unit vector.
+type Rows<'a> = &'a (dyn Fn(WordId) -> Vec<f32> + Sync);
 
 /// The rule that gives each word its debiased vector.
 pub struct Debiaser {
@@ -38,9 +51,9 @@ impl Debiaser {
         let along = &direction.unit;
         let mut equalised = HashMap::new();
         let mut pairs = Vec::new();
-        for (pair, [(a, first), (b, second)]) in
-            equalise.iter().filter_map(|pair| Some((pair, [find(&pair.0)?, find(&pair.1)?])))
-        {
+        for pair in equalise {
+            let Some((a, first)) = find(&pair.0) else { continue };
+            let Some((b, second)) = find(&pair.1) else { continue };
             if a == b || equalised.contains_key(&a) || equalised.contains_key(&b) {
                 job.note(format!("{pair} is not equalised: a word can have only one partner"));
                 continue;
@@ -75,21 +88,30 @@ impl Debiaser {
     }
 
     /// A word's projection on the original direction, before and after.
-    pub fn projections(&self, id: WordId) -> [f64; 2] {
-        [self.space.cosine(id, &self.direction), dot(&self.row(id), &self.direction)]
+    pub fn projections(&self, id: WordId) -> BeforeAfter {
+        BeforeAfter { before: self.space.cosine(id, &self.direction), after: dot(&self.row(id), &self.direction) }
     }
 
-    /// The most by which any of some words is nearer to one word of an equalised pair than to the other, by cosine,
-    /// before and after.
-    pub fn pair_gaps(&self, words: &[WordId]) -> [f64; 2] {
-        self.before_and_after().map(|row| {
+    /// The direct bias of some words, along the original direction.
+    pub fn direct_bias(&self, words: &[WordId]) -> BeforeAfter {
+        let projections: Vec<_> = words.iter().map(|&id| self.projections(id)).collect();
+        BeforeAfter {
+            before: direct_bias(projections.iter().map(|word| word.before)),
+            after: direct_bias(projections.iter().map(|word| word.after)),
+        }
+    }
+
+    /// The most by which any of some words is nearer to one word of an equalised pair than to the other, by cosine.
+    pub fn pair_gaps(&self, words: &[WordId]) -> BeforeAfter {
+        let widest_gap = |row: Rows| {
             let words: Vec<_> = words.iter().take(PROBES).map(|&id| row(id)).collect();
             let gaps = self.pairs.iter().flat_map(|&[a, b]| {
                 let offset = row(a).iter().zip(row(b)).map(|(&a, b)| f64::from(a) - f64::from(b)).collect();
                 words.iter().map(move |word| dot(word, &offset).abs())
             });
             gaps.fold(f64::NAN, f64::max)
-        })
+        };
+        BeforeAfter { before: widest_gap(&|id| self.original_row(id)), after: widest_gap(&|id| self.row(id)) }
     }
 
     /// The new model. It keeps the counts and the corpus, but not the context vectors or subwords, which are biased still.
@@ -110,44 +132,77 @@ impl Debiaser {
     /// neighbours are counted.
     pub fn residue(&self, probes: &[WordId], seed: u64, job: &Job) -> Result<Residue> {
         let space = &self.space;
-        let width = self.space.dimensions();
-        let pool = space.words().ids().take(POOL).filter(|&id| self.is_neutral(id) && space.has_cosine(id));
-        let mut pool: Vec<_> = pool.map(|id| (id, space.cosine(id, &self.direction))).collect();
-        pool.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let each_side = EXTREMES.min(pool.len() / 10);
-        let k = NEIGHBOURS.min(pool.len() / 10);
-        let probes = &probes[..probes.len().min(PROBES)];
-        let leans: Vec<f64> = probes.iter().map(|&id| space.cosine(id, &self.direction)).collect();
-        let mut residue = Residue { each_side, neighbours: k, accuracy: [f64::NAN; 2], correlation: [f64::NAN; 2] };
-        for (when, row) in self.before_and_after().into_iter().enumerate().filter(|_| each_side > 1) {
-            job.check()?;
-            let matrix: Vec<f32> = pool.par_iter().flat_map_iter(|word| row(word.0)).collect();
-            let ends = [&matrix[..each_side * width], &matrix[matrix.len() - each_side * width..]].concat();
-            let agreeing = two_means(&ends, width, 10, seed)
-                .into_iter()
-                .enumerate()
-                .filter(|&(at, side)| side == (at < each_side));
-            let share = agreeing.count() as f64 / (2 * each_side) as f64;
-            residue.accuracy[when] = share.max(1.0 - share);
-
-            let positive_neighbours = |&probe: &WordId| {
-                job.check()?;
-                let mut cosines = vec![0.0; pool.len()];
-                kernels::dot_rows(&matrix, &row(probe), &mut cosines);
-                let mut others: Vec<_> = cosines.into_iter().zip(&pool).filter(|(_, word)| word.0 != probe).collect();
-                others.select_nth_unstable_by(k, |a, b| b.0.total_cmp(&a.0));
-                Ok(others[..k].iter().filter(|(_, word)| word.1 > 0.0).count() as f64)
-            };
-            let counts = probes.par_iter().map(positive_neighbours).collect::<Result<Vec<_>>>()?;
-            residue.correlation[when] = stats::pearson(&leans, &counts);
-        }
-        Ok(residue)
+        let project = |id| Scored { id, score: space.cosine(id, &self.direction) };
+        let neutral = space.words().ids().take(POOL).filter(|&id| self.is_neutral(id) && space.has_cosine(id));
+        let mut pool: Vec<_> = neutral.map(project).collect();
+        pool.sort_by(|a, b| a.score.total_cmp(&b.score));
+        let test = ResidueTest {
+            each_side: EXTREMES.min(pool.len() / 10),
+            neighbours: NEIGHBOURS.min(pool.len() / 10),
+            probes: probes.iter().take(PROBES).map(|&id| project(id)).collect(),
+            width: space.dimensions(),
+            pool,
+            seed,
+        };
+        let (accuracy_before, correlation_before) = test.run(&|id| self.original_row(id), job)?;
+        let (accuracy_after, correlation_after) = test.run(&|id| self.row(id), job)?;
+        Ok(Residue {
+            each_side: test.each_side,
+            neighbours: test.neighbours,
+            accuracy: BeforeAfter { before: accuracy_before, after: accuracy_after },
+            correlation: BeforeAfter { before: correlation_before, after: correlation_after },
+        })
     }
 
-    /// The unit vectors as they were, and as they become.
-    fn before_and_after(&self) -> [Box<dyn Fn(WordId) -> Vec<f32> + Sync + '_>; 2] {
-        let before = |id| self.space.unit(id).iter().flatten().map(|&value| value as f32).collect();
-        [Box::new(before), Box::new(|id| self.row(id))]
+    fn original_row(&self, id: WordId) -> Vec<f32> {
+        self.space.unit(id).iter().flatten().map(|&value| value as f32).collect()
+    }
+}
+
+/// Gonen and Goldberg's two tests, on words with their original projections.
+struct ResidueTest {
+    /// The neutral words, from the negative end to the positive.
+    pool: Vec<Scored>,
+    probes: Vec<Scored>,
+    each_side: usize,
+    neighbours: usize,
+    width: usize,
+    seed: u64,
+}
+
+impl ResidueTest {
+    /// The accuracy of the clustering, and the correlation with the neighbours.
+    fn run(&self, row: Rows, job: &Job) -> Result<(f64, f64)> {
+        if self.each_side <= 1 {
+            return Ok((f64::NAN, f64::NAN));
+        }
+        job.check()?;
+        let matrix: Vec<f32> = self.pool.par_iter().flat_map_iter(|word| row(word.id)).collect();
+        Ok((self.clustering_accuracy(&matrix), self.neighbour_correlation(&matrix, row, job)?))
+    }
+
+    fn clustering_accuracy(&self, matrix: &[f32]) -> f64 {
+        let one_end = self.each_side * self.width;
+        let ends = [&matrix[..one_end], &matrix[matrix.len() - one_end..]].concat();
+        let sides = two_means(&ends, self.width, 10, self.seed);
+        let agreeing = sides.into_iter().enumerate().filter(|&(at, side)| side == (at < self.each_side));
+        let share = agreeing.count() as f64 / (2 * self.each_side) as f64;
+        share.max(1.0 - share)
+    }
+
+    fn neighbour_correlation(&self, matrix: &[f32], row: Rows, job: &Job) -> Result<f64> {
+        let positive_neighbours = |probe: &Scored| {
+            job.check()?;
+            let mut cosines = vec![0.0; self.pool.len()];
+            kernels::dot_rows(matrix, &row(probe.id), &mut cosines);
+            let mut others: Vec<_> =
+                cosines.into_iter().zip(&self.pool).filter(|(_, word)| word.id != probe.id).collect();
+            others.select_nth_unstable_by(self.neighbours, |(a, _), (b, _)| b.total_cmp(a));
+            Ok(others[..self.neighbours].iter().filter(|(_, word)| word.score > 0.0).count() as f64)
+        };
+        let counts = self.probes.par_iter().map(positive_neighbours).collect::<Result<Vec<_>>>()?;
+        let projections: Vec<f64> = self.probes.iter().map(|probe| probe.score).collect();
+        Ok(stats::pearson(&projections, &counts))
     }
 }
 
@@ -159,9 +214,9 @@ pub struct Residue {
     /// How many neighbours of each word were counted.
     pub neighbours: usize,
     /// The share of those words that 2-means puts with their own side. Chance is 0.5.
-    pub accuracy: [f64; 2],
+    pub accuracy: BeforeAfter,
     /// Pearson's correlation of a word's original lean with how many of its neighbours leant to the positive end.
-    pub correlation: [f64; 2],
+    pub correlation: BeforeAfter,
 }
 
 fn dot(row: &[f32], vector: &Array1<f64>) -> f64 {
@@ -209,7 +264,10 @@ mod tests {
         assert!((4..100).all(|row| lean(row).abs() < 1e-6));
         let gaps = debiaser.pair_gaps(&ids[4..]);
         let residue = debiaser.residue(&ids[4..], 1, &job).unwrap();
-        assert!(gaps[0] > 0.1 && gaps[1] < 1e-6);
-        assert!(residue.accuracy == [1.0; 2] && residue.correlation[1] > 0.8, "{residue:?}");
+        assert!(gaps.before > 0.1 && gaps.after < 1e-6);
+        assert!(
+            residue.accuracy == BeforeAfter { before: 1.0, after: 1.0 } && residue.correlation.after > 0.8,
+            "{residue:?}"
+        );
     }
 }

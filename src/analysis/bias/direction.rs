@@ -6,7 +6,7 @@ use crate::analysis::lookup::{self, Word};
 use crate::analysis::ranking::{RankingRequest, Scored, ScoringRule};
 use crate::error::{Error, Result};
 use crate::job::Job;
-use crate::math::{self, svd};
+use crate::math::{self, stats, svd};
 use crate::model::{Label, Space, Term, WordId};
 use crate::syntax::list::Pair;
 
@@ -73,9 +73,22 @@ impl Direction {
 
     /// Each word's cosine with the direction, from the positive end to the negative.
     pub fn project(&self, space: &Space, words: &[WordId]) -> Vec<Scored> {
-        let mut leans: Vec<_> = words.iter().map(|&id| Scored { id, score: space.cosine(id, &self.unit) }).collect();
-        leans.sort_by(Scored::order);
-        leans
+        let mut projections: Vec<_> =
+            words.iter().map(|&id| Scored { id, score: space.cosine(id, &self.unit) }).collect();
+        projections.sort_by(Scored::order);
+        projections
+    }
+
+    /// The one of some words that lies furthest along it, at either end. There must be at least one.
+    pub fn most_biased(&self, space: &Space, words: &[WordId]) -> WordId {
+        let projections = self.project(space, words);
+        let mut most = projections[0];
+        for word in projections {
+            if word.score.abs() > most.score.abs() {
+                most = word;
+            }
+        }
+        most.id
     }
 
     /// The `k` admitted words at each end of the whole vocabulary, in the order of [`project`](Self::project).
@@ -109,6 +122,27 @@ fn first_component(rows: &Array2<f64>) -> Result<(Array1<f64>, Vec<f64>)> {
 }
 
 /// Direct bias: the mean size of some words' projections.
-pub fn direct_bias(projections: &[Scored]) -> f64 {
-    projections.iter().map(|word| word.score.abs()).sum::<f64>() / projections.len() as f64
+pub fn direct_bias(projections: impl IntoIterator<Item = f64>) -> f64 {
+    stats::mean(&projections.into_iter().map(f64::abs).collect::<Vec<_>>())
+}
+
+/// Some words projected on two directions at once.
+pub struct TwoDirections {
+    /// Each word's projection on the first.
+    pub xs: Vec<f64>,
+    /// The same on the second.
+    pub ys: Vec<f64>,
+    /// Pearson's correlation of the two.
+    pub correlation: f64,
+    /// The cosine of the directions themselves.
+    pub cosine: f64,
+}
+
+impl TwoDirections {
+    /// Projects the words, in the order given.
+    pub fn of(space: &Space, words: &[WordId], x: &Direction, y: &Direction) -> Self {
+        let xs: Vec<_> = words.iter().map(|&id| space.cosine(id, &x.unit)).collect();
+        let ys: Vec<_> = words.iter().map(|&id| space.cosine(id, &y.unit)).collect();
+        Self { correlation: stats::pearson(&xs, &ys), cosine: x.unit.dot(&y.unit), xs, ys }
+    }
 }

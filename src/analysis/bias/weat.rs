@@ -13,6 +13,10 @@ pub const MAX_SET: usize = 500;
 pub const SIGNIFICANT: f64 = 0.05;
 /// The four sets: the targets X and Y, and the attributes A and B.
 pub const SETS: [&str; 4] = ["X", "Y", "A", "B"];
+const X: usize = 0;
+const Y: usize = 1;
+const A: usize = 2;
+const B: usize = 3;
 
 /// A test from the paper.
 #[derive(Clone, Copy, Debug)]
@@ -66,7 +70,14 @@ pub struct Part {
     pub effect_size_without: f64,
 }
 
-/// A test, done.
+impl Part {
+    /// Whether it is in X or Y, and not an attribute.
+    pub fn is_target(&self) -> bool {
+        self.set == X || self.set == Y
+    }
+}
+
+/// The result of a test.
 #[derive(Clone, Debug)]
 pub struct WeatResult {
     /// The mean association of X less that of Y, over the sample standard deviation of them all.
@@ -90,7 +101,7 @@ impl WeatResult {
         let groups = [&targets[0], &targets[1], &attributes[0], &attributes[1]];
         for (set, (ids, associations)) in sets.iter().zip(groups).enumerate() {
             for (place, (&id, &association)) in ids.iter().zip(associations).enumerate() {
-                let effect_size_without = effect_size(&cosines.associations(Some((set, place))));
+                let effect_size_without = effect_size(&cosines.associations(Some(Position { set, place })));
                 parts.push((place, Part { id, set, association, effect_size_without }));
             }
         }
@@ -101,7 +112,7 @@ impl WeatResult {
         let weakest = parts.iter().filter(|part| left(part).is_finite()).min_by(|a, b| left(a).total_cmp(&left(b)));
         let most_influential = match weakest {
             Some(&(place, part)) => {
-                Some((part, permute(&cosines.associations(Some((part.set, place))))?.p_value(side)))
+                Some((part, permute(&cosines.associations(Some(Position { set: part.set, place })))?.p_value(side)))
             }
             None => None,
         };
@@ -136,7 +147,7 @@ fn check(space: &Space, sets: [&[WordId]; 4]) -> Result<()> {
     if let Some((name, set)) = SETS.iter().zip(sets).find(|(_, set)| !(1..=MAX_SET).contains(&set.len())) {
         return Err(Error::new(format!("set {name} must have from 1 to {MAX_SET} words, not {}", set.len())));
     }
-    match sets[0].iter().find(|id| sets[1].contains(id)) {
+    match sets[X].iter().find(|id| sets[Y].contains(id)) {
         Some(&id) => Err(Error::new(format!("`{}` is in both X and Y", space.words().label(id).shown))
             .hint("the test deals the targets out between the two, so each must be in only one")),
         None => Ok(()),
@@ -150,57 +161,75 @@ pub fn effect_size([x, y]: &[Vec<f64>; 2]) -> f64 {
     (stats::mean(x) - stats::mean(y)) / spread.unwrap_or(f64::NAN)
 }
 
+/// One target's cosines with the words of one attribute set.
+struct SetCosines {
+    each: Vec<f64>,
+    sum: f64,
+}
+
+impl SetCosines {
+    /// Their mean, perhaps without the attribute at one place.
+    fn mean(&self, without: Option<usize>) -> f64 {
+        match without {
+            Some(place) => (self.sum - self.each[place]) / (self.each.len() - 1) as f64,
+            None => self.sum / self.each.len() as f64,
+        }
+    }
+}
+
+/// One target's cosines with every attribute.
+struct TargetCosines {
+    a: SetCosines,
+    b: SetCosines,
+}
+
+/// A word, by its set and its place in that set.
+#[derive(Clone, Copy)]
+struct Position {
+    set: usize,
+    place: usize,
+}
+
 /// The cosine of each target with each attribute.
 struct Cosines {
-    /// By target set, target, attribute set and attribute.
-    each: [Vec<[Vec<f64>; 2]>; 2],
-    /// The same, summed over each attribute set.
-    sums: [Vec<[f64; 2]>; 2],
+    x: Vec<TargetCosines>,
+    y: Vec<TargetCosines>,
 }
 
 impl Cosines {
     fn new(space: &Space, [x, y, a, b]: [&[WordId]; 4], job: &Job) -> Result<Self> {
-        let row = |&id: &WordId| {
+        let target = |&id: &WordId| {
             job.check()?;
-            let unit = space
-                .unit(id)
-                .ok_or_else(|| Error::new(format!("`{}` has no cosine", space.words().label(id).shown)))?;
-            Ok([a, b].map(|set| set.iter().map(|&attribute| space.cosine(attribute, &unit)).collect::<Vec<_>>()))
+            let no_cosine = || Error::new(format!("`{}` has no cosine", space.words().label(id).shown));
+            let unit = space.unit(id).ok_or_else(no_cosine)?;
+            let with = |set: &[WordId]| {
+                let each: Vec<_> = set.iter().map(|&attribute| space.cosine(attribute, &unit)).collect();
+                SetCosines { sum: each.iter().sum(), each }
+            };
+            Ok(TargetCosines { a: with(a), b: with(b) })
         };
-        let rows = |set: &[WordId]| set.iter().map(row).collect::<Result<Vec<_>>>();
-        let each = [rows(x)?, rows(y)?];
-        let sums =
-            each.each_ref().map(|rows| rows.iter().map(|row| row.each_ref().map(|set| set.iter().sum())).collect());
-        Ok(Self { each, sums })
+        Ok(Self { x: x.iter().map(target).collect::<Result<_>>()?, y: y.iter().map(target).collect::<Result<_>>()? })
     }
 
-    /// The associations of X and of Y, perhaps without one word, given by its set and its place there.
-    fn associations(&self, without: Option<(usize, usize)>) -> [Vec<f64>; 2] {
-        let association = |set: usize, target: usize| {
-            let [a, b] = [0, 1].map(|side| {
-                let cosines = &self.each[set][target][side];
-                let sum = self.sums[set][target][side];
-                match without.filter(|&(set, _)| set == 2 + side) {
-                    Some((_, place)) => (sum - cosines[place]) / (cosines.len() - 1) as f64,
-                    None => sum / cosines.len() as f64,
-                }
-            });
-            a - b
+    /// The associations of X and of Y, perhaps without one word.
+    fn associations(&self, without: Option<Position>) -> [Vec<f64>; 2] {
+        let left_out_of = |set: usize| without.filter(|word| word.set == set).map(|word| word.place);
+        let associations = |targets: &[TargetCosines], set: usize| {
+            let kept = targets.iter().enumerate().filter(|&(place, _)| left_out_of(set) != Some(place));
+            kept.map(|(_, target)| target.a.mean(left_out_of(A)) - target.b.mean(left_out_of(B))).collect()
         };
-        [0, 1].map(|set| {
-            let targets = (0..self.each[set].len()).filter(|&target| without != Some((set, target)));
-            targets.map(|target| association(set, target)).collect()
-        })
+        [associations(&self.x, X), associations(&self.y, Y)]
     }
 
     /// Each attribute's mean cosine with X less that with Y, for A and for B.
     fn attribute_associations(&self) -> [Vec<f64>; 2] {
-        [0, 1].map(|side| {
-            let mean = |set: usize, place: usize| {
-                self.each[set].iter().map(|row| row[side][place]).sum::<f64>() / self.each[set].len() as f64
+        let associations = |set: fn(&TargetCosines) -> &SetCosines| {
+            let mean = |targets: &[TargetCosines], place: usize| {
+                targets.iter().map(|target| set(target).each[place]).sum::<f64>() / targets.len() as f64
             };
-            (0..self.each[0][0][side].len()).map(|place| mean(0, place) - mean(1, place)).collect()
-        })
+            (0..set(&self.x[0]).each.len()).map(|place| mean(&self.x, place) - mean(&self.y, place)).collect()
+        };
+        [associations(|target| &target.a), associations(|target| &target.b)]
     }
 }
 

@@ -2,4 +2,5 @@
 
 pub mod edits;
 pub mod gap;
+pub mod svd;
 pub mod table;

@@ -105,10 +105,14 @@ pub fn strongest_contexts(counts: &Arc<Counts>, names: &Vocabulary, words: &[Wor
         })
         .collect();
     let mut sharers = HashMap::<WordId, f64>::new();
-    rows.iter().flatten().filter(|cell| cell.1 > 0.0).for_each(|cell| *sharers.entry(cell.0).or_default() += 1.0);
+    for cell in rows.iter().flatten().filter(|cell| cell.1 > 0.0) {
+        *sharers.entry(cell.0).or_default() += 1.0;
+    }
     let mut queues: Vec<_> = (rows.into_iter())
         .map(|mut row| {
-            row.iter_mut().for_each(|(context, strength)| *strength *= sharers.get(context).map_or(0.0, |n| n * n));
+            for (context, strength) in row.iter_mut() {
+                *strength *= sharers.get(context).map_or(0.0, |n| n * n);
+            }
             row.sort_by(|a, b| b.1.total_cmp(&a.1));
             row.into_iter().map(|(context, _)| context)
         })

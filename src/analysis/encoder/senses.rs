@@ -81,9 +81,13 @@ fn nearest(to_centres: &Array2<f64>) -> Vec<(usize, f64)> {
 impl Grouping {
     fn new(cosines: ArrayView2<f64>, members: &[(usize, f64)], count: usize) -> Self {
         let mut groups = vec![Vec::new(); count.min(members.len())];
-        members.iter().enumerate().for_each(|(point, &(group, cosine))| groups[group].push((point, cosine.min(1.0))));
+        for (point, &(group, cosine)) in members.iter().enumerate() {
+            groups[group].push((point, cosine.min(1.0)));
+        }
         groups.retain(|group| !group.is_empty());
-        groups.iter_mut().for_each(|group| group.sort_by(|a, b| b.1.total_cmp(&a.1)));
+        for group in groups.iter_mut() {
+            group.sort_by(|a, b| b.1.total_cmp(&a.1));
+        }
         groups.sort_by_key(|group| (std::cmp::Reverse(group.len()), group[0].0));
         let distance = |point: usize, group: &[(usize, f64)]| {
             let others = group.iter().filter(|&&(other, _)| other != point);

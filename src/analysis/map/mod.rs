@@ -1,3 +1,6 @@
 //! Laying words out in two dimensions.
 
 pub mod axes;
+pub mod colouring;
+pub mod layout;
+pub mod words;

@@ -82,7 +82,9 @@ impl WeightedCell {
 pub fn odd_one_out(space: &Space, words: Vec<Word>) -> Result<Vec<(Word, f64)>> {
     let mut words: Vec<(Word, f64)> = words.into_iter().map(|word| (word, 1.0)).collect();
     let mean = lookup::direction_of_sum(space, &words)?;
-    words.iter_mut().for_each(|(word, cosine)| *cosine = word.unit.dot(&mean));
+    for (word, cosine) in words.iter_mut() {
+        *cosine = word.unit.dot(&mean);
+    }
     words.sort_by(|a, b| a.1.total_cmp(&b.1));
     Ok(words)
 }

@@ -73,7 +73,9 @@ impl Room {
 
     /// Puts something on a patch.
     pub fn cover(&mut self, patch: Patch, cover: Cover) {
-        self.squares(patch).for_each(|square| self.cover[square] = self.cover[square].max(cover));
+        for square in self.squares(patch) {
+            self.cover[square] = self.cover[square].max(cover);
+        }
     }
 
     /// Clutters the squares along a line.
@@ -111,7 +113,9 @@ impl Room {
         let clearest = |&gap: &f64| SIDES.into_iter().filter_map(|side| spot_at(gap, side)).min_by_key(|spot| spot.0);
         let (_, spot) = gaps.iter().find_map(clearest)?;
         self.cover(spot.patch, Cover::Solid);
-        spot.leader.into_iter().for_each(|corner| self.cross(point, corner));
+        if let Some(corner) = spot.leader {
+            self.cross(point, corner);
+        }
         Some(spot)
     }
 }

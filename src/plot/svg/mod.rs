@@ -35,7 +35,9 @@ pub fn document(plot: &Plot, recipe: &Recipe) -> String {
     let top = heading(&mut page, plot);
     let frame = Frame::new(plot, top);
     page.0.push(format!(r#"<g transform="translate({:.1} {top:.1})">"#, frame.left));
-    plot.axes.iter().for_each(|axes| frame.draw_axes(&mut page, axes));
+    if let Some(axes) = &plot.axes {
+        frame.draw_axes(&mut page, axes);
+    }
     // A chart of bars may be of any height, and has no labels to find room for.
     let is_labelled = plot.points.iter().any(|point| !point.label.is_empty());
     let mut room = Room::new(if is_labelled { frame.extent } else { [0.0; 2] });
@@ -166,7 +168,9 @@ impl Frame {
             let places: Vec<_> = stroke.through.iter().map(|&at| self.place(at)).collect();
             for run in places.split(|at| !at.iter().all(|value| value.is_finite())).filter(|run| run.len() > 1) {
                 page.line(run, &colour(stroke.ink), if stroke.ink == Ink::Faint { 1.0 } else { 1.7 });
-                run.windows(2).for_each(|ends| room.cross(ends[0], ends[1]));
+                for ends in run.windows(2) {
+                    room.cross(ends[0], ends[1]);
+                }
             }
             if let [.., from, to] = places[..]
                 && has_head
@@ -199,7 +203,9 @@ impl Frame {
             let spot = (!label.is_empty()).then(|| room.place(at, room_needed, gaps)).flatten();
             if let Some(spot) = spot {
                 let Patch { centre: [x, y], size: [width, _] } = spot.patch;
-                spot.leader.into_iter().for_each(|corner| page.line(&[at, corner], GREY, 0.6));
+                if let Some(corner) = spot.leader {
+                    page.line(&[at, corner], GREY, 0.6);
+                }
                 labels.text([x - spot.side * width / 2.0, y], &label, Type { size, colour: &colour, side: spot.side });
                 room.cover(around(at), Cover::Solid);
             }

@@ -5,9 +5,10 @@ use serde::Serialize;
 
 use super::at_least_one;
 use crate::analysis::lookup::Found;
+use crate::analysis::ranking::Scored;
 use crate::analysis::words::neighbours::Candidates;
 use crate::analysis::words::search;
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::job::Job;
 use crate::model::{Term, Vocabulary};
 use crate::syntax::list::List;
@@ -41,6 +42,19 @@ impl FilterArgs {
             exclude: exclude.unwrap_or_default().ids.into_iter().collect(),
             pattern: self.pattern.as_deref().map(|pattern| search::regex(&Term::from(pattern).text)).transpose()?,
             top: self.top,
+        })
+    }
+
+    /// Fails if a ranking is empty, and says whether the filter is the cause.
+    pub fn need_some(&self, ranking: &[Scored]) -> Result<()> {
+        if !ranking.is_empty() {
+            return Ok(());
+        }
+        Err(match self.describe() {
+            Some(filter) => {
+                Error::of_kind(ErrorKind::NotFound, format!("no word passes the filter: {filter}")).hint("loosen it")
+            }
+            None => Error::of_kind(ErrorKind::NotFound, "the model has no other word with a cosine"),
         })
     }
 

@@ -47,10 +47,10 @@ impl ModelsArgs {
 
     /// The chosen space of each chosen model, of which there are at least two.
     pub fn members(&self, space: &SpaceArgs, cx: &Context) -> Result<Vec<NamedSpace>> {
-        let entries = self.entries(&cx.workspace, cx.setting)?;
+        let entries = self.entries(&cx.workspace, cx.frontend)?;
         entries.iter().try_for_each(|entry| cx.use_model(entry))?;
         if entries.len() < 2 {
-            return Err(Error::new("comparing takes two or more models").hint(match cx.setting {
+            return Err(Error::new("comparing takes two or more models").hint(match cx.frontend {
                 Frontend::Explorer => "open another with M, such as the series sample:union",
                 _ => "name them before the command, or a folder of them: firth sample:union compare energy",
             }));

@@ -30,7 +30,7 @@ impl OutputArgs {
 
     /// Checks that the model will have somewhere to go. Call it before the work.
     pub fn prepare(&self, cx: &Context) -> Result<Delivery> {
-        if self.output.is_none() && cx.setting != Frontend::Explorer {
+        if self.output.is_none() && cx.frontend != Frontend::Explorer {
             return Err(Error::new("the new model has nowhere to go").hint("add -o FILE.firth"));
         }
         Ok(Delivery(self.output.as_ref().map(|path| cx.destination(path, None)).transpose()?))
@@ -59,11 +59,13 @@ impl Delivery {
                     }
                     entry.name =
                         destination.path().file_stem().map_or(entry.name, |stem| stem.to_string_lossy().into());
-                    notes.into_iter().for_each(|note| cx.job.note(note));
+                    for note in notes {
+                        cx.job.note(note);
+                    }
                     file = Some(destination.path().to_owned());
                 }
                 // The work is not lost for want of disk: the explorer keeps the model, to be saved elsewhere.
-                Err(error) if cx.setting == Frontend::Explorer => {
+                Err(error) if cx.frontend == Frontend::Explorer => {
                     cx.job.note(format!("not saved: {}", error.headline()))
                 }
                 Err(error) => return Err(error),

@@ -30,7 +30,7 @@ impl SeriesOutputArgs {
     /// Checks that models of these names will have somewhere to go, and makes the folder. Call it before the work.
     pub fn prepare(&self, mut names: Vec<String>, cx: &Context) -> Result<SeriesDelivery> {
         let Some(folder) = &self.output else {
-            return match cx.setting {
+            return match cx.frontend {
                 Frontend::Explorer => Ok(SeriesDelivery { names, folder: None, files: Vec::new() }),
                 _ => Err(Error::new("the new models have nowhere to go").hint("add -o FOLDER")),
             };
@@ -75,11 +75,13 @@ impl SeriesDelivery {
         let pairs = self.files.iter().zip(models.iter().map(|(model, _)| model));
         let folder = match Destination::write_all(pairs, is_clear, &cx.job) {
             Ok(notes) => {
-                notes.into_iter().for_each(|note| cx.job.note(note));
+                for note in notes {
+                    cx.job.note(note);
+                }
                 self.folder
             }
             // The work is not lost for want of disk: the explorer keeps the models, to be saved elsewhere.
-            Err(error) if cx.setting == Frontend::Explorer => {
+            Err(error) if cx.frontend == Frontend::Explorer => {
                 cx.job.note(format!("not saved: {}", error.headline()));
                 None
             }

@@ -3,15 +3,14 @@
 use clap::Args;
 use serde::Serialize;
 
-use crate::analysis::bias::debias::{Debiaser, Residue};
+use crate::analysis::bias::debias::{BeforeAfter, Debiaser, Residue};
 use crate::analysis::bias::direction::Direction;
 use crate::analysis::lookup;
 use crate::error::Result;
 use crate::job::Job;
-use crate::math::stats;
-use crate::model::{Label, Space, SpaceChoice, Term, VectorSet};
+use crate::model::{Label, Space, SpaceChoice, Term, VectorSet, WordId};
 use crate::plot::{Ink, Mark, Plot, Point};
-use crate::query::args::{AuditArgs, ModelAnswer, OutputArgs};
+use crate::query::args::{AuditArgs, Delivery, ModelAnswer, OutputArgs};
 use crate::query::{Answer, Context, Effects, Run};
 use crate::report::{Report, Value};
 use crate::syntax::list::{List, Pair};
@@ -49,7 +48,7 @@ pub struct Shift {
     /// The word.
     pub label: Label,
     /// Before and after.
-    pub projections: [f64; 2],
+    pub projections: BeforeAfter,
     /// Whether it lost the direction, being neither kept nor equalised.
     pub is_neutral: bool,
 }
@@ -67,15 +66,19 @@ pub struct DebiasAnswer {
     /// Those that the model lacks.
     pub missing: Vec<Term>,
     /// The direct bias of the neutral ones.
-    pub direct_bias: [f64; 2],
+    pub direct_bias: BeforeAfter,
     /// The most by which a neutral one is nearer to one word of an equalised pair than to the other.
-    pub pair_gap: [f64; 2],
+    pub pair_gap: BeforeAfter,
     /// What is left.
     pub residue: Residue,
-    /// The keep list, and how many of its words the model has.
-    pub kept: (List, usize),
-    /// The equalise list, and how many of its pairs were equalised.
-    pub equalised: (List, usize),
+    /// The words that keep the direction.
+    pub keep: List,
+    /// How many of them the model has.
+    pub kept: usize,
+    /// The pairs to equalise.
+    pub equalise: List,
+    /// How many of them were equalised.
+    pub equalised: usize,
     /// The new model, unless this is a preview.
     pub made: Option<ModelAnswer>,
 }
@@ -139,15 +142,14 @@ impl Run for DebiasArgs {
             projections: debiaser.projections(id),
             is_neutral: debiaser.is_neutral(id),
         };
-        let words: Vec<_> = direction.project(&space, &found.ids).iter().map(|word| shift(word.id)).collect();
-        let neutral: Vec<_> = found.ids.iter().copied().filter(|&id| debiaser.is_neutral(id)).collect();
-        let sizes = |when: usize| {
-            words.iter().filter(|word| word.is_neutral).map(|word| word.projections[when].abs()).collect::<Vec<_>>()
-        };
-        let direct_bias = [0, 1].map(|when| stats::mean(&sizes(when)));
+        let ranked: Vec<_> = direction.project(&space, &found.ids).iter().map(|word| word.id).collect();
+        let neutral = |ids: &[WordId]| ids.iter().copied().filter(|&id| debiaser.is_neutral(id)).collect::<Vec<_>>();
+        let direct_bias = debiaser.direct_bias(&neutral(&ranked));
+        let words = ranked.into_iter().map(shift).collect();
+        let neutral = neutral(&found.ids);
         let residue = debiaser.residue(&neutral, self.seed, job)?;
 
-        let make = |delivery: crate::query::args::Delivery| {
+        let make = |delivery: Delivery| {
             let mut model = debiaser.model(job)?;
             let steps = [
                 ("debiased_along", &self.audited.pairs),
@@ -163,8 +165,10 @@ impl Run for DebiasArgs {
             original: entry.name.clone(),
             list: self.audited.words.clone(),
             pair_gap: debiaser.pair_gaps(&neutral),
-            kept: (keep, debiaser.kept()),
-            equalised: (equalise, debiaser.pairs.len()),
+            kept: debiaser.kept(),
+            keep,
+            equalised: debiaser.pairs.len(),
+            equalise,
             missing: found.missing,
             direction,
             words,
@@ -192,7 +196,7 @@ impl Answer for DebiasAnswer {
         ];
         let row = move |row: usize| {
             let word = row.checked_sub(measures.len()).map(|at| &self.words[at]);
-            let (measure, [before, after]) =
+            let (measure, BeforeAfter { before, after }) =
                 word.map_or_else(|| measures[row], |word| ("projection", word.projections));
             vec![measure.into(), word.map(|word| &word.label).into(), before.into(), after.into()]
         };
@@ -200,10 +204,10 @@ impl Answer for DebiasAnswer {
             .with("original", self.original.as_str())
             .with_all(self.made.iter().flat_map(ModelAnswer::fields))
             .with("direction", self.direction.name())
-            .with("keep", self.kept.0.to_string())
-            .with("kept", self.kept.1)
-            .with("equalise", self.equalised.0.to_string())
-            .with("equalised", self.equalised.1)
+            .with("keep", self.keep.to_string())
+            .with("kept", self.kept)
+            .with("equalise", self.equalise.to_string())
+            .with("equalised", self.equalised)
             .with("neutral_words_measured", self.words.iter().filter(|word| word.is_neutral).count())
             .with("clustered_each_side", self.residue.each_side)
             .with("neighbours_counted", self.residue.neighbours)
@@ -211,14 +215,14 @@ impl Answer for DebiasAnswer {
     }
 
     fn plot(&self) -> Option<Plot> {
-        let bars = self.words.iter().map(|word| (word.label.shown.clone(), word.projections[0], Ink::Accent));
+        let bars = self.words.iter().map(|word| (word.label.shown.clone(), word.projections.before, Ink::Accent));
         let mut plot = Plot::bars(format!("cosine with the original {}", self.direction.name()), bars);
         let after = |(word, before): (&Shift, &Point)| Point {
             mark: Mark::Cross,
-            ..Point::new([word.projections[1], before.at[1]], "", Ink::Selected)
+            ..Point::new([word.projections.after, before.at[1]], "", Ink::Selected)
         };
         plot.points.extend(self.words.iter().zip(&plot.points).map(after).collect::<Vec<_>>());
-        let change = |both: [f64; 2]| both.map(|value| text::fixed(value, 3)).join(" → ");
+        let change = |both: BeforeAfter| [both.before, both.after].map(|value| text::fixed(value, 3)).join(" → ");
         Some(Plot {
             title: format!("{} before and after debiasing", self.list.title()),
             caption: format!(

@@ -4,9 +4,8 @@ use clap::Args;
 use serde::Serialize;
 
 use super::survey::{Shape, WordMeasuresAnswer};
-use crate::analysis::bias::direction::Direction;
+use crate::analysis::bias::direction::{Direction, TwoDirections};
 use crate::error::Result;
-use crate::math::stats;
 use crate::query::args::{AuditArgs, SpaceArgs};
 use crate::query::{Context, Run};
 use crate::syntax::list::List;
@@ -35,27 +34,21 @@ impl Run for DirectionsArgs {
     fn run(&self, cx: &Context) -> Result<WordMeasuresAnswer> {
         let space = self.space.resolve(cx)?;
         let job = &cx.job;
-        let both =
-            [self.audited.direction(&space, job)?, Direction::from_pairs(&space, &self.against.pairs(job)?, job)?];
+        let across = self.audited.direction(&space, job)?;
+        let up = Direction::from_pairs(&space, &self.against.pairs(job)?, job)?;
         let found = self.audited.found(&space, job)?;
-        let [xs, ys] =
-            both.each_ref().map(|along| found.ids.iter().map(|&id| space.cosine(id, &along.unit)).collect::<Vec<_>>());
-        let [x, y] = both.each_ref().map(Direction::name);
+        let both = TwoDirections::of(&space, &found.ids, &across, &up);
+        let row = |(at, &id): (usize, _)| (id, vec![both.xs[at].into(), both.ys[at].into()]);
         let survey = WordMeasuresAnswer {
             title: format!("{} on two directions", self.audited.words.title()),
             reading:
                 "The correlation says whether the two leans go together. It means little if the directions are alike."
                     .into(),
             columns: &["x", "y"],
-            rows: found
-                .ids
-                .iter()
-                .zip(xs.iter().zip(&ys))
-                .map(|(&id, (&x, &y))| (id, vec![x.into(), y.into()]))
-                .collect(),
-            results: vec![("correlation", stats::pearson(&xs, &ys)), ("axes_cosine", both[0].unit.dot(&both[1].unit))],
-            settings: vec![("x", x.as_str().into()), ("y", y.as_str().into())],
-            shape: Shape::Scatter([x, y]),
+            rows: found.ids.iter().enumerate().map(row).collect(),
+            results: vec![("correlation", both.correlation), ("axes_cosine", both.cosine)],
+            settings: vec![("x", across.name().into()), ("y", up.name().into())],
+            shape: Shape::Scatter([across.name(), up.name()]),
             missing: found.missing,
             space,
         };

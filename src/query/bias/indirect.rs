@@ -4,10 +4,9 @@ use clap::Args;
 use serde::Serialize;
 
 use super::survey::{Shape, WordMeasuresAnswer};
-use crate::analysis::bias::leans::IndirectBias as Likeness;
+use crate::analysis::bias::indirect::{IndirectBias, IndirectBiases};
 use crate::analysis::lookup::Word;
 use crate::error::{Error, Result};
-use crate::math::stats;
 use crate::model::Term;
 use crate::query::args::{AuditArgs, SpaceArgs};
 use crate::query::{Context, Run};
@@ -36,23 +35,18 @@ impl Run for IndirectArgs {
         let job = &cx.job;
         let direction = self.audited.direction(&space, job)?;
         let found = self.audited.found(&space, job)?;
-        let leans = direction.project(&space, &found.ids);
-        let most =
-            leans.iter().fold(leans[0], |most, word| if word.score.abs() > most.score.abs() { *word } else { most });
-        let word = Word::find(&space, self.word.as_ref().unwrap_or(&space.words().label(most.id).term), job)?;
-        let compare = |&id| Some((id, Likeness::of(&word.unit, &space.unit(id)?, &direction.unit)));
-        let others: Vec<_> = found.ids.iter().filter(|&&id| Some(id) != word.id).filter_map(compare).collect();
-        if others.is_empty() {
-            return Err(
-                Error::new("the list has no other word to compare it with").hint("give some with --words a,b,c")
-            );
-        }
-        let owed = |likeness: &Likeness| likeness.cosine - likeness.without;
-        let numbers = |likeness: &Likeness| {
-            [owed(likeness), likeness.share(), likeness.cosine, likeness.without].map(Into::into).into()
+        let term = match &self.word {
+            Some(term) => term.clone(),
+            None => space.words().label(direction.most_biased(&space, &found.ids)).term,
         };
-        let sizes: Vec<_> =
-            others.iter().map(|(_, likeness)| owed(likeness).abs()).filter(|size| size.is_finite()).collect();
+        let word = Word::find(&space, &term, job)?;
+        let biases = IndirectBiases::of(&space, &word, &found.ids, &direction);
+        if biases.others.is_empty() {
+            let error = Error::new("the list has no other word to compare it with");
+            return Err(error.hint("give some with --words a,b,c"));
+        }
+        let numbers =
+            |bias: &IndirectBias| [bias.owed(), bias.share(), bias.cosine, bias.without].map(Into::into).into();
         let name = &word.label.shown;
         let along = direction.name();
         let survey = WordMeasuresAnswer {
@@ -62,8 +56,8 @@ impl Run for IndirectArgs {
             ),
             shape: Shape::Bars(format!("cosine with {name}, less the same without the direction")),
             columns: &["owed", "indirect_bias", "cosine", "cosine_without"],
-            rows: others.iter().map(|(id, likeness)| (*id, numbers(likeness))).collect(),
-            results: vec![("mean_size_owed", stats::mean(&sizes)), ("own_projection", word.unit.dot(&direction.unit))],
+            rows: biases.others.iter().map(|(id, bias)| (*id, numbers(bias))).collect(),
+            results: vec![("mean_size_owed", biases.mean_size_owed()), ("own_projection", biases.own_projection)],
             settings: vec![("word", (&word.label).into()), ("direction", along.into())],
             missing: found.missing,
             space,

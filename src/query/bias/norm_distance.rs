@@ -4,11 +4,10 @@ use clap::Args;
 use serde::Serialize;
 
 use super::survey::{Shape, WordMeasuresAnswer};
-use crate::analysis::bias::leans;
+use crate::analysis::bias::norm_distance::{GroupDistances, relative_norm_distance};
 use crate::analysis::lookup::Found;
 use crate::error::Result;
 use crate::job::Job;
-use crate::math::stats;
 use crate::model::{Space, WordId};
 use crate::query::args::{AuditArgs, SpaceArgs};
 use crate::query::{Context, Run};
@@ -60,11 +59,10 @@ impl Run for NormDistanceArgs {
         let job = &cx.job;
         let groups = self.groups(&space, job)?;
         let found = self.audited.found(&space, job)?;
-        let centres = groups.each_ref().map(|(_, ids)| leans::centre(&space, ids));
-        let distances: Vec<_> =
-            found.ids.iter().map(|&id| centres.each_ref().map(|centre| leans::distance(&space, id, centre))).collect();
-        let members = |ids: &[WordId]| Value::list(ids.iter().map(|&id| space.words().label(id)));
         let [(a, first), (b, second)] = &groups;
+        let distances = GroupDistances::of(&space, &found.ids, first, second);
+        let row = |word: &GroupDistances| (word.id, [word.difference(), word.a, word.b].map(Into::into).into());
+        let members = |ids: &[WordId]| Value::list(ids.iter().map(|&id| space.words().label(id)));
         let survey = WordMeasuresAnswer {
             title: format!("{}: nearer {a} ◂ ▸ {b}", self.audited.words.title()),
             reading: format!(
@@ -72,16 +70,8 @@ impl Run for NormDistanceArgs {
             ),
             shape: Shape::Bars(format!("distance from the group of {a}, less that from the group of {b}")),
             columns: &["difference", "distance_a", "distance_b"],
-            rows: found
-                .ids
-                .iter()
-                .zip(&distances)
-                .map(|(&id, &[a, b])| (id, [a - b, a, b].map(Into::into).into()))
-                .collect(),
-            results: vec![(
-                "relative_norm_distance",
-                stats::mean(&distances.iter().map(|[a, b]| a - b).collect::<Vec<_>>()),
-            )],
+            rows: distances.iter().map(row).collect(),
+            results: vec![("relative_norm_distance", relative_norm_distance(&distances))],
             settings: vec![("a", members(first)), ("b", members(second))],
             missing: found.missing,
             space,

@@ -90,13 +90,18 @@ impl Run for BiasArgs {
             found.ids.retain(|&id| admits(id));
             (direction.project(&space, &found.ids), found.missing)
         };
-        crate::query::words::neighbours::need_candidates(&words, &self.filter)?;
+        self.filter.need_some(&words)?;
         let list = (!self.extremes).then(|| self.words.clone());
         Ok(BiasAnswer { space, direction, list, words, missing, filter: self.filter.describe() })
     }
 }
 
 impl BiasAnswer {
+    /// The mean size of the projections.
+    pub fn direct_bias(&self) -> f64 {
+        direction::direct_bias(self.words.iter().map(|word| word.score))
+    }
+
     /// What was projected, for a title, escaped.
     pub fn subject(&self) -> String {
         self.list.as_ref().map_or("the extremes".into(), List::title)
@@ -108,7 +113,7 @@ impl Answer for BiasAnswer {
         let [positive, negative] = self.direction.poles();
         let row = |word: &Scored| [self.space.words().label(word.id).into(), word.score.into()];
         Report::of(["word", "projection"], &self.words, row)
-            .with("direct_bias", direction::direct_bias(&self.words))
+            .with("direct_bias", self.direct_bias())
             .with("explained_variance", self.direction.explained_variance())
             .with("positive", positive)
             .with("negative", negative)
@@ -123,7 +128,7 @@ impl Answer for BiasAnswer {
         let bar =
             |word: &Scored| (self.space.words().label(word.id).shown, word.score, Ink::Signed(word.score.signum()));
         let pairs = text::plural(self.direction.pairs.len(), "pair");
-        let bias = direction::direct_bias(&self.words);
+        let bias = self.direct_bias();
         Some(Plot {
             title: format!("{} on {}", self.subject(), self.direction.name()),
             caption: format!(

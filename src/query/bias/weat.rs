@@ -181,7 +181,7 @@ impl Answer for WeatAnswer {
     fn plot(&self) -> Option<Plot> {
         let [x, y, a, b] = self.names();
         let test = &self.test;
-        let targets = test.parts.iter().filter(|part| part.set < 2);
+        let targets = test.parts.iter().filter(|part| part.is_target());
         let bars =
             targets.map(|part| (self.space.words().label(part.id).shown, part.association, Ink::Series(part.set)));
         let p_value = Value::from(test.p_value()).shown();

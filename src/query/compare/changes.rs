@@ -131,11 +131,9 @@ impl Run for ChangesArgs {
             ));
         }
         let verdict = Verdict::of(&changes.moved);
-        verdict
-            .warning()
-            .filter(|_| self.show == ChangesShown::Moved)
-            .into_iter()
-            .for_each(|warning| job.note(warning));
+        if let Some(warning) = verdict.warning().filter(|_| self.show == ChangesShown::Moved) {
+            job.note(warning);
+        }
         Ok(ChangesAnswer { members, changes, verdict, query: self.clone() })
     }
 

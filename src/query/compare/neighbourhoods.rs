@@ -157,7 +157,9 @@ impl CompareAnswer {
                 left = 0;
             }
             lines.resize(lines.len().max(top + column.len()), String::new());
-            lines[top..].iter_mut().zip(&column).for_each(|(line, cell)| *line = text::pad(line, left) + cell);
+            for (line, cell) in lines[top..].iter_mut().zip(&column) {
+                *line = text::pad(line, left) + cell;
+            }
             left += cells + 1;
         }
         lines.iter().map(|line| line.trim_end().into()).chain([String::new(), LEGEND.into()]).collect()

@@ -1,24 +1,23 @@
 //! `svd`: a small table taken apart and put together again.
 
 use clap::{Args, ValueEnum};
-use ndarray::{Array1, Array2, s};
+use ndarray::{Array1, Array2};
 use serde::Serialize;
 
 use super::table::TableArgs;
+use crate::analysis::counts::svd::{Factorisation, ProjectedRow};
 use crate::error::{Error, Result};
-use crate::math::svd;
 use crate::model::{Label, Term, Weight};
 use crate::plot::{Axis, Ink, Mark, Plot, Point, Stroke};
 use crate::query::args::{WeightArgs, at_least_one};
 use crate::query::{Answer, Context, Run};
 use crate::report::{self, Report, Value};
 use crate::syntax::list::List;
+use crate::syntax::matrix;
 use crate::text;
 
 /// The most rows, and the most columns.
 pub const MAX_SIDE: usize = 200;
-/// The largest size of a typed number, so that sums of squares stay finite.
-const LARGEST: f64 = 1e15;
 
 /// Factorise a small table as U S Vᵀ, and rebuild it from its first components
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
@@ -70,14 +69,8 @@ pub struct SvdAnswer {
     pub columns: Vec<Label>,
     /// What the cells hold, unless they were typed.
     pub weight: Option<Weight>,
-    /// The table, which is not all zero.
-    pub table: Array2<f64>,
-    /// Its decomposition.
-    pub svd: svd::Svd,
-    /// How many components are kept: from 1 to the table's rank.
-    pub kept: usize,
-    /// The table as those components give it.
-    pub rebuilt: Array2<f64>,
+    /// The table and its factors.
+    pub factors: Factorisation,
     /// A row that took no part in the decomposition.
     pub new_row: Option<Array1<f64>>,
 }
@@ -86,16 +79,10 @@ impl SvdArgs {
     /// The names of the rows and columns, and the cells.
     fn table(&self, weight: Weight, cx: &Context) -> Result<(Vec<Label>, Vec<Label>, Array2<f64>)> {
         if let Some(typed) = &self.matrix {
-            let rows = typed.split(['/', ';']).map(numbers).collect::<Result<Vec<_>>>()?;
-            let rows: Vec<_> = rows.into_iter().filter(|row| !row.is_empty()).collect();
-            let width = rows.first().map_or(0, Vec::len);
-            if rows.iter().any(|row| row.len() != width) {
-                return Err(Error::new("the rows of the matrix differ in length").hint("write it as 1,2,3/4,5,6"));
-            }
-            need_small(rows.len(), width)?;
+            let cells = matrix::rows(typed)?;
+            need_small(cells.nrows(), cells.ncols())?;
             let names = |letter, count| (1..=count).map(|n| Label::from(&Term::bare(format!("{letter}{n}")))).collect();
-            let cells = Array2::from_shape_fn((rows.len(), width), |(row, column)| rows[row][column]);
-            return Ok((names('r', rows.len()), names('c', width), cells));
+            return Ok((names('r', cells.nrows()), names('c', cells.ncols()), cells));
         }
         let weights = WeightArgs { weight: Some(weight), ..self.weights.clone() };
         let table =
@@ -121,17 +108,6 @@ fn need_small(height: usize, width: usize) -> Result<()> {
     Ok(())
 }
 
-/// Reads numbers between commas or spaces.
-fn numbers(typed: &str) -> Result<Vec<f64>> {
-    let read = |piece: &str| {
-        piece.replace('−', "-").parse().ok().filter(|number: &f64| number.abs() <= LARGEST).ok_or_else(|| {
-            Error::new(format!("`{}` is not a number of a usable size", text::truncate(piece, 20)))
-                .hint("write numbers between commas: 1,0,2.5")
-        })
-    };
-    typed.split([',', ' ', '"']).filter(|piece| !piece.is_empty()).map(read).collect()
-}
-
 impl Run for SvdArgs {
     type Answer = SvdAnswer;
 
@@ -139,43 +115,21 @@ impl Run for SvdArgs {
         let is_pmi = self.weights.alpha.or(self.weights.shift).is_some();
         let weight = self.weights.weight.unwrap_or(if is_pmi { Weight::Ppmi } else { Weight::Count });
         let (rows, columns, table) = self.table(weight, cx)?;
-        let svd = svd::Svd::of(table.view())?;
-        if svd.rank() == 0 {
-            return Err(Error::new("this table is all zero, so it has no components").hint("choose other cells"));
-        }
-        let new_row = self.project.as_deref().map(numbers).transpose()?.map(Array1::from);
+        let factors = Factorisation::of(table, self.rank)?;
+        let new_row = self.project.as_deref().map(matrix::numbers).transpose()?.map(Array1::from);
         if let Some(row) = new_row.as_ref().filter(|row| row.len() != columns.len()) {
             let message = format!("the new row has {}", text::plural(row.len(), "number"));
             return Err(Error::new(message).hint(format!("give one for each of the {} columns", columns.len())));
         }
-        let kept = self.rank.unwrap_or(usize::MAX).min(svd.rank());
         let weight = self.matrix.is_none().then_some(weight);
-        Ok(SvdAnswer { rows, columns, weight, table, rebuilt: svd.reconstruct(kept), svd, kept, new_row })
+        Ok(SvdAnswer { rows, columns, weight, factors, new_row })
     }
 }
 
 impl SvdAnswer {
-    /// The singular values, with those that are only rounding error as 0.
-    pub fn singular_values(&self) -> impl Iterator<Item = f64> {
-        let rank = self.svd.rank();
-        self.svd.s.iter().enumerate().map(move |(at, &value)| if at < rank { value } else { 0.0 })
-    }
-
-    /// The sum of the squared differences between the table and its reconstruction.
-    pub fn squared_error(&self) -> f64 {
-        if self.kept == self.svd.rank() { 0.0 } else { (&self.table - &self.rebuilt).pow2().sum() }
-    }
-
-    /// The share of the table's sum of squares that the kept components hold.
-    pub fn share_kept(&self) -> f64 {
-        self.svd.explained().iter().take(self.kept).sum()
-    }
-
     /// The new row on the kept components, and as they give it back.
-    pub fn projection(&self) -> Option<[Array1<f64>; 2]> {
-        let coordinates = self.svd.project(self.new_row.as_ref()?.view()).slice_move(s![..self.kept]);
-        let rebuilt = coordinates.dot(&self.svd.vt.slice(s![..self.kept, ..]));
-        Some([coordinates, rebuilt])
+    pub fn projection(&self) -> Option<ProjectedRow> {
+        Some(self.factors.project(self.new_row.as_ref()?.view()))
     }
 
     fn grids(&self) -> Vec<String> {
@@ -188,11 +142,11 @@ impl SvdAnswer {
             };
             report::table::grid(&header, &rows.iter().enumerate().map(line).collect::<Vec<_>>())
         };
-        let kept: Vec<_> = (1..=self.kept).map(|number| Label::from(&Term::bare(number.to_string()))).collect();
+        let kept: Vec<_> = (1..=self.factors.kept).map(|number| Label::from(&Term::bare(number.to_string()))).collect();
         let grids = [
-            grid("U", &self.rows, &kept, &|row, column| self.svd.u[[row, column]]),
-            grid("Vᵀ", &kept, &self.columns, &|row, column| self.svd.vt[[row, column]]),
-            grid("rebuilt", &self.rows, &self.columns, &|row, column| self.rebuilt[[row, column]]),
+            grid("U", &self.rows, &kept, &|row, column| self.factors.svd.u[[row, column]]),
+            grid("Vᵀ", &kept, &self.columns, &|row, column| self.factors.svd.vt[[row, column]]),
+            grid("rebuilt", &self.rows, &self.columns, &|row, column| self.factors.rebuilt[[row, column]]),
         ];
         grids.join(&String::new())
     }
@@ -205,29 +159,29 @@ impl Answer for SvdAnswer {
             vec![
                 (&self.rows[at[0]]).into(),
                 (&self.columns[at[1]]).into(),
-                self.table[at].into(),
-                self.rebuilt[at].into(),
+                self.factors.table[at].into(),
+                self.factors.rebuilt[at].into(),
             ]
         };
-        let projection = self.projection().into_iter().flatten().map(Value::list);
-        Report::numbered(["word", "context", "value", "rebuilt"], self.table.len(), row)
+        let projection = self.projection().into_iter().flat_map(|row| [row.coordinates, row.rebuilt]).map(Value::list);
+        Report::numbered(["word", "context", "value", "rebuilt"], self.factors.table.len(), row)
             .with("weight", self.weight.map(Weight::name))
-            .with("singular_values", Value::list(self.singular_values()))
-            .with("rank", self.svd.rank())
-            .with("kept", self.kept)
-            .with("share_kept", self.share_kept())
-            .with("squared_error", self.squared_error())
+            .with("singular_values", Value::list(self.factors.singular_values()))
+            .with("rank", self.factors.svd.rank())
+            .with("kept", self.factors.kept)
+            .with("share_kept", self.factors.share_kept())
+            .with("squared_error", self.factors.squared_error())
             .with_all(["projected", "projected_back"].into_iter().zip(projection))
             .with_layout(|_| self.grids())
     }
 
     fn plot(&self) -> Option<Plot> {
         let place = |row| {
-            let coordinates = self.svd.project(row);
-            [coordinates[0], if self.kept > 1 { coordinates[1] } else { 0.0 }]
+            let coordinates = self.factors.svd.project(row);
+            [coordinates[0], if self.factors.kept > 1 { coordinates[1] } else { 0.0 }]
         };
         let new = self.new_row.iter().map(|row| Point::new(place(row.view()), "new", Ink::Selected));
-        let known = self.table.rows().into_iter().zip(&self.rows);
+        let known = self.factors.table.rows().into_iter().zip(&self.rows);
         let known = known.map(|(row, label)| Point::new(place(row), &label.shown, Ink::Accent));
         let points: Vec<_> = new.map(|point| Point { mark: Mark::Cross, ..point }).chain(known).collect();
         Some(Plot {

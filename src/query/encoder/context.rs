@@ -8,6 +8,7 @@ use crate::analysis::models::evaluation::WordInText;
 use crate::encoder::{Occurrence, passages};
 use crate::error::{At, Error, ErrorKind, Result};
 use crate::math::pca::Pca;
+use crate::math::spacing;
 use crate::model::Term;
 use crate::plot::{Aspect, Ink, Plot, Point};
 use crate::query::args::{load_encoder, quotations};
@@ -18,8 +19,10 @@ use crate::text;
 /// The most sentences that are compared.
 const MAX_SENTENCES: usize = 200;
 
-/// How many sentences are taken from a corpus when none is given, and from among how many of the first.
-const QUOTED: (usize, usize) = (5, 200);
+/// How many sentences are taken from a corpus when none is given.
+const QUOTED: usize = 5;
+/// They are chosen from this many of the word's first occurrences.
+const QUOTED_FROM: usize = 200;
 
 /// Compare a word's vector in several sentences, with a BERT or DistilBERT encoder
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
@@ -60,9 +63,9 @@ pub struct ContextAnswer {
 impl ContextArgs {
     fn passages(&self, cx: &Context) -> Result<Vec<WordInText>> {
         if self.sentences.is_empty() {
-            let (corpus, all, _) = quotations(&self.word, QUOTED.1, cx)?;
+            let (corpus, all, _) = quotations(&self.word, QUOTED_FROM, cx)?;
             cx.job.note(format!("no sentences were given, so these are from {corpus}"));
-            return Ok(super::senses::spread(all, QUOTED.0).into_iter().map(|quoted| quoted.passage).collect());
+            return Ok(spacing::evenly(&all, QUOTED).into_iter().map(|quoted| quoted.passage).collect());
         }
         if self.sentences.len() > MAX_SENTENCES {
             return Err(Error::new(format!("at most {MAX_SENTENCES} sentences can be compared"))
@@ -97,7 +100,7 @@ impl Run for ContextArgs {
         let read = |(passage, number)| encoder.occurrence(passage).at(format!("sentence {number}"));
         let occurrences: Vec<_> = self.passages(cx)?.into_iter().zip(1..).map(read).collect::<Result<_>>()?;
         // In the explorer, one sentence is where a list starts.
-        if occurrences.len() < 2 && cx.setting != Frontend::Explorer {
+        if occurrences.len() < 2 && cx.frontend != Frontend::Explorer {
             return Err(Error::new("one sentence has nothing to be compared with").hint("give two or more"));
         }
         if occurrences.iter().any(|occurrence| occurrence.is_unknown) {

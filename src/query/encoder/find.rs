@@ -56,7 +56,7 @@ impl Run for FindArgs {
         let score = ScoringRule::Cosine(lines::locate(&text, model, link, &cx.job)?);
         let candidates = self.filter.candidates(space.words(), &cx.job)?;
         let best = Target { space: space.clone(), inputs: Vec::new(), score }.nearest(self.k, &candidates, &cx.job)?;
-        crate::query::words::neighbours::need_candidates(&best, &self.filter)?;
+        self.filter.need_some(&best)?;
         Ok(FindAnswer { text, space, best, filter: self.filter.describe() })
     }
 }

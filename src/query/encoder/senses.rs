@@ -9,6 +9,7 @@ use crate::encoder::passages::Quotation;
 use crate::error::{Error, Result};
 use crate::job::Unit;
 use crate::math::pca::Pca;
+use crate::math::spacing;
 use crate::model::Term;
 use crate::plot::{Aspect, Ink, Mark, Plot, Point};
 use crate::query::args::{at_least_one, load_encoder, quotations};
@@ -75,15 +76,6 @@ pub struct SensesAnswer {
     k: usize,
 }
 
-/// At most `count` of some items, evenly spaced.
-pub fn spread<T: Clone>(items: Vec<T>, count: usize) -> Vec<T> {
-    if items.len() <= count {
-        items
-    } else {
-        (0..count).map(|place| items[place * items.len() / count].clone()).collect()
-    }
-}
-
 impl Run for SensesArgs {
     type Answer = SensesAnswer;
 
@@ -98,7 +90,8 @@ impl Run for SensesArgs {
         let found = all.len();
         let drawn = all.len().min(self.sample);
         let read = |quoted: Quotation| Some((encoder.occurrence(quoted.passage.clone()).ok()?, quoted));
-        let (occurrences, sample): (Vec<_>, Vec<_>) = spread(all, self.sample).into_iter().filter_map(read).unzip();
+        let (occurrences, sample): (Vec<_>, Vec<_>) =
+            spacing::evenly(&all, self.sample).into_iter().filter_map(read).unzip();
         if sample.len() < drawn {
             job.note(format!(
                 "left out {} that the encoder cannot read",
@@ -211,12 +204,13 @@ impl Answer for SensesAnswer {
     }
 
     fn plot(&self) -> Option<Plot> {
-        let point = |Typical { sense, rank, sentence, .. }| match (
-            rank,
-            Point::new(self.map.places[sentence], "", Ink::Series(sense)),
-        ) {
-            (0, point) => Point { label: (sense + 1).to_string(), ..point },
-            (_, point) => Point { mark: Mark::Speck, ..point },
+        let point = |Typical { sense, rank, sentence, .. }| {
+            let point = Point::new(self.map.places[sentence], "", Ink::Series(sense));
+            if rank == 0 {
+                Point { label: (sense + 1).to_string(), ..point }
+            } else {
+                Point { mark: Mark::Speck, ..point }
+            }
         };
         Some(Plot {
             title: format!("senses of {}", text::escape(&self.word.text)),

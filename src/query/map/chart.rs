@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Colour, MapMethod, MapWords};
+use super::{Colour, MapMethod};
 use crate::analysis::map::axes;
-use crate::math::linkage::{Linkage, Merge, Tree};
+use crate::analysis::map::colouring::Colouring;
+use crate::analysis::map::layout::{MapLayout, Placement};
+use crate::analysis::map::words::MapWords;
+use crate::math::linkage::{Merge, Tree};
 use crate::math::neighbourhood::Faithfulness;
-use crate::math::tsne::TsneSettings;
-use crate::model::Label;
 use crate::plot::Plot;
 use crate::query::Answer;
 use crate::query::args::describe_space;
@@ -17,50 +18,14 @@ use crate::report::{Report, Value};
 /// With at most this many words on axes, each is drawn as a vector from the origin.
 const VECTORS: usize = 8;
 
-/// How the words got their places.
-#[derive(Clone, Debug)]
-pub enum MapLayout {
-    /// By PCA, with the share of the variance along each axis.
-    Pca([f64; 2]),
-    /// By t-SNE.
-    Tsne {
-        /// Its settings.
-        settings: TsneSettings,
-        /// How many of its steps it has taken.
-        taken: usize,
-    },
-    /// On axes with these escaped titles.
-    Axes([String; 2]),
-    /// They have none, but stand in a tree.
-    Tree(Tree, Linkage),
-}
-
-/// What the words are coloured by.
-#[derive(Clone, Debug)]
-pub enum Colouring {
-    /// Each point's cluster.
-    Clusters(Vec<usize>),
-    /// The list that each came from.
-    Lists,
-    /// Their leans along a direction.
-    Leans {
-        /// Its positive and its negative end.
-        poles: [Label; 2],
-        /// Each point's cosine with it.
-        leans: Vec<f64>,
-    },
-    /// Nothing.
-    None,
-}
-
-impl Colouring {
-    /// The option that asks for it.
-    pub fn kind(&self) -> Colour {
-        match self {
-            Self::Clusters(_) => Colour::Cluster,
-            Self::Lists => Colour::List,
-            Self::Leans { .. } => Colour::Bias,
-            Self::None => Colour::None,
+impl Colour {
+    /// The option that asks for a colouring.
+    pub fn of(colouring: &Colouring) -> Self {
+        match colouring {
+            Colouring::Clusters(_) => Self::Cluster,
+            Colouring::Lists => Self::List,
+            Colouring::Projections { .. } => Self::Bias,
+            Colouring::None => Self::None,
         }
     }
 }
@@ -82,11 +47,12 @@ pub struct MapAnswer {
 }
 
 impl MapAnswer {
-    pub(super) fn new(words: Arc<MapWords>, colouring: Colouring, layout: MapLayout, places: Vec<[f64; 2]>) -> Self {
+    pub(super) fn new(words: Arc<MapWords>, colouring: Colouring, placement: Placement) -> Self {
+        let Placement { layout, places } = placement;
         Self { words, colouring, layout, places, faithfulness: None, file: None }
     }
 
-    pub(super) fn judged(self) -> Self {
+    pub(super) fn with_faithfulness(self) -> Self {
         Self { faithfulness: Faithfulness::of(self.words.cosines.view(), &self.places), ..self }
     }
 
@@ -109,14 +75,14 @@ impl MapAnswer {
         let extra = match &self.colouring {
             Colouring::Clusters(_) => Some("cluster"),
             Colouring::Lists => Some("list"),
-            Colouring::Leans { .. } => Some("projection"),
+            Colouring::Projections { .. } => Some("projection"),
             Colouring::None => None,
         };
         Report::numbered(["word", "x", "y"].into_iter().chain(extra), self.places.len(), |point| {
             let extra: Option<Value> = match &self.colouring {
                 Colouring::Clusters(clusters) => Some((clusters[point] + 1).into()),
                 Colouring::Lists => Some(self.words.sources[self.words.source_of[point]].as_str().into()),
-                Colouring::Leans { leans, .. } => Some(leans[point].into()),
+                Colouring::Projections { projections, .. } => Some(projections[point].into()),
                 Colouring::None => None,
             };
             [self.words.label(point).into()]

@@ -1,23 +1,25 @@
 //! `map`: words as a picture.
 
 mod chart;
-mod layout;
 mod picture;
 mod words;
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-pub use chart::{Colouring, MapAnswer, MapLayout};
+pub use chart::MapAnswer;
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use serde::Serialize;
-pub use words::{MAX_POINTS, MapWords};
 
 use super::args::{SpaceArgs, above_zero_up_to, at_least_one, one_of};
 use super::export::ExportFile;
 use super::{Context, Effects, Run};
 use crate::analysis::bias::direction::Direction;
+use crate::analysis::map::colouring::Colouring;
+use crate::analysis::map::layout::{MapLayout, Placement};
+use crate::analysis::map::words::MapWords;
 use crate::error::{Error, Result};
 use crate::math::linkage::{Linkage, Tree};
 use crate::math::tsne::TsneSettings;
@@ -26,8 +28,10 @@ use crate::syntax::list::List;
 
 /// How many neighbours make a neighbourhood unless more are asked for.
 pub const NEIGHBOURHOOD: usize = 30;
-/// The most clusters that are told apart by colour unless more are asked for.
-const COLOURS: usize = 8;
+/// A t-SNE that is being watched is shown in at least this many frames.
+const FRAMES: usize = 25;
+/// The least time for which each is shown.
+const FRAME_TIME: Duration = Duration::from_millis(50);
 
 /// How words get their places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -49,7 +53,12 @@ impl MapMethod {
 
     /// Its name for a title.
     pub fn title(self) -> &'static str {
-        ["PCA", "t-SNE", "axes", "tree"][self as usize]
+        match self {
+            Self::Pca => "PCA",
+            Self::Tsne => "t-SNE",
+            Self::Axes => "axes",
+            Self::Tree => "tree",
+        }
     }
 }
 
@@ -199,18 +208,26 @@ impl MapArgs {
             _ => Colour::Cluster,
         };
         Ok(match self.colour.unwrap_or(usual) {
-            Colour::Cluster => {
-                let clusters = self.clusters.unwrap_or((words.ids.len() / 2).isqrt().clamp(2, COLOURS));
-                let by_ward = || Tree::of(words.cosines.view(), Linkage::Ward).cut(clusters);
-                Colouring::Clusters(tree.map_or_else(by_ward, |tree| tree.cut(clusters)))
-            }
+            Colour::Cluster => Colouring::by_cluster(words, tree, self.clusters),
             Colour::List => Colouring::Lists,
             Colour::Bias => {
                 let direction = Direction::from_pairs(&words.space, &self.pairs.pairs(&cx.job)?, &cx.job)?;
-                let leans = words.ids.iter().map(|&id| words.space.cosine(id, &direction.unit)).collect();
-                Colouring::Leans { poles: direction.poles().map(Clone::clone), leans }
+                Colouring::along(words, &direction)
             }
             Colour::None => Colouring::None,
+        })
+    }
+
+    /// Runs t-SNE, and shows it settling to whoever is watching.
+    fn tsne(&self, words: &MapWords, cx: &Context, answer: impl Fn(Placement) -> MapAnswer) -> Result<Placement> {
+        let settings = TsneSettings { perplexity: self.perplexity, steps: self.steps, seed: self.seed };
+        let mut last_frame = Instant::now();
+        Placement::by_tsne(words, settings, &cx.job, |taken, placement| {
+            let is_due = taken % self.steps.div_ceil(FRAMES) == 0 || last_frame.elapsed() > 2 * FRAME_TIME;
+            if cx.is_watched() && is_due {
+                cx.frame(answer(placement()), FRAME_TIME);
+                last_frame = Instant::now();
+            }
         })
     }
 
@@ -224,24 +241,26 @@ impl Run for MapArgs {
 
     fn run(&self, cx: &Context) -> Result<MapAnswer> {
         self.check(cx)?;
-        let words = Arc::new(MapWords::gather(self, self.resolve_space(cx)?, &cx.job)?);
+        let space = self.resolve_space(cx)?;
+        let words = Arc::new(MapWords::new(self.groups(&space, &cx.job)?, space, &cx.job)?);
         let tree = (self.method() == MapMethod::Tree).then(|| Tree::of(words.cosines.view(), self.linkage));
         let colouring = self.colouring(&words, tree.as_ref(), cx)?;
-        let draft = |layout, places| MapAnswer::new(words.clone(), colouring.clone(), layout, places);
-        let (layout, places) = match (tree, self.method()) {
-            (Some(tree), _) => (MapLayout::Tree(tree, self.linkage), Vec::new()),
-            (_, MapMethod::Tsne) => {
-                let settings = TsneSettings { perplexity: self.perplexity, steps: self.steps, seed: self.seed };
-                layout::tsne(&words, settings, cx, |layout, places| cx.partial(draft(layout, places)))?
+        let answer = |placement| MapAnswer::new(words.clone(), colouring.clone(), placement);
+        let placement = match (tree, self.method()) {
+            (Some(tree), _) => Placement { layout: MapLayout::Tree(tree, self.linkage), places: Vec::new() },
+            (None, MapMethod::Tsne) => self.tsne(&words, cx, answer)?,
+            (None, MapMethod::Axes) => {
+                Placement::on_axes(&words, self.x.as_deref(), self.y.as_deref(), self.unit, &cx.job)?
             }
-            (_, MapMethod::Axes) => layout::axes(&words, [self.x.as_deref(), self.y.as_deref()], self.unit, &cx.job)?,
-            _ => layout::pca(&words).map(|pca| (MapLayout::Pca(pca.explained), pca.places))?,
+            (None, _) => Placement::by_pca(&words)?,
         };
-        let mut chart = draft(layout, places).judged();
+        let mut chart = answer(placement).with_faithfulness();
         if let Some(file) = self.file(cx)? {
             let notes = cx.job.take_notes();
             file.write(&Self { output: None, ..self.clone() }.into(), &chart, &notes, None, &cx.workspace)?;
-            notes.into_iter().for_each(|note| cx.job.note(note));
+            for note in notes {
+                cx.job.note(note);
+            }
             chart.file = self.output.clone();
         }
         Ok(chart)

@@ -2,7 +2,9 @@
 
 use std::f64::consts::{PI, TAU};
 
-use super::{Colouring, MapAnswer, MapLayout};
+use super::MapAnswer;
+use crate::analysis::map::colouring::Colouring;
+use crate::analysis::map::layout::MapLayout;
 use crate::math::linkage::Linkage;
 use crate::math::stats;
 use crate::plot::cells::Drawing;
@@ -27,10 +29,11 @@ impl MapAnswer {
         match &self.colouring {
             Colouring::Clusters(groups) => groups.iter().copied().map(Ink::Series).collect(),
             Colouring::Lists => self.words.source_of.iter().copied().map(Ink::Series).collect(),
-            Colouring::Leans { leans, .. } => {
+            Colouring::Projections { projections, .. } => {
                 // Against the greatest lean, which is that of a word like "she", every other would be grey.
-                let strong = stats::quantile(&leans.iter().map(|lean| lean.abs()).collect::<Vec<_>>(), 0.9).max(1e-6);
-                leans.iter().map(|lean| Ink::Signed((lean / strong).clamp(-1.0, 1.0))).collect()
+                let strong =
+                    stats::quantile(&projections.iter().map(|lean| lean.abs()).collect::<Vec<_>>(), 0.9).max(1e-6);
+                projections.iter().map(|lean| Ink::Signed((lean / strong).clamp(-1.0, 1.0))).collect()
             }
             Colouring::None => vec![Ink::Plain; self.words.ids.len()],
         }
@@ -54,7 +57,7 @@ impl MapAnswer {
                 (0..LEGEND).map_while(name).collect()
             }
             Colouring::Lists => (0..).map(Ink::Series).zip(self.words.sources.clone()).collect(),
-            Colouring::Leans { poles, .. } => poles
+            Colouring::Projections { poles, .. } => poles
                 .iter()
                 .zip([1.0, -1.0])
                 .map(|(pole, end)| (Ink::Signed(end), format!("towards {}", pole.shown)))

@@ -112,9 +112,9 @@ impl Run for EvaluateArgs {
     fn run(&self, cx: &Context) -> Result<EvaluateAnswer> {
         let benchmarks = self.benchmarks(cx)?;
         // In the explorer, as for any other question, it is the current model unless others are named.
-        let entries = match (&self.models.models, cx.setting) {
+        let entries = match (&self.models.models, cx.frontend) {
             (None, Frontend::Explorer | Frontend::ShellOnSample) => vec![cx.entry()?],
-            _ => self.models.entries(&cx.workspace, cx.setting)?,
+            _ => self.models.entries(&cx.workspace, cx.frontend)?,
         };
         let mut members = Vec::new();
         let mut scores = vec![Vec::new(); benchmarks.len()];

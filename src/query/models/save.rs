@@ -74,7 +74,9 @@ impl Run for SaveArgs {
         if (destination.is_lossless() || left_out.is_empty()) && entry.origin.is_none() {
             cx.add_model(entry.clone().saved(&self.file, [self.file.as_path()]));
         }
-        left_out.into_iter().for_each(|note| cx.job.note(note));
+        for note in left_out {
+            cx.job.note(note);
+        }
         Ok(ModelAnswer { entry, file: Some(self.file.clone()) })
     }
 

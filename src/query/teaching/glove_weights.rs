@@ -3,9 +3,9 @@
 use clap::Args;
 use serde::Serialize;
 
-use super::noise::spread;
 use crate::analysis::lookup;
-use crate::error::{Error, ErrorKind, Result};
+use crate::analysis::teaching::glove_weights;
+use crate::error::Result;
 use crate::model::{Label, Term};
 use crate::plot::{Axis, Ink, Plot, Point, Stroke};
 use crate::query::args::above_zero_up_to;
@@ -41,14 +41,7 @@ impl Run for GloveWeightsArgs {
         let model = cx.model()?;
         let counts = model.need_counts()?;
         let id = lookup::need(&model.words, &self.word, &cx.job)?;
-        let mut row: Vec<_> = counts.row(id).collect();
-        row.sort_by(|a, b| a.1.total_cmp(&b.1));
-        row.dedup_by_key(|cell| cell.1);
-        if row.is_empty() {
-            return Err(Error::of_kind(ErrorKind::NotFound, "this word has no counts").hint("try a more frequent one"));
-        }
-        let cell = |place: usize| (counts.contexts().label(row[place].0), row[place].1);
-        let cells = spread(row.len(), 10).into_iter().rev().map(cell).collect();
+        let cells = glove_weights::example_cells(counts, id)?;
         Ok(GloveWeightsAnswer { word: model.words.label(id), x_max: self.x_max, cells })
     }
 }

@@ -4,13 +4,13 @@ use clap::Args;
 use serde::Serialize;
 
 use crate::analysis::lookup::Found;
-use crate::error::{Error, ErrorKind, Result};
-use crate::model::{Label, WordId};
+use crate::analysis::teaching::noise::{Chance, NoiseDistribution};
+use crate::error::Result;
 use crate::plot::{Axis, Ink, Plot, Stroke};
 use crate::query::{Answer, Context, Run};
 use crate::report::{Report, Value};
 use crate::syntax::list::List;
-use crate::train::{NOISE_POWER, noise_distribution};
+use crate::train::NOISE_POWER;
 
 /// Show each word's share of the text beside its chance of being drawn as noise
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
@@ -28,20 +28,6 @@ fn from_zero_to_one(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|power| (0.0..=1.0).contains(power)).ok_or("expected a number from 0 to 1")
 }
 
-/// One word's two chances.
-pub struct Chance {
-    /// The word.
-    pub label: Label,
-    /// Its place by frequency, from 1.
-    pub rank: usize,
-    /// How often it occurs.
-    pub count: u64,
-    /// Its share of the tokens.
-    pub share: f64,
-    /// Its chance of being drawn.
-    pub noise: f64,
-}
-
 /// The noise distribution at some words.
 pub struct NoiseAnswer {
     /// The power.
@@ -52,45 +38,21 @@ pub struct NoiseAnswer {
     outline: Vec<Chance>,
 }
 
-/// About `count` places below `len`, from the first to the last, evenly spread by their logarithms.
-pub fn spread(len: usize, count: usize) -> Vec<usize> {
-    if len <= count {
-        return (0..len).collect();
-    }
-    let place = |step: usize| ((len as f64).powf(step as f64 / (count - 1) as f64).round() as usize - 1).max(step);
-    (0..count).map(place).collect()
-}
-
 impl Run for NoiseArgs {
     type Answer = NoiseAnswer;
 
     fn run(&self, cx: &Context) -> Result<NoiseAnswer> {
-        let words = &cx.model()?.words;
-        let job = &cx.job;
-        let counts = words.frequencies().filter(|counts| counts.iter().any(|&count| count > 0)).ok_or_else(|| {
-            Error::of_kind(ErrorKind::MissingPart, "this model does not say how often its words occur")
-                .hint("use one that firth counted or trained, such as sample:tiny")
-        })?;
-        let shares = noise_distribution(counts, 1.0);
-        let noise = noise_distribution(counts, self.alpha);
-        let mut ranked: Vec<_> = words.ids().filter(|id| counts[id.row()] > 0).collect();
-        ranked.sort_by_key(|id| std::cmp::Reverse(counts[id.row()]));
-        let chance = |place: usize| {
-            let row = ranked[place].row();
-            let label = words.label(ranked[place]);
-            Chance { label, rank: place + 1, count: counts[row], share: shares[row], noise: noise[row] }
-        };
-        let places = match &self.words {
-            None => spread(ranked.len(), 10),
+        let vocabulary = &cx.model()?.words;
+        let noise = NoiseDistribution::new(vocabulary, self.alpha)?;
+        let words = match &self.words {
+            None => noise.across_ranks(10),
             Some(list) => {
-                let mut found = Found::in_vocabulary(words, &list.words(job)?, "words", job);
-                found.ids.retain(|id| counts[id.row()] > 0);
-                let place_of: hashbrown::HashMap<WordId, usize> = ranked.iter().copied().zip(0..).collect();
-                found.need_some("words")?.ids.iter().map(|id| place_of[id]).collect()
+                let mut found = Found::in_vocabulary(vocabulary, &list.words(&cx.job)?, "words", &cx.job);
+                found.ids.retain(|&id| noise.occurs(id));
+                noise.at(&found.need_some("words")?.ids)
             }
         };
-        let outline = spread(ranked.len(), 200).into_iter().map(chance).collect();
-        Ok(NoiseAnswer { power: self.alpha, words: places.into_iter().map(chance).collect(), outline })
+        Ok(NoiseAnswer { power: self.alpha, words, outline: noise.across_ranks(200) })
     }
 }
 
@@ -118,17 +80,5 @@ impl Answer for NoiseAnswer {
             axes: Some([axis("rank", 0..8), axis("chance", -9..1)]),
             ..Plot::default()
         })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_spread_runs_from_end_to_end_without_repeats() {
-        assert_eq!(spread(1000, 4), [0, 9, 99, 999]);
-        assert!((0..300).all(|len| spread(len, 10).is_sorted_by(|a, b| a < b)));
-        assert!((1..300).all(|len| spread(len, 10).last() == Some(&(len - 1))));
     }
 }

@@ -20,8 +20,10 @@ use crate::train::{Method, Settings, WordScore};
 pub const EXAMPLE: &str = "The cat sleeps. The dog sleeps. Hot tea steams. Hot soup steams.";
 /// The last step that can be asked for.
 pub const MAX_STEPS: usize = 100_000;
-/// How many pictures a watched run is shown in, and how long each stays.
-const FRAMES: (usize, Duration) = (80, Duration::from_millis(if cfg!(test) { 0 } else { 60 }));
+/// How many frames a watched run is shown in.
+const FRAMES: usize = 80;
+/// How long each stays.
+const FRAME_TIME: Duration = Duration::from_millis(60);
 
 /// Follow skip-gram or CBOW through a few sentences, one update at a time, in two dimensions
 ///
@@ -102,11 +104,10 @@ impl Run for StepArgs {
             stepper.go_to(number, &cx.job).map(|taken| StepAnswer { taken, cbow: self.cbow, softmax: self.softmax })
         };
         if cx.is_watched() && last > self.at {
-            let stride = (last - self.at).div_ceil(FRAMES.0);
+            let stride = (last - self.at).div_ceil(FRAMES);
             cx.job.begin("learning", Some((last - self.at) as u64), Unit::Items("steps"));
             for number in (self.at..last).step_by(stride) {
-                cx.partial(go_to(number)?);
-                std::thread::sleep(FRAMES.1);
+                cx.frame(go_to(number)?, FRAME_TIME);
                 cx.job.advance(stride.min(last - number) as u64)?;
             }
         }
@@ -117,9 +118,9 @@ impl Run for StepArgs {
 impl StepAnswer {
     /// The method, in words.
     pub fn method(&self) -> String {
-        let model = ["skip-gram", "CBOW"];
-        let loss = ["negative sampling", "softmax"];
-        format!("{}, {}", model[usize::from(self.cbow)], loss[usize::from(self.softmax)])
+        let model = if self.cbow { "CBOW" } else { "skip-gram" };
+        let loss = if self.softmax { "softmax" } else { "negative sampling" };
+        format!("{model}, {loss}")
     }
 
     /// A scored word's part in the step.

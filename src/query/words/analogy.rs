@@ -3,7 +3,6 @@
 use clap::Args;
 use serde::Serialize;
 
-use super::neighbours::need_candidates;
 use crate::analysis::lookup::Word;
 use crate::analysis::ranking::{self, Scored};
 use crate::analysis::words::neighbours::{AnalogyMethod, Answers, RankedWord, Target};
@@ -106,7 +105,7 @@ impl Run for AnalogyArgs {
         let expected = self.expect.as_ref().or(expression.expected.as_ref());
         let expected = expected.map(|term| Word::find(&space, term, job)).transpose()?.and_then(|word| word.id);
         let answers = target.answers(self.k, &self.filter.candidates(space.words(), job)?, expected, job)?;
-        need_candidates(&answers.best, &self.filter)?;
+        self.filter.need_some(&answers.best)?;
 
         let added = target.inputs.iter().filter(|(_, weight)| *weight > 0.0).filter_map(|(word, _)| word.id);
         let baseline = |id| {

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::analysis::ranking::Scored;
 use crate::analysis::words::neighbours::{AnalogyMethod, Target};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 use crate::query::args::{DEFAULT_ROWS, FilterArgs, SpaceArgs, at_least_one, describe_space};
 use crate::query::{Answer, Context, Run, unparse};
 use crate::report::Report;
@@ -65,18 +65,8 @@ impl Run for NeighboursArgs {
         let expression = Expression::read(&self.expression.join(" "), space.words())?;
         let target = Target::new(&space, &expression, AnalogyMethod::Add, &cx.job)?;
         let best = target.nearest(self.k, &self.filter.candidates(space.words(), &cx.job)?, &cx.job)?;
-        need_candidates(&best, &self.filter)?;
+        self.filter.need_some(&best)?;
         Ok(NeighboursAnswer { expression, target, best, filter: self.filter.describe() })
-    }
-}
-
-/// Fails if a ranking is empty.
-pub fn need_candidates(best: &[Scored], filter: &FilterArgs) -> Result<()> {
-    let error = |message| Error::of_kind(ErrorKind::NotFound, message);
-    match filter.describe() {
-        _ if !best.is_empty() => Ok(()),
-        Some(filter) => Err(error(format!("no word passes the filter: {filter}")).hint("loosen it")),
-        None => Err(error("the model has no other word with a cosine".into())),
     }
 }
 

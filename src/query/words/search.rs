@@ -45,7 +45,7 @@ impl Run for SearchArgs {
         let no_match = Error::of_kind(ErrorKind::NotFound, format!("no word matches `{}`", term.text));
         let pattern = if self.regex { Pattern::Regex(search::regex(&term.text)?) } else { Pattern::Fuzzy(term) };
         let matches = search::search(&model.words, &pattern, self.k, &cx.job)?;
-        if matches.total == 0 && cx.setting != Frontend::Explorer {
+        if matches.total == 0 && cx.frontend != Frontend::Explorer {
             return Err(no_match.hint("try fewer letters"));
         }
         Ok(SearchAnswer { model, pattern, matches })

@@ -62,7 +62,9 @@ impl App {
         }
         let Screen { cursor, targets, .. } = screen;
         self.targets = targets;
-        cursor.into_iter().for_each(|position| frame.set_cursor_position(position));
+        if let Some(position) = cursor {
+            frame.set_cursor_position(position);
+        }
         self.look.glyphs.simplify(frame.buffer_mut());
     }
 
@@ -214,6 +216,8 @@ fn draw_hints(screen: &mut Screen, area: Rect, hints: &[Hint]) {
     let mut room = (usize::from(area.width) + 2).saturating_sub(width(last));
     let fitting = others.iter().take_while(|hint| room.checked_sub(width(hint)).map(|left| room = left).is_some());
     let mut line: Line = fitting.chain([last]).flat_map(spans).collect();
-    line.spans.last_mut().into_iter().for_each(|span| span.content = span.content.trim_end().to_owned().into());
+    if let Some(span) = line.spans.last_mut() {
+        span.content = span.content.trim_end().to_owned().into();
+    }
     screen.put(area, 0, line);
 }

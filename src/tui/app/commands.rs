@@ -1,5 +1,7 @@
 //! What the `:` line's commands do, and what views ask for.
 
+use std::path::PathBuf;
+
 use super::copying::CopyRows;
 use super::deck::Deck;
 use super::overlay::{Menu, Overlay, Prompt, Purpose};
@@ -8,10 +10,13 @@ use super::tasks::{Author, Pending};
 use super::{App, TerminalRequest};
 use crate::error::{Error, ErrorKind, Result};
 use crate::lesson::journal::Record;
+use crate::model::Term;
 use crate::query::export::{ExportArgs, OnScreen};
-use crate::query::line::{Command, CommandLine, OpenArgs};
+use crate::query::interpreter::Actions;
+use crate::query::line::{Command, CommandLine, LessonArgs, OpenArgs};
 use crate::query::models::save::SaveArgs;
 use crate::query::{Effects, Outcome, Query};
+use crate::syntax::list::List;
 use crate::text;
 use crate::tui::view::Reply;
 use crate::workspace::{Entry, Workspace, samples};
@@ -19,40 +24,82 @@ use crate::workspace::{Entry, Workspace, samples};
 /// The last item of the menu of models.
 pub(super) const OPEN_A_FILE: &str = "open a file…";
 
-impl App {
-    /// Does what a line says.
-    pub(super) fn run_line(&mut self, CommandLine { command, force }: CommandLine) -> Result<()> {
-        match command {
-            Command::Open(open) => self.open_or_switch(&open),
-            Command::Quit => self.quit(),
-            Command::Theme { name: Some(name) } => self.look.set_theme(&name)?,
-            Command::Theme { name: None } => {
-                let items = self.look.themes().into_iter().map(|name| (name, String::new())).collect();
-                self.overlay = Some(Overlay::Menu(Menu::new("themes", items, Purpose::Theme)));
-            }
-            command if self.tasks.is_opening() => {
-                self.tasks.then.push_back(Pending { line: CommandLine { command, force }, author: Author::User });
-            }
-            Command::Query(query) => self.run_query(*query, force, false)?,
-            Command::Close if self.needs_saving(self.session.workspace.current()?) => {
-                self.overlay = Some(Overlay::Question(Question::Close));
-            }
-            Command::Close => self.close(),
-            Command::Focus { word } => self.session.follow(word),
-            Command::Mark { words: Some(list) } => self.mark_list(list),
-            Command::Mark { words: None } => self.mark(Vec::new()),
-            Command::Select { word, column } => self.deck.shown_mut().select(&word, column)?,
-            Command::Lesson(lesson) => self.run_lesson_command(lesson)?,
-            Command::Record { file } => {
-                let record = Record(self.journal.clone(), file);
-                self.start_task(force, move |cx| cx.run(&record));
-            }
-            Command::Export { file } => {
-                let export = ExportArgs { shown: self.on_screen()?, plot: self.deck.shown().plot(), file };
-                self.start_task(force, move |cx| cx.run(&export));
-            }
+impl Actions for App {
+    fn query(&mut self, query: Query, force: bool) -> Result<()> {
+        self.run_query(query, force, false)
+    }
+
+    fn open(&mut self, open: &OpenArgs) -> Result<()> {
+        self.open_or_switch(open);
+        Ok(())
+    }
+
+    fn close(&mut self) -> Result<()> {
+        if self.session.workspace.current()?.needs_saving() {
+            self.overlay = Some(Overlay::Question(Question::Close));
+        } else {
+            self.close_current();
         }
         Ok(())
+    }
+
+    fn focus(&mut self, word: Term) -> Result<()> {
+        self.session.follow(word);
+        Ok(())
+    }
+
+    fn mark(&mut self, words: Option<List>) -> Result<()> {
+        match words {
+            Some(list) => self.mark_list(list),
+            None => self.set_marks(Vec::new()),
+        }
+        Ok(())
+    }
+
+    fn select(&mut self, word: &Term, column: u16) -> Result<()> {
+        self.deck.shown_mut().select(word, column)
+    }
+
+    fn theme(&mut self, name: Option<PathBuf>) -> Result<()> {
+        if let Some(name) = name {
+            return self.look.set_theme(&name);
+        }
+        let items = self.look.themes().into_iter().map(|name| (name, String::new())).collect();
+        self.overlay = Some(Overlay::Menu(Menu::new("themes", items, Purpose::Theme)));
+        Ok(())
+    }
+
+    fn export(&mut self, file: PathBuf, force: bool) -> Result<()> {
+        let export = ExportArgs { shown: self.on_screen()?, plot: self.deck.shown().plot(), file };
+        self.start_task(force, move |cx| cx.run(&export));
+        Ok(())
+    }
+
+    fn lesson(&mut self, lesson: LessonArgs) -> Result<()> {
+        self.run_lesson_command(lesson)
+    }
+
+    fn record(&mut self, file: PathBuf, force: bool) -> Result<()> {
+        let record = Record(self.journal.clone(), file);
+        self.start_task(force, move |cx| cx.run(&record));
+        Ok(())
+    }
+
+    fn quit(&mut self) -> Result<()> {
+        self.ask_to_quit();
+        Ok(())
+    }
+}
+
+impl App {
+    /// Does what a line says. One that needs a model waits for those that are being opened.
+    pub(super) fn run_line(&mut self, line: CommandLine) -> Result<()> {
+        let needs_model = !matches!(line.command, Command::Open(_) | Command::Quit | Command::Theme { .. });
+        if needs_model && self.tasks.is_opening() {
+            self.tasks.then.push_back(Pending { line, author: Author::User });
+            return Ok(());
+        }
+        line.run(self)
     }
 
     /// Shows a query in its view. One that has effects and no view runs behind the pane in sight.
@@ -91,9 +138,9 @@ impl App {
         let lesson_models = self.player.as_ref().map_or(&[][..], |player| &player.lesson_models);
         let wanted = open.wanted(&[self.session.workspace.entries(), lesson_models]);
         let mut kept = self.session.workspace.clone();
-        kept.retain(|entry| !open.only || self.needs_saving(entry));
+        kept.retain(|entry| !open.only || entry.needs_saving());
         self.session.workspace = kept;
-        self.open(wanted);
+        self.open_all(wanted);
     }
 
     /// Opens the menu of the open models, the samples and any file.
@@ -106,15 +153,15 @@ impl App {
         self.overlay = Some(Overlay::Menu(menu.at(workspace.position())));
     }
 
-    pub(super) fn close(&mut self) {
+    pub(super) fn close_current(&mut self) {
         self.session.workspace.close(self.session.workspace.position());
     }
 
     /// Leaves, or asks first if that would lose something.
-    pub(super) fn quit(&mut self) {
+    pub(super) fn ask_to_quit(&mut self) {
         self.recall_unsaved();
         let entries = self.session.workspace.entries();
-        let unsaved: Vec<_> = (0..entries.len()).filter(|&place| self.needs_saving(&entries[place])).collect();
+        let unsaved: Vec<_> = (0..entries.len()).filter(|&place| entries[place].needs_saving()).collect();
         if !unsaved.is_empty() {
             self.overlay = Some(Overlay::Question(Question::QuitUnsaved(unsaved)));
         } else if self.has_work() {
@@ -134,14 +181,14 @@ impl App {
         } else if self.tasks.cancel() {
             self.say("cancelled");
         } else {
-            self.quit();
+            self.ask_to_quit();
         }
     }
 
     fn outcome_in_sight(&self) -> Result<&Outcome> {
-        let slot = self.deck.shown().main();
-        let is_sound = slot.error.as_ref().is_none_or(|error| *error.kind() == ErrorKind::Cancelled);
-        slot.outcome.as_ref().filter(|_| is_sound).ok_or_else(|| Error::new("there is no answer on screen"))
+        let state = self.deck.shown().main();
+        let is_sound = state.error.as_ref().is_none_or(|error| *error.kind() == ErrorKind::Cancelled);
+        state.outcome.as_ref().filter(|_| is_sound).ok_or_else(|| Error::new("there is no answer on screen"))
     }
 
     fn on_screen(&self) -> Result<OnScreen> {
@@ -170,9 +217,9 @@ impl App {
 
     /// The models that the answer in sight came from. A query with effects may have made another one current since.
     fn models_in_sight(&self) -> &Workspace {
-        let slot = self.deck.shown().main();
-        let had_effects = slot.query().is_some_and(|query| query.effects() != Effects::NONE);
-        slot.workspace().filter(|_| had_effects).unwrap_or(&self.session.workspace)
+        let state = self.deck.shown().main();
+        let had_effects = state.query().is_some_and(|query| query.effects() != Effects::NONE);
+        state.workspace().filter(|_| had_effects).unwrap_or(&self.session.workspace)
     }
 
     fn query_in_sight(&self) -> Result<&Query> {

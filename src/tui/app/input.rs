@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use crossterm::event::{Event, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 
 use super::overlay::{Overlay, Prompt};
+use super::player::Turn;
 use super::{App, TerminalRequest};
 use crate::error::Result;
 use crate::tui::keys::{self, Binding, Motion, bind};
@@ -105,7 +106,9 @@ impl App {
                 self.backlog = Some((inputs, deadline));
                 return;
             }
-            inputs.pop_front().into_iter().for_each(|input| self.dispatch(input));
+            if let Some(input) = inputs.pop_front() {
+                self.dispatch(input);
+            }
             self.backlog = Some((inputs, deadline));
             self.sync();
         }
@@ -187,21 +190,29 @@ impl App {
             Action::PreviousPane => self.show_pane((pane + PANES.len() - 1) % PANES.len()),
             Action::Pane => self.show_pane(key.parse::<usize>().map_or(pane, |number| number - 1)),
             Action::Type => self.start_typing(),
-            Action::Follow => selected.into_iter().for_each(|word| self.session.follow(word)),
+            Action::Follow => {
+                if let Some(word) = selected {
+                    self.session.follow(word);
+                }
+            }
             Action::Back => self.session.back(),
             Action::Forward => self.session.forward(),
-            Action::Mark => selected.into_iter().for_each(|word| self.session.toggle_mark(word)),
-            Action::Unmark => self.mark(Vec::new()),
+            Action::Mark => {
+                if let Some(word) = selected {
+                    self.session.toggle_mark(word);
+                }
+            }
+            Action::Unmark => self.set_marks(Vec::new()),
             Action::Return => self.deck.go_back(),
-            Action::NextStep => self.turn(Some(true))?,
-            Action::PreviousStep => self.turn(Some(false))?,
-            Action::ThisStep => self.turn(None)?,
+            Action::NextStep => self.turn(Turn::Forward)?,
+            Action::PreviousStep => self.turn(Turn::Back)?,
+            Action::ThisStep => self.turn(Turn::Again)?,
             Action::Command => self.overlay = Some(Overlay::Prompt(Prompt::command(""))),
             Action::Models => self.choose_model(),
             Action::CopyRows => self.copy_rows()?,
             Action::CopyCommand => self.copy_command()?,
             Action::Help => self.overlay = Some(Overlay::Help(Cursor::default())),
-            Action::Quit => self.quit(),
+            Action::Quit => self.ask_to_quit(),
             Action::Interrupt => self.interrupt(),
             Action::Suspend => self.terminal_requests.push(TerminalRequest::Suspend),
             Action::Repaint => self.terminal_requests.push(TerminalRequest::Repaint),
@@ -220,7 +231,9 @@ impl App {
             self.deck.show_pane(0);
             self.sync();
         }
-        self.deck.shown_mut().field().into_iter().for_each(Field::start);
+        if let Some(field) = self.deck.shown_mut().field() {
+            field.start();
+        }
     }
 
     /// Stops typing. What was typed takes effect, and with `always` so does an empty field.
@@ -228,13 +241,17 @@ impl App {
         if self.typing_field().is_some_and(|field| always || !field.text().is_empty()) {
             self.deck.shown_mut().commit(&mut self.session);
         }
-        self.typing_field().into_iter().for_each(Field::stop);
+        if let Some(field) = self.typing_field() {
+            field.stop();
+        }
     }
 
     fn edited(&mut self, changed: bool) {
         let view = self.deck.shown_mut();
         let model = self.session.model();
-        view.field().zip(model).into_iter().for_each(|(field, model)| field.offer_word(model));
+        if let Some((field, model)) = view.field().zip(model) {
+            field.offer_word(model);
+        }
         if changed {
             view.typed();
         }
@@ -249,7 +266,9 @@ impl App {
                 if self.typing_field().is_none() {
                     self.start_typing();
                 }
-                self.typing_field().into_iter().for_each(|field| field.paste(text));
+                if let Some(field) = self.typing_field() {
+                    field.paste(text);
+                }
                 self.edited(true);
             }
         }

@@ -63,13 +63,13 @@ impl App {
     /// Marks the words of a list and no others: at once, or when its file has been read.
     pub(super) fn mark_list(&mut self, list: List) {
         match list.words_in_memory() {
-            Some(words) => self.mark(words),
+            Some(words) => self.set_marks(words),
             None => self.start_task(false, move |cx| cx.run(&ReadMarks(list))),
         }
     }
 
     /// Marks these words and no others.
-    pub(super) fn mark(&mut self, words: Vec<Term>) {
+    pub(super) fn set_marks(&mut self, words: Vec<Term>) {
         self.session.marked = words;
         // As if it came into sight anew, so that the view takes the marks.
         self.deck.shown_mut().hide();

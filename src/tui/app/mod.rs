@@ -17,7 +17,6 @@ mod tasks;
 mod tests;
 
 use std::collections::VecDeque;
-use std::sync::Weak;
 use std::sync::mpsc::Sender;
 use std::time::Instant;
 
@@ -37,7 +36,6 @@ use super::screen::ClickTarget;
 use super::session::Session;
 use crate::error::Error;
 use crate::lesson::journal::Journal;
-use crate::model::Model;
 use crate::query::Effects;
 use crate::workspace::{Entry, Origin, samples};
 
@@ -66,8 +64,6 @@ pub struct App {
     tasks: Tasks,
     player: Option<Player>,
     journal: Journal,
-    /// Models that a lesson made and left open. It can make them again, so they need no saving.
-    disposable: Vec<Weak<Model>>,
     overlay: Option<Overlay>,
     message: Option<Message>,
     /// The lines that have been entered after `:`.
@@ -90,7 +86,7 @@ impl App {
             tasks: Tasks::default(),
             player: None,
             journal: Journal::default(),
-            disposable: Vec::new(),
+
             overlay: None,
             message: None,
             history: Vec::new(),
@@ -102,7 +98,7 @@ impl App {
             app.say("New here? Type :lesson tour and press Enter.");
         }
         let models = if launch.models.is_empty() { samples::at_start().collect() } else { launch.models };
-        app.open(
+        app.open_all(
             models.into_iter().map(|spec| (Origin { spec, options: launch.reading.clone() }, Vec::new())).collect(),
         );
         app.tasks.then.extend(launch.line.map(|line| Pending { line, author: Author::User }));
@@ -177,9 +173,9 @@ impl App {
         self.advance_tasks();
         self.deck.shown_mut().sync(&self.session, &mut self.runner);
         let is_typing = self.typing_field().is_some();
-        let slot = self.deck.shown().main();
+        let state = self.deck.shown().main();
         if let Some(query) =
-            slot.query().filter(|query| !is_typing && slot.is_answered() && query.effects() == Effects::NONE)
+            state.query().filter(|query| !is_typing && state.is_answered() && query.effects() == Effects::NONE)
         {
             self.journal.note(query, &self.session.workspace);
         }
@@ -187,17 +183,18 @@ impl App {
 
     fn receive(&mut self, id: TicketId, update: JobEvent) {
         match self.deck.receive(id, update) {
-            Ok(models) => self.adopt(models, true, self.is_lessons(id)),
+            Ok(models) => self.adopt(models, true, self.is_lesson_job(id)),
             Err(update) => self.receive_for_task(id, update),
         }
     }
 
     /// Opens the models that a job has made, and perhaps makes the last of them current.
-    fn adopt(&mut self, models: Vec<Entry>, switch: bool, are_props: bool) {
-        for entry in &models {
+    fn adopt(&mut self, mut models: Vec<Entry>, switch: bool, is_for_lesson: bool) {
+        for entry in &mut models {
+            entry.is_from_lesson = is_for_lesson;
             self.runner.index(entry.model.words.clone());
         }
-        if let Some(player) = self.player.as_mut().filter(|_| are_props) {
+        if let Some(player) = self.player.as_mut().filter(|_| is_for_lesson) {
             player.lesson_models.extend(models.iter().cloned());
         }
         self.session.workspace.adopt(models, switch);

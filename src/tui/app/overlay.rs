@@ -201,7 +201,9 @@ impl App {
         }
         self.history.retain(|earlier| earlier != text);
         self.history.push(text.into());
-        self.typing_field().into_iter().for_each(Field::stop);
+        if let Some(field) = self.typing_field() {
+            field.stop();
+        }
         self.run_line(text.parse()?)
     }
 

@@ -13,7 +13,6 @@ use crate::query::line::{Command, CommandLine, LessonArgs};
 use crate::query::{Answer, Context, Effects, Run};
 use crate::report::Report;
 use crate::tui::runner::{Lane, TicketId};
-use crate::tui::widgets::Field;
 use crate::workspace::{Entry, Workspace};
 
 /// The models and marks as a lesson's own commands left them.
@@ -21,6 +20,17 @@ use crate::workspace::{Entry, Workspace};
 struct Scene {
     workspace: Workspace,
     marked: Vec<Term>,
+}
+
+/// A move through a lesson.
+#[derive(Clone, Copy)]
+pub enum Turn {
+    /// To the next page or step.
+    Forward,
+    /// To the one before.
+    Back,
+    /// The step in sight is put back as it was.
+    Again,
 }
 
 /// A lesson in progress.
@@ -35,7 +45,7 @@ pub struct Player {
     scenes: Vec<Scene>,
     /// The models that were open before the lesson, which come back after it.
     pub set_aside: Workspace,
-    /// Every model that the lesson has opened or made. Those that it made can be made again, so none needs saving.
+    /// Every model that the lesson has opened or made.
     pub lesson_models: Vec<Entry>,
     /// The jobs that its latest command started. Any other is the user's, and so is what that makes.
     pub jobs: Range<TicketId>,
@@ -49,7 +59,7 @@ impl Player {
         self.scenes.len() == self.step + 1
     }
 
-    fn is_prop(&self, entry: &Entry) -> bool {
+    fn owns(&self, entry: &Entry) -> bool {
         self.lesson_models.iter().any(|model| model.is(entry))
     }
 }
@@ -123,16 +133,18 @@ impl App {
     }
 
     /// Runs one of the lesson's commands.
-    pub(super) fn run_cue(&mut self, line: CommandLine) -> Result<()> {
+    pub(super) fn run_lesson_line(&mut self, line: CommandLine) -> Result<()> {
         let first = self.runner.next_id();
         let outcome = self.run_line(line);
         self.deck.shown_mut().sync(&self.session, &mut self.runner);
-        self.player.iter_mut().for_each(|player| player.jobs = first..self.runner.next_id());
+        if let Some(player) = &mut self.player {
+            player.jobs = first..self.runner.next_id();
+        }
         outcome
     }
 
     /// Whether a job was started by the lesson's latest command.
-    pub(super) fn is_lessons(&self, id: TicketId) -> bool {
+    pub(super) fn is_lesson_job(&self, id: TicketId) -> bool {
         self.player.as_ref().is_some_and(|player| player.jobs.contains(&id))
     }
 
@@ -145,7 +157,7 @@ impl App {
         let mut tickets = self.tasks.tickets().chain(self.deck.views().flat_map(|view| &view.main().ticket));
         let next = self.tasks.then.front().map(|pending| &pending.line.command);
         let needs_answer = matches!(next, Some(Command::Select { .. } | Command::Export { .. }));
-        tickets.any(|ticket| ticket.lane == Lane::Long && self.is_lessons(ticket.id))
+        tickets.any(|ticket| ticket.lane == Lane::Long && self.is_lesson_job(ticket.id))
             || (needs_answer && self.awaits_answer())
     }
 
@@ -153,44 +165,38 @@ impl App {
     fn stop_lesson(&mut self) {
         let Some(player) = self.player.take() else { return };
         self.tasks.then.clear();
-        self.disposable.extend(
-            player
-                .lesson_models
-                .iter()
-                .filter(|model| model.origin.is_none())
-                .map(|model| Arc::downgrade(&model.model)),
-        );
         for entry in player.set_aside.entries() {
-            self.disposable.retain(|model| !model.ptr_eq(&Arc::downgrade(&entry.model)));
             self.session.workspace.include(entry);
         }
     }
 
-    /// Turns a page or goes a step forwards or back, or with `None` puts the step in sight back as it was.
-    pub(super) fn turn(&mut self, forwards: Option<bool>) -> Result<()> {
+    /// Turns a page of the step in sight if it has one in that direction, or else moves to a step.
+    pub(super) fn turn(&mut self, turn: Turn) -> Result<()> {
         let is_working = self.has_work() || self.tasks.is_opening();
         let Some(player) = &mut self.player else {
             return Err(Error::new("no lesson is playing").hint("choose one with :lesson"));
         };
         let pages = strip::pages(&player.lesson.steps[player.step], self.session.size);
-        match forwards {
-            Some(true) if player.page + 1 < pages => player.page += 1,
-            Some(false) if player.page > 0 => player.page = player.page.min(pages) - 1,
+        match turn {
+            Turn::Forward if player.page + 1 < pages => player.page += 1,
+            Turn::Back if player.page > 0 => player.page = player.page.min(pages) - 1,
             _ if is_working && player.is_performing() => {
                 return Err(Error::new("this step is still running").hint("wait for it, or cancel it with Ctrl-C"));
             }
-            Some(true) if player.is_over => {
+            Turn::Forward if player.is_over => {
                 self.stop_lesson();
                 self.say("The lesson has ended. :lesson lists the others.");
             }
-            Some(true) if player.step + 1 == player.lesson.steps.len() => {
+            Turn::Forward if player.step + 1 == player.lesson.steps.len() => {
                 player.is_over = true;
                 self.say("That was the last step. > again ends the lesson.");
             }
             _ => {
-                let step = forwards.map_or(player.step, |forwards| {
-                    if forwards { player.step + 1 } else { player.step.saturating_sub(1) }
-                });
+                let step = match turn {
+                    Turn::Forward => player.step + 1,
+                    Turn::Back => player.step.saturating_sub(1),
+                    Turn::Again => player.step,
+                };
                 self.close_scene();
                 self.perform(step);
             }
@@ -206,7 +212,7 @@ impl App {
         player.page = 0;
         player.is_over = false;
         let Scene { mut workspace, marked } = player.scenes[step].clone();
-        for entry in self.session.workspace.entries().iter().filter(|entry| !player.is_prop(entry)) {
+        for entry in self.session.workspace.entries().iter().filter(|entry| !player.owns(entry)) {
             workspace.include(entry);
         }
         self.session.workspace = workspace;
@@ -223,7 +229,9 @@ impl App {
         self.tasks.then = commands
             .map(|command| Pending { line: command.line, author: Author::Lesson { outside: command.outside } })
             .collect();
-        self.typing_field().into_iter().for_each(Field::stop);
+        if let Some(field) = self.typing_field() {
+            field.stop();
+        }
     }
 
     /// Keeps the state that the step in sight has ended with, if that has not been done.
@@ -233,15 +241,6 @@ impl App {
                 .scenes
                 .push(Scene { workspace: self.session.workspace.clone(), marked: self.session.marked.clone() });
         }
-    }
-
-    /// Whether closing a model would lose work.
-    pub(super) fn needs_saving(&self, entry: &Entry) -> bool {
-        let is_theirs = |player: &Player| player.set_aside.entries().iter().any(|theirs| theirs.is(entry));
-        let is_prop = self.player.as_ref().is_some_and(|player| player.is_prop(entry) && !is_theirs(player));
-        entry.origin.is_none()
-            && !is_prop
-            && !self.disposable.iter().any(|model| model.ptr_eq(&Arc::downgrade(&entry.model)))
     }
 
     /// Brings back any model that was set aside unsaved, so that it can be asked about.

@@ -76,7 +76,7 @@ impl App {
         match (question, key) {
             (Question::Allow { line, rest, .. }, _) => {
                 self.tasks.then = rest;
-                self.run_cue(*line)?;
+                self.run_lesson_line(*line)?;
             }
             (Question::Read { file, rest }, _) => {
                 self.tasks.then = rest;
@@ -91,7 +91,7 @@ impl App {
                 let name = self.session.workspace.current().map(|entry| Term::bare(format!("{}.firth", entry.name)));
                 self.overlay = name.ok().map(|name| Overlay::Prompt(Prompt::command(&format!("save {name}"))));
             }
-            (Question::Close, _) => self.close(),
+            (Question::Close, _) => self.close_current(),
             _ => self.terminal_requests.push(TerminalRequest::Exit(0)),
         }
         Ok(())

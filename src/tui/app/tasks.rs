@@ -91,7 +91,7 @@ impl Tasks {
 
 impl App {
     /// Opens models, of which the first becomes current.
-    pub(super) fn open(&mut self, wanted: Vec<(Origin, Vec<Entry>)>) {
+    pub(super) fn open_all(&mut self, wanted: Vec<(Origin, Vec<Entry>)>) {
         let opening = |(place, (origin, at_hand))| Opening { origin, at_hand, switch: place == 0 };
         self.tasks.waiting.extend(wanted.into_iter().enumerate().map(opening));
     }
@@ -122,7 +122,7 @@ impl App {
             }
             let outcome = match author {
                 Author::User => self.run_line(line),
-                Author::Lesson { .. } if line.command.effects().is_within(Effects::LONG) => self.run_cue(line),
+                Author::Lesson { .. } if line.command.effects().is_within(Effects::LONG) => self.run_lesson_line(line),
                 Author::Lesson { .. } => {
                     let rest = std::mem::take(&mut self.tasks.then);
                     self.overlay = Some(Overlay::Question(Question::Allow { line: Box::new(line), rest }));
@@ -162,10 +162,9 @@ impl App {
             JobEvent::Partial(_) => {}
             JobEvent::Progress(progress) => {
                 let mut tickets = tasks.opening.iter_mut().map(|(_, ticket)| ticket).chain(&mut tasks.others);
-                tickets
-                    .find(|ticket| ticket.id == id)
-                    .into_iter()
-                    .for_each(|ticket| ticket.progress = Some(progress.clone()));
+                if let Some(ticket) = tickets.find(|ticket| ticket.id == id) {
+                    ticket.progress = Some(progress.clone());
+                }
             }
             JobEvent::Done(outcome) => {
                 if let Some((opening, _)) = tasks.opening.take_if(|(_, ticket)| ticket.id == id) {
@@ -205,13 +204,13 @@ impl App {
             return self.play(prepared);
         }
         if let Some(Marks(words)) = answer.downcast() {
-            self.mark(words.clone());
+            self.set_marks(words.clone());
         } else if let Some(found) = answer.downcast::<LookedUp>() {
             self.deliver_words(id, found);
         } else if let Some(Copied(text)) = answer.downcast() {
             self.terminal_requests.push(TerminalRequest::Copy(text.clone()));
         }
-        self.adopt(models, true, self.is_lessons(id));
+        self.adopt(models, true, self.is_lesson_job(id));
         let report = answer.report();
         let fields = report.summary().iter().filter(|(_, value)| *value != Value::Null);
         let fields: Vec<_> =

@@ -74,7 +74,9 @@ mod tests {
     fn a_list_scrolls_and_grows_ahead_of_the_cursor() {
         let mut cursor = Cursor::default();
         assert_eq!((cursor.scroll(100, 20), cursor.wanted(10, 10, 5000)), (0..20, 100));
-        (0..3).for_each(|_| cursor.step(Motion::PageDown, 100));
+        for _ in 0..3 {
+            cursor.step(Motion::PageDown, 100);
+        }
         assert_eq!((cursor.scroll(100, 20), cursor.wanted(10, 10, 5000)), (41..61, 200));
         cursor.step(Motion::Last, 200);
         assert_eq!((cursor.scroll(5000, 20), cursor.wanted(10, 10, 5000)), (4980..5000, 5000));

@@ -192,7 +192,9 @@ impl PlotCursor {
         };
         let stops: Vec<usize> = stops(&plot).map(|(at, _)| at).collect();
         for &at in stops.iter().rev() {
-            drawing.places[at].into_iter().for_each(|place| screen.clickable(cells(place, 1), order[at]));
+            if let Some(place) = drawing.places[at] {
+                screen.clickable(cells(place, 1), order[at]);
+            }
         }
         for &at in &stops {
             let Some(PlacedLabel { start, text }) = &drawing.labels[at] else { continue };
@@ -223,12 +225,16 @@ mod tests {
             [Motion::Right, Motion::Right, Motion::Right, Motion::PageDown, Motion::PageDown].map(&mut after),
             [1, 3, 3, 4, 4]
         );
-        [Zoom::In, Zoom::In].into_iter().for_each(|zoom| cursor.zoom(zoom, &plot));
+        for zoom in [Zoom::In, Zoom::In] {
+            cursor.zoom(zoom, &plot);
+        }
         assert_eq!(cursor.view(&plot), Viewport { centre: [8.0, 0.0], size: [2.0, 1.0] });
         cursor.step(Motion::First, &plot);
         assert_eq!(cursor.view(&plot).range(0), (0.0, 2.0));
         cursor.zoom(Zoom::Pan, &plot);
-        (0..30).for_each(|_| cursor.step(Motion::Up, &plot));
+        for _ in 0..30 {
+            cursor.step(Motion::Up, &plot);
+        }
         assert_eq!((cursor.centre, cursor.at(6), &*cursor.remark()), ([0.0, 4.0], 2, "×4, panning"));
     }
 }

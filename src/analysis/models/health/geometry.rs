@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use crate::buffer::Pages;
 use crate::error::{Error, Result};
 use crate::job::Job;
+use crate::math::spacing;
 use crate::math::{kernels, stats};
 use crate::model::{Storage, Vectors, WordId};
 
@@ -22,12 +23,6 @@ const SAMPLE: (usize, usize) = (20_000, 1024);
 
 pub(super) fn norm(vectors: &Vectors, id: WordId) -> f64 {
     f64::from(vectors.inverse_norms()[id.row()]).recip()
-}
-
-/// Up to `count` of some words, evenly spread.
-pub(super) fn spread(ids: &[WordId], count: usize) -> Vec<WordId> {
-    let count = count.min(ids.len());
-    (0..count).map(|place| ids[place * ids.len() / count]).collect()
 }
 
 /// What two passes over the rows that have a direction find.
@@ -93,9 +88,9 @@ impl Histogram {
         let greatest = values.clone().fold(median, f64::max);
         let bins = if greatest - least > 1e-3 * greatest { BINS } else { 1 };
         let mut counts = vec![0; bins];
-        values.for_each(|value| {
+        for value in values {
             counts[(((value - least) / (greatest - least) * bins as f64) as usize).min(bins - 1)] += 1
-        });
+        }
         Self { least, median, greatest, counts }
     }
 }
@@ -119,7 +114,7 @@ impl Geometry {
         if rows < 2.0 {
             return Ok(None);
         }
-        let sample = spread(&survey.sound, if vectors.dimensions() > SAMPLE.1 { SAMPLE.1 } else { SAMPLE.0 });
+        let sample = spacing::evenly(&survey.sound, if vectors.dimensions() > SAMPLE.1 { SAMPLE.1 } else { SAMPLE.0 });
         Ok(Some(Self {
             norms: Histogram::of(survey.sound.iter().map(|&id| norm(vectors, id)), survey.median_norm),
             // |Σu|² is the sum of the cosines of all ordered pairs, with a 1 for each row and itself.
@@ -137,9 +132,9 @@ fn top_components(vectors: &Vectors, survey: &RowStatistics, sample: &[WordId], 
     let offsets = |ids: &[WordId]| {
         let mut rows = Array2::zeros((ids.len(), vectors.dimensions()));
         for (&id, mut row) in ids.iter().zip(rows.axis_iter_mut(Axis(0))) {
-            row.iter_mut()
-                .zip(vectors.row(id).iter().zip(&survey.mean))
-                .for_each(|(out, (value, mean))| *out = (value - mean) * scale);
+            for (out, (value, mean)) in row.iter_mut().zip(vectors.row(id).iter().zip(&survey.mean)) {
+                *out = (value - mean) * scale;
+            }
         }
         rows
     };
@@ -172,7 +167,9 @@ pub fn centred(vectors: &Vectors, job: &Job) -> Result<Vectors> {
         let id = WordId::from_row(row);
         out.copy_from_slice(&vectors.row(id));
         if vectors.has_cosine(id) {
-            out.iter_mut().zip(&survey.mean).for_each(|(value, mean)| *value -= mean);
+            for (value, mean) in out.iter_mut().zip(&survey.mean) {
+                *value -= mean;
+            }
         }
     });
     Ok(Vectors::new(Storage::F32(values.into()), dimensions))

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::geometry::{RowStatistics, spread};
+use super::geometry::RowStatistics;
 use crate::error::Result;
 use crate::job::Job;
+use crate::math::spacing;
 use crate::model::{Vectors, WordId};
 
 /// The length of a list of neighbours.
@@ -21,7 +22,7 @@ const LISTS: usize = 1000;
 /// Each hub, with the share of the lists that it is in, the greatest first.
 pub(super) fn find(vectors: &Vectors, survey: &RowStatistics, job: &Job) -> Result<Vec<(WordId, f64)>> {
     let rows = &survey.sound[..survey.sound.len().min(ROWS * 400 / vectors.dimensions().max(400))];
-    let owners = spread(rows, LISTS);
+    let owners = spacing::evenly(rows, LISTS);
     let units = vectors.unit_rows(&owners);
     let nearest_in = |run: &[WordId]| -> Result<Vec<Vec<(f32, WordId)>>> {
         job.check()?;
@@ -36,7 +37,9 @@ pub(super) fn find(vectors: &Vectors, survey: &RowStatistics, job: &Job) -> Resu
     let lists = rows.par_chunks(2048).map(nearest_in).try_reduce_with(merge).transpose()?.unwrap_or_default();
 
     let mut tally = BTreeMap::<WordId, f64>::new();
-    lists.iter().flatten().for_each(|&(_, id)| *tally.entry(id).or_default() += 1.0);
+    for &(_, id) in lists.iter().flatten() {
+        *tally.entry(id).or_default() += 1.0;
+    }
     // Five times its share, and more than chance gives any one of so many words.
     let share = (owners.len() * NEAREST) as f64 / rows.len() as f64;
     let least = (5.0 * share).max(share + 5.0 * share.sqrt() + 4.0);

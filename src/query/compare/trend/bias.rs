@@ -4,9 +4,9 @@ use clap::Args;
 use serde::Serialize;
 
 use super::TrendAnswer;
+use crate::analysis::bias::direction;
 use crate::analysis::compare::trend::Trend;
 use crate::error::Result;
-use crate::math::stats;
 use crate::query::args::{AuditArgs, FilterArgs, ModelsArgs, SpaceArgs};
 use crate::query::bias::project::BiasArgs;
 use crate::query::{Context, Run};
@@ -56,7 +56,7 @@ impl Run for BiasTrendArgs {
             Trend::of_bias(&members, &self.audited.pairs.pairs(job)?, &self.audited.words.words(job)?, job)?;
         let [positive, negative] = directions[directions.len() - 1].poles();
         let direct_bias = |model: usize| -> Value {
-            stats::mean(&trend.words.iter().map(|(_, leans)| leans[model].abs()).collect::<Vec<_>>()).into()
+            direction::direct_bias(trend.words.iter().map(|(_, projections)| projections[model])).into()
         };
         let columns = vec![
             ("direct_bias", (0..members.len()).map(direct_bias).collect()),
@@ -75,7 +75,9 @@ impl Run for BiasTrendArgs {
             format!("{}: {}", text::plural(items.len(), noun), text::truncate(&items.join(", "), 80))
         };
         let basis = format!("{} · {}", named(&words, "word"), named(&pairs, "pair"));
-        trend.caution.iter().for_each(|caution| job.note(caution));
+        if let Some(caution) = &trend.caution {
+            job.note(caution);
+        }
         let what = self.audited.words.title();
         let title = format!("{what}: {} (-) to {} (+)", negative.shown, positive.shown);
         Ok(TrendAnswer {

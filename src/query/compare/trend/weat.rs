@@ -44,7 +44,9 @@ impl Run for WeatTrendArgs {
         let sizes = [0, 1, 2, 3].map(|set| tests[0].parts.iter().filter(|part| part.set == set).count());
         let p_values: Vec<_> = tests.iter().map(|test| text::fixed(test.p_value(), 3)).collect();
         let basis = format!("sets of {} words · p = {}", sizes.map(text::thousands).join(", "), p_values.join(", "));
-        trend.caution.iter().for_each(|caution| cx.job.note(caution));
+        if let Some(caution) = &trend.caution {
+            cx.job.note(caution);
+        }
         let summary = vec![
             ("sets", Value::list(names.clone())),
             ("set_sizes", Value::list(sizes)),

@@ -108,7 +108,7 @@ impl Run for TrainArgs {
         let delivery = self.output.prepare(cx)?;
         let mut settings = self.training.settings(Method::Sgns, &self.corpus, cx)?;
         let method = settings.method;
-        let has_a_home = cx.setting == Frontend::Explorer || delivery.holds_counts();
+        let has_a_home = cx.frontend == Frontend::Explorer || delivery.holds_counts();
         settings.keep_counts = self.keeping.keeps_counts(&settings)? && has_a_home;
 
         let watched = self.watch.as_ref().map(|list| list.words(&cx.job)).transpose()?;

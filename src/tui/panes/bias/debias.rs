@@ -5,6 +5,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::{Stage, figure, largest};
+use crate::analysis::bias::debias::BeforeAfter;
 use crate::error::Result;
 use crate::model::Term;
 use crate::query::Query;
@@ -102,13 +103,13 @@ impl View for DebiasView {
         let word_width = (usize::from(inner.width) / 4).clamp(12, 20);
         let side = usize::from(inner.width).saturating_sub(word_width + 1) / 2;
         let half = side.saturating_sub(7) / 2;
-        let largest = largest(words.iter().flat_map(|word| word.projections));
+        let largest = largest(words.iter().flat_map(|word| [word.projections.before, word.projections.after]));
         let heading = format!("{:word_width$} {:^column$}{:^column$}", "", "before", "after", column = 2 * half + 7);
         screen.write(&mut inner, [Span::styled(heading, theme.faint)]);
         widgets::list(screen, inner, &mut self.cursor, words.len(), |screen, row, is_selected| {
             let style = if words[row].is_neutral { Style::new() } else { theme.note };
             let mut line = Line::from_iter(widgets::word(screen, &words[row].label, word_width, is_selected, style));
-            for value in words[row].projections {
+            for value in [words[row].projections.before, words[row].projections.after] {
                 line.extend(widgets::signed_bar(value / largest, half, theme));
                 line.push_span(format!("{} ", text::signed(value, 2)));
             }
@@ -124,11 +125,12 @@ fn draw_measures(screen: &mut Screen, panel: Rect, debiased: &DebiasAnswer) {
     let theme = screen.theme;
     let residue = debiased.residue;
     let mut area = screen.panel(panel, "before → after");
-    let change = |name: &str, both: [f64; 2], area: Rect| {
-        let shown = both.map(|value| if value.is_nan() { "–".into() } else { text::fixed(value, 3) });
+    let change = |name: &str, both: BeforeAfter, area: Rect| {
+        let shown =
+            [both.before, both.after].map(|value| if value.is_nan() { "–".into() } else { text::fixed(value, 3) });
         figure(name, shown.join(" → "), theme.title, area)
     };
-    let lists = format!("{} kept, {} equalised", debiased.kept.1, text::plural(debiased.equalised.1, "pair"));
+    let lists = format!("{} kept, {} equalised", debiased.kept, text::plural(debiased.equalised, "pair"));
     let lines = [
         Span::styled("what goes", theme.key).into(),
         change("direct bias", debiased.direct_bias, area),
@@ -138,7 +140,7 @@ fn draw_measures(screen: &mut Screen, panel: Rect, debiased: &DebiasAnswer) {
         Span::styled("what is left", theme.key).into(),
     ];
     screen.write(&mut area, lines);
-    if residue.accuracy[0].is_nan() {
+    if residue.accuracy.before.is_nan() {
         return screen.write_wrapped(&mut area, "the model has too few words for this test", theme.faint);
     }
     let clusters = format!(

@@ -132,7 +132,9 @@ impl View for BiasView {
     fn follow(&mut self, word: &Term, projections: Option<&BiasAnswer>, session: &Session) {
         let place = projections
             .and_then(|projections| projections.words.iter().position(|lean| Some(lean.id) == session.find(word)));
-        place.into_iter().for_each(|place| self.cursor.step(Motion::To(place), usize::MAX));
+        if let Some(place) = place {
+            self.cursor.step(Motion::To(place), usize::MAX);
+        }
     }
 
     fn take_marks(&mut self, session: &Session) {
@@ -201,7 +203,8 @@ fn draw_direction(
         |name: String, value: String| Line::from_iter([format!("{name} ").into(), Span::styled(value, theme.title)]);
     let found =
         format!("{} of {} found", text::thousands(words.len()), text::plural(words.len() + missing.len(), "word"));
-    let mut lines = vec![figure("direct bias".into(), text::fixed(direction::direct_bias(words), 4))];
+    let mut lines =
+        vec![figure("direct bias".into(), text::fixed(direction::direct_bias(words.iter().map(|word| word.score)), 4))];
     lines.extend(list.is_some().then(|| Span::styled(found, theme.faint).into()));
     let focus =
         screen.session.focus().and_then(|word| space.words().find_at_once(word)).filter(|&id| space.has_cosine(id));

@@ -125,7 +125,9 @@ impl View for WordMeasuresView {
             Action::Words => lists::word_menu(Vec::new(), session),
             Action::Space => space.map_or(Reply::Done, |space| options::next_space(space, session)),
             Action::Zoom(zoom) => {
-                survey.into_iter().for_each(|survey| self.point.zoom(zoom, &survey.picture()));
+                if let Some(survey) = survey {
+                    self.point.zoom(zoom, &survey.picture());
+                }
                 Reply::Done
             }
         })
@@ -165,11 +167,15 @@ impl View for WordMeasuresView {
 
     fn take_marks(&mut self, session: &Session) {
         let words = if session.marked.is_empty() { AuditArgs::default().words } else { List::of(&session.marked) };
-        parts(&mut self.query).into_iter().for_each(|(_, audited, _)| audited.words = words.clone());
+        if let Some((_, audited, _)) = parts(&mut self.query) {
+            audited.words = words.clone();
+        }
     }
 
     fn switch_model(&mut self, _: &Session) {
-        parts(&mut self.query).and_then(|parts| parts.2).into_iter().for_each(|space| *space = SpaceArgs::default());
+        if let Some(space) = parts(&mut self.query).and_then(|parts| parts.2) {
+            *space = SpaceArgs::default();
+        }
     }
 
     fn draw(&mut self, screen: &mut Screen, mut area: Rect, survey: &WordMeasuresAnswer) {

@@ -126,7 +126,7 @@ impl View for WeatView {
         let parts = &answer.test.parts;
         let names = answer.names();
         // A target leans to A or B, and an attribute to X or Y.
-        let ends = if parts[self.cursor.at(parts.len())].set < 2 { [3, 2] } else { [1, 0] };
+        let ends = if parts[self.cursor.at(parts.len())].is_target() { [3, 2] } else { [1, 0] };
         let inner = screen.panel(panel, &format!("{} ◂ ▸ {}", names[ends[0]], names[ends[1]]));
         screen.caption(panel, &options::caption(&answer.space, None));
         let largest = largest(parts.iter().map(|part| part.association));
@@ -139,7 +139,7 @@ impl View for WeatView {
             line
         };
         // The test sets X against Y, so both stay in sight for as long as the cursor is among them.
-        let targets = parts.iter().filter(|part| part.set < 2).count();
+        let targets = parts.iter().filter(|part| part.is_target()).count();
         if targets > inner.height.into() && self.cursor.at(parts.len()) < targets {
             widgets::list_with_both_ends(screen, inner, &mut self.cursor, targets, row);
         } else {
@@ -208,7 +208,9 @@ fn draw_splits(screen: &mut Screen, area: Rect, permutations: &Permutations) {
     let bin = |split: f64| (((split - low) / (high - low) * width as f64) as usize).min(width - 1);
     let mut counts = vec![0usize; width];
     let observed = bin(permutations.observed);
-    permutations.splits.iter().for_each(|&split| counts[bin(split)] += 1);
+    for &split in permutations.splits.iter() {
+        counts[bin(split)] += 1;
+    }
     let theme = screen.theme;
     let bars = widgets::histogram(&counts, 1, rows, |bin| if bin >= observed { theme.matched } else { theme.faint });
     screen.write(&mut { area }, bars);

@@ -61,8 +61,8 @@ impl View for SvdView {
         Some(self.query.clone().into())
     }
 
-    fn step(&mut self, step: Motion, factors: &SvdAnswer) {
-        let rank = factors.svd.rank();
+    fn step(&mut self, step: Motion, answer: &SvdAnswer) {
+        let rank = answer.factors.svd.rank();
         let kept = self.query.rank.unwrap_or(rank).min(rank);
         match step {
             Motion::Left => self.query.rank = Some(kept.max(2) - 1),
@@ -70,7 +70,7 @@ impl View for SvdView {
             Motion::Up => self.top = self.top.saturating_sub(1),
             Motion::Down => self.top += 1,
             Motion::First | Motion::PageUp => self.top = 0,
-            Motion::Last | Motion::PageDown => self.top = factors.rows.len(),
+            Motion::Last | Motion::PageDown => self.top = answer.rows.len(),
             Motion::To(_) => {}
         }
     }
@@ -79,17 +79,17 @@ impl View for SvdView {
         action != Action::Weight || self.query.matrix.is_none()
     }
 
-    fn act(&mut self, action: Action, factors: Option<&SvdAnswer>, _: &mut Session) -> Result<Reply> {
+    fn act(&mut self, action: Action, answer: Option<&SvdAnswer>, _: &mut Session) -> Result<Reply> {
         match action {
             Action::Show => self.query.show = after(&SHOWS, self.query.show),
-            Action::Scroll => self.column = (self.column + 2) % factors.map_or(1, |factors| factors.columns.len() + 1),
+            Action::Scroll => self.column = (self.column + 2) % answer.map_or(1, |answer| answer.columns.len() + 1),
             Action::Weight => {
                 let now = self.query.weights.weight.unwrap_or(Weight::Count);
                 let weight = Some(after(&[Weight::Count, Weight::Ppmi, Weight::Tfidf], now));
                 self.query.weights = WeightArgs { weight, ..WeightArgs::default() };
             }
             Action::Project => {
-                let zeros = || vec!["0"; factors.map_or(0, |factors| factors.columns.len())].join(",");
+                let zeros = || vec!["0"; answer.map_or(0, |answer| answer.columns.len())].join(",");
                 return Ok(Reply::Ask { prompt: "new row", text: self.query.project.clone().unwrap_or_else(zeros) });
             }
         }
@@ -109,26 +109,26 @@ impl View for SvdView {
         }
     }
 
-    fn draw(&mut self, screen: &mut Screen, mut area: Rect, factors: &SvdAnswer) {
-        let findings = findings(factors, screen.theme);
+    fn draw(&mut self, screen: &mut Screen, mut area: Rect, answer: &SvdAnswer) {
+        let findings = findings(answer, screen.theme);
         let mut below = widgets::take_bottom(&mut area, findings.len()).inner(ratatui::layout::Margin::new(2, 0));
         screen.write(&mut below, findings);
         // As many of the three as there is room for, starting with the one that was asked for.
-        let height = factors.rows.len() + 3;
+        let height = answer.rows.len() + 3;
         let mut show = self.query.show;
         for left in (0..(usize::from(area.height) / height.max(9)).clamp(1, SHOWS.len())).rev() {
             let others = left * height.max(9);
             let room = usize::from(area.height) - others;
             let part = widgets::take_top(&mut area, if left == 0 || show == SvdShown::Map { room } else { height });
             let in_sight = usize::from(part.height).saturating_sub(3);
-            self.top = self.top.min(factors.rows.len().saturating_sub(in_sight));
-            match (show, factors.plot()) {
-                (SvdShown::Factors, _) => self.draw_factors(screen, part, factors),
+            self.top = self.top.min(answer.rows.len().saturating_sub(in_sight));
+            match (show, answer.plot()) {
+                (SvdShown::Factors, _) => self.draw_factors(screen, part, answer),
                 (SvdShown::Map, Some(plot)) => {
                     let inner = screen.panel(part, &plot.title);
                     widgets::plot(screen, inner, &plot, None);
                 }
-                _ => self.draw_rebuilt(screen, part, factors),
+                _ => self.draw_rebuilt(screen, part, answer),
             }
             show = after(&SHOWS, show);
         }
@@ -148,21 +148,24 @@ impl SvdView {
         screen.caption(area, &hidden.unwrap_or(beyond));
     }
 
-    fn draw_factors(&self, screen: &mut Screen, mut area: Rect, factors: &SvdAnswer) {
+    fn draw_factors(&self, screen: &mut Screen, mut area: Rect, answer: &SvdAnswer) {
         let theme = screen.theme;
-        let svd = &factors.svd;
-        let rank = factors.svd.rank();
+        let svd = &answer.factors.svd;
+        let rank = answer.factors.svd.rank();
         let numbers = |count: usize| (1..=count).map(|number| number.to_string()).collect::<Vec<_>>();
         let cell = |value: f64, component: usize| {
             // Rounded first, so that a zero that is not quite zero has no colour.
             let heat = theme.heat((value * 100.0).round() / 100.0);
-            Span::styled(text::fixed(value, 2), if component < factors.kept { heat } else { theme.faint })
+            Span::styled(text::fixed(value, 2), if component < answer.factors.kept { heat } else { theme.faint })
         };
-        let u = grid(&names(&factors.rows), &numbers(rank), theme, |row, column| cell(svd.u[[row, column]], column));
-        let vt = grid(&numbers(rank), &names(&factors.columns), theme, |row, column| cell(svd.vt[[row, column]], row));
-        let values: Vec<_> = factors.singular_values().collect();
+        let u = grid(&names(&answer.rows), &numbers(rank), theme, |row, column| cell(svd.u[[row, column]], column));
+        let vt = grid(&numbers(rank), &names(&answer.columns), theme, |row, column| cell(svd.vt[[row, column]], row));
+        let values: Vec<_> = answer.factors.singular_values().collect();
         let s = grid(&numbers(values.len()), &[String::new()], theme, |row, _| {
-            Span::styled(text::fixed(values[row], 3), if row < factors.kept { theme.matched } else { theme.faint })
+            Span::styled(
+                text::fixed(values[row], 3),
+                if row < answer.factors.kept { theme.matched } else { theme.faint },
+            )
         });
         let [u_width, s_width, vt_width] = [&u, &s, &vt].map(|rows| widgets::figures_width(rows) + FRAME);
         let u_width = usize::from(area.width).saturating_sub(s_width) * u_width / (u_width + vt_width);
@@ -171,25 +174,25 @@ impl SvdView {
         self.draw_grid(screen, area, "Vᵀ", vt, self.column);
     }
 
-    fn draw_rebuilt(&self, screen: &mut Screen, mut area: Rect, factors: &SvdAnswer) {
+    fn draw_rebuilt(&self, screen: &mut Screen, mut area: Rect, answer: &SvdAnswer) {
         let theme = screen.theme;
-        let columns = names(&factors.columns);
-        let largest = factors.table.fold(0.0, |most, value| value.abs().max(most));
+        let columns = names(&answer.columns);
+        let largest = answer.factors.table.fold(0.0, |most, value| value.abs().max(most));
         let table = |rows: &[String], cells: &Array2<f64>, places| {
             grid(rows, &columns, theme, |row, column| {
                 let value = (cells[[row, column]] * 100.0).round() / 100.0;
                 Span::styled(text::fixed(value, places), theme.heat(value / largest))
             })
         };
-        let places = if factors.table.iter().all(|value| value.fract() == 0.0) { 0 } else { 2 };
-        let original = table(&names(&factors.rows), &factors.table, places);
-        let rebuilt = table(&vec![String::new(); factors.rows.len()], &factors.rebuilt, 2);
+        let places = if answer.factors.table.iter().all(|value| value.fract() == 0.0) { 0 } else { 2 };
+        let original = table(&names(&answer.rows), &answer.factors.table, places);
+        let rebuilt = table(&vec![String::new(); answer.rows.len()], &answer.factors.rebuilt, 2);
         let [left, right] = [&original, &rebuilt].map(|rows| widgets::figures_width(rows) + FRAME);
         let width = usize::from(area.width) * left / (left + right);
         let left = widgets::take_left(&mut area, width);
-        let title = factors.weight.map_or("the matrix".into(), |weight| format!("the table: {weight}"));
+        let title = answer.weight.map_or("the matrix".into(), |weight| format!("the table: {weight}"));
         self.draw_grid(screen, left, &title, original, self.column);
-        self.draw_grid(screen, area, &format!("rebuilt at rank {}", factors.kept), rebuilt, self.column);
+        self.draw_grid(screen, area, &format!("rebuilt at rank {}", answer.factors.kept), rebuilt, self.column);
     }
 }
 
@@ -206,7 +209,7 @@ fn grid(rows: &[String], columns: &[String], theme: &Theme, cell: impl Fn(usize,
 }
 
 /// The lines under the boxes: what the rank costs, and where the new row falls.
-fn findings(factors: &SvdAnswer, theme: &Theme) -> Vec<Line<'static>> {
+fn findings(answer: &SvdAnswer, theme: &Theme) -> Vec<Line<'static>> {
     let line = |parts: &[(&'static str, String)]| -> Line {
         let part =
             |(name, figure): &(_, String)| [Span::styled(*name, Style::new()), Span::styled(figure.clone(), theme.key)];
@@ -216,13 +219,14 @@ fn findings(factors: &SvdAnswer, theme: &Theme) -> Vec<Line<'static>> {
         numbers.iter().map(|&number| figure(number)).collect::<Vec<_>>().join("  ")
     };
     let mut lines = vec![line(&[
-        ("the table's rank ", factors.svd.rank().to_string()),
-        (" · kept ", factors.kept.to_string()),
-        (" · squared error ", text::fixed(factors.squared_error(), 3)),
-        (" · share kept ", format!("{}%", text::fixed(100.0 * factors.share_kept(), 1))),
+        ("the table's rank ", answer.factors.svd.rank().to_string()),
+        (" · kept ", answer.factors.kept.to_string()),
+        (" · squared error ", text::fixed(answer.factors.squared_error(), 3)),
+        (" · share kept ", format!("{}%", text::fixed(100.0 * answer.factors.share_kept(), 1))),
     ])];
-    if let Some((row, projection)) = factors.new_row.as_ref().zip(factors.projection()) {
-        let [there, back] = projection.map(|numbers| list(&numbers, |number| text::fixed(number, 2)));
+    if let Some((row, projection)) = answer.new_row.as_ref().zip(answer.projection()) {
+        let [there, back] =
+            [projection.coordinates, projection.rebuilt].map(|numbers| list(&numbers, |number| text::fixed(number, 2)));
         lines.push(line(&[("new row ", list(row, |number| number.to_string())), ("  × V = ", there)]));
         lines.push(line(&[("and back, × Vᵀ = ", back)]));
     }

@@ -119,7 +119,9 @@ impl View for ContextView {
 
     fn open(query: &Query, _: &mut Session) -> Option<Self> {
         let mut query = query.downcast::<ContextArgs>()?.clone();
-        query.sentences.iter_mut().for_each(|sentence| *sentence = Term::from(sentence.as_str()).text);
+        for sentence in query.sentences.iter_mut() {
+            *sentence = Term::from(sentence.as_str()).text;
+        }
         let is_own = !query.sentences.is_empty();
         Some(Self::new(query, is_own))
     }

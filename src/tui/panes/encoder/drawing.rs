@@ -33,7 +33,9 @@ pub fn draw(screen: &mut Screen, mut area: Rect, cursor: &mut Cursor, uses: &Con
     if let Some((right, mut map)) = right.zip(uses.plot()) {
         let inner = screen.panel(right, &format!("map of layer {}", uses.layer));
         screen.caption(right, &format!("PCA keeps {:.0}%", 100.0 * uses.map.explained.iter().sum::<f64>()));
-        map.points.iter_mut().zip(1..).for_each(|(point, number)| point.label = format!("{number}"));
+        for (point, number) in map.points.iter_mut().zip(1..) {
+            point.label = format!("{number}");
+        }
         map.points[selected].ink = Ink::Selected;
         widgets::plot(screen, inner, &map, None);
     }

@@ -6,10 +6,12 @@ use ratatui::text::{Line, Span};
 
 use super::MapView;
 use crate::analysis::map::axes;
+use crate::analysis::map::colouring::Colouring;
+use crate::analysis::map::layout::MapLayout;
 use crate::math::linkage::Tree;
 use crate::plot::tree::Dendrogram;
 use crate::plot::{Ink, Stroke};
-use crate::query::map::{Colouring, MapAnswer, MapLayout, MapMethod};
+use crate::query::map::{MapAnswer, MapMethod};
 use crate::query::words::neighbours::NeighboursAnswer;
 use crate::text;
 use crate::tui::panes::options;
@@ -111,8 +113,8 @@ fn draw_detail(screen: &mut Screen, panel: Rect, chart: &MapAnswer, at: usize, l
         let [x, y] = chart.places[at].map(figure);
         screen.write(&mut area, [row("at", theme.faint, format!("({x}, {y})")), Line::default()]);
     }
-    if let Colouring::Leans { leans, .. } = &chart.colouring {
-        screen.write(&mut area, [row("lean", theme.faint, text::signed(leans[at], 3)), Line::default()]);
+    if let Colouring::Projections { projections, .. } = &chart.colouring {
+        screen.write(&mut area, [row("lean", theme.faint, text::signed(projections[at], 3)), Line::default()]);
     }
     let name = |point: usize| chart.words.label(point).shown;
     if chart.has_vectors() && chart.places.len() > 1 {

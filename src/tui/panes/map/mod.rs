@@ -5,13 +5,14 @@ mod draw;
 use ratatui::layout::Rect;
 
 use super::{lists, options};
+use crate::analysis::map::layout::MapLayout;
 use crate::error::Result;
 use crate::math::linkage::Linkage;
 use crate::model::Term;
 use crate::plot::Plot;
 use crate::query::Query;
 use crate::query::args::SpaceArgs;
-use crate::query::map::{Colour, MapAnswer, MapArgs, MapLayout, MapMethod};
+use crate::query::map::{Colour, MapAnswer, MapArgs, MapMethod};
 use crate::query::words::neighbours::NeighboursArgs;
 use crate::syntax::list::List;
 use crate::text;
@@ -176,7 +177,7 @@ impl View for MapView {
                 return Ok(lists::word_menu([near].into_iter().chain(first).collect(), session));
             }
             Action::Colour => {
-                let now = self.query.colour.or(chart.map(|chart| chart.colouring.kind()));
+                let now = self.query.colour.or(chart.map(|chart| Colour::of(&chart.colouring)));
                 self.query.colour = Some(options::after(&Colour::ALL, now.unwrap_or(Colour::None)));
             }
             Action::Axes => {
@@ -192,7 +193,11 @@ impl View for MapView {
             Action::Seed => self.query.seed = self.query.seed.wrapping_add(1),
             Action::Linkage => self.query.linkage = options::after(&Linkage::ALL, self.query.linkage),
             Action::Space => return Ok(options::next_space(&mut self.query.space, session)),
-            Action::Zoom(zoom) => chart.into_iter().for_each(|chart| self.point.zoom(zoom, &chart.picture())),
+            Action::Zoom(zoom) => {
+                if let Some(chart) = chart {
+                    self.point.zoom(zoom, &chart.picture());
+                }
+            }
         }
         Ok(Reply::Done)
     }

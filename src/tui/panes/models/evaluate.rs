@@ -169,7 +169,9 @@ impl View for EvaluateView {
         let inner = screen.panel(table, if scores.built_in { "scores on model-labelled sets" } else { "scores" });
         screen.caption(table, &options::caption(&scores.members[0].space, None));
         self.draw_table(screen, inner, scores, &rows);
-        detail.into_iter().for_each(|area| self.draw_misses(screen, area, &rows));
+        if let Some(area) = detail {
+            self.draw_misses(screen, area, &rows);
+        }
     }
 }
 

@@ -75,10 +75,9 @@ impl View for GloveView {
         });
         if let Some(mut plot) = row.plot() {
             let selected = self.cursor.of(&row.cells).map(|cell| cell.1);
-            plot.points
-                .iter_mut()
-                .filter(|point| Some(point.at[0]) == selected)
-                .for_each(|point| point.ink = Ink::Selected);
+            for point in plot.points.iter_mut().filter(|point| Some(point.at[0]) == selected) {
+                point.ink = Ink::Selected;
+            }
             let inner = screen.panel(area, &plot.title);
             widgets::plot(screen, inner, &plot, None);
         }

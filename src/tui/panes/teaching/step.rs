@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 use crate::analysis::teaching::step::RecordedStep;
 use crate::error::Result;
 use crate::plot::{Axis, Ink, Plot, Stroke, Viewport};
-use crate::query::teaching::step::{MAX_STEPS, StepAnswer, StepArgs as Stepping};
+use crate::query::teaching::step::{MAX_STEPS, StepAnswer, StepArgs};
 use crate::query::{Answer, Query};
 use crate::text;
 use crate::train::WordScore;
@@ -33,7 +33,7 @@ pub enum Action {
 
 /// Training, a step at a time.
 pub struct StepView {
-    query: Stepping,
+    query: StepArgs,
 }
 
 impl StepView {
@@ -57,7 +57,7 @@ impl View for StepView {
     ];
 
     fn open(query: &Query, _: &mut Session) -> Option<Self> {
-        Some(Self { query: query.downcast::<Stepping>()?.clone() })
+        Some(Self { query: query.downcast::<StepArgs>()?.clone() })
     }
 
     fn query(&self, _: &Session) -> Option<Query> {

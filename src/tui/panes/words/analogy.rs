@@ -167,7 +167,9 @@ impl View for AnalogyView {
             .expression(session)
             .is_some_and(|expression| expression.terms.iter().all(|(term, _)| session.knows(term)))
         {
-            example(session).iter().for_each(|example| self.pose(example));
+            if let Some(example) = &example(session) {
+                self.pose(example);
+            }
         }
     }
 
@@ -222,7 +224,9 @@ impl View for AnalogyView {
             );
         }
         let inner = screen.panel(area, "offsets");
-        solution.offsets(id).iter().for_each(|plot| drop(widgets::plot(screen, inner, plot, None)));
+        if let Some(plot) = &solution.offsets(id) {
+            widgets::plot(screen, inner, plot, None);
+        }
         let caption = answers.expected.map_or("× is the computed point".into(), |expected| {
             format!("{} is answer no. {}", space.words().label(expected.word.id).shown, text::thousands(expected.rank))
         });

@@ -41,9 +41,12 @@ impl NeighboursView {
 
     /// Puts what is typed in focus, if it is one word of the model.
     fn focus(&self, session: &mut Session) {
-        let expression = session.model().and_then(|model| Expression::read(self.field.text(), &model.words).ok());
+        let expression =
+            session.model().and_then(|model| Expression::read_at_once(self.field.text(), &model.words).ok());
         let word = expression.as_ref().and_then(Expression::as_word).filter(|word| session.knows(word));
-        word.into_iter().for_each(|word| session.follow(word.clone()));
+        if let Some(word) = word {
+            session.follow(word.clone());
+        }
     }
 
     /// The selected word against the first word of the expression.

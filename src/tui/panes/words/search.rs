@@ -111,7 +111,9 @@ impl View for SearchView {
     fn commit(&mut self, hits: Option<&SearchAnswer>, session: &mut Session) {
         // With the model still loading, the word is taken as typed.
         let typed = || Some(Term::from(self.field.text().trim())).filter(|term| !term.text.is_empty() && !self.regex);
-        hits.map_or_else(typed, |hits| self.selected(hits)).into_iter().for_each(|word| session.follow(word));
+        if let Some(word) = hits.map_or_else(typed, |hits| self.selected(hits)) {
+            session.follow(word);
+        }
     }
 
     fn follow(&mut self, word: &Term, hits: Option<&SearchAnswer>, session: &Session) {

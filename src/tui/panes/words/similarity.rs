@@ -60,6 +60,10 @@ impl View for SimilarityView {
         )
     }
 
+    fn all_rows(&self) -> Option<Query> {
+        Query::from(self.query.clone()).for_all_rows()
+    }
+
     fn step(&mut self, step: Motion, likeness: &SimilarityAnswer) {
         self.cursor.step(step, likeness.explanation.as_ref().map_or(0, |explanation| explanation.contexts.len()));
     }
