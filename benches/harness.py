@@ -56,7 +56,7 @@ def data(name: str) -> Path:
     """A file of real data in $FIRTH_DATA."""
     path = Path(os.environ.get("FIRTH_DATA", "."), name)
     if not path.exists():
-        sys.exit(f"{name} is needed: set FIRTH_DATA to the folder that holds it")
+        sys.exit(f"{name} is needed: put it in the folder $FIRTH_DATA; docs/real-data.md says where it comes from")
     return path
 
 

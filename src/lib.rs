@@ -54,31 +54,48 @@
 //! # Ok::<(), firth::Error>(())
 //! ```
 //!
-//! Nothing below [`report`] prints or knows of a terminal. Words are untrusted text: pass them through
-//! [`text::show`], or use a [`Label`](model::Label), before they reach one.
+//! The library never prints. Words are untrusted text: pass them through [`text::show`], or use a
+//! [`Label`](model::Label), before they reach a terminal.
+//!
+//! # Features
+//!
+//! Both are on by default. With `default-features = false`, a program that uses the library builds neither.
+//!
+//! - `terminal`: the `firth` program, with its explorer and lessons.
+//! - `contextual`: transformer encoders and the model hub.
+
+// Much of the private code has the explorer as its only caller.
+#![cfg_attr(not(feature = "terminal"), allow(dead_code, unused_imports))]
 
 pub mod analysis;
-pub mod buffer;
-pub mod cli;
 pub mod corpus;
-pub mod encoder;
 pub mod error;
 pub mod formats;
 pub mod input;
 pub mod job;
-pub mod lesson;
 pub mod math;
-pub mod memory;
 pub mod model;
-pub mod plot;
 pub mod query;
 pub mod report;
-pub mod stamp;
-pub mod state;
 pub mod syntax;
 pub mod text;
 pub mod train;
-pub mod tui;
 pub mod workspace;
 
+mod buffer;
+#[cfg(feature = "terminal")]
+mod cli;
+mod encoder;
+#[cfg(feature = "terminal")]
+mod lesson;
+mod memory;
+mod plot;
+mod stamp;
+mod state;
+#[cfg(feature = "terminal")]
+mod tui;
+
+#[cfg(feature = "terminal")]
+#[doc(hidden)]
+pub use cli::main;
 pub use error::{Error, Result};

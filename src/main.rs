@@ -1,5 +1,5 @@
 //! The `firth` program.
 
 fn main() -> std::process::ExitCode {
-    firth::cli::main(std::env::args_os())
+    firth::main(std::env::args_os())
 }

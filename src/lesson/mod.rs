@@ -10,7 +10,7 @@ mod rehearsal;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-pub use built_in::{Catalogue, catalogue, names};
+pub use built_in::{catalogue, names};
 pub use rehearsal::rehearse;
 
 use crate::error::{At, Error, Result};

@@ -26,7 +26,6 @@ pub struct CommandLine {
 
 /// A command of the explorer.
 #[derive(Clone, Debug, Subcommand)]
-#[expect(missing_docs)]
 pub enum Command {
     #[command(flatten)]
     Query(Box<Query>),

@@ -1,27 +1,27 @@
 //! The command language. A query is a typed value, parsed from words, that runs to a typed answer.
 //!
 //! The shell, the `:` line, the panes and the lessons all go through here, so they cannot disagree. A new command
-//! is a file in this folder and a line in each list below. The modules are outside the macro for rustfmt's sake.
+//! is a file in its subject's folder, and a line in the list below.
 
-pub mod args;
-pub mod bias;
-pub mod compare;
+pub(crate) mod args;
+pub(crate) mod bias;
+pub(crate) mod compare;
 mod context;
-pub mod counts;
-pub mod encoder;
-pub mod export;
-pub mod interpreter;
-pub mod line;
-pub mod map;
-pub mod models;
-pub mod open;
-pub mod paths;
-pub mod sharing;
-pub mod teaching;
+pub(crate) mod counts;
+pub(crate) mod encoder;
+pub(crate) mod export;
+pub(crate) mod interpreter;
+pub(crate) mod line;
+pub(crate) mod map;
+pub(crate) mod models;
+pub(crate) mod open;
+pub(crate) mod paths;
+pub(crate) mod sharing;
+pub(crate) mod teaching;
 #[cfg(test)]
 mod tests;
-pub mod unparse;
-pub mod words;
+pub(crate) mod unparse;
+pub(crate) mod words;
 
 use std::any::Any;
 use std::sync::Arc;
@@ -140,7 +140,7 @@ queries! {
 
 /// A command's arguments, which can be run.
 ///
-/// They derive `clap::Args` to be read from words and `Serialize` to be written back to them: see [`words`].
+/// They derive `clap::Args` to be read from words and `Serialize` to be written back to them: see [`Query::words`].
 pub trait Run {
     /// What it gives.
     type Answer: Answer;

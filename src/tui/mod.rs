@@ -24,7 +24,7 @@ use std::time::{Duration, Instant};
 use app::{App, TerminalRequest};
 use events::Event;
 use look::Look;
-pub use look::{Colours, Glyphs, LookArgs};
+pub use look::LookArgs;
 use terminal::Terminal;
 
 use crate::error::Result;

@@ -1,6 +1,7 @@
 """firth's neighbours and analogies are gensim's: the same top ten, with scores within 1e-4.
 
 Usage: python neighbours.py FIRTH DATA_FOLDER
+Needs: googlenews-26k.bin glove-100d.txt
 """
 
 import json

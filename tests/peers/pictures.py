@@ -1,6 +1,7 @@
 """firth's PCA, dendrograms and trustworthiness are scikit-learn's and SciPy's, and its figures are sound XML.
 
 Usage: python pictures.py FIRTH DATA_FOLDER
+Needs: googlenews-26k.bin
 """
 
 import json

@@ -8,6 +8,7 @@ use crate::support::{Folder, assert_near, column};
 #[test]
 #[ignore = "needs real data"]
 fn weat_has_the_papers_effect_sizes_and_exact_p_values() {
+    needs!("weat-word2vec.txt");
     for (test, effect_size, p_value) in [
         ("flowers", 1.5393, None),
         ("instruments", 1.6279, None),
@@ -26,6 +27,7 @@ fn weat_has_the_papers_effect_sizes_and_exact_p_values() {
 #[test]
 #[ignore = "needs real data"]
 fn debiasing_removes_the_direction_and_keeps_similarity_and_much_of_the_bias() {
+    needs!("googlenews-26k.bin", "lists/professions.txt", "lists/gender-specific.txt", "benchmarks/wordsim353.tsv");
     let folder = Folder::new();
     let model = data("googlenews-26k.bin");
     let words = data("lists/professions.txt");

@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use firth::job::Job;
 
-use crate::data;
 use crate::support::{Folder, column};
+use crate::{data, data_path};
 
 const SWAPS: [[&str; 2]; 10] = [
     ["horse", "engine"],
@@ -20,14 +20,11 @@ const SWAPS: [[&str; 2]; 10] = [
     ["beer", "theorem"],
 ];
 
-fn path_of(name: &str) -> String {
-    shlex::split(&data(name)).unwrap().remove(0)
-}
-
 #[test]
 #[ignore = "needs real data"]
 fn words_swapped_in_one_half_of_a_corpus_head_both_rankings() {
-    let text = std::fs::read_to_string(path_of("wiki-10m.txt")).unwrap();
+    needs!("wiki-10m.txt");
+    let text = std::fs::read_to_string(data_path("wiki-10m.txt")).unwrap();
     let words = SWAPS.as_flattened();
     let swap = |word| words.iter().position(|&swapped| swapped == word).map_or(word, |place| words[place ^ 1]);
     let even: Vec<&str> = text.lines().step_by(2).collect();
@@ -51,7 +48,8 @@ fn words_swapped_in_one_half_of_a_corpus_head_both_rankings() {
 #[test]
 #[ignore = "needs real data"]
 fn a_rotated_and_reordered_copy_has_not_changed() {
-    let opened = firth::workspace::open(path_of("googlenews-26k.bin").as_ref(), &Default::default(), &Job::default());
+    needs!("googlenews-26k.bin");
+    let opened = firth::workspace::open(data_path("googlenews-26k.bin").as_ref(), &Default::default(), &Job::default());
     let model = opened.unwrap().remove(0).model;
     let mut random = fastrand::Rng::with_seed(1);
     let square = ndarray::Array2::from_shape_simple_fn((300, 300), || random.f64() - 0.5);

@@ -24,12 +24,14 @@ fn assert_cosines(word: &str, sentences: &[&str], middle: &[f64], last: &[f64]) 
 #[test]
 #[ignore = "needs real data"]
 fn a_word_in_context_has_the_cosines_of_transformers() {
+    needs!("minilm");
     assert_cosines("bank", &BANK, &[0.872_134, 0.824_280, 0.769_357], &[0.854_246, 0.826_971, 0.788_126]);
 }
 
 #[test]
 #[ignore = "needs real data"]
 fn so_has_a_word_of_several_pieces_and_one_in_awkward_text() {
+    needs!("minilm");
     let sentences = ["We went snorkelling off the reef.", "Snorkelling is cheaper than diving."];
     assert_cosines("snorkelling", &sentences, &[0.898_151], &[0.877_947]);
     let sentences = [
@@ -42,6 +44,7 @@ fn so_has_a_word_of_several_pieces_and_one_in_awkward_text() {
 #[test]
 #[ignore = "needs real data"]
 fn embedded_lines_are_found_with_the_cosines_of_mean_pooling() {
+    needs!("minilm");
     let folder = Folder::new().with("lines.txt", BANK.join("\n"));
     folder.json(&format!("{} embed lines.txt -o lines.firth", data("minilm")));
     let answer = folder.json("lines.firth find borrowing cash");

@@ -6,6 +6,7 @@ use crate::support::{Folder, assert_near, column};
 #[test]
 #[ignore = "needs real data"]
 fn the_gender_direction_is_bolukbasis() {
+    needs!("googlenews-26k.bin", "lists/gender-pairs.txt", "lists/professions.txt");
     let bias = |words: &str| {
         let model = data("googlenews-26k.bin");
         let pairs = data("lists/gender-pairs.txt");
@@ -22,6 +23,7 @@ fn the_gender_direction_is_bolukbasis() {
 #[test]
 #[ignore = "needs real data"]
 fn a_cell_of_ten_million_tokens_is_what_a_plain_count_and_the_concordance_give() {
+    needs!("wiki-10m.txt");
     let corpus = data("wiki-10m.txt");
     let text = std::fs::read_to_string(&shlex::split(&corpus).unwrap()[0]).unwrap();
     let count_line = |line: &str| {
@@ -41,6 +43,7 @@ fn a_cell_of_ten_million_tokens_is_what_a_plain_count_and_the_concordance_give()
 #[test]
 #[ignore = "needs real data"]
 fn the_english_sample_scores_what_its_card_says() {
+    needs!("benchmarks/questions-words.txt", "benchmarks/wordsim353.tsv");
     let analogies = data("benchmarks/questions-words.txt");
     let pairs = data("benchmarks/wordsim353.tsv");
     let scores = column(&Folder::new().json(&format!("sample:english evaluate {analogies} {pairs}")), "score");
@@ -51,6 +54,7 @@ fn the_english_sample_scores_what_its_card_says() {
 #[test]
 #[ignore = "needs real data"]
 fn a_model_of_ten_million_words_keeps_its_whole_table_in_130_megabytes() {
+    needs!("wiki-10m.txt");
     let folder = Folder::new();
     folder.json(&format!("train {} -o wiki.firth", data("wiki-10m.txt")));
     assert!(folder.path("wiki.firth").metadata().unwrap().len() <= 130_000_000);

@@ -22,7 +22,7 @@ pub use models::{ModelsArgs, describe_members};
 pub use output::{Delivery, ModelAnswer, OutputArgs};
 pub use reading::ReadingArgs;
 use serde::Serialize;
-pub use series::{SeriesAnswer, SeriesDelivery, SeriesOutputArgs};
+pub use series::{SeriesAnswer, SeriesOutputArgs};
 pub use space::{SpaceArgs, WeightArgs, describe_space, name_space};
 pub use training::TrainingArgs;
 

@@ -4,8 +4,9 @@ use crossterm::event::{Event, KeyModifiers, MouseButton, MouseEvent, MouseEventK
 
 use super::{EVERYWHERE, TerminalRequest};
 use crate::model::{Model, Provenance, Scheme, Vectors, Vocabulary};
+use crate::tui::look::Glyphs;
 use crate::tui::testing::{Explorer, key};
-use crate::tui::{Glyphs, Launch, LookArgs, keys, panes};
+use crate::tui::{Launch, LookArgs, keys, panes};
 use crate::workspace::Entry;
 
 /// A model made in this run, with vectors that are the same from run to run.

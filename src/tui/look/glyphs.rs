@@ -8,7 +8,6 @@ use serde::Deserialize;
 /// The characters that a terminal can draw with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[expect(missing_docs)]
 pub enum Glyphs {
     #[default]
     Braille,

@@ -39,7 +39,6 @@ pub struct LookArgs {
 
 /// How many colours a terminal has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Deserialize)]
-#[expect(missing_docs)]
 pub enum Colours {
     #[value(name = "16")]
     #[serde(rename = "16")]

@@ -84,7 +84,6 @@ impl KeepArgs {
 /// How much of its table a trained model keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
-#[expect(missing_docs)]
 pub enum KeptCounts {
     All,
     Pruned,
