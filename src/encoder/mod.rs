@@ -7,11 +7,11 @@ mod absent;
 #[cfg(feature = "contextual")]
 mod bert;
 pub mod config;
-mod encoder;
 #[cfg(feature = "contextual")]
 pub mod hub;
 pub mod lines;
 pub mod passages;
+mod pipeline;
 #[cfg(test)]
 #[cfg(feature = "contextual")]
 pub(crate) mod testing;
@@ -26,7 +26,7 @@ mod wordpiece;
 use self::absent::bert;
 #[cfg(not(feature = "contextual"))]
 pub use self::absent::hub;
-pub use self::encoder::{Encoder, Occurrence, Tokens};
+pub use self::pipeline::{Encoder, Occurrence, Tokens};
 
 use crate::error::{Error, Result};
 

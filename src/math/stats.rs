@@ -50,9 +50,9 @@ pub fn pearson(xs: &[f64], ys: &[f64]) -> f64 {
     let mut xx = 0.0;
     let mut yy = 0.0;
     for (x, y) in xs.iter().zip(ys).map(|(x, y)| (x - x_mean, y - y_mean)) {
-        xy = xy + x * y;
-        xx = xx + x * x;
-        yy = yy + y * y;
+        xy += x * y;
+        xx += x * x;
+        yy += y * y;
     }
     (xy / (xx * yy).sqrt()).clamp(-1.0, 1.0)
 }

@@ -82,7 +82,7 @@ fn heading(page: &mut Page, plot: &Plot) -> f64 {
         let width = 26.0 + lettering::width(&name, SMALL.size);
         if x + width > MARGIN + measure {
             x = MARGIN;
-            y = y + 20.0;
+            y += 20.0;
         }
         page.disc([x + 4.0, y - 8.0], 4.0, &colour(*ink), "");
         page.text([x + 13.0, y - 8.0], &name, Type { colour: BLACK, ..SMALL });
