@@ -149,7 +149,8 @@ pub fn checked<T>(work: impl FnOnce() -> Result<T>, check: impl FnOnce() -> Resu
     outcome.unwrap_or_else(|panic| panic::resume_unwind(panic))
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests {
     use std::fs;
 

@@ -40,6 +40,7 @@ fn has_all(names: &[&str]) -> bool {
     assert!(std::env::var_os("FIRTH_REQUIRE_DATA").is_none(), "{absent} is not in $FIRTH_DATA");
     let thread = std::thread::current();
     // Written directly, since the harness hides what a passing test prints with `eprintln!`.
-    writeln!(std::io::stderr(), "skipped {}: {absent} is not in $FIRTH_DATA", thread.name().unwrap()).unwrap();
+    let mut stderr = std::io::stderr();
+    writeln!(stderr, "skipped {}: {absent} is not in $FIRTH_DATA", thread.name().unwrap()).unwrap();
     false
 }

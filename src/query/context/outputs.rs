@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::PoisonError;
 
-use super::Context;
+use super::{Context, Frontend};
 use crate::error::{Error, Result};
 use crate::formats::{AtomicFile, Destination, Format};
 use crate::input::Source;
@@ -32,7 +32,17 @@ impl Context {
     /// A file to write, once it is known to be no input and, without `--force`, not to exist.
     pub fn output_file(&self, path: &Path) -> Result<AtomicFile> {
         self.claim_output(path)?;
-        AtomicFile::new(path, self.force)
+        AtomicFile::new(path, self.force || self.may_belong_to_unopened_model(path))
+    }
+
+    /// Whether a file could turn out to be part of a model, as a matrix's words are. The shell checks each output
+    /// again once the models are open, and only then can it say whether `--force` would help.
+    fn may_belong_to_unopened_model(&self, path: &Path) -> bool {
+        let is_beside = |input: &PathBuf| input.is_file() && input.parent() == path.parent();
+        self.frontend == Frontend::Shell
+            && self.workspace.entries().is_empty()
+            && !Destination::is_native_file(path)
+            && self.named_inputs().iter().any(is_beside)
     }
 
     /// The same for a model, which may take two files.

@@ -163,13 +163,11 @@ impl View for AnalogyView {
 
     fn switch_model(&mut self, session: &Session) {
         self.query.space = SpaceArgs::default();
-        if !self
-            .expression(session)
-            .is_some_and(|expression| expression.terms.iter().all(|(term, _)| session.knows(term)))
+        let is_known = |expression: Expression| expression.terms.iter().all(|(term, _)| session.knows(term));
+        if !self.expression(session).is_some_and(is_known)
+            && let Some(example) = example(session)
         {
-            if let Some(example) = &example(session) {
-                self.pose(example);
-            }
+            self.pose(&example);
         }
     }
 
