@@ -104,7 +104,7 @@ impl std::error::Error for Error {}
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        // One of ours that had to travel through a `Read` or `Write`, such as a cancellation.
+        // Unwraps a firth error, such as a cancellation, that was wrapped to pass through a `Read` or `Write`.
         let error = match error.downcast::<Self>() {
             Ok(ours) => return ours,
             Err(error) => error,

@@ -52,7 +52,7 @@ impl Batch {
             return ids.len() * vectors.dimensions() * size_of::<f32>();
         }
         let cells: usize = space.weighted().map_or(0, |rows| ids.iter().map(|&id| rows.cells(id).count()).sum());
-        // Growing the list and sorting it each take as much again, at different times.
+        // Room for twice the list: once while it grows, and later once more to sort it.
         2 * cells * size_of::<ContextValue>()
     }
 

@@ -39,7 +39,7 @@ pub fn print(arguments: &Arguments, query: &Query, console: &Console) -> Result<
         return Err(Error::new("--export takes one answer").hint("for many, use --format and redirect the output"));
     }
     if reads_lines || options::reads_text(query) {
-        // The command takes it, whether or not a model does.
+        // This marks --encoding as used: the command reads text with it, even if no model does.
         cx.reading.encoding();
     }
     cx.workspace = open_with(arguments, &cx.reading, &cx.job)?;

@@ -45,7 +45,8 @@ pub fn check_order(words: &[OsString]) -> Result<()> {
     let operands: Vec<usize> = (0..rest.len()).filter(is_operand).collect();
     let is_model = |word: &str| {
         let path = Path::new(word);
-        // A plain word that happens to name a file is a model only if there is no room for it as a word.
+        // A word after the command may also be a file's name. It counts as a misplaced model only if the command cannot
+        // take it as a word.
         let stands_out = path.extension().is_some() || word.contains('/');
         let is_surplus =
             operands.len() > command.get_positionals().count() && !rest.iter().any(|word| word == "-" || word == "+");

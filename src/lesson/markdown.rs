@@ -102,7 +102,7 @@ impl Reader<'_> {
                     .prose
                     .push(vec![StyledText { text: format!("{} ", number.unwrap_or("•")), style: TextStyle::None }]);
             }
-            // A table keeps its rows.
+            // A Markdown table is not reflowed: each row stays a line.
             Event::SoftBreak if self.markdown[end..].starts_with('|') => self.step.prose.push(Vec::new()),
             Event::HardBreak => self.step.prose.push(Vec::new()),
             Event::Start(Tag::Emphasis) => self.style = TextStyle::Emphasis,
@@ -175,7 +175,7 @@ impl Reader<'_> {
     }
 
     fn command(&mut self, line: &str, offset: usize) {
-        // As it would be copied from a shell or from the explorer.
+        // A leading `firth` or `:` is dropped, so that a line copied from a shell or the explorer works.
         let text = line.strip_prefix("firth ").or(line.strip_prefix(':')).unwrap_or(line).trim();
         if text.is_empty() || text.starts_with('#') {
             return;

@@ -124,7 +124,7 @@ impl Actions for Rehearsal<'_> {
             if entries.is_empty() {
                 let opened = self.context(false).run(&origin);
                 if opened.is_err() && self.has_skipped {
-                    // It may be what a skipped command would have made.
+                    // The file may be one that a skipped command would have written.
                     self.skip_models();
                     return Ok(());
                 }

@@ -96,7 +96,7 @@ fn new_direction(vector: Array1<f64>, basis: ArrayView2<f64>) -> Option<Array1<f
         let rest = &unit - combine(basis, basis.dot(&unit).view());
         super::unit(Some(rest).filter(|rest| rest.dot(rest) > 1e-20)?)
     };
-    // Once leaves too much rounding error.
+    // One pass of orthogonalisation leaves too much rounding error.
     super::unit(vector).and_then(reject).and_then(reject)
 }
 

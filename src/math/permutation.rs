@@ -37,7 +37,7 @@ impl Permutations {
     pub fn of(groups: [&[f64]; 2], sampling: Sampling, job: &Job) -> Result<Self> {
         let mut values = groups.concat();
         let sums = groups.map(|group| group.iter().sum::<f64>());
-        // Choosing the smaller group settles the other.
+        // Only the smaller group is drawn, since the other is whatever is left.
         let (size, sign) =
             if groups[0].len() <= groups[1].len() { (groups[0].len(), 1.0) } else { (groups[1].len(), -1.0) };
         let statistic = |chosen: f64| sign * (2.0 * chosen - sums[0] - sums[1]);

@@ -50,7 +50,7 @@ pub(super) fn takes_list(arg: &Arg) -> bool {
 fn file_in(typed: &str, folder: &Path) -> Result<PathBuf> {
     let path = expand(typed);
     let path = Some(folder.join(&path)).filter(|there| there.exists()).unwrap_or(path);
-    // These would take the explorer's keys, or never end.
+    // Standard input is the explorer's keyboard, and a pipe or a device may never end.
     let is_stream = path == Path::new("-") || path.metadata().is_ok_and(|kind| !kind.is_file() && !kind.is_dir());
     if is_stream { Err(Error::new("only the shell can read a pipe or a device")) } else { Ok(path) }
 }

@@ -44,7 +44,7 @@ pub fn may_be_in_screen() -> bool {
 
 /// An OSC sequence as device control strings, whose content GNU screen hands to the terminal outside it.
 fn through_screen(sequence: &str) -> Vec<u8> {
-    // The usual terminator would end the string that carries it.
+    // BEL ends the inner sequence, since the usual ESC \ would end screen's wrapper too.
     let sequence = sequence.replace("\x1b\\", "\x07");
     sequence.as_bytes().chunks(SCREEN_PIECE).flat_map(|piece| [b"\x1bP", piece, b"\x1b\\"].concat()).collect()
 }

@@ -1,13 +1,29 @@
 //! Everything that can wake the explorer, and the threads that watch for it.
 
+use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::thread;
 
-use super::runner::{JobEvent, TicketId};
 use crate::error::Result;
+use crate::job::Progress;
+use crate::query::{Answer, Outcome};
 
 /// The exit status after a hang-up: 128 and the number of SIGHUP.
 const HUNG_UP: u8 = 129;
+
+/// Tells one run from another, so that a stale answer finds no ticket and is dropped.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct TicketId(pub(super) u64);
+
+/// News of a run.
+pub enum JobEvent {
+    /// How far it has come.
+    Progress(Progress),
+    /// Its answer so far.
+    Partial(Arc<dyn Answer>),
+    /// Its end.
+    Done(Result<Outcome>),
+}
 
 /// Something that has happened.
 pub enum Event {

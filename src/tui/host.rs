@@ -4,8 +4,9 @@ use std::sync::{Arc, Weak};
 
 use ratatui::layout::Rect;
 
+use super::events::{JobEvent, TicketId};
 use super::keys::{self, Hint, Motion};
-use super::runner::{JobEvent, Lane, Runner, Ticket, TicketId};
+use super::runner::{Lane, Runner, Ticket};
 use super::screen::Screen;
 use super::session::Session;
 use super::view::{Reply, Shown, View};
@@ -280,7 +281,10 @@ impl<V: View> Hosted for Host<V> {
         if screen.session.model().is_none() {
             return screen.draw_empty_state(area);
         }
-        screen.set_detail(&self.detail);
+        screen.set_detail(match &self.detail.error {
+            Some(error) => Err(error.clone()),
+            None => Ok(self.detail.outcome.as_ref().map(|outcome| outcome.answer.clone())),
+        });
         let keeps_answer = self.keeps_answer();
         match (self.main.answer().filter(|_| keeps_answer), &self.main.error, &self.main.ticket) {
             (Some(answer), ..) => self.view.draw(screen, area, answer),
@@ -293,7 +297,7 @@ impl<V: View> Hosted for Host<V> {
     fn hints(&self, session: &Session) -> (Hint, Vec<(Hint, bool)>) {
         let answer = usable(&self.main);
         let own = V::KEYS.iter().map(|binding| (binding.hint(), self.view.offers(binding.action, answer, session)));
-        (keys::bind(V::ARROWS.0, (), if answer.is_some() { V::ARROWS.1 } else { "" }, ""), own.collect())
+        (keys::bind(V::ARROWS.keys, (), if answer.is_some() { V::ARROWS.label } else { "" }, ""), own.collect())
     }
 
     fn press(&mut self, key: &str, session: &mut Session) -> Option<Result<Reply>> {

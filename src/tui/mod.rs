@@ -86,7 +86,7 @@ fn event_loop(app: &mut App, terminal: &mut Terminal, events: &Receiver<Event>) 
         }
         let drawn = unless_a_file_changed(|| terminal.draw(|frame| app.draw(frame))).transpose()?;
         if drawn.is_none() {
-            // Any event makes the views give up the answers that came from that file.
+            // Handling an event makes each view check its model, and drop an answer that came from the changed file.
             unless_a_file_changed(|| app.handle(Event::Timeout));
             terminal.repaint()?;
             unless_a_file_changed(|| terminal.draw(|frame| app.draw(frame))).transpose()?;

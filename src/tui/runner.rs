@@ -6,26 +6,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::events::Event;
+use super::events::{Event, JobEvent, TicketId};
 use crate::error::{Error, Result};
 use crate::job::{Job, Progress};
 use crate::model::Vocabulary;
-use crate::query::{Answer, Context, Outcome};
+use crate::query::{Context, Outcome};
 use crate::workspace::Workspace;
-
-/// Tells one run from another, so that a stale answer finds no ticket and is dropped.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct TicketId(u64);
-
-/// News of a run.
-pub enum JobEvent {
-    /// How far it has come.
-    Progress(Progress),
-    /// Its answer so far.
-    Partial(Arc<dyn Answer>),
-    /// Its end.
-    Done(Result<Outcome>),
-}
 
 /// Where a run takes place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

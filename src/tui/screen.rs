@@ -8,7 +8,6 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Widget};
 
-use super::host::QueryState;
 use super::look::Theme;
 use super::session::Session;
 use super::widgets;
@@ -61,9 +60,8 @@ impl<'a> Screen<'a> {
         Self { theme, session, cursor: None, targets: Vec::new(), buffer, empty_state, detail: Ok(None) }
     }
 
-    pub(super) fn set_detail(&mut self, slot: &QueryState) {
-        self.detail =
-            slot.error.clone().map_or_else(|| Ok(slot.outcome.as_ref().map(|outcome| outcome.answer.clone())), Err);
+    pub(super) fn set_detail(&mut self, detail: Result<Option<Arc<dyn Answer>>, Error>) {
+        self.detail = detail;
     }
 
     /// The answer to the view's [detail](super::view::View::detail) query. It may be about the row before.

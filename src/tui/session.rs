@@ -61,7 +61,8 @@ impl Session {
 
     fn example(&self) -> Option<Term> {
         let words = &self.model()?.words;
-        // Failing those, a word past the function words at the head of the vocabulary.
+        // If the model has none of the examples, a word is taken from beyond the function words that head the
+        // vocabulary.
         let frequent = || words.everyday().next().map(|id| words.label(id).term);
         EXAMPLES.into_iter().map(Term::bare).find(|term| words.find_exact(term).is_some()).or_else(frequent)
     }

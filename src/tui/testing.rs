@@ -9,9 +9,9 @@ use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
 
 use super::app::{App, TerminalRequest};
-use super::events::Event;
+use super::events::{Event, JobEvent};
 use super::look::{Look, LookArgs};
-use super::runner::{INTERNAL_ERROR, JobEvent};
+use super::runner::INTERNAL_ERROR;
 use super::{Launch, keys};
 use crate::text;
 use crate::workspace::Entry;

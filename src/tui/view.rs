@@ -19,6 +19,12 @@ use crate::text;
 /// How many items are stepped through to find a word, in a view that has no quicker way.
 const MAX_SEARCHED: usize = 2000;
 
+/// What the footer says of a view's arrow keys.
+pub struct Arrows {
+    pub keys: &'static str,
+    pub label: &'static str,
+}
+
 /// A screen for one kind of answer.
 ///
 /// After every event the host asks the view in sight for its [`query`](Self::query), and runs it if it or the
@@ -31,8 +37,8 @@ pub trait View: Sized + 'static {
     type Action: Copy + 'static;
     /// Its own keys, in the footer's order. None may be one of the keys that work everywhere.
     const KEYS: &'static [Binding<Self::Action>];
-    /// What the arrows do, for the footer: `("↑↓", "move")`.
-    const ARROWS: (&'static str, &'static str) = ("↑↓", "move");
+    /// What the arrows do.
+    const ARROWS: Arrows = Arrows { keys: "↑↓", label: "move" };
 
     /// The view of a query from the `:` line, a lesson or another view, if it is one for this view. It may set
     /// the focus.

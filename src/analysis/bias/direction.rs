@@ -113,7 +113,7 @@ impl Direction {
 
 /// The first right singular vector of some rows, and each singular value's share of their squared length.
 fn first_component(rows: &Array2<f64>) -> Result<(Array1<f64>, Vec<f64>)> {
-    // Through the small matrix of dot products, since count rows have tens of thousands of columns.
+    // The SVD is of the rows' dot products, a small matrix, since count rows have tens of thousands of columns.
     let parts = svd::Svd::of(rows.dot(&rows.t()).view())?;
     let component = math::unit(rows.t().dot(&parts.u.column(0))).ok_or_else(|| {
         Error::new("the two words of each pair have the same vector").hint("choose words that differ")

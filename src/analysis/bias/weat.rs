@@ -156,7 +156,7 @@ fn check(space: &Space, sets: [&[WordId]; 4]) -> Result<()> {
 
 /// The effect size of the associations of X and of Y.
 pub fn effect_size([x, y]: &[Vec<f64>; 2]) -> f64 {
-    // A spread that is only rounding error would give a size that looks real.
+    // Dividing by a standard deviation that is only rounding error would give an effect size that looks real.
     let spread = Some(stats::standard_deviation(&[&x[..], y].concat())).filter(|&spread| spread > 1e-12);
     (stats::mean(x) - stats::mean(y)) / spread.unwrap_or(f64::NAN)
 }

@@ -110,7 +110,7 @@ pub fn search(words: &Vocabulary, pattern: &Pattern, k: usize, job: &Job) -> Res
 /// Up to `k` words that someone who typed an unknown word may have meant.
 pub fn suggestions(words: &Vocabulary, typed: &str, k: usize, job: &Job) -> Result<Vec<WordId>> {
     let needle = Needle::new(typed, words);
-    // A word that was typed whole is more likely misspelt than cut short.
+    // For a finished word, a near spelling is a better suggestion than a longer word that contains it.
     let likeness = |id| match needle.likeness(id)? {
         MatchKind::Scattered => None,
         MatchKind::Prefix | MatchKind::Inside => Some(MatchKind::Scattered),

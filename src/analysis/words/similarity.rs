@@ -46,7 +46,8 @@ pub fn explain(space: &Space, words: [WordId; 2]) -> Option<Explanation> {
     let cells_of = |word: WordId| -> Vec<WeightedCell> {
         let is_evidence = |cell: &WeightedCell| match space.weighted() {
             Some(rows) => rows.uses(cell.context),
-            // A pruned table may hold weak cells for reasons of its own. Their like were dropped, so they prove nothing.
+            // Version 1 files kept the gender pairs' columns whole. Weak cells there would stand out only because other
+            // weak cells were dropped, so the pruning rule is applied to them too.
             None => !counts.is_pruned() || Pruning::default().keeps(cell.count, counts.expected(word, cell.context)),
         };
         let weigh = |(context, count)| WeightedCell { context, count, value: weigher.value(word, context, count) };

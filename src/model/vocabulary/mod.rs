@@ -170,7 +170,8 @@ impl Vocabulary {
     pub fn label(&self, id: WordId) -> Label {
         let stored = text::from_bytes(self.bytes(id)).into_owned();
         let text = self.text(id);
-        // The plainest spelling that leads back here, since it is the likeliest to work in another model.
+        // Of the spellings that find this word, the plainest is chosen, since it is the likeliest to work in another
+        // model.
         let typed = text::typeable(&text);
         let bare = Some(Term::bare(typed.trim_start_matches(' '))).filter(|term| !term.needs_quotes());
         let term = bare.into_iter().chain([Term::quoted(typed)]).find(|term| self.find_exact(term) == Some(id));

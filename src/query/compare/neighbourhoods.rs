@@ -75,7 +75,7 @@ impl Run for CompareArgs {
         let lists = Neighbourhood::in_each(&members, &expression, self.k, candidates, &cx.job)?;
         let (known, lacking): (Vec<_>, Vec<_>) = lists.iter().partition(|list| list.target.is_some());
         if known.len() == 1 {
-            // The word may not be the only thing that they do not share.
+            // The models may differ in more than this word, such as in language or tokenizer.
             Shared::among(&[&known[0].member, &lacking[0].member])?;
         }
         if !lacking.is_empty() {

@@ -75,7 +75,7 @@ impl PathAnswer {
     pub fn picture(&self) -> Plot {
         let word = text::escape(&self.expression);
         let point = |place: &Place| match &place.neighbour {
-            // A speck leaves room for the names of the models.
+            // Neighbours are drawn as specks, which leaves room to label the models' points.
             Some(neighbour) => Point { mark: Mark::Speck, ..Point::new(place.at, &*neighbour.shown, Ink::Faint) },
             None => Point::new(place.at, text::escape(&self.members[place.member].name), Ink::Accent),
         };

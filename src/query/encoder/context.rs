@@ -99,7 +99,7 @@ impl Run for ContextArgs {
         let layer = encoder.layer(self.layer)?;
         let read = |(passage, number)| encoder.occurrence(passage).at(format!("sentence {number}"));
         let occurrences: Vec<_> = self.passages(cx)?.into_iter().zip(1..).map(read).collect::<Result<_>>()?;
-        // In the explorer, one sentence is where a list starts.
+        // The explorer accepts one sentence, since the user is about to type a second.
         if occurrences.len() < 2 && cx.frontend != Frontend::Explorer {
             return Err(Error::new("one sentence has nothing to be compared with").hint("give two or more"));
         }

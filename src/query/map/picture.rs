@@ -30,7 +30,8 @@ impl MapAnswer {
             Colouring::Clusters(groups) => groups.iter().copied().map(Ink::Series).collect(),
             Colouring::Lists => self.words.source_of.iter().copied().map(Ink::Series).collect(),
             Colouring::Projections { projections, .. } => {
-                // Against the greatest lean, which is that of a word like "she", every other would be grey.
+                // Full colour is set at the 90th percentile. Scaled to the largest projection, that of a word like
+                // "she", the rest would be grey.
                 let strong =
                     stats::quantile(&projections.iter().map(|lean| lean.abs()).collect::<Vec<_>>(), 0.9).max(1e-6);
                 projections.iter().map(|lean| Ink::Signed((lean / strong).clamp(-1.0, 1.0))).collect()

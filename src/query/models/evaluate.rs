@@ -141,7 +141,7 @@ impl Run for EvaluateArgs {
     }
 
     fn effects(&self) -> Effects {
-        // The built-in sets take a moment on any model.
+        // The built-in sets are small enough to run on a keystroke, whatever the model.
         if self.files.is_empty() { Effects::NONE } else { Effects::LONG }
     }
 

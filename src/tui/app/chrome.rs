@@ -36,7 +36,7 @@ impl App {
             header(&mut screen, take_top(&mut area, 1).inner(Margin::new(1, 0)));
         }
         if let Some(player) = &self.player {
-            strip::draw(&mut screen, &mut area, player);
+            strip::draw(&mut screen, &mut area, &player.lesson, player.step, player.page);
         }
         let status_rows = status.len().min(usize::from(area.height) / 2);
         let mut status_area = take_bottom(&mut area, status_rows).inner(Margin::new(1, 0));

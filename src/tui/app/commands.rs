@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::copying::CopyRows;
 use super::deck::Deck;
-use super::overlay::{Menu, Overlay, Prompt, Purpose};
+use super::overlay::{Menu, OPEN_A_FILE, Overlay, Prompt, Purpose};
+use super::pending::{Author, Pending};
 use super::question::Question;
-use super::tasks::{Author, Pending};
 use super::{App, TerminalRequest};
 use crate::error::{Error, ErrorKind, Result};
 use crate::lesson::journal::Record;
@@ -20,9 +20,6 @@ use crate::syntax::list::List;
 use crate::text;
 use crate::tui::view::Reply;
 use crate::workspace::{Entry, Workspace, samples};
-
-/// The last item of the menu of models.
-pub(super) const OPEN_A_FILE: &str = "open a file…";
 
 impl Actions for App {
     fn query(&mut self, query: Query, force: bool) -> Result<()> {

@@ -2,9 +2,9 @@
 
 use crate::error::{Error, Result};
 use crate::query::Query;
+use crate::tui::events::{JobEvent, TicketId};
 use crate::tui::host::Hosted;
 use crate::tui::panes::{self, PANES};
-use crate::tui::runner::{JobEvent, TicketId};
 use crate::tui::session::Session;
 use crate::workspace::Entry;
 

@@ -163,7 +163,8 @@ impl App {
             if is_among("enter esc", &name) {
                 self.leave_field(name == "enter");
             } else if field.text().is_empty() && is_among(if is_playing { ": ? < >" } else { ": ?" }, &name) {
-                // No one starts a word with these, and everyone tries them first. Quoted, they are still words.
+                // In an empty field, `:` and `?` open the command line and the help. In quotes they can still be
+                // searched for.
                 return self.press_everywhere(&name);
             } else {
                 let changed = field.press(key);

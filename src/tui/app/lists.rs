@@ -9,7 +9,7 @@ use crate::model::{Term, Vocabulary, WordId};
 use crate::query::{Answer, Context, Run};
 use crate::report::Report;
 use crate::syntax::list::List;
-use crate::tui::runner::TicketId;
+use crate::tui::events::TicketId;
 
 /// Reads the words that are to be marked.
 struct ReadMarks(List);
@@ -71,7 +71,7 @@ impl App {
     /// Marks these words and no others.
     pub(super) fn set_marks(&mut self, words: Vec<Term>) {
         self.session.marked = words;
-        // As if it came into sight anew, so that the view takes the marks.
+        // A view takes the marks when it comes into sight, so hiding it here makes it take them now.
         self.deck.shown_mut().hide();
     }
 

@@ -9,6 +9,7 @@ mod help;
 mod input;
 mod lists;
 mod overlay;
+mod pending;
 mod player;
 mod question;
 mod strip;
@@ -24,14 +25,15 @@ use deck::Deck;
 #[cfg(test)]
 pub use input::EVERYWHERE;
 use overlay::Overlay;
+use pending::{Author, Pending};
 use player::Player;
 use ratatui::layout::Rect;
-use tasks::{Author, Pending, Tasks};
+use tasks::Tasks;
 
 use super::Launch;
-use super::events::Event;
+use super::events::{Event, JobEvent, TicketId};
 use super::look::Look;
-use super::runner::{JobEvent, Runner, TicketId};
+use super::runner::Runner;
 use super::screen::ClickTarget;
 use super::session::Session;
 use crate::error::Error;

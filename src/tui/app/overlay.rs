@@ -5,10 +5,10 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::commands::OPEN_A_FILE;
 use super::question::Question;
-use super::{App, completion};
+use super::{App, TerminalRequest, completion};
 use crate::error::Result;
+use crate::model::Term;
 use crate::query::line::{LessonArgs, OpenArgs};
 use crate::text;
 use crate::tui::keys::{self, Hint, Motion, bind};
@@ -16,6 +16,9 @@ use crate::tui::screen::Screen;
 use crate::tui::session::Session;
 use crate::tui::widgets::{self, Cursor, Field};
 use crate::workspace::Origin;
+
+/// The last item of the menu of models.
+pub(super) const OPEN_A_FILE: &str = "open a file…";
 
 /// What has the keys.
 pub enum Overlay {
@@ -220,6 +223,33 @@ impl App {
                 let reply = self.deck.shown_mut().accept(value, &mut self.session)?;
                 self.obey(reply)?;
             }
+        }
+        Ok(())
+    }
+
+    /// Acts on a yes, or on `s` for saving first.
+    fn answer(&mut self, overlay: Overlay, key: &str) -> Result<()> {
+        let Overlay::Question(question) = overlay else { return Ok(()) };
+        match (question, key) {
+            (Question::Allow { line, rest, .. }, _) => {
+                self.tasks.then = rest;
+                self.run_lesson_line(*line)?;
+            }
+            (Question::Read { file, rest }, _) => {
+                self.tasks.then = rest;
+                if let Some(player) = &mut self.player {
+                    player.allowed.push(file);
+                }
+            }
+            (question, "s") => {
+                if let Question::QuitUnsaved(places) = question {
+                    self.session.workspace.switch_to(places[0]);
+                }
+                let name = self.session.workspace.current().map(|entry| Term::bare(format!("{}.firth", entry.name)));
+                self.overlay = name.ok().map(|name| Overlay::Prompt(Prompt::command(&format!("save {name}"))));
+            }
+            (Question::Close, _) => self.close_current(),
+            _ => self.terminal_requests.push(TerminalRequest::Exit(0)),
         }
         Ok(())
     }

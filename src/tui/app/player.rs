@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::overlay::{Menu, Overlay, Purpose};
-use super::tasks::{Author, Pending};
+use super::pending::{Author, Pending};
 use super::{App, strip};
 use crate::error::{Error, Result};
 use crate::lesson::{self, Lesson};
@@ -12,7 +12,8 @@ use crate::model::Term;
 use crate::query::line::{Command, CommandLine, LessonArgs};
 use crate::query::{Answer, Context, Effects, Run};
 use crate::report::Report;
-use crate::tui::runner::{Lane, TicketId};
+use crate::tui::events::TicketId;
+use crate::tui::runner::Lane;
 use crate::workspace::{Entry, Workspace};
 
 /// The models and marks as a lesson's own commands left them.

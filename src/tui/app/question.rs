@@ -3,11 +3,7 @@
 use std::collections::VecDeque;
 use std::path::PathBuf;
 
-use super::overlay::{Overlay, Prompt};
-use super::tasks::Pending;
-use super::{App, TerminalRequest};
-use crate::error::Result;
-use crate::model::Term;
+use super::pending::Pending;
 use crate::query::line::CommandLine;
 use crate::text;
 use crate::tui::session::Session;
@@ -66,34 +62,5 @@ impl Question {
             Self::QuitWorking => "A job is still running. Quit and cancel it?".into(),
             Self::Close => format!("{} is not saved. Close and lose it?", name(session.workspace.position())),
         }
-    }
-}
-
-impl App {
-    /// Acts on a yes, or on `s` for saving first.
-    pub(super) fn answer(&mut self, overlay: Overlay, key: &str) -> Result<()> {
-        let Overlay::Question(question) = overlay else { return Ok(()) };
-        match (question, key) {
-            (Question::Allow { line, rest, .. }, _) => {
-                self.tasks.then = rest;
-                self.run_lesson_line(*line)?;
-            }
-            (Question::Read { file, rest }, _) => {
-                self.tasks.then = rest;
-                if let Some(player) = &mut self.player {
-                    player.allowed.push(file);
-                }
-            }
-            (question, "s") => {
-                if let Question::QuitUnsaved(places) = question {
-                    self.session.workspace.switch_to(places[0]);
-                }
-                let name = self.session.workspace.current().map(|entry| Term::bare(format!("{}.firth", entry.name)));
-                self.overlay = name.ok().map(|name| Overlay::Prompt(Prompt::command(&format!("save {name}"))));
-            }
-            (Question::Close, _) => self.close_current(),
-            _ => self.terminal_requests.push(TerminalRequest::Exit(0)),
-        }
-        Ok(())
     }
 }

@@ -4,8 +4,7 @@ use ratatui::layout::{Margin, Rect, Size};
 use ratatui::style::{Modifier, Style};
 use ratatui::text::{Line, Span};
 
-use super::player::Player;
-use crate::lesson::{Step, StyledText, TextStyle};
+use crate::lesson::{Lesson, Step, StyledText, TextStyle};
 use crate::text;
 use crate::tui::look::Theme;
 use crate::tui::screen::Screen;
@@ -23,21 +22,21 @@ fn page_rows(size: Size) -> usize {
     (usize::from(size.height) / 3).max(1)
 }
 
-/// Draws the step in sight at the bottom of an area, and takes its rows off it.
-pub fn draw(screen: &mut Screen, area: &mut Rect, player: &Player) {
+/// Draws one page of a step, both counted from 0, at the bottom of an area, and takes its rows off it.
+pub fn draw(screen: &mut Screen, area: &mut Rect, lesson: &Lesson, step_number: usize, page: usize) {
     let theme = screen.theme;
     let size = screen.session.size;
-    let step = &player.lesson.steps[player.step];
+    let step = &lesson.steps[step_number];
     let pages = pages(step, size);
-    let page = player.page.min(pages - 1);
+    let page = page.min(pages - 1);
     let prose: Vec<Line> =
         lines(step, size, theme).into_iter().skip(page * page_rows(size)).take(page_rows(size)).collect();
     let mut strip = take_bottom(area, prose.len() + 1);
 
     let rule = take_top(&mut strip, 1);
     let more = if pages > 1 { format!(", page {} of {pages}", page + 1) } else { String::new() };
-    let place = format!(" {} of {}{more} ━", player.step + 1, player.lesson.steps.len());
-    let heading = if step.heading.is_empty() { &player.lesson.title } else { &step.heading };
+    let place = format!(" {} of {}{more} ━", step_number + 1, lesson.steps.len());
+    let heading = if step.heading.is_empty() { &lesson.title } else { &step.heading };
     let room = usize::from(rule.width).saturating_sub(text::width(&place) + 4);
     screen.put(rule, 0, Span::styled("━".repeat(rule.width.into()), theme.accent));
     screen.put(

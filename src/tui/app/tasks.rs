@@ -6,14 +6,15 @@ use std::path::PathBuf;
 use super::copying::Copied;
 use super::lists::{LookedUp, Marks};
 use super::overlay::{Menu, Overlay, Purpose};
+use super::pending::{Author, Pending};
 use super::player::{Player, Prepared};
 use super::question::Question;
 use super::{App, Message, TerminalRequest};
 use crate::error::{Error, ErrorKind, Result};
-use crate::query::line::CommandLine;
 use crate::query::{Context, Effects, Outcome};
 use crate::report::Value;
-use crate::tui::runner::{JobEvent, Lane, Ticket, TicketId};
+use crate::tui::events::{JobEvent, TicketId};
+use crate::tui::runner::{Lane, Ticket};
 use crate::tui::screen::EmptyState;
 use crate::workspace::{Entry, Origin};
 
@@ -24,21 +25,6 @@ struct Opening {
     at_hand: Vec<Entry>,
     /// Whether it becomes current: the first of those named together does.
     switch: bool,
-}
-
-/// Who gave a command.
-pub enum Author {
-    User,
-    /// A lesson. It asks before it writes, downloads, or opens one of these files outside its folder.
-    Lesson {
-        outside: Vec<PathBuf>,
-    },
-}
-
-/// A command that waits for the one before it.
-pub struct Pending {
-    pub line: CommandLine,
-    pub author: Author,
 }
 
 /// The jobs, and what waits for them.

@@ -99,7 +99,7 @@ impl PlotCursor {
 
     /// Hops or pans along an axis.
     fn go(&mut self, axis: usize, sign: f64, plot: &Plot) {
-        // In braille dots, which are square.
+        // Distances are measured in braille dots, which are square, unlike cells.
         let view = self.view(plot);
         let extent = [2.0 * f64::from(self.cells[0].max(1)), 4.0 * f64::from(self.cells[1].max(1))];
         let seen = view.fitted(extent, [0.0; 2], plot.aspect);

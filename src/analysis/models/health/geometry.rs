@@ -18,8 +18,10 @@ const BINS: usize = 24;
 
 const COMPONENTS: usize = 5;
 
-/// The most rows from which components are found, and the longest side of the matrix that is decomposed.
-const SAMPLE: (usize, usize) = (20_000, 1024);
+/// The most rows from which components are found.
+const MOST_ROWS: usize = 20_000;
+/// The longest side of the matrix that is decomposed.
+const LONGEST_SIDE: usize = 1024;
 
 pub(super) fn norm(vectors: &Vectors, id: WordId) -> f64 {
     f64::from(vectors.inverse_norms()[id.row()]).recip()
@@ -114,7 +116,8 @@ impl Geometry {
         if rows < 2.0 {
             return Ok(None);
         }
-        let sample = spacing::evenly(&survey.sound, if vectors.dimensions() > SAMPLE.1 { SAMPLE.1 } else { SAMPLE.0 });
+        let sample =
+            spacing::evenly(&survey.sound, if vectors.dimensions() > LONGEST_SIDE { LONGEST_SIDE } else { MOST_ROWS });
         Ok(Some(Self {
             norms: Histogram::of(survey.sound.iter().map(|&id| norm(vectors, id)), survey.median_norm),
             // |Σu|² is the sum of the cosines of all ordered pairs, with a 1 for each row and itself.
@@ -141,7 +144,7 @@ fn top_components(vectors: &Vectors, survey: &RowStatistics, sample: &[WordId], 
     let gram = |ids: &[WordId]| {
         let rows = offsets(ids);
         job.check().map(|()| {
-            if sample.len() <= SAMPLE.1.min(rows.ncols()) { rows.dot(&rows.t()) } else { rows.t().dot(&rows) }
+            if sample.len() <= LONGEST_SIDE.min(rows.ncols()) { rows.dot(&rows.t()) } else { rows.t().dot(&rows) }
         })
     };
     let parts: Vec<Array2<f32>> = sample.par_chunks(RUN).map(gram).collect::<Result<_>>()?;

@@ -40,7 +40,7 @@ pub(super) fn find(vectors: &Vectors, survey: &RowStatistics, job: &Job) -> Resu
     for &(_, id) in lists.iter().flatten() {
         *tally.entry(id).or_default() += 1.0;
     }
-    // Five times its share, and more than chance gives any one of so many words.
+    // A hub is in five times as many lists as the average word, and in more than chance would put any word.
     let share = (owners.len() * NEAREST) as f64 / rows.len() as f64;
     let least = (5.0 * share).max(share + 5.0 * share.sqrt() + 4.0);
     let mut hubs: Vec<_> = tally

@@ -55,7 +55,7 @@ pub fn lines_across(
     let ticks = members.iter().zip(0..).map(|(member, x)| (f64::from(x), text::escape(&member.name).into())).collect();
     let axes = Some([Axis { ticks, ..Axis::default() }, Axis::titled(up)]);
     let mut plot = Plot { title: title.into(), axes, ..Plot::default() };
-    // A line with nothing on it keeps every model in view, even one at an end that has no value.
+    // An invisible stroke spans the axis, so that a model at either end stays in view even with no value.
     plot.strokes.push(Stroke::default());
     for (series, (label, values)) in lines.into_iter().enumerate() {
         let places: Vec<[f64; 2]> = values.iter().zip(0..).map(|(&y, x)| [f64::from(x), y]).collect();

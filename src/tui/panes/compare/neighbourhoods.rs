@@ -23,7 +23,7 @@ use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::panes::options;
 use crate::tui::screen::{Screen, row_of};
 use crate::tui::session::Session;
-use crate::tui::view::{Home, Reply, View};
+use crate::tui::view::{Arrows, Home, Reply, View};
 use crate::tui::widgets::{self, Cursor, Field};
 
 /// The fewest cells in which a column can be read.
@@ -163,7 +163,7 @@ impl Home for CompareView {
 impl View for CompareView {
     type Answer = CompareAnswer;
     type Action = Action;
-    const ARROWS: (&'static str, &'static str) = ("←↑↓→", "move");
+    const ARROWS: Arrows = Arrows { keys: "←↑↓→", label: "move" };
     const KEYS: &'static [Binding<Action>] = &[
         bind("r", Action::Changes, "rank changes", "rank every word by how far it moved"),
         bind("p", Action::Path, "path", "draw the word's path through the aligned models"),

@@ -14,7 +14,7 @@ use crate::tui::keys::{Binding, Motion};
 use crate::tui::panes::options;
 use crate::tui::screen::{Screen, row_of};
 use crate::tui::session::Session;
-use crate::tui::view::{Reply, View};
+use crate::tui::view::{Arrows, Reply, View};
 use crate::tui::widgets::{self, Cursor, Field};
 
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ pub struct GapView {
 impl View for GapView {
     type Answer = GapAnswer;
     type Action = Action;
-    const ARROWS: (&'static str, &'static str) = ("←↑↓→", "move");
+    const ARROWS: Arrows = Arrows { keys: "←↑↓→", label: "move" };
     const KEYS: &'static [Binding<Action>] = &[options::space_key(Action::Space), options::filter_key(Action::Filter)];
 
     fn open(query: &Query, _: &mut Session) -> Option<Self> {

@@ -16,7 +16,7 @@ use crate::tui::look::Theme;
 use crate::tui::panes::options::after;
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
-use crate::tui::view::{Reply, View};
+use crate::tui::view::{Arrows, Reply, View};
 use crate::tui::widgets;
 
 const SHOWS: [SvdShown; 3] = [SvdShown::Factors, SvdShown::Rebuilt, SvdShown::Map];
@@ -45,7 +45,7 @@ pub struct SvdView {
 impl View for SvdView {
     type Answer = SvdAnswer;
     type Action = Action;
-    const ARROWS: (&'static str, &'static str) = ("←→", "rank");
+    const ARROWS: Arrows = Arrows { keys: "←→", label: "rank" };
     const KEYS: &'static [Binding<Action>] = &[
         bind("v", Action::Show, "view", "the factors, the rebuilt table, or the rows as points"),
         bind("p", Action::Project, "project", "project a new row"),

@@ -14,19 +14,18 @@ use crate::text;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
-use crate::tui::view::{Home, Reply, View};
+use crate::tui::view::{Arrows, Home, Reply, View};
 use crate::tui::widgets::{Cursor, Field};
 
-/// What the pane opens on.
-const EXAMPLE: (&str, [&str; 4]) = (
-    "bank",
-    [
-        "She deposited the money at the bank.",
-        "The bank approved his loan.",
-        "They fished from the bank of the river.",
-        "Reeds grew along the muddy bank.",
-    ],
-);
+/// The word that the pane opens on.
+const EXAMPLE_WORD: &str = "bank";
+/// Its sentences.
+const EXAMPLE_SENTENCES: [&str; 4] = [
+    "She deposited the money at the bank.",
+    "The bank approved his loan.",
+    "They fished from the bank of the river.",
+    "Reeds grew along the muddy bank.",
+];
 
 /// The answer to the question before a download that lets it go ahead.
 const YES: &str = "download it";
@@ -97,8 +96,8 @@ impl ContextView {
 
 impl Home for ContextView {
     fn home() -> Self {
-        let word = Term::bare(EXAMPLE.0);
-        let sentences = EXAMPLE.1.map(String::from).into();
+        let word = Term::bare(EXAMPLE_WORD);
+        let sentences = EXAMPLE_SENTENCES.map(String::from).into();
         Self::new(ContextArgs { word, sentences, layer: None, all_layers: false }, false)
     }
 }
@@ -115,7 +114,7 @@ impl View for ContextView {
         bind("s", Action::Senses, "senses", "group the word's sentences in the open corpus"),
         bind("E", Action::Embed, "embed", "make a model of the lines of a file"),
     ];
-    const ARROWS: (&'static str, &'static str) = ("←→", "layer");
+    const ARROWS: Arrows = Arrows { keys: "←→", label: "layer" };
 
     fn open(query: &Query, _: &mut Session) -> Option<Self> {
         let mut query = query.downcast::<ContextArgs>()?.clone();

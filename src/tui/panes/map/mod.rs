@@ -19,7 +19,7 @@ use crate::text;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
-use crate::tui::view::{Home, Reply, View};
+use crate::tui::view::{Arrows, Home, Reply, View};
 use crate::tui::widgets::{Cursor, PlotCursor, Zoom};
 
 /// The menu item for the neighbourhood of the word in focus.
@@ -100,7 +100,7 @@ fn place_of(chart: &MapAnswer, is_wanted: impl Fn(usize) -> bool) -> Option<usiz
 impl View for MapView {
     type Answer = MapAnswer;
     type Action = Action;
-    const ARROWS: (&'static str, &'static str) = ("←↑↓→", "move");
+    const ARROWS: Arrows = Arrows { keys: "←↑↓→", label: "move" };
     const KEYS: &'static [Binding<Action>] = &[
         bind("m", Action::Method, "method", "PCA, t-SNE, axes of your own, or a tree"),
         bind("L", Action::Words, "words", "draw a list, the marked words, a neighbourhood or the most frequent"),
@@ -126,7 +126,7 @@ impl View for MapView {
         if self.query.has_words() {
             return Some(self.query.clone().into());
         }
-        // As many as have room for their labels.
+        // The number of neighbours is as many as the pane has room to label.
         let k = (usize::from(session.size.width) * usize::from(session.size.height) / 90).clamp(10, 59);
         Some(MapArgs { near: Some(session.subject()?.to_string()), k, ..self.query.clone() }.into())
     }

@@ -15,7 +15,7 @@ use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::panes::options;
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
-use crate::tui::view::{Reply, View};
+use crate::tui::view::{Arrows, Reply, View};
 use crate::tui::widgets::{self, Cursor};
 
 /// The cells of a model's column.
@@ -90,7 +90,7 @@ impl EvaluateView {
 impl View for EvaluateView {
     type Answer = EvaluateAnswer;
     type Action = Action;
-    const ARROWS: (&'static str, &'static str) = ("←↑↓→", "move");
+    const ARROWS: Arrows = Arrows { keys: "←↑↓→", label: "move" };
     const KEYS: &'static [Binding<Action>] = &[
         bind("b", Action::Files, "benchmarks", "score on files or folders of your own; none is the built-in sets"),
         bind("a", Action::Models, "all models", "score the other open models too, or only the current one"),
@@ -107,7 +107,7 @@ impl View for EvaluateView {
 
     fn query(&self, session: &Session) -> Option<Query> {
         let mut query = EvaluateArgs { sections: true, ..self.query.clone() };
-        // Named, so that the same command in a shell scores the same models.
+        // The models are named in the query, so that its shell command scores the same ones.
         if query.models.models.is_none() && session.workspace.entries().len() > 1 {
             query.models = ModelsArgs::named(session.workspace.current().ok());
         }

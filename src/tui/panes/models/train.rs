@@ -15,7 +15,7 @@ use crate::train::Method;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
-use crate::tui::view::{Reply, View};
+use crate::tui::view::{Arrows, Reply, View};
 use crate::tui::widgets::{self, Cursor, Ranked};
 
 /// How far up the list a word must have been, a moment before, not to count as new.
@@ -103,7 +103,7 @@ fn draw_result(screen: &mut Screen, area: &mut Rect, training: &TrainAnswer) {
 impl View for TrainingView {
     type Answer = TrainAnswer;
     type Action = Action;
-    const ARROWS: (&'static str, &'static str) = ("←→", "replay");
+    const ARROWS: Arrows = Arrows { keys: "←→", label: "replay" };
     const KEYS: &'static [Binding<Action>] = &[
         bind("W", Action::Word, "word", "show the next of the watched words: the focus, the marks, or --watch LIST"),
         bind("m", Action::Method, "method", "train again by another method"),

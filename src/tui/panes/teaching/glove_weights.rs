@@ -17,8 +17,10 @@ use crate::tui::session::Session;
 use crate::tui::view::{Reply, View};
 use crate::tui::widgets::{self, Cursor};
 
-/// The width of a word, and of the box of counts.
-const WIDTHS: (usize, usize) = (10, 38);
+/// The width of a word.
+const WORD_WIDTH: usize = 10;
+/// The width of the box of counts.
+const PANEL_WIDTH: usize = 38;
 
 /// A word's counts and their weights.
 pub struct GloveView {
@@ -62,14 +64,14 @@ impl View for GloveView {
 
     fn draw(&mut self, screen: &mut Screen, mut area: Rect, row: &GloveWeightsAnswer) {
         let title = format!("some counts of {}", row.word.shown);
-        let mut inner = screen.panel(widgets::take_left(&mut area, WIDTHS.1), &title);
+        let mut inner = screen.panel(widgets::take_left(&mut area, PANEL_WIDTH), &title);
         let columns = |[count, log, weight]: [&str; 3]| format!("{count:>9}{log:>7}{weight:>7}");
-        let headings = format!("{:1$}", "", WIDTHS.0 + 1) + &columns(["count", "ln", "weight"]);
+        let headings = format!("{:1$}", "", WORD_WIDTH + 1) + &columns(["count", "ln", "weight"]);
         screen.write(&mut inner, [Span::styled(headings, screen.theme.faint)]);
         widgets::list(screen, inner, &mut self.cursor, row.cells.len(), |screen, place, is_selected| {
             let (context, count) = &row.cells[place];
             let [log, weight] = [count.ln(), row.weight(*count)].map(|figure| text::fixed(figure, 2));
-            let mut line = Line::from_iter(widgets::word(screen, context, WIDTHS.0, is_selected, Style::new()));
+            let mut line = Line::from_iter(widgets::word(screen, context, WORD_WIDTH, is_selected, Style::new()));
             line.push_span(columns([&text::count(*count), &log, &weight]));
             line
         });

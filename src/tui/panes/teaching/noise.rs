@@ -17,8 +17,10 @@ use crate::tui::session::Session;
 use crate::tui::view::{Reply, View};
 use crate::tui::widgets::{self, Cursor};
 
-/// The width of a word, and of all the columns before the bar.
-const WIDTHS: (usize, usize) = (14, 55);
+/// The width of a word.
+const WORD_WIDTH: usize = 14;
+/// The width of all the columns before the bar.
+const COLUMNS_WIDTH: usize = 55;
 
 #[derive(Clone, Copy)]
 pub enum Action {
@@ -80,15 +82,15 @@ impl View for NoiseView {
         }
         let mut inner = screen.panel(area, &format!("noise: each count to the power {}", chances.power));
         let columns = |[count, share, noise, ratio]: [&str; 4]| format!("{count:>11}{share:>10}{noise:>10}{ratio:>8} ");
-        let headings = format!("{:1$}", "", WIDTHS.0 + 1) + &columns(["count", "of text", "of noise", "ratio"]);
+        let headings = format!("{:1$}", "", WORD_WIDTH + 1) + &columns(["count", "of text", "of noise", "ratio"]);
         screen.write(&mut inner, [Span::styled(headings, theme.faint)]);
-        let side = usize::from(inner.width).saturating_sub(WIDTHS.1 + 1) / 2;
+        let side = usize::from(inner.width).saturating_sub(COLUMNS_WIDTH + 1) / 2;
         let lean = |row: usize| (words[row].noise / words[row].share).ln();
         let largest = (0..words.len()).fold(1.0, |most, row| lean(row).abs().max(most));
         widgets::list(screen, inner, &mut self.cursor, words.len(), |screen, row, is_selected| {
             let word = &words[row];
             let ratio = format!("×{}", text::fixed(word.noise / word.share, 2));
-            let mut line = Line::from_iter(widgets::word(screen, &word.label, WIDTHS.0, is_selected, Style::new()));
+            let mut line = Line::from_iter(widgets::word(screen, &word.label, WORD_WIDTH, is_selected, Style::new()));
             line.push_span(columns([&text::thousands(word.count), &percent(word.share), &percent(word.noise), &ratio]));
             line.extend(widgets::signed_bar(lean(row) / largest, side, theme));
             line

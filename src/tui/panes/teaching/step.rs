@@ -15,7 +15,7 @@ use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::look::Theme;
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
-use crate::tui::view::{Reply, View};
+use crate::tui::view::{Arrows, Reply, View};
 use crate::tui::widgets;
 
 /// How many passes over the text one run makes.
@@ -48,7 +48,7 @@ impl StepView {
 impl View for StepView {
     type Answer = StepAnswer;
     type Action = Action;
-    const ARROWS: (&'static str, &'static str) = ("←→ ↑↓", "step, pass");
+    const ARROWS: Arrows = Arrows { keys: "←→ ↑↓", label: "step, pass" };
     const KEYS: &'static [Binding<Action>] = &[
         bind("r", Action::Run, "run/stop", "let it run for 50 passes, or stop it"),
         bind("m", Action::Model, "method", "skip-gram or CBOW"),

@@ -15,7 +15,7 @@ use crate::tui::look::Theme;
 use crate::tui::panes::options::after;
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
-use crate::tui::view::{Reply, View};
+use crate::tui::view::{Arrows, Reply, View};
 use crate::tui::widgets::{self, Cursor, Field};
 
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ pub struct WindowView {
 impl View for WindowView {
     type Answer = SlidingWindow;
     type Action = Action;
-    const ARROWS: (&'static str, &'static str) = ("←→", "slide");
+    const ARROWS: Arrows = Arrows { keys: "←→", label: "slide" };
     const KEYS: &'static [Binding<Action>] = &[
         bind("+ =", Action::Wider, "wider", "widen the window"),
         bind("-", Action::Narrower, "narrower", "narrow the window"),

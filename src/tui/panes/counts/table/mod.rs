@@ -29,7 +29,7 @@ use crate::tui::look::Theme;
 use crate::tui::panes::options::after;
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
-use crate::tui::view::{Home, Reply, View};
+use crate::tui::view::{Arrows, Home, Reply, View};
 use crate::tui::widgets;
 
 /// The rows of the terminal that are not for the table's words.
@@ -120,7 +120,7 @@ impl Home for TableView {
 impl View for TableView {
     type Answer = Cells;
     type Action = Action;
-    const ARROWS: (&'static str, &'static str) = ("←↑↓→", "cell");
+    const ARROWS: Arrows = Arrows { keys: "←↑↓→", label: "cell" };
     const KEYS: &'static [Binding<Action>] = &[
         bind("C", Action::Attach, "count a corpus", "count a corpus and attach it to the model"),
         bind("w", Action::Weight, "weighting", "counts, probabilities, PMI, PPMI or TF-IDF"),

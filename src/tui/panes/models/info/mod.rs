@@ -22,7 +22,7 @@ use crate::text;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
-use crate::tui::view::{Home, Reply, View};
+use crate::tui::view::{Arrows, Home, Reply, View};
 use crate::tui::widgets::{self, Cursor};
 
 #[derive(Clone, Copy)]
@@ -114,7 +114,7 @@ impl Home for ModelView {
 impl View for ModelView {
     type Answer = InfoAnswer;
     type Action = Action;
-    const ARROWS: (&'static str, &'static str) = ("←↑↓→", "move");
+    const ARROWS: Arrows = Arrows { keys: "←↑↓→", label: "move" };
     const KEYS: &'static [Binding<Action>] = &[
         bind("d", Action::Words, "its words", "list every word of this finding"),
         bind("t", Action::Train, "train", "train a new model on a file, a folder or sample:tiny, and watch it learn"),
