@@ -4,9 +4,9 @@ use std::io::Read;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{conllu, files};
+use super::conllu;
 use crate::error::{At, Error, Result};
-use crate::input::{Source, Stream};
+use crate::input::{self, Source, Stream};
 use crate::job::{Job, Unit};
 use crate::model::{Design, TokenForm};
 
@@ -104,7 +104,7 @@ impl Reader {
         let pending = Vec::new();
         let mut reader = Self { stream, source: place, layout, pending, line: 1, after_return: false, ended: false };
         reader.read_more()?;
-        if files::is_binary(&reader.pending) {
+        if input::is_binary(&reader.pending) {
             let error = Error::new("this is not a text file");
             return Err(error.hint("a corpus is plain text or CoNLL-U; for UTF-16, add --encoding utf-16le"));
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::error::{At, Error, Result};
-use crate::input::{Source, zip};
+use crate::input::{SNIFFED_BYTES, Source, is_binary, zip};
 use crate::job::Job;
 use crate::text;
 
@@ -67,18 +67,8 @@ fn is_hidden(path: &Path) -> bool {
 
 fn is_text(source: &Source) -> Result<bool> {
     let mut start = Vec::new();
-    source.open_text(None, &Job::default())?.take(SNIFFED as u64).read_to_end(&mut start).at(source)?;
+    source.open_text(None, &Job::default())?.take(SNIFFED_BYTES as u64).read_to_end(&mut start).at(source)?;
     Ok(!is_binary(&start))
-}
-
-/// How many bytes at the start of a file decide whether it is text.
-const SNIFFED: usize = 8192;
-
-/// Whether decoded content is something other than text. A stray control character does not make it so.
-pub(super) fn is_binary(content: &[u8]) -> bool {
-    let start = &content[..content.len().min(SNIFFED)];
-    let controls = start.iter().filter(|byte| matches!(byte, 0..=8 | 14..=26)).count();
-    start.starts_with(b"%PDF-") || (start.contains(&0) && 100 * controls > start.len())
 }
 
 /// Each source's path below the folder that they all share, so that a name stays the same when a corpus moves.

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::detect::{self, Head};
+use super::detect;
 use super::tensor::npy;
 use super::{Content, Format, ReadOptions, refusal};
 use crate::error::{At, Error, ErrorKind, Result};
-use crate::input::Source;
 use crate::input::zip::ZipMember;
+use crate::input::{self, Head, Source};
 use crate::job::Job;
 
 pub(super) fn read(members: &[Arc<ZipMember>], options: &ReadOptions, job: &Job) -> Result<Content> {
@@ -54,7 +54,9 @@ fn candidates<'a>(
 ) -> Result<Vec<(&'a Arc<ZipMember>, Format)>> {
     let is_aside = |name: &str| {
         let name = name.rsplit('/').next().unwrap_or(name).to_lowercase();
-        name.ends_with(".json") || ["readme", "licen", "vocab.", "meta"].iter().any(|start| name.starts_with(start))
+        input::is_readme(&name)
+            || name.ends_with(".json")
+            || ["vocab.", "meta"].iter().any(|start| name.starts_with(start))
     };
     let mut tables = Vec::new();
     let mut texts = Vec::new();

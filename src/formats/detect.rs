@@ -1,64 +1,14 @@
 //! Telling a file's format from its first bytes. Names say little: a `.bin` may be any of four things.
 
-use std::io::{BufRead, Cursor, Read};
-
-use encoding_rs::Encoding;
-
 use super::binary::fasttext;
 use super::tensor::{gguf, npy, safetensors};
-use super::text::sheet::{Separator, SheetLayout};
+use super::text::table::{SheetLayout, separator};
 use super::text::word2vec_text::FieldSeparator;
 use super::text::{json_lines, number};
-use super::{Format, limits, native, refusal};
+use super::{Format, native, refusal};
 use crate::error::{Error, Result};
-use crate::input::{self, Source};
-use crate::job::Job;
-
-/// The most lines of title that may stand above a table.
-pub(super) const TITLE_LINES: usize = 5;
-
-/// The start of a file's content: at least 64 kB and a few whole lines, if it has them.
-pub(crate) struct Head {
-    /// As stored, after any decompression.
-    pub bytes: Vec<u8>,
-    /// The same as UTF-8, less a last line that the head cuts off.
-    pub text: Vec<u8>,
-}
-
-impl Head {
-    pub fn of(source: &Source, encoding: Option<&'static Encoding>) -> Result<Self> {
-        let mut stream = source.open(&Job::default())?;
-        let mut bytes = Vec::new();
-        let wants_more = |bytes: &[u8]| {
-            let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).take(32).count();
-            bytes.len() < 1 << 16 || (ends < 32 && bytes.len() < limits::LINE_BYTES / 4)
-        };
-        let mut is_whole = false;
-        while !is_whole && wants_more(&bytes) {
-            let step = bytes.len().max(1 << 16);
-            is_whole = (&mut stream).take(step as u64).read_to_end(&mut bytes)? < step || stream.fill_buf()?.is_empty();
-        }
-        let mut text = Vec::new();
-        input::decode(Box::new(Cursor::new(bytes.clone())), encoding).read_to_end(&mut text)?;
-        if !is_whole && let Some(end) = memchr::memrchr2(b'\n', b'\r', &text) {
-            text.truncate(end + 1);
-        }
-        Ok(Self { bytes, text })
-    }
-
-    /// Whether lines end as the Mac's once did, and as some of its spreadsheets' still do.
-    pub fn ends_lines_with_returns(&self) -> bool {
-        let text = self.text.trim_ascii_end();
-        !text.contains(&b'\n') && text.contains(&b'\r')
-    }
-
-    /// The first lines that are not blank, with their numbers.
-    pub fn lines(&self) -> impl Iterator<Item = (u64, &[u8])> {
-        let end = if self.ends_lines_with_returns() { b'\r' } else { b'\n' };
-        let lines = self.text.split(move |&byte| byte == end).map(<[u8]>::trim_ascii_end);
-        (1..).zip(lines).filter(|(_, line)| !line.is_empty()).take(100)
-    }
-}
+use crate::input::sheet::{Separator, TITLE_LINES};
+use crate::input::{Head, is_binary};
 
 /// The numbers of rows and dimensions, if a line holds just two whole numbers.
 pub(super) fn header(line: &[u8]) -> Option<(u64, u64)> {
@@ -125,13 +75,13 @@ fn table_format(head: &Head) -> Result<Format> {
     if head.lines().take(TITLE_LINES + 1).any(|(_, line)| header(line).is_some()) {
         return Ok(Format::Word2vecText);
     }
-    let separator = Separator::of(head);
+    let separator = separator::of(head);
     let plan = SheetLayout::of(head, separator, None);
     if plan.as_ref().is_ok_and(SheetLayout::holds_counts) {
         return Ok(Format::Counts);
     }
     let spaced = FieldSeparator::of(head).1;
-    if separator != Separator::Spaces || separator.numbers(head) > spaced {
+    if separator != Separator::Spaces || separator::usual_numbers(head, separator) > spaced {
         return Ok(Format::Csv);
     }
     let starts_with_decimal = |(_, line): &(_, &[u8])| {
@@ -151,12 +101,6 @@ fn table_format(head: &Head) -> Result<Format> {
             .hint("if it is the vocabulary of a matrix, open the matrix and give this with --vocab"));
     }
     Ok(Format::Glove)
-}
-
-/// Whether bytes cannot be text: they hold a NUL, or more control characters than a stray few.
-fn is_binary(bytes: &[u8]) -> bool {
-    let controls = bytes.iter().filter(|byte| matches!(byte, 0..=6 | 14..=25 | 28..=31)).count();
-    controls * 100 > bytes.len() || bytes[..bytes.len().min(1024)].contains(&0)
 }
 
 fn is_conllu(head: &Head) -> bool {
@@ -196,5 +140,5 @@ fn is_tabular(head: &Head) -> bool {
     // A title and a header may stand above even a very short table.
     let rows = if rows > 0 || (pairs > 1 && pairs + 1 >= lines) { rows + pairs } else { 0 };
     (rows > 0 && 2 * rows >= lines.saturating_sub(2))
-        || [Separator::Comma, Separator::Semicolon].iter().any(|separator| separator.gives_a_table(head))
+        || [Separator::Comma, Separator::Semicolon].iter().any(|&mark| separator::gives_a_table(head, mark))
 }

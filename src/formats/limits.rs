@@ -1,6 +1,7 @@
 //! The sizes beyond which input is refused. Each is well above anything real.
 
 use crate::error::{Error, Result};
+pub use crate::input::LINE_BYTES;
 use crate::text;
 
 /// The most numbers in a vector.
@@ -8,9 +9,6 @@ pub const DIMENSIONS: usize = 65_536;
 
 /// The most bytes in a word or label.
 pub const WORD_BYTES: usize = 1 << 20;
-
-/// The most bytes in a line of a vector file or a table. A corpus has no such limit.
-pub const LINE_BYTES: usize = 16 << 20;
 
 /// The most bytes in the file of words that goes with a bare matrix.
 pub const VOCABULARY_BYTES: u64 = 1 << 30;
@@ -34,9 +32,4 @@ pub(super) fn dimensions(claimed: u64) -> Result<usize> {
 pub(super) fn word_too_long() -> Error {
     Error::new(format!("a word is longer than the limit of {} MiB", WORD_BYTES >> 20))
         .hint("the file is probably damaged, or in another format: name it with --as")
-}
-
-pub(super) fn line_too_long() -> Error {
-    Error::new(format!("a line is longer than the limit of {} MiB", LINE_BYTES >> 20))
-        .hint("look for missing line ends or an unclosed quote; for prose, use --as text")
 }

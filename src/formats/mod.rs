@@ -25,10 +25,9 @@ pub use folder::SHARD_INDEX;
 pub use format::Format;
 pub use options::{ReadOptions, UsedOptions};
 
-use self::detect::Head;
 pub use self::tensor::safetensors::shard_with_embeddings;
 use crate::error::{At, Error, Result};
-use crate::input::{Source, Stream, zip};
+use crate::input::{Head, Source, Stream, zip};
 use crate::job::{Job, Unit};
 use crate::model::Model;
 

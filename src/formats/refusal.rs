@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::detect::Head;
 use super::text::number;
 use crate::error::{Error, Result};
+use crate::input::Head;
 use crate::input::zip::ZipMember;
 
 const READS: &str =

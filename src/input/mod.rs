@@ -1,7 +1,8 @@
 //! A path, standard input or built-in bytes, as a decompressed and decoded stream.
 
+mod head;
 mod meter;
-pub mod spreadsheet;
+pub mod sheet;
 pub mod zip;
 
 use std::fmt::{self, Display};
@@ -14,6 +15,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+pub use self::head::{Head, SNIFFED_BYTES, is_binary};
 use self::meter::Meter;
 use crate::buffer::Bytes;
 use crate::error::{At, Error, Result};
@@ -25,6 +27,9 @@ pub type Stream = Box<dyn BufRead + Send>;
 
 /// What messages call the place of nameless temporary files.
 pub(crate) const SPOOL: &str = "the temporary folder ($TMPDIR)";
+
+/// The most bytes in a line of a vector file or a table. A corpus has no such limit.
+pub const LINE_BYTES: usize = 16 << 20;
 
 const BUFFER: usize = 1 << 16;
 
@@ -195,6 +200,18 @@ impl Display for Source {
             Self::Member(member) => member.fmt(f),
         }
     }
+}
+
+/// The error for a line that is longer than [`LINE_BYTES`].
+pub(crate) fn line_too_long() -> Error {
+    Error::new(format!("a line is longer than the limit of {} MiB", LINE_BYTES >> 20))
+        .hint("look for missing line ends or an unclosed quote; for prose, use --as text")
+}
+
+/// Whether a file's name is that of a README or a licence, which describes the data beside it and is no part of it.
+pub fn is_readme(file_name: &str) -> bool {
+    let name = file_name.to_lowercase();
+    ["readme", "license", "licence"].iter().any(|start| name.starts_with(start))
 }
 
 /// Turns a stream into UTF-8, as [`Source::open_text`] describes.

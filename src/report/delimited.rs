@@ -4,7 +4,7 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use super::{Report, Value};
-use crate::input::spreadsheet;
+use crate::input::sheet;
 use crate::text;
 
 pub fn tsv(out: &mut impl Write, report: &Report, with_header: bool) -> io::Result<()> {
@@ -18,7 +18,7 @@ pub fn for_spreadsheet(out: &mut impl Write, report: &Report, with_header: bool,
     let field = |value: &Value| {
         let field = escape(&value.exact(), |c| separator == "," && matches!(c, '\t' | '\n'));
         let is_text = !value.is_numeric() && !matches!(value, Value::Vector(_));
-        if is_text && spreadsheet::needs_guard(field.as_bytes()) { format!("'{field}") } else { field }
+        if is_text && sheet::needs_guard(field.as_bytes()) { format!("'{field}") } else { field }
     };
     // Where the list separator is a semicolon, an unquoted one would start a cell, which could be a formula.
     let quoted = |field: String| {

@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use super::{built_in_lists, list_file};
 use crate::error::{Error, Result};
+use crate::input::sheet::split;
 use crate::job::Job;
 use crate::model::Term;
 
@@ -128,18 +129,6 @@ impl serde::Serialize for List {
 
 fn items(text: &str) -> impl Iterator<Item = &str> {
     split(text, ',').filter(|item| !item.is_empty())
-}
-
-/// The trimmed pieces between the separators that are outside double quotes.
-pub(super) fn split(text: &str, separator: char) -> impl Iterator<Item = &str> {
-    // With an odd number of quotes, one is a word or an inch mark, and none protects anything.
-    let quotes_pair_up = text.matches('"').count().is_multiple_of(2);
-    let mut quoted = false;
-    let at_separator = move |c: char| {
-        quoted ^= c == '"' && quotes_pair_up;
-        c == separator && !quoted
-    };
-    text.split(at_separator).map(str::trim_ascii)
 }
 
 /// Reads `she:he`.

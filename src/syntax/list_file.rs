@@ -5,6 +5,7 @@ use std::path::Path;
 use super::list::{self, Pair};
 use crate::error::{At, Error, Result};
 use crate::input::Source;
+use crate::input::sheet::{self, TextRow};
 use crate::job::Job;
 use crate::memory;
 use crate::model::Term;
@@ -18,18 +19,16 @@ const CELL_BYTES: usize = 320;
 /// Headings that say what a column is, and are not among its words.
 const HEADINGS: [&str; 8] = ["word", "words", "term", "terms", "token", "tokens", "pair", "pairs"];
 
-/// The cells of a line that are not empty, with the line's number.
-type Row = (u64, Vec<String>);
-
 /// A list's words: one a line, or all on one line.
 pub fn words(path: &Path, job: &Job) -> Result<Vec<Term>> {
     let rows = rows(path, job)?;
     // Beside a word, a number is its count or its place.
-    let is_number = |cell: &str| cell.replace(',', ".").parse().is_ok_and(f64::is_finite);
-    let texts = |cells: &[String]| (0..cells.len()).filter(|&column| !is_number(&cells[column])).collect::<Vec<_>>();
-    let usual = rows.iter().find_map(|(_, cells)| Some(texts(cells)).filter(|texts| texts.len() == 1));
+    let texts = |cells: &[String]| {
+        (0..cells.len()).filter(|&column| sheet::number(&cells[column]).is_none()).collect::<Vec<_>>()
+    };
+    let usual = rows.iter().find_map(|row| Some(texts(&row.cells)).filter(|texts| texts.len() == 1));
     let mut words = Vec::new();
-    for (line, cells) in &rows {
+    for TextRow { line, cells } in &rows {
         match (&texts(cells)[..], usual.as_deref()) {
             (texts, _) if cells.len() == 1 || (rows.len() == 1 && (cells.len() > 2 || texts != [0])) => {
                 words.extend(cells.iter().map(|cell| Term::from(&**cell)));
@@ -49,10 +48,10 @@ pub fn words(path: &Path, job: &Job) -> Result<Vec<Term>> {
 /// A list's pairs: `she:he`, or two columns.
 pub fn pairs(path: &Path, job: &Job) -> Result<Vec<Pair>> {
     let mut pairs = Vec::new();
-    for (place, (line, cells)) in rows(path, job)?.into_iter().enumerate() {
+    for (place, TextRow { line, cells }) in rows(path, job)?.into_iter().enumerate() {
         let written: Result<Vec<Pair>> = cells.iter().map(|cell| list::pair(cell)).collect();
         let columns: Vec<&str> = match &cells[..] {
-            [cell] => list::split(cell, ' ').filter(|word| !word.is_empty()).collect(),
+            [cell] => sheet::split(cell, ' ').filter(|word| !word.is_empty()).collect(),
             cells => cells.iter().map(String::as_str).collect(),
         };
         match (written, &columns[..]) {
@@ -65,37 +64,41 @@ pub fn pairs(path: &Path, job: &Job) -> Result<Vec<Pair>> {
     Ok(pairs)
 }
 
-fn rows(path: &Path, job: &Job) -> Result<Vec<Row>> {
+/// The filled cells of each line, below any title or heading.
+fn rows(path: &Path, job: &Job) -> Result<Vec<TextRow>> {
     let source = Source::named(path, job)?;
     let need = |bytes| memory::need(bytes, "this word list", "keep fewer words in it").at(path.display());
     need(3 * source.size()?.min(MAX_BYTES) as usize)?;
     let content = source.whole_text("word list", MAX_BYTES, job)?;
     let most_cells = content.bytes().filter(|byte| b"\n\t;,".contains(byte)).count();
     need(2 * content.len() + most_cells * CELL_BYTES)?;
-    let mut rows: Vec<Row> = (1..).zip(content.lines().map(cells)).collect();
-    rows.retain(|(_, cells)| cells.first().is_some_and(|cell| !cell.starts_with("# ") && cell != "sep="));
+    let mut rows: Vec<_> =
+        (1..).zip(content.lines()).map(|(line, text)| TextRow { line, cells: cells(text) }).collect();
+    rows.retain(|row| row.cells.first().is_some_and(|cell| !cell.starts_with("# ") && cell != "sep="));
     // A heading, and any title above it. A title has spaces, so a list that merely holds "word" keeps it.
-    let is_heading = |(_, cells): &Row| {
-        cells
+    let is_heading = |row: &TextRow| {
+        row.cells
             .iter()
             .any(|cell| HEADINGS.contains(&&*cell.trim_matches('"').to_lowercase().replace(['1', ' ', '_'], "")))
     };
-    let titles = rows.iter().take(3).take_while(|row| !is_heading(row) && row.1[0].contains(' ')).count();
+    let titles = rows.iter().take(3).take_while(|row| !is_heading(row) && row.cells[0].contains(' ')).count();
     if rows.len() > titles + 1 && is_heading(&rows[titles]) {
-        rows.drain(..=titles).for_each(|(_, cells)| note_title(path, &cells, job));
+        for row in rows.drain(..=titles) {
+            note_title(path, &row.cells, job);
+        }
     } else if rows.len() > 2 && is_capitalised(&rows[0]) && !rows[1..].iter().any(has_capital) {
-        note_title(path, &rows.remove(0).1, job);
+        note_title(path, &rows.remove(0).cells, job);
     }
     Ok(rows)
 }
 
 /// Whether every cell starts as `Animals` does. Alone above words in lower case, such a row is a heading.
-fn is_capitalised((_, cells): &Row) -> bool {
-    cells.iter().all(|cell| cell.starts_with(char::is_uppercase) && cell.chars().count() > 1)
+fn is_capitalised(row: &TextRow) -> bool {
+    row.cells.iter().all(|cell| cell.starts_with(char::is_uppercase) && cell.chars().count() > 1)
 }
 
-fn has_capital((_, cells): &Row) -> bool {
-    cells.iter().any(|cell| cell.contains(char::is_uppercase))
+fn has_capital(row: &TextRow) -> bool {
+    row.cells.iter().any(|cell| cell.contains(char::is_uppercase))
 }
 
 fn note_title(path: &Path, cells: &[String], job: &Job) {
@@ -103,8 +106,8 @@ fn note_title(path: &Path, cells: &[String], job: &Job) {
 }
 
 fn cells(line: &str) -> Vec<String> {
-    let separator = ['\t', ';', ','].into_iter().find(|&mark| list::split(line, mark).count() > 1).unwrap_or('\t');
-    list::split(line, separator).filter(|cell| !matches!(*cell, "" | "\"\"")).map(unquote).collect()
+    let separator = ['\t', ';', ','].into_iter().find(|&mark| sheet::split(line, mark).count() > 1).unwrap_or('\t');
+    sheet::split(line, separator).filter(|cell| !matches!(*cell, "" | "\"\"")).map(unquote).collect()
 }
 
 /// Takes off quotes that protect nothing, since some programs quote every cell.

@@ -8,7 +8,7 @@ use super::{Entry, Workspace};
 use crate::error::{At, ErrorKind, Result};
 use crate::formats::{Content, ReadOptions};
 use crate::job::Job;
-use crate::text;
+use crate::{input, text};
 
 /// What the models of one series have in common.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +51,7 @@ pub fn read(folder: &Path, options: &ReadOptions, job: &Job) -> Result<FolderCon
     let name = |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let paths = folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = paths.at(folder.display())?;
-    let is_aside = |name: String| [".", "readme", "licen"].iter().any(|start| name.starts_with(start));
+    let is_aside = |name: String| name.starts_with('.') || input::is_readme(&name);
     // Opening a pipe would wait for ever.
     paths.retain(|path| !is_aside(name(path)) && (path.is_file() || path.is_dir()));
     paths.sort_by_cached_key(|path| text::natural_key(&name(path)));

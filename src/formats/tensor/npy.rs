@@ -184,7 +184,7 @@ pub fn read_arrays(members: &[Arc<ZipMember>], options: &ReadOptions, job: &Job)
     let matrix = header.matrix(source, job).at(source)?;
     let mut lists: Vec<_> = arrays.iter().filter(|(_, header, _)| header.holds_strings()).collect();
     lists.sort_by_key(|(name, header, _)| {
-        (header.shape[0] != matrix.rows as u64, !crate::formats::text::sheet::is_label_name(name.as_bytes()))
+        (header.shape[0] != matrix.rows as u64, !crate::input::sheet::is_label_name(name.as_bytes()))
     });
     let labels = match (options.vocab(), lists.first()) {
         (Some(path), _) => Labels::read(&Source::named(path, job)?, matrix.rows, options, job)?,

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::error::{Error, Result};
 use crate::formats::rows::Rows;
 use crate::formats::{Reading, limits};
-use crate::input::Stream;
+use crate::input::{self, Stream};
 
 /// Bytes that a thread parses at a time: few enough to stay in its cache.
 const BLOCK: usize = 1 << 18;
@@ -91,7 +91,7 @@ pub fn read_lines(
         parsed = now;
     }
     match blocks.error.filter(|_| !rows.is_full()) {
-        Some(error) if error == limits::line_too_long() => Err(error.at_line(reading.source, line + 1).into()),
+        Some(error) if error == input::line_too_long() => Err(error.at_line(reading.source, line + 1).into()),
         Some(error) => Err(error.into()),
         None => Ok(unfinished.filter(|_| !rows.is_full())),
     }
@@ -145,7 +145,7 @@ impl Blocks {
                 return Some(block);
             }
             if block.len() > limits::LINE_BYTES {
-                self.error = Some(limits::line_too_long());
+                self.error = Some(input::line_too_long());
             }
         }
         None

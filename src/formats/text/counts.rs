@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::number;
-use super::sheet::{Row, Separator, SheetLayout, is_blank, is_total_name};
+use super::table::{SheetLayout, is_blank, is_total_name, separator};
 use crate::error::{Error, Result};
 use crate::formats::{Format, Loaded, Reading};
+use crate::input::sheet::Row;
 use crate::math::sparse::SparseRows;
 use crate::model::{Counts, Model, Provenance, Vocabulary, VocabularyBuilder};
 
@@ -13,7 +14,7 @@ use crate::model::{Counts, Model, Provenance, Vocabulary, VocabularyBuilder};
 type Cells = Vec<(u32, f64)>;
 
 pub fn read(reading: &Reading) -> Result<Loaded> {
-    let plan = SheetLayout::of(reading.head, Separator::of(reading.head), None)?;
+    let plan = SheetLayout::of(reading.head, separator::of(reading.head), None)?;
     let label = plan.label.unwrap_or(0);
     let columns = plan.count_columns(label);
     if plan.header.is_empty() || columns.is_empty() {

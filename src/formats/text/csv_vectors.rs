@@ -4,7 +4,7 @@
 
 use rayon::prelude::*;
 
-use super::sheet::{DecimalMark, Row, Separator, SheetLayout, Values, is_total_name};
+use super::table::{DecimalMark, SheetLayout, Values, is_total_name, separator};
 use super::{number, projector};
 use crate::buffer::Pages;
 use crate::error::{Error, Result};
@@ -13,13 +13,14 @@ use crate::formats::tensor::matrix::{Element, Matrix};
 use crate::formats::tensor::npy;
 use crate::formats::vocab::labels::Labels;
 use crate::formats::{Format, Loaded, Reading, limits};
+use crate::input::sheet::Row;
 
 /// Rows whose numbers are parsed together, on all cores.
 const BATCH: usize = 256;
 
 pub fn read(reading: &Reading) -> Result<Loaded> {
     let &Reading { source, options, job, head } = reading;
-    let mut plan = SheetLayout::of(head, Separator::of(head), options.member())?;
+    let mut plan = SheetLayout::of(head, separator::of(head), options.member())?;
     if let Some(label) = plan.label {
         return read_labelled(reading, &plan, label);
     }

@@ -7,10 +7,10 @@ use serde_json::{Map, Value};
 
 use super::blocks::{self, Fault};
 use super::number;
-use super::sheet::LABEL_NAMES;
 use crate::error::{Error, Result};
 use crate::formats::rows::Rows;
 use crate::formats::{Format, Loaded, Reading, archive};
+use crate::input::sheet::LABEL_NAMES;
 
 type Object = Map<String, Value>;
 

@@ -6,5 +6,5 @@ pub mod csv_vectors;
 pub mod json_lines;
 pub mod number;
 pub mod projector;
-pub mod sheet;
+pub mod table;
 pub mod word2vec_text;

@@ -10,11 +10,12 @@ use rayon::prelude::*;
 
 use super::blocks::{self, Fault};
 use super::number;
-use super::sheet::is_label_name;
 use crate::error::{Error, Result};
-use crate::formats::detect::{self, Head};
+use crate::formats::detect;
 use crate::formats::rows::Rows;
 use crate::formats::{Format, Loaded, Reading, limits};
+use crate::input::Head;
+use crate::input::sheet::{TITLE_LINES, is_label_name};
 use crate::job::Job;
 use crate::model::{Vectors, Vocabulary, WordId};
 use crate::text;
@@ -65,12 +66,12 @@ struct Layout {
 
 impl Layout {
     fn of(head: &Head, format: Format) -> Result<Self> {
-        if head.ends_lines_with_returns() {
+        if head.line_end() == b'\r' {
             return Err(Error::new("the lines end in carriage returns alone").hint("save it with LF or CRLF line ends"));
         }
         let (gap, dimensions) = FieldSeparator::of(head);
         let mut layout = Self { gap, dimensions, promised: None, skip: 0, notes: Vec::new() };
-        for (number, line) in head.lines().take(detect::TITLE_LINES + 1) {
+        for (number, line) in head.lines().take(TITLE_LINES + 1) {
             if let Some((rows, dimensions)) = detect::header(line).filter(|_| format == Format::Word2vecText) {
                 return Ok(Self {
                     dimensions: limits::dimensions(dimensions)?,

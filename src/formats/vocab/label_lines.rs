@@ -3,7 +3,7 @@
 use super::labels::Labels;
 use crate::error::{Error, Result};
 use crate::formats::text::number;
-use crate::formats::text::sheet::is_label_name;
+use crate::input::sheet::is_label_name;
 
 type Row = Vec<Vec<u8>>;
 

@@ -8,7 +8,7 @@ use crate::error::{At, Error, Result};
 use crate::formats::tensor::npy;
 use crate::formats::text::number::excerpt;
 use crate::formats::{Loaded, ReadOptions, limits, refusal};
-use crate::input::{Source, spreadsheet};
+use crate::input::{Source, sheet};
 use crate::job::Job;
 use crate::model::{Scheme, Vocabulary};
 use crate::text;
@@ -71,7 +71,7 @@ impl Labels {
                 _ => label_lines::read(&text, rows)?,
             };
             if name.ends_with(".csv") {
-                labels.words = labels.words.iter().map(|word| spreadsheet::unguard(word).into()).collect();
+                labels.words = labels.words.iter().map(|word| sheet::unguard(word).into()).collect();
             }
             if added.iter().any(|&(id, _)| id >= labels.words.len() && id < rows) {
                 return tokenizer::place(labels.words.into_iter().enumerate().collect(), added, rows, None);

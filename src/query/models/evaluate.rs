@@ -78,11 +78,8 @@ impl EvaluateArgs {
         }
         let sources = corpus::sources(&self.files, &cx.job)?;
         // An answer key is read with its questions, and a folder's README is no benchmark.
-        let is_aside = |name: &str| {
-            name.ends_with(".ans") || name.rsplit('/').next().is_some_and(|name| name.starts_with("readme"))
-        };
-        let wanted =
-            sources.iter().filter(|source| sources.len() == 1 || !is_aside(&source.to_string().to_lowercase()));
+        let is_aside = |name: &str| name.to_lowercase().ends_with(".ans") || crate::input::is_readme(name);
+        let wanted = sources.iter().filter(|source| sources.len() == 1 || !is_aside(&source.file_name()));
         wanted.map(|source| Benchmark::read(source, &cx.job)).collect()
     }
 

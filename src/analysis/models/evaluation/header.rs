@@ -2,7 +2,7 @@
 
 use super::SynonymQuestion;
 use super::layout::{self, ItemMarker};
-use super::rows::Row;
+use crate::input::sheet::TextRow;
 
 /// The columns that a header names. Any others play no part.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,7 +15,7 @@ pub enum Header {
 
 impl Header {
     /// Reads a row as a header, if it is one.
-    pub fn of(row: &Row) -> Option<Self> {
+    pub fn of(row: &TextRow) -> Option<Self> {
         // A sentence may happen to hold the names too.
         const MOST_COLUMNS: usize = 9;
         let headings = Some(row.headings()).filter(|headings| !row.is_comment() && headings.len() <= MOST_COLUMNS)?;
@@ -40,7 +40,12 @@ impl Header {
 }
 
 /// A row's question. Its answer may be a word, or the letter of a choice.
-pub fn synonym_question(row: &Row, prompt: usize, answer: Option<usize>, choices: &[usize]) -> Option<SynonymQuestion> {
+pub fn synonym_question(
+    row: &TextRow,
+    prompt: usize,
+    answer: Option<usize>,
+    choices: &[usize],
+) -> Option<SynonymQuestion> {
     let answer = row.cell(answer.unwrap_or(choices[0]))?;
     let answer = match layout::label(answer) {
         Some(ItemMarker::Choice(letter)) => row.cell(*choices.get(letter)?)?,

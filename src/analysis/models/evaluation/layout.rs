@@ -3,12 +3,11 @@
 use hashbrown::HashSet;
 
 use super::header::Header;
-use super::rows::{self, Row, SEPARATORS, number};
+use super::rows::{self, SEPARATORS};
+use crate::input::sheet::{Separator, TITLE_LINES, TextRow, number};
 
 /// Rows from the start that decide the layout.
 const SAMPLE: usize = 200;
-/// The most rows of titles and headings above the first item.
-pub const MAX_TITLES: usize = 5;
 
 /// What the rows of a file are.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,15 +28,15 @@ pub enum BenchmarkLayout {
 
 impl BenchmarkLayout {
     /// The first separator under which a header names the columns, or one layout explains at least half the rows.
-    pub fn detect(text: &str) -> Option<(Self, u8)> {
+    pub fn detect(text: &str) -> Option<(Self, Separator)> {
         SEPARATORS.into_iter().find_map(|separator| {
             let rows = || rows::split(text, separator);
             if let Some((header, line)) =
-                rows().take(MAX_TITLES + 1).find_map(|row| Some((Header::of(&row)?, row.line)))
+                rows().take(TITLE_LINES + 1).find_map(|row| Some((Header::of(&row)?, row.line)))
             {
                 return Some((Self::Headed(header, line), separator));
             }
-            let items = rows().filter(|row| !row.is_comment() && row.section().is_none());
+            let items = rows().filter(|row| !row.is_comment() && rows::section(row).is_none());
             let votes: Vec<Option<Self>> = items.take(SAMPLE).map(|row| Self::of(&row, separator)).collect();
             let count = |layout: &&Self| votes.iter().flatten().filter(|vote| vote == layout).count();
             let layout = votes.iter().flatten().max_by_key(count).filter(|layout| 2 * count(layout) >= votes.len())?;
@@ -45,16 +44,17 @@ impl BenchmarkLayout {
         })
     }
 
-    fn of(row: &Row, separator: u8) -> Option<Self> {
+    fn of(row: &TextRow, separator: Separator) -> Option<Self> {
         let cells = row.unnumbered();
         let words = cells.iter().filter(|cell| number(cell).is_none()).count();
-        let is_sentence = separator == b' ' && cells.last().is_some_and(|cell| cell.ends_with(['.', '?', '!', ',']));
+        let is_sentence =
+            separator == Separator::Spaces && cells.last().is_some_and(|cell| cell.ends_with(['.', '?', '!', ',']));
         match (words, cells.len() - words) {
             _ if cells.iter().filter(|cell| cell.contains("<b>")).count() == 2 => Some(Self::Passages),
             _ if cells.len() == 2 && label(cells[0]).is_some() => Some(Self::Lettered),
             _ if is_sentence => None,
             (2..=5, 1..) => Some(Self::Pairs),
-            (3.., 0) if separator == b'|' => Some(Self::Synonyms),
+            (3.., 0) if separator == Separator::Bar => Some(Self::Synonyms),
             (4, 0) => Some(Self::Analogies),
             (5, 0) => Some(Self::Synonyms),
             _ => None,
@@ -82,16 +82,16 @@ pub fn label(cell: &str) -> Option<ItemMarker> {
 
 /// The columns of the two words and of the rating: those that the header names, or else the first two of words and
 /// the first of numbers after them. SimLex-999 has a part of speech before its rating, and other numbers after it.
-pub fn pair_columns(rows: &[Row]) -> Option<[usize; 3]> {
-    let sample: Vec<&Row> = rows.iter().filter(|row| row.filled().len() > 2).take(SAMPLE).collect();
+pub fn pair_columns(rows: &[TextRow]) -> Option<[usize; 3]> {
+    let sample: Vec<&TextRow> = rows.iter().filter(|row| row.filled().len() > 2).take(SAMPLE).collect();
     let columns = 0..sample.iter().map(|row| row.cells.len()).max()?;
     let mostly = |numbers: bool| -> Vec<usize> {
-        let fits = |row: &Row, column| row.cell(column).is_some_and(|cell| number(cell).is_some() == numbers);
+        let fits = |row: &TextRow, column| row.cell(column).is_some_and(|cell| number(cell).is_some() == numbers);
         columns.clone().filter(|&at| 2 * sample.iter().filter(|row| fits(row, at)).count() >= sample.len()).collect()
     };
     let numbers = mostly(true);
     let words: Vec<usize> = mostly(false).into_iter().filter(|column| !numbers.contains(column)).collect();
-    let is_header = |row: &&&Row| row.cell(*numbers.last().unwrap_or(&0)).is_some() && !is_rated(row, &numbers);
+    let is_header = |row: &&&TextRow| row.cell(*numbers.last().unwrap_or(&0)).is_some() && !is_rated(row, &numbers);
     let headings = sample.iter().take_while(|row| !is_rated(row, &numbers)).filter(is_header).last();
     let headings = headings.map(|row| row.headings()).unwrap_or_default();
     let named = |columns: &[usize], names: &[&str]| -> Vec<usize> {
@@ -114,12 +114,12 @@ pub fn pair_columns(rows: &[Row]) -> Option<[usize; 3]> {
 }
 
 /// Whether a row has a number in every column of numbers that it fills. A header may number its raters' columns.
-fn is_rated(row: &Row, numbers: &[usize]) -> bool {
+fn is_rated(row: &TextRow, numbers: &[usize]) -> bool {
     numbers.iter().filter_map(|&column| row.cell(column)).all(|cell| number(cell).is_some())
 }
 
 /// Of five columns of words, the first or last if it takes so few values that it must name sections of analogies.
-pub fn section_column(rows: &[Row]) -> Option<usize> {
+pub fn section_column(rows: &[TextRow]) -> Option<usize> {
     let values = |column: usize| {
         rows.iter().filter_map(|row| row.unnumbered().get(column).copied()).collect::<HashSet<_>>().len()
     };

@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use super::header::{self, Header};
-use super::layout::{self, BenchmarkLayout, ItemMarker, MAX_TITLES};
-use super::rows::{self, Row, number};
+use super::layout::{self, BenchmarkLayout, ItemMarker};
+use super::rows;
 use super::{Benchmark, Items, RatedPair, Section, SynonymQuestion, WordInText};
 use crate::error::{Error, Result};
 use crate::input::Source;
+use crate::input::sheet::{Separator, TITLE_LINES, TextRow, number};
 use crate::job::Job;
 use crate::text;
 
@@ -24,7 +25,7 @@ impl Benchmark {
         let unknown = || Error::new("this is not a benchmark in a known layout").at(source).hint(LAYOUTS);
         let (layout, separator) = BenchmarkLayout::detect(&text).ok_or_else(unknown)?;
         let rows = rows::split(&text, separator).collect();
-        let table = Table { source, rows, titles: MAX_TITLES, job };
+        let table = Table { source, rows, titles: TITLE_LINES, job };
         let items = match layout {
             BenchmarkLayout::Headed(header, line) => table.below(line).headed(&header)?,
             BenchmarkLayout::Passages => {
@@ -32,10 +33,12 @@ impl Benchmark {
             }
             BenchmarkLayout::Pairs => Items::Pairs(table.pairs()?.ok_or_else(unknown)?),
             BenchmarkLayout::Analogies => Items::Analogies(table.analogies(None)?),
-            BenchmarkLayout::Synonyms => match layout::section_column(&table.rows).filter(|_| separator != b'|') {
-                Some(column) => Items::Analogies(table.analogies(Some(column))?),
-                None => Items::Synonyms(table.synonyms()?),
-            },
+            BenchmarkLayout::Synonyms => {
+                match layout::section_column(&table.rows).filter(|_| separator != Separator::Bar) {
+                    Some(column) => Items::Analogies(table.analogies(Some(column))?),
+                    None => Items::Synonyms(table.synonyms()?),
+                }
+            }
             BenchmarkLayout::Lettered => Items::Synonyms(table.lettered()?),
         };
         let name = source.to_string();
@@ -46,7 +49,7 @@ impl Benchmark {
 
 struct Table<'a> {
     source: &'a Source,
-    rows: Vec<Row>,
+    rows: Vec<TextRow>,
     /// How many rows above the first item may be titles.
     titles: usize,
     job: &'a Job,
@@ -54,7 +57,7 @@ struct Table<'a> {
 
 impl Table<'_> {
     /// The item of each row. Titles may stand above the first; any later row that is no item is an error.
-    fn items<T>(&self, expected: &str, mut item: impl FnMut(&Row) -> Option<T>) -> Result<Vec<T>> {
+    fn items<T>(&self, expected: &str, mut item: impl FnMut(&TextRow) -> Option<T>) -> Result<Vec<T>> {
         let mut items = Vec::new();
         let mut titles = self.titles;
         for (place, row) in self.rows.iter().filter(|row| !row.is_comment()).enumerate() {
@@ -114,7 +117,7 @@ impl Table<'_> {
             Header::Analogies { words, section } => {
                 let mut name = String::new();
                 Items::Analogies(into_sections(self.items("four words", |row| {
-                    if let Some(opened) = row.section() {
+                    if let Some(opened) = rows::section(row) {
                         name = opened;
                         return Some(None);
                     }
@@ -129,11 +132,12 @@ impl Table<'_> {
     }
 
     fn analogies(self, section_column: Option<usize>) -> Result<Vec<Section>> {
-        let first_section = self.rows.iter().take(MAX_TITLES).find(|row| row.section().is_some()).map(|row| row.line);
+        let first_section =
+            self.rows.iter().take(TITLE_LINES).find(|row| rows::section(row).is_some()).map(|row| row.line);
         let table = if let Some(line) = first_section { self.below(line - 1) } else { self };
         let mut name = String::new();
         let questions = table.items("four words", |row| {
-            if let Some(section) = row.section() {
+            if let Some(section) = rows::section(row) {
                 name = section;
                 return Some(None);
             }
@@ -166,12 +170,13 @@ impl Table<'_> {
         let key = Path::new(&self.source.to_string()).with_extension("ans");
         let hint = "lettered questions need their answers beside them, a line each, ending in the right letter";
         let key = Source::named(&key, job).map_err(|error| error.hint(hint))?;
-        let letter = |row: Row| match layout::label(row.filled().last()?)? {
+        let letter = |row: TextRow| match layout::label(row.filled().last()?)? {
             ItemMarker::Choice(choice) => Some((row.line, choice)),
             ItemMarker::Question => None,
         };
-        let answers: Vec<_> =
-            rows::split(&key.whole_text("list of answers", MAX_BYTES, job)?, b' ').filter_map(letter).collect();
+        let answers: Vec<_> = rows::split(&key.whole_text("list of answers", MAX_BYTES, job)?, Separator::Spaces)
+            .filter_map(letter)
+            .collect();
         if answers.len() != groups.len() {
             let counts = [text::plural(answers.len(), "answer"), text::plural(groups.len(), "question")];
             return Err(Error::new(counts.join(" for ")).at(&key).hint(hint));
@@ -203,7 +208,7 @@ fn into_sections(questions: Vec<Option<(String, [String; 4])>>) -> Vec<Section> 
     sections
 }
 
-fn in_passages(row: &Row) -> Option<RatedPair> {
+fn in_passages(row: &TextRow) -> Option<RatedPair> {
     let [first, _, second, _, one, other, rating, ..] = row.unnumbered()[..] else { return None };
     let passage = |marked: &str| {
         let (before, rest) = marked.split_once("<b>")?;

@@ -3,21 +3,12 @@
 use std::ops::Range;
 
 use super::cell::{self, DecimalMark, Kind};
-use super::{Row, Separator, Sheet};
 use crate::error::{Error, Result};
-use crate::formats::detect::{Head, TITLE_LINES};
 use crate::formats::text::number;
 use crate::formats::{Reading, archive};
-use crate::input::spreadsheet;
+use crate::input::Head;
+use crate::input::sheet::{self, LABEL_NAMES, Row, Separator, Sheet, TITLE_LINES, is_label_name};
 use crate::text;
-
-/// What people call the column of labels, the likeliest first.
-pub const LABEL_NAMES: [&str; 11] =
-    ["word", "words", "token", "term", "text", "sentence", "label", "labels", "name", "key", "vocab"];
-
-pub fn is_label_name(name: &[u8]) -> bool {
-    LABEL_NAMES.iter().any(|known| name.trim_ascii().eq_ignore_ascii_case(known.as_bytes()))
-}
 
 /// Whether a row or column of totals might be called this.
 pub fn is_total_name(name: &[u8]) -> bool {
@@ -139,10 +130,7 @@ impl SheetLayout {
 
     /// The word in a cell. A CSV file is for spreadsheets, and so may guard one that looks like a formula.
     pub fn word<'a>(&self, cell: &'a [u8]) -> &'a [u8] {
-        match self.separator {
-            Separator::Comma | Separator::Semicolon => spreadsheet::unguard(cell),
-            Separator::Tab | Separator::Spaces => cell,
-        }
+        if self.separator.is_csv() { sheet::unguard(cell) } else { cell }
     }
 
     /// A column as a note names it.

@@ -1,10 +1,8 @@
 //! What one cell of a table holds.
 
-use std::borrow::Cow;
-
-use super::{Row, Separator};
 use crate::error::{Error, Result};
 use crate::formats::text::number;
+use crate::input::sheet::{Row, Separator};
 
 /// The mark before a table's decimals. The other of the two may then stand between thousands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -145,14 +143,5 @@ pub(super) fn numbers_in(cell: &[u8]) -> usize {
         Kind::Number => 1,
         Kind::List => list_fields(cell).count(),
         Kind::Empty | Kind::Text => 0,
-    }
-}
-
-/// A cell without the quotes that a spreadsheet or R put round it.
-pub(super) fn unquote(cell: &[u8]) -> Cow<'_, [u8]> {
-    let inner = str::from_utf8(cell).ok().and_then(|cell| cell.strip_prefix('"')?.strip_suffix('"'));
-    match inner {
-        Some(inner) if !inner.replace("\"\"", "").contains('"') => inner.replace("\"\"", "\"").into_bytes().into(),
-        _ => cell.into(),
     }
 }

@@ -12,8 +12,3 @@ pub fn needs_guard(text: &[u8]) -> bool {
 pub fn unguard(cell: &[u8]) -> &[u8] {
     cell.strip_prefix(b"'").filter(|text| needs_guard(text)).unwrap_or(cell)
 }
-
-/// The same for a string.
-pub fn unguard_str(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|text| needs_guard(text.as_bytes())).unwrap_or(cell)
-}

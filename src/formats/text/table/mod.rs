@@ -1,0 +1,8 @@
+//! Tables of numbers: which separator they use, where their labels and numbers are, and how those are written.
+
+mod cell;
+mod layout;
+pub mod separator;
+
+pub use self::cell::{DecimalMark, is_blank};
+pub use self::layout::{SheetLayout, Values, is_total_name};

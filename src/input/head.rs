@@ -1,0 +1,68 @@
+//! The start of a file, from which its kind and layout are told.
+
+use std::io::{BufRead, Cursor, Read};
+
+use encoding_rs::Encoding;
+
+use super::{LINE_BYTES, Source, decode};
+use crate::error::Result;
+use crate::job::Job;
+
+const LEAST_BYTES: usize = 1 << 16;
+const LEAST_LINE_ENDS: usize = 32;
+
+/// How many bytes at the start of a file decide whether it is text.
+pub const SNIFFED_BYTES: usize = 8192;
+
+/// Whether decoded content is something other than text. A stray control character does not make it so.
+pub fn is_binary(content: &[u8]) -> bool {
+    let start = &content[..content.len().min(SNIFFED_BYTES)];
+    let controls = start.iter().filter(|byte| matches!(byte, 0..=8 | 14..=26)).count();
+    start.starts_with(b"%PDF-") || (start.contains(&0) && 100 * controls > start.len())
+}
+
+/// The start of a file's content: at least 64 kB and a few whole lines, if it has them.
+pub struct Head {
+    /// As stored, after any decompression.
+    pub bytes: Vec<u8>,
+    /// The same as UTF-8, without a last line that the head cuts off.
+    pub text: Vec<u8>,
+}
+
+impl Head {
+    /// Reads the start of a source. `encoding` is for text with no byte-order mark.
+    pub fn of(source: &Source, encoding: Option<&'static Encoding>) -> Result<Self> {
+        let mut stream = source.open(&Job::default())?;
+        let mut bytes = Vec::new();
+        let mut is_whole = false;
+        while !is_whole && !is_enough(&bytes) {
+            let step = bytes.len().max(LEAST_BYTES);
+            let read = (&mut stream).take(step as u64).read_to_end(&mut bytes)?;
+            is_whole = read < step || stream.fill_buf()?.is_empty();
+        }
+        let mut text = Vec::new();
+        decode(Box::new(Cursor::new(bytes.clone())), encoding).read_to_end(&mut text)?;
+        if !is_whole && let Some(end) = memchr::memrchr2(b'\n', b'\r', &text) {
+            text.truncate(end + 1);
+        }
+        Ok(Self { bytes, text })
+    }
+
+    /// The byte that ends a line: a line feed, or the lone carriage return that some Mac spreadsheets still write.
+    pub fn line_end(&self) -> u8 {
+        let text = self.text.trim_ascii_end();
+        if !text.contains(&b'\n') && text.contains(&b'\r') { b'\r' } else { b'\n' }
+    }
+
+    /// The first hundred lines that are not blank, with their numbers.
+    pub fn lines(&self) -> impl Iterator<Item = (u64, &[u8])> {
+        let end = self.line_end();
+        let lines = self.text.split(move |&byte| byte == end).map(<[u8]>::trim_ascii_end);
+        (1..).zip(lines).filter(|(_, line)| !line.is_empty()).take(100)
+    }
+}
+
+fn is_enough(bytes: &[u8]) -> bool {
+    let line_ends = memchr::memchr2_iter(b'\n', b'\r', bytes).take(LEAST_LINE_ENDS).count();
+    bytes.len() >= LEAST_BYTES && (line_ends == LEAST_LINE_ENDS || bytes.len() >= LINE_BYTES / 4)
+}
