@@ -14,7 +14,7 @@ use super::{Sentence, Tokeniser};
 use crate::error::{At, Error, Result};
 use crate::input::{SPOOL, Source};
 use crate::job::Job;
-use crate::model::{CorpusLink, Design, Model, Provenance, Vocabulary, VocabularyBuilder, WordId};
+use crate::model::{CorpusLink, Design, Facts, Model, Provenance, Vocabulary, VocabularyBuilder, WordId};
 use crate::text;
 
 /// How many bytes of tokens stay in memory before they all go to a nameless temporary file.
@@ -218,7 +218,8 @@ impl Corpus {
             self.max_words.into_iter().fold(provenance, |provenance, most| provenance.with("max_words", most));
         let settings = self.link.design.to_settings();
         let provenance = settings.iter().fold(provenance, |provenance, (name, value)| provenance.with(name, value));
-        Model { corpus: Some(self.link.clone()), ..Model::new(self.words.clone(), provenance) }
+        let facts = Facts { tokens: Some(self.tokens), min_count: Some(self.min_count), ..Facts::default() };
+        Model { corpus: Some(self.link.clone()), facts, ..Model::new(self.words.clone(), provenance) }
     }
 }
 

@@ -4,7 +4,9 @@ mod backing;
 mod corpus_link;
 mod counts;
 mod design;
+mod drift_floor;
 mod encoder_link;
+mod facts;
 mod provenance;
 mod pruning;
 pub mod quantised;
@@ -25,7 +27,9 @@ pub use backing::Backing;
 pub use corpus_link::CorpusLink;
 pub use counts::{Counts, Kept};
 pub use design::{ContextKind, Design, Distance, Document, Named, Sides, TokenForm};
+pub use drift_floor::{DriftBand, DriftFloor};
 pub use encoder_link::{EncoderLink, EncoderLocation};
+pub use facts::Facts;
 pub use provenance::Provenance;
 pub use pruning::{Pruning, strength};
 pub use scheme::Scheme;
@@ -59,7 +63,9 @@ pub struct Model {
     pub corpus: Option<CorpusLink>,
     /// The encoder that its tokens belong to, or that embedded its texts.
     pub encoder: Option<EncoderLink>,
-    /// Where the model came from.
+    /// What answers depend on, of how it was made.
+    pub facts: Facts,
+    /// Where the model came from, for people to read.
     pub provenance: Provenance,
     /// The files that it was read from.
     pub backing: Backing,
@@ -78,6 +84,7 @@ impl Model {
             subwords: None,
             corpus: None,
             encoder: None,
+            facts: Facts::default(),
             provenance,
             backing: Backing::default(),
             cache: SpaceCache::default(),

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 
 /// A model's origin, kept in the native file so that a result can be traced and made again.
+///
+/// It is for people to read. What an answer depends on belongs in [`Facts`](super::Facts).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Provenance {
     /// The format that it was read from, such as "word2vec binary". Empty if it was made in this run.

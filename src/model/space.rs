@@ -126,8 +126,7 @@ impl Space {
                     .hint("a .firth file that `train` wrote keeps them")
             })
         };
-        let stored =
-            if model.provenance.setting("vectors") == Some("sum") { VectorSet::Sum } else { VectorSet::Target };
+        let stored = if model.facts.vectors_are_sums { VectorSet::Sum } else { VectorSet::Target };
         let rows = match &choice {
             SpaceChoice::Dense(set) if [VectorSet::Usual, stored].contains(set) => {
                 Rows::Dense(model.need_vectors()?.clone())

@@ -13,7 +13,7 @@ use super::{Plan, kernels};
 use crate::error::Result;
 use crate::job::{Job, Unit};
 use crate::memory;
-use crate::model::{Counts, Model, Vectors};
+use crate::model::{Counts, Facts, Model, Vectors};
 
 /// How many cells a thread takes at a time.
 pub(super) const PIECE: u64 = 8192;
@@ -94,7 +94,8 @@ impl<'a> Glove<'a> {
     pub fn into_model(self, model: Model) -> Model {
         let context_vectors = self.square.then(|| Arc::new(self.contexts.to_vectors(self.plan.dimensions)));
         let provenance = model.provenance.clone().with("vectors", if self.square { "sum" } else { "target" });
-        Model { context_vectors, provenance, ..model }.with_vectors(self.vectors())
+        let facts = Facts { vectors_are_sums: self.square, ..model.facts };
+        Model { context_vectors, facts, provenance, ..model }.with_vectors(self.vectors())
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod driver;
 mod glove;
+mod keep;
 mod kernels;
 mod learner;
 mod network;
@@ -23,6 +24,7 @@ use driver::{Finished, TrainingRun};
 pub use driver::{LossPoint, Observer, TrainingSnapshot};
 use glove::Glove;
 pub use glove::glove_weight;
+pub use keep::{Keep, KeptCounts};
 pub use learner::{Learner, SgdStep, WordScore};
 pub use sampling::{NOISE_POWER, keep_probability, noise_distribution};
 pub use settings::{Descent, Factoring, Method, Plan, Settings, SubwordSettings};
@@ -59,7 +61,7 @@ pub fn train(sources: &[Source], settings: &Settings, job: &Job, observer: Obser
     // Counting comes first, so that a table too large for memory is found before the long part.
     if !method.reads_windows() {
         model = model.with_counts(corpus.count(job)?);
-    } else if settings.keep_counts {
+    } else if settings.keep.counts != KeptCounts::None {
         model = model.with_counts(corpus.count_what_fits(job)?);
     }
 
@@ -70,7 +72,7 @@ pub fn train(sources: &[Source], settings: &Settings, job: &Job, observer: Obser
         Method::Glove => {
             let counts = model.need_counts()?;
             let glove = Glove::new(counts, Arc::ptr_eq(counts.contexts(), words), &plan, &mut random, job)?;
-            model.counts.take_if(|_| !settings.keep_counts);
+            model.counts.take_if(|_| settings.keep.counts == KeptCounts::None);
             let finished = run.drive(&glove, glove::PIECE)?;
             conclude(glove.into_model(model), finished, &run, &corpus)?
         }
@@ -80,8 +82,7 @@ pub fn train(sources: &[Source], settings: &Settings, job: &Job, observer: Obser
             conclude(windows.network.into_model(model), finished, &run, &corpus)?
         }
     };
-    let counts = trained.model.counts.clone().filter(|_| settings.keep_counts);
-    Ok(Trained { model: Model { counts, ..trained.model }, ..trained })
+    Ok(Trained { model: settings.keep.trim(trained.model), ..trained })
 }
 
 fn factorise(counted: &Model, settings: &Settings, plan: &Plan, job: &Job) -> Result<Model> {

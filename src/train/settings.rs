@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::Keep;
 use crate::corpus::Counting;
 use crate::error::{Error, Result};
 use crate::model::{ContextKind, Design, Distance, Named, Ngrams};
@@ -88,8 +89,8 @@ pub struct Settings {
     pub subwords: SubwordSettings,
     /// How the two SVDs weight the table and scale their vectors.
     pub factoring: Factoring,
-    /// Whether the model keeps its table of counts.
-    pub keep_counts: bool,
+    /// What the model keeps besides its vectors.
+    pub keep: Keep,
     /// Where random numbers start. One thread and one seed always give the same vectors.
     pub seed: u64,
 }
@@ -143,7 +144,7 @@ impl From<Method> for Settings {
             descent: Descent::default(),
             subwords: SubwordSettings::default(),
             factoring: Factoring::default(),
-            keep_counts: true,
+            keep: Keep::default(),
             seed: 1,
         }
     }
@@ -155,6 +156,7 @@ impl Settings {
         let method = self.method;
         let design = &self.counting.design;
         design.check()?;
+        self.keep.check(design)?;
         if method.reads_windows() && design.context != ContextKind::Window {
             let error = Error::new(format!("{} learns from windows, not from these contexts", method.title()));
             return Err(error.hint("use --method svd, which takes any contexts"));

@@ -227,7 +227,8 @@ fn what_cannot_be_trained_is_refused_with_the_setting_to_change() {
     let failure = |sources: &[Source], settings| trained(sources, &settings).err().unwrap().to_string();
     let list = [Source::held("list", "one\ntwo\nthree")];
     assert!(failure(&list, Method::Glove.into()).contains("not a list of words"));
-    assert!(failure(&list, Settings { keep_counts: false, ..Method::Sgns.into() }).contains("not a list of words"));
+    let keep = Keep { counts: KeptCounts::None, ..Keep::default() };
+    assert!(failure(&list, Settings { keep, ..Method::Sgns.into() }).contains("not a list of words"));
     let negative = Descent { negative: Some(5), ..Descent::default() };
     assert!(failure(&list, Settings { descent: negative, ..Method::Svd.into() }).contains("--negative means nothing"));
     let subwords = SubwordSettings { buckets: Some(1_000_000_000), ..SubwordSettings::default() };

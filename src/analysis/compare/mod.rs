@@ -7,6 +7,7 @@ pub mod neighbourhoods;
 mod overlap;
 pub mod path;
 pub mod shared;
+pub mod split_half;
 pub mod trend;
 
 use crate::model::{Space, WordId};
@@ -23,7 +24,7 @@ pub struct NamedSpace {
 impl NamedSpace {
     /// How often a word had to occur to be kept, if the model says that rarer ones were left out.
     pub fn floor(&self) -> Option<u64> {
-        self.space.model().provenance.setting("min_count")?.parse().ok().filter(|&floor| floor > 1)
+        self.space.model().facts.min_count.filter(|&floor| floor > 1)
     }
 
     /// Its name, for saying that it lacks a word. Its text may still have the word, rarely.
@@ -34,7 +35,7 @@ impl NamedSpace {
 
     /// How often a word occurs in a million tokens, if the model knows the size of its corpus.
     pub fn per_million(&self, id: WordId) -> Option<f64> {
-        let tokens: f64 = self.space.model().provenance.setting("tokens")?.parse().ok()?;
+        let tokens = self.space.model().facts.tokens? as f64;
         Some(1e6 * self.space.words().frequency(id)? as f64 / tokens)
     }
 }

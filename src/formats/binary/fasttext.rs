@@ -80,6 +80,8 @@ pub fn read(reading: &Reading) -> Result<Loaded> {
         model.provenance = model.provenance.with(name, value);
     }
     model.provenance = model.provenance.with("sample", sample).with("tokens", tokens);
+    model.facts.tokens = u64::try_from(tokens).ok();
+    model.facts.min_count = Some(min_count.into());
     model.subwords = (longest > 0 && buckets > 0).then(|| Arc::new(subwords));
     Ok(Loaded { model, notes })
 }

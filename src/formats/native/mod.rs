@@ -5,6 +5,7 @@
 mod container;
 mod counts;
 mod counts_version_1;
+mod facts;
 mod link;
 mod places;
 mod vectors;
@@ -30,6 +31,7 @@ pub(super) fn sections(model: &Model, precision: Precision, folder: &Path) -> Re
         *value = link::without_folders(name, value);
     }
     sections.record("provenance", &(provenance.method, provenance.settings))?;
+    facts::add(&mut sections, &model.facts)?;
     words::add(&mut sections, "words", &model.words)?;
     for (name, part) in [("vectors", &model.vectors), ("context_vectors", &model.context_vectors)] {
         if let Some(part) = part {
@@ -60,6 +62,7 @@ pub(super) fn read(reading: &Reading) -> Result<Loaded> {
     let (method, settings) = file.record("provenance")?;
     let provenance = Provenance { method, settings, ..Provenance::read_from(Format::Native.title()) };
     let mut model = Model::new(words::read(&file, "words")?, provenance);
+    model.facts = facts::read(&file, &model.provenance)?;
     model.vectors = vectors::read(&file, "vectors", model.words.len())?;
     model.context_vectors = vectors::read(&file, "context_vectors", model.words.len())?;
     let dimensions = model.vectors.as_ref().map(|vectors| vectors.dimensions());

@@ -4,7 +4,9 @@ use std::sync::Arc;
 use super::*;
 use crate::buffer::Bytes;
 use crate::math::sparse::SparseRows;
-use crate::model::{CorpusLink, Counts, Design, Kept, Ngrams, Pruning, Scheme, Storage, Subwords};
+use crate::model::{
+    CorpusLink, Counts, Design, DriftBand, DriftFloor, Facts, Kept, Ngrams, Pruning, Scheme, Storage, Subwords,
+};
 
 /// A model with every part. `cell` gives the count of a pair of rows that lie close together.
 fn full_model(size: usize, cell: impl Fn(usize, usize) -> f64) -> Model {
@@ -15,6 +17,8 @@ fn full_model(size: usize, cell: impl Fn(usize, usize) -> f64) -> Model {
     let ngrams = Ngrams { shortest: 2, longest: 4, buckets: 2 };
     model.subwords = Subwords::new(ngrams, 3, Bytes::new(vec![7; 24])).map(Arc::new);
     model.provenance = Provenance::made_by("skip-gram").with("seed", 1);
+    let floor = DriftFloor::new(vec![DriftBand { lowest: 50, ceiling: 0.25 }]);
+    model.facts = Facts { vectors_are_sums: true, tokens: Some(9), neighbours_floor: floor, ..Facts::default() };
     let row = |row: usize| {
         (row.saturating_sub(2)..size.min(row + 3)).map(|column| (column as u32, cell(row, column))).collect::<Vec<_>>()
     };
@@ -38,6 +42,7 @@ fn everything_in(model: &Model) -> impl PartialEq + use<> {
         (
             subwords.ngrams(),
             subwords.table().to_vec(),
+            model.facts.clone(),
             model.provenance.method.clone(),
             model.provenance.settings.clone(),
         ),
@@ -113,4 +118,20 @@ fn a_changed_or_missing_byte_is_never_read_as_something_else() {
             assert!(content.is_err() || everything_in(&loaded(content).0) == everything_in(&model), "byte {at}");
         }
     }
+}
+
+/// The first release wrote the fixture, by `periods --method glove --noise`.
+#[test]
+fn version_1_gives_its_facts_from_its_provenance_and_version_2_does_not() {
+    let old = open_path(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/version-1-facts.firth"));
+    let facts = &old.facts;
+    assert_eq!((facts.vectors_are_sums, facts.tokens, facts.min_count), (true, Some(9000), Some(1)));
+    assert_eq!(facts.procrustes_floor.as_ref().unwrap().bands(), [DriftBand { lowest: 88, ceiling: 2.0526 }]);
+    assert_eq!(facts.neighbours_floor.as_ref().unwrap().bands(), [DriftBand { lowest: 88, ceiling: 1.25 }]);
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.firth");
+    save(&Model { facts: Facts::default(), ..old }, &path).unwrap();
+    let new = open_path(&path);
+    assert_eq!((new.provenance.setting("vectors"), new.facts.clone()), (Some("sum"), Facts::default()));
 }

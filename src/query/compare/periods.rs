@@ -1,17 +1,14 @@
 //! `periods`: dated texts to a model for each period.
 
-use std::sync::Arc;
-
 use clap::Args;
 use serde::Serialize;
 
-use crate::analysis::compare::NamedSpace;
-use crate::analysis::compare::changes::{self, Changes};
+use crate::analysis::compare::split_half;
 use crate::corpus::{self, Division, Period};
-use crate::error::{ErrorKind, Result};
+use crate::error::Result;
 use crate::input::Source;
 use crate::job::Job;
-use crate::model::{Model, Space};
+use crate::model::Model;
 use crate::query::args::{CorpusArgs, SeriesAnswer, SeriesOutputArgs, TrainingArgs, at_least_one};
 use crate::query::models::train::KeepArgs;
 use crate::query::{Context, Effects, Run};
@@ -70,52 +67,18 @@ impl PeriodsArgs {
 
     /// A period's model, and its figures for the report.
     fn train(&self, period: &Period, settings: &Settings, job: &Job) -> Result<(Model, Vec<(&'static str, Value)>)> {
-        let trained = train::train(&period.sources, settings, job, &|_| ())?.model;
-        let mut model = self.keeping.trim(trained);
+        let mut model = train::train(&period.sources, settings, job, &|_| ())?.model;
         model.provenance = model.provenance.with("period", &period.name);
         let dimensions = model.need_vectors()?.dimensions();
-        let tokens = model.provenance.setting("tokens");
-        let tokens: Option<u64> = tokens.and_then(|tokens| tokens.parse().ok());
+        let tokens = model.facts.tokens;
         let mut figures =
             vec![("dimensions", dimensions.into()), ("texts", period.sources.len().into()), ("tokens", tokens.into())];
         if self.noise {
-            let settings = Settings { dimensions: Some(dimensions), keep_counts: false, ..settings.clone() };
-            // What the halves have to say of themselves would be taken as said of the period.
-            let notes = job.take_notes();
-            let measured = measure_noise(&mut model, period, settings, job);
-            job.take_notes();
-            notes.into_iter().for_each(|note| job.note(note));
-            let median = match measured {
-                Err(error) if *error.kind() == ErrorKind::Cancelled => return Err(error),
-                measured => measured.ok().flatten(),
-            };
-            if median.is_none() {
-                job.note(format!("{} has too little text to measure its noise on halves", period.name));
-            }
+            let median = split_half::measure(&mut model, period, settings, job)?;
             figures.push(("median_noise", median.into()));
         }
         Ok((model, figures))
     }
-}
-
-/// Records in a model how far words move between two halves of its period, and gives their median change.
-fn measure_noise(model: &mut Model, period: &Period, mut settings: Settings, job: &Job) -> Result<Option<f64>> {
-    let (halves, design) = period.halves(&settings.counting.design, job)?;
-    settings.counting.design = design;
-    let member = |half: &Vec<Source>| {
-        let model = Arc::new(train::train(half, &settings, job, &|_| ())?.model);
-        Ok(NamedSpace { name: period.name.clone(), space: Space::of(&model)? })
-    };
-    let halves = halves.iter().map(member).collect::<Result<Vec<_>>>()?;
-    let mut median = None;
-    for method in [changes::ChangeMethod::Procrustes, changes::ChangeMethod::Neighbours] {
-        let usual = changes::ChangeSettings { method, floor: Some(changes::USUAL_FLOOR), ..Default::default() };
-        let changes = Changes::across(&halves, usual, job)?;
-        let Some(noise) = changes.noise else { return Ok(None) };
-        model.provenance = noise.record(method, model.provenance.clone());
-        median.get_or_insert(changes.median);
-    }
-    Ok(median)
 }
 
 impl Run for PeriodsArgs {
@@ -123,7 +86,8 @@ impl Run for PeriodsArgs {
 
     fn run(&self, cx: &Context) -> Result<SeriesAnswer> {
         let mut settings = self.training.settings(Method::Svd, &self.corpus, cx)?;
-        settings.keep_counts = self.keeping.keeps_counts(&settings)?;
+        settings.keep = self.keeping.keep();
+        settings.check()?;
         let periods = corpus::periods(&self.corpus.paths, workspace::texts, &self.division(), &cx.job)?;
         let delivery = self.output.prepare(periods.iter().map(|period| period.name.clone()).collect(), cx)?;
 

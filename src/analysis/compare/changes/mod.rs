@@ -4,13 +4,13 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::alignment::{self, Alignment};
-use super::drift_floor::{self, DriftFloor};
+use super::drift_floor;
 use super::shared::{self, Shared};
 use super::{NamedSpace, overlap};
 use crate::error::{Error, ErrorKind, Result};
 use crate::job::{Job, Unit};
 use crate::math::stats;
-use crate::model::WordId;
+use crate::model::{DriftFloor, WordId};
 use crate::text;
 
 /// How often a word must occur in every space to be ranked, unless the caller says otherwise.
@@ -131,12 +131,11 @@ impl Changes {
             let known = [0, 1].into_iter().filter_map(|end| ends[end].space.words().frequency(rows[end][place]));
             known.min().unwrap_or((words.len() - place) as u64)
         };
-        let estimated = DriftFloor::of((0..words.len()).map(frequency).zip(changes.iter().copied()).collect());
+        let estimated = drift_floor::estimate((0..words.len()).map(frequency).zip(changes.iter().copied()).collect());
         // Halves were measured with the usual settings, and say nothing of rarer words or other neighbourhoods.
         let is_usual = floor >= Some(USUAL_FLOOR) && settings.neighbourhood.or(settings.top).is_none();
-        let recorded = ends.map(|member| DriftFloor::recorded(settings.method, &member.space.model().provenance));
-        let measured: Option<Vec<&DriftFloor>> =
-            recorded.iter().map(|noise| noise.as_ref().filter(|_| is_usual)).collect();
+        let recorded = ends.map(|member| drift_floor::recorded(settings.method, member.space.model()));
+        let measured: Option<Vec<&DriftFloor>> = recorded.iter().map(|noise| noise.filter(|_| is_usual)).collect();
         // Each step of a chain of alignments adds error of its own, which halves do not show.
         let is_chained = settings.method == ChangeMethod::Procrustes && members.len() > 2;
         let mut noises = measured.clone().unwrap_or_default();

@@ -2,22 +2,22 @@
 
 mod history;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use self::history::Recorder;
 pub use self::history::{History, Moment};
-use clap::{Args, ValueEnum};
+use clap::Args;
 use serde::Serialize;
 
-use crate::error::{Error, Result};
-use crate::model::{self, Model, Named, Pruning};
+use crate::error::Result;
+use crate::model::Named;
 use crate::plot::{Axis, Ink, Plot, Stroke};
-use crate::query::args::{CorpusArgs, ModelAnswer, OutputArgs, TrainingArgs};
+use crate::query::args::{CorpusArgs, ModelAnswer, OutputArgs, TrainingArgs, named};
 use crate::query::{Answer, Context, Effects, Frontend, Run};
 use crate::report::{Report, Value};
 use crate::syntax::list::List;
 use crate::text;
-use crate::train::{self, Method, Trained, TrainingSnapshot};
+use crate::train::{self, Keep, KeptCounts, Method, Trained, TrainingSnapshot};
 
 /// Train vectors on a corpus
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
@@ -50,7 +50,7 @@ pub struct TrainArgs {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
 pub struct KeepArgs {
     /// Which counts the model keeps, for its tables [default: all]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, value_parser = named::<KeptCounts>(), ignore_case = true)]
     pub counts: Option<KeptCounts>,
     /// Leave out the context vectors
     #[arg(long)]
@@ -61,33 +61,14 @@ pub struct KeepArgs {
 }
 
 impl KeepArgs {
-    /// Whether training is to keep its table of counts.
-    pub fn keeps_counts(&self, settings: &train::Settings) -> Result<bool> {
-        if settings.counting.design.context == model::ContextKind::Documents && self.counts == Some(KeptCounts::Pruned)
-        {
-            return Err(Error::new("TF-IDF needs every cell of a table of documents").hint("use --counts all or none"));
+    /// The choice as training takes it.
+    pub fn keep(&self) -> Keep {
+        Keep {
+            counts: self.counts.unwrap_or_default(),
+            context_vectors: !self.no_context_vectors,
+            concordance: !self.no_concordance,
         }
-        Ok(self.counts != Some(KeptCounts::None))
     }
-
-    /// A model fresh from training, without what it is not to keep.
-    pub fn trim(&self, mut model: Model) -> Model {
-        if self.counts == Some(KeptCounts::Pruned) {
-            model.counts = model.counts.map(|counts| Arc::new(counts.pruned(Pruning::default())));
-        }
-        model.context_vectors.take_if(|_| self.no_context_vectors);
-        model.corpus.take_if(|_| self.no_concordance);
-        model
-    }
-}
-
-/// How much of its table a trained model keeps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum KeptCounts {
-    All,
-    Pruned,
-    None,
 }
 
 /// A run of training: as far as it has come, or finished.
@@ -107,8 +88,10 @@ impl Run for TrainArgs {
         let delivery = self.output.prepare(cx)?;
         let mut settings = self.training.settings(Method::Sgns, &self.corpus, cx)?;
         let method = settings.method;
-        let has_a_home = cx.frontend == Frontend::Explorer || delivery.holds_counts();
-        settings.keep_counts = self.keeping.keeps_counts(&settings)? && has_a_home;
+        settings.keep = self.keeping.keep();
+        if cx.frontend != Frontend::Explorer && !delivery.holds_counts() {
+            settings.keep.counts = KeptCounts::None;
+        }
 
         let watched = self.watch.as_ref().map(|list| list.words(&cx.job)).transpose()?;
         let recorder = Mutex::new(Recorder::new(watched, cx.is_watched()));
@@ -123,7 +106,6 @@ impl Run for TrainArgs {
         let Trained { model, curve } = train::train(&self.corpus.sources(cx)?, &settings, &cx.job, &observer)?;
         let history = recorder.into_inner().unwrap_or_else(PoisonError::into_inner).finish(&model, curve, &cx.job)?;
 
-        let model = self.keeping.trim(model);
         let made = delivery.deliver(&format!("{}-{}", self.corpus.name(), method.name()), model, cx)?;
         Ok(TrainAnswer { method, history, made: Some(made) })
     }

@@ -94,7 +94,7 @@ fn draw_result(screen: &mut Screen, area: &mut Rect, training: &TrainAnswer) {
     let Some(made) = &training.made else { return };
     let model = &made.entry.model;
     let dimensions = model.vectors.as_ref().map_or(0, |vectors| vectors.dimensions());
-    let tokens = model.provenance.setting("tokens").and_then(|tokens| tokens.parse().ok()).unwrap_or(0);
+    let tokens = model.facts.tokens.unwrap_or(0) as usize;
     let size =
         format!("{} × {dimensions}, from {}", text::plural(model.words.len(), "word"), text::plural(tokens, "token"));
     screen.put(widgets::take_bottom(area, 1), 0, Span::styled(size, screen.theme.faint));
