@@ -1,69 +1,87 @@
-//! A corpus as blocks of text small enough to hold, cut where no token or sentence is split.
+//! A corpus as blocks of passages, each block small enough to hold.
 
-use std::io::Read;
-
-use unicode_segmentation::UnicodeSegmentation;
-
-use super::conllu;
-use crate::error::{At, Error, Result};
-use crate::input::{self, Source, Stream};
+pub(super) use super::reading::TextLayout;
+use super::reading::{self, Joint, LONGEST_PART, Line, Remark, TableRow, Text};
+use super::{Sentence, Tokeniser, sentence_ends};
+use crate::error::{At, Result};
+use crate::input::Source;
 use crate::job::{Job, Unit};
-use crate::model::{Design, TokenForm};
+use crate::model::{Cleanings, Design};
 
-/// How much is read at a time. Tests use little, so that they cross many edges.
-const BLOCK: usize = if cfg!(test) { 1 << 10 } else { 1 << 20 };
-const LONGEST_SENTENCE: usize = 16 << 20;
+/// What a line costs in memory besides its text, so that a block of blank lines is no larger than any other.
+const LINE_OVERHEAD: usize = if cfg!(test) { 0 } else { size_of::<Line>() };
 
-/// How a file is laid out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum TextLayout {
-    Prose,
-    Conllu,
-}
-
-/// A stretch of one source. Its lines end in `\n`, whatever they ended in there.
+/// A stretch of one source, as reading left it.
 pub(super) struct Block {
     /// Its source's place among the sources.
     pub source: usize,
-    pub text: Vec<u8>,
+    /// What there is to say of the source, in its first block.
+    pub remark: Option<Remark>,
+    lines: Vec<Line>,
     layout: TextLayout,
-    first_line: u64,
-    /// Whether its last line goes on in the next block.
-    continues: bool,
+    parts_sentences: bool,
 }
 
-/// A line of prose, a part of a very long one, or a sentence of CoNLL-U.
+/// What no window reaches outside: a line or joined paragraph of prose, or a sentence of CoNLL-U or under
+/// `--sentences`. A very long one comes in parts.
 #[derive(Clone, Copy)]
 pub(super) struct Passage<'a> {
+    /// Prose has no line end in it but at its end.
     pub text: &'a [u8],
     pub layout: TextLayout,
-    /// The line on which it starts, from 1.
+    /// The line on which its paragraph starts, from 1. [`line_at`](Self::line_at) gives that of a word.
     pub line: u64,
-    /// Whether the next passage is more of the same line.
+    /// Whether the next passage is more of the same.
     pub continues: bool,
+    /// The row that it is from, if its file is a table of documents.
+    pub row: Option<&'a TableRow>,
+    /// Where the file's lines start in its paragraph.
+    pub joints: &'a [Joint],
+    /// Where it starts in its paragraph.
+    pub offset: usize,
+}
+
+impl Passage<'_> {
+    /// The line of the file that a byte of prose is on. A sentence of CoNLL-U and a row are on their first.
+    pub fn line_at(&self, byte: usize) -> u64 {
+        let passed = self.joints.partition_point(|joint| joint.offset <= self.offset + byte);
+        self.joints[..passed].last().map_or(self.line, |joint| joint.line)
+    }
 }
 
 impl Block {
     pub fn passages(&self) -> impl Iterator<Item = Passage<'_>> {
-        let mut rest = Some(&self.text[..]);
-        let mut next_line = self.first_line;
-        std::iter::from_fn(move || {
-            let text = rest?;
-            let line = next_line;
-            let end = match self.layout {
-                TextLayout::Prose => memchr::memchr(b'\n', text).map(|at| at + 1),
-                TextLayout::Conllu => conllu::sentence_ends(text).next(),
-            };
-            let (text, after) = text.split_at(end.unwrap_or(text.len()));
-            rest = Some(after).filter(|after| !after.is_empty());
-            next_line += if self.layout == TextLayout::Prose { 1 } else { lines_in(text) };
-            Some(Passage { text, layout: self.layout, line, continues: self.continues && rest.is_none() })
+        self.lines.iter().flat_map(move |line| {
+            let whole = (!self.parts_sentences).then_some(&line.text[..]);
+            let sentences = self.parts_sentences.then(|| sentence_ends::sentences(&line.text));
+            let mut end = 0;
+            whole.into_iter().chain(sentences.into_iter().flatten()).map(move |text| {
+                let offset = end;
+                end += text.len();
+                let is_ended = || self.parts_sentences && sentence_ends::ends_sentence(&String::from_utf8_lossy(text));
+                Passage {
+                    text,
+                    layout: self.layout,
+                    line: line.number,
+                    continues: line.continues && end == line.text.len() && !is_ended(),
+                    row: line.row.as_deref(),
+                    joints: &line.joints,
+                    offset,
+                }
+            })
         })
     }
-}
 
-fn lines_in(text: &[u8]) -> u64 {
-    memchr::memchr_iter(b'\n', text).count() as u64
+    pub fn add_to(&self, checksum: &mut flate2::Crc) {
+        for line in &self.lines {
+            checksum.update(&line.text);
+        }
+    }
+
+    /// The steps that made or changed its lines.
+    pub fn cleaned(&self) -> Cleanings {
+        self.lines.iter().fold(Cleanings::NONE, |steps, line| steps.with(line.cleaned))
+    }
 }
 
 /// Every block of every source in order, as a stage of `job`.
@@ -74,108 +92,79 @@ pub(super) fn blocks<'a>(
     job: &'a Job,
 ) -> Result<impl Iterator<Item = Result<Block>> + Send + use<'a>> {
     job.begin(stage, Some(sources.iter().map(Source::size).sum::<Result<u64>>()?), Unit::Bytes);
-    Ok(sources.iter().enumerate().flat_map(move |(place, source)| {
-        let mut reader = Some(Reader::open(source, place, design, job));
-        std::iter::from_fn(move || {
-            let step = reader.take()?.and_then(|mut open| Ok((open.next_block()?, open))).at(source);
-            Some(step.map(|(block, open)| {
-                reader = (!open.ended).then_some(Ok(open));
-                block
-            }))
-        })
+    let mut reader =
+        Reader { sources, tokeniser: Tokeniser::new(design), job, place: 0, text: None, carried: Vec::new() };
+    Ok(std::iter::from_fn(move || {
+        let source = sources.get(reader.place)?;
+        let block = reader.next_block().at(source);
+        if block.is_err() {
+            reader.place = sources.len();
+        }
+        Some(block)
     }))
 }
 
-struct Reader {
-    stream: Stream,
-    source: usize,
-    layout: TextLayout,
-    /// Read, and not yet given out.
-    pending: Vec<u8>,
-    line: u64,
-    after_return: bool,
-    ended: bool,
+struct Reader<'a> {
+    sources: &'a [Source],
+    tokeniser: Tokeniser<'a>,
+    job: &'a Job,
+    /// The source that is being read, or is next.
+    place: usize,
+    text: Option<Text<'a>>,
+    /// The end of a line's last part, which may begin a phrase and so goes with the next part.
+    carried: Vec<u8>,
 }
 
-impl Reader {
-    fn open(source: &Source, place: usize, design: &Design, job: &Job) -> Result<Self> {
-        let stream = source.open_text(design.encoding, job)?;
-        let layout = TextLayout::Prose;
-        let pending = Vec::new();
-        let mut reader = Self { stream, source: place, layout, pending, line: 1, after_return: false, ended: false };
-        reader.read_more()?;
-        if input::is_binary(&reader.pending) {
-            let error = Error::new("this is not a text file");
-            return Err(error.hint("a corpus is plain text or CoNLL-U; for UTF-16, add --encoding utf-16le"));
-        }
-        if conllu::recognises(&reader.pending) {
-            reader.layout = TextLayout::Conllu;
-        } else if let Some(option) = option_that_needs_a_parse(design).filter(|_| !reader.pending.is_empty()) {
-            let error = Error::new(format!("{option} needs parsed text, and this is not CoNLL-U"));
-            return Err(error.hint("parse it first, with UDPipe, Stanza or spaCy, or leave the option out"));
-        }
-        Ok(reader)
-    }
-
-    /// Reads another block's worth, turning `\r\n` and `\r` into `\n`.
-    fn read_more(&mut self) -> Result<()> {
-        let start = self.pending.len();
-        self.ended = self.stream.by_ref().take(BLOCK as u64).read_to_end(&mut self.pending)? < BLOCK;
-        if self.after_return || memchr::memchr(b'\r', &self.pending[start..]).is_some() {
-            for byte in self.pending.split_off(start) {
-                if !(self.after_return && byte == b'\n') {
-                    self.pending.push(if byte == b'\r' { b'\n' } else { byte });
-                }
-                self.after_return = byte == b'\r';
-            }
-        }
-        Ok(())
-    }
-
+impl Reader<'_> {
     fn next_block(&mut self) -> Result<Block> {
-        if self.pending.len() < BLOCK / 2 && !self.ended {
-            self.read_more()?;
-        }
-        let cut = loop {
-            let cut = match self.layout {
-                _ if self.ended => Some(self.pending.len()),
-                TextLayout::Prose => Some(prose_cut(&self.pending)),
-                TextLayout::Conllu => conllu::sentence_ends(&self.pending).last(),
-            };
-            match cut {
-                Some(cut) => break cut,
-                None if self.pending.len() < LONGEST_SENTENCE => self.read_more()?,
-                None => {
-                    let error = Error::new(format!("the sentence on line {} is over 16 MB long", self.line));
-                    return Err(error.hint("CoNLL-U has a blank line after each sentence"));
-                }
-            }
+        let design = self.tokeniser.design;
+        let mut text = match self.text.take() {
+            Some(text) => text,
+            None => reading::open(&self.sources[self.place], design, self.job)?,
         };
-        let rest = self.pending.split_off(cut);
-        let text = std::mem::replace(&mut self.pending, rest);
-        let first_line = self.line;
-        self.line += lines_in(&text);
-        let continues = !self.ended && !text.ends_with(b"\n");
-        Ok(Block { source: self.source, text, layout: self.layout, first_line, continues })
+        let mut block = Block {
+            source: self.place,
+            remark: text.remark.take(),
+            lines: Vec::new(),
+            layout: text.layout,
+            parts_sentences: design.sentences && text.layout == TextLayout::Prose,
+        };
+        let mut size = 0;
+        while size < LONGEST_PART {
+            let Some(mut line) = text.lines.next().transpose()? else {
+                self.place += 1;
+                return Ok(block);
+            };
+            if !self.carried.is_empty() {
+                line.text.splice(..0, self.carried.drain(..));
+            }
+            if line.continues {
+                self.carried = line.text.split_off(self.tokeniser.end_of_whole_phrases(&line.text));
+            }
+            size += line.text.len() + LINE_OVERHEAD;
+            block.lines.push(line);
+        }
+        self.text = Some(text);
+        Ok(block)
     }
 }
 
-fn option_that_needs_a_parse(design: &Design) -> Option<&'static str> {
-    let needs = [
-        (design.follows_dependencies(), "a dependency context"),
-        (design.token != TokenForm::Form, "--token"),
-        (design.content_words, "--content-words"),
-    ];
-    needs.into_iter().find(|(needed, _)| *needed).map(|(_, option)| option)
-}
-
-/// After the last line; failing that after the last space; failing that, as in Chinese, between two late words.
-fn prose_cut(text: &[u8]) -> usize {
-    let space = memchr::memrchr(b'\n', text).or_else(|| text.iter().rposition(u8::is_ascii_whitespace));
-    space.map(|at| at + 1).unwrap_or_else(|| {
-        let valid = text.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-        // The last two pieces, as in "don" and "'", may yet turn out to be one word.
-        let boundary = valid.split_word_bound_indices().nth_back(2).map(|(at, _)| at);
-        boundary.filter(|&at| at > 0).or(Some(valid.len()).filter(|&end| end > 0)).unwrap_or(text.len())
-    })
+/// The passages of a typed text that have any tokens, as counting would find them in a file.
+pub fn typed_passages(text: &str, design: &Design) -> Result<Vec<Sentence>> {
+    let sources = [Source::held("the text", text.to_owned())];
+    let tokeniser = Tokeniser::new(design);
+    let mut passages = Vec::new();
+    let mut whole = Vec::new();
+    for block in blocks(&sources, design, "reading", &Job::default())? {
+        for passage in block?.passages() {
+            whole.extend_from_slice(passage.text);
+            if !passage.continues {
+                let mut sentence = Sentence::default();
+                tokeniser.read(Passage { text: &whole, ..passage }, &sources[0], &mut sentence)?;
+                passages.extend((!sentence.is_empty()).then_some(sentence));
+                whole.clear();
+            }
+        }
+    }
+    Ok(passages)
 }

@@ -6,6 +6,7 @@ use regex::bytes::Regex;
 
 use super::blocks::{Passage, blocks};
 use super::contexts::{self, Documents};
+use super::spelling::FOLDED_LETTERS;
 use super::verify::VerifiedText;
 use super::{Sentence, Side, Tokeniser};
 use crate::error::Result;
@@ -111,7 +112,8 @@ fn search(
                     if lines.len() == limit {
                         return Ok(Concordance { lines, complete: false });
                     }
-                    lines.push(excerpt(&sentence, position, other, reach, source.to_string(), passage.line));
+                    let line = passage.line_at(sentence.span(position).start);
+                    lines.push(excerpt(&sentence, position, other, reach, source.to_string(), line));
                 }
             }
             let first_kept = ready.saturating_sub(margin);
@@ -134,7 +136,7 @@ fn sieve(spelling: &[u8]) -> Option<Regex> {
     let word = str::from_utf8(spelling).ok().filter(|word| word.is_ascii())?;
     let letters = word.chars().take_while(char::is_ascii_alphanumeric).map(String::from).collect::<Vec<_>>();
     // Spelling drops invisible characters such as soft hyphens, so they may stand between any two letters.
-    Regex::new(&format!("(?i){}", letters.join(r"\p{Cf}*"))).ok()
+    Regex::new(&format!("(?i){}|{FOLDED_LETTERS}", letters.join(r"[\p{Cf}_]*"))).ok()
 }
 
 /// An item for each time that a token met the context, with the context's position if it is a token.
@@ -176,7 +178,7 @@ fn excerpt(
     let start = start.min(sentence.span(first).start);
     let end = end.max(sentence.span(last.min(sentence.len() - 1)).end);
     let shown = |range: Range<usize>| text::from_bytes(&whole[range]).replace('\t', " ");
-    let context = other.filter(|&other| other != position).map(|other| {
+    let context = other.filter(|&other| sentence.stand_apart(position, other)).map(|other| {
         let (side, from) = if other < position { (Side::Left, start) } else { (Side::Right, word.end) };
         let span = sentence.span(other);
         (side, shown(from..span.start).len()..shown(from..span.end).len())

@@ -1,20 +1,22 @@
 //! Sentences of CoNLL-U, the format of Universal Dependencies.
 
+use std::ops::Range;
+
 use super::Tokeniser;
 use super::blocks::Passage;
 use super::sentence::{Link, Sentence};
 use crate::error::{Error, Result};
 use crate::input::Source;
-use crate::model::TokenForm;
+use crate::model::{Design, TokenForm};
 use crate::text;
 
 const CONTENT_TAGS: [&[u8]; 5] = [b"NOUN", b"PROPN", b"VERB", b"ADJ", b"ADV"];
 
-fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split_inclusive(|&byte| byte == b'\n')
 }
 
-fn is_word_line(line: &[u8]) -> bool {
+pub(super) fn is_word_line(line: &[u8]) -> bool {
     !line.starts_with(b"#") && !line.trim_ascii().is_empty()
 }
 
@@ -34,25 +36,60 @@ pub(super) fn recognises(start: &[u8]) -> bool {
     lines(start).filter(|line| is_word_line(line)).take(3).any(|line| fields(line).is_ok_and(is_first_word))
 }
 
-/// The place after each blank line.
-pub(super) fn sentence_ends(text: &[u8]) -> impl Iterator<Item = usize> {
-    let mut start = 0;
-    memchr::memchr_iter(b'\n', text).filter_map(move |end| {
-        let line = &text[std::mem::replace(&mut start, end + 1)..end];
-        line.trim_ascii_start().is_empty().then_some(start)
-    })
-}
-
 /// Whether a sentence's comments say that it opens a document.
 pub(super) fn opens_document(sentence: &[u8]) -> bool {
     lines(sentence).any(|line| line.strip_prefix(b"#").is_some_and(|rest| rest.trim_ascii().starts_with(b"newdoc")))
 }
 
-/// Fills `sentence` with the words that have whole-number ids. Its text is their forms, spaced as the file says.
+/// A token of the text that the treebank takes as several words, such as *didn't* or *del*.
+#[derive(Default)]
+struct Contraction {
+    /// The id of its last word.
+    last: usize,
+    span: Range<usize>,
+    /// The end of it that its words so far have not spelt out.
+    rest: Range<usize>,
+}
+
+impl Contraction {
+    /// Where its next word stands: in its own letters if it has them, as *n't* does, or else in the whole.
+    fn span_of(&mut self, form: &[u8], id: usize, text: &[u8]) -> Range<usize> {
+        let rest = &text[self.rest.clone()];
+        let is_spelt_out = if id == self.last { rest == form } else { rest.starts_with(form) };
+        let start = self.rest.start;
+        if is_spelt_out {
+            self.rest.start += form.len();
+            start..self.rest.start
+        } else {
+            self.rest.start = self.rest.end;
+            self.span.clone()
+        }
+    }
+}
+
+/// Adds a token to the text, and says where it stands.
+fn write(form: &[u8], misc: &[u8], text: &mut Vec<u8>) -> Range<usize> {
+    let span = text.len()..text.len() + form.len();
+    text.extend_from_slice(form);
+    if !misc.split(|&byte| byte == b'|').any(|note| note == b"SpaceAfter=No") {
+        text.push(b' ');
+    }
+    span
+}
+
+struct Word<'a> {
+    /// Its position in the sentence, if it is a token.
+    position: Option<usize>,
+    head: &'a [u8],
+    relation: &'a [u8],
+    line: u64,
+}
+
+/// Fills `sentence` with the words that have whole-number ids. Its text is the sentence as it was written.
 pub(super) fn read(tokeniser: &Tokeniser, passage: Passage, source: &Source, sentence: &mut Sentence) -> Result<()> {
     let design = tokeniser.design;
-    // For each word: its position if it is a token, its head's id, its relation and its line.
     let mut words = Vec::new();
+    let mut contraction = Contraction::default();
     for (line_number, line) in (passage.line..).zip(lines(passage.text)).filter(|(_, line)| is_word_line(line)) {
         let fail = |message: String| {
             Error::new(message).at_line(source, line_number).hint(
@@ -61,22 +98,27 @@ pub(super) fn read(tokeniser: &Tokeniser, passage: Passage, source: &Source, sen
         };
         let [id, form, lemma, tag, _, _, head, relation, _, misc] =
             fields(line).map_err(|found| fail(format!("expected 10 fields, found {found}")))?;
-        if id.contains(&b'-') || id.contains(&b'.') {
+        if let Some(dash) = memchr::memchr(b'-', id) {
+            let span = write(form, misc, &mut sentence.text);
+            contraction = Contraction { last: number(&id[dash + 1..]).unwrap_or(0), rest: span.clone(), span };
+            continue;
+        }
+        if id.contains(&b'.') {
             continue;
         }
         if number(id) != Some(words.len() + 1) {
             return Err(fail(format!("expected word {}, found {}", words.len() + 1, text::from_bytes(id))));
         }
-        let span = sentence.text.len()..sentence.text.len() + form.len();
-        sentence.text.extend_from_slice(form);
-        if !misc.split(|&byte| byte == b'|').any(|note| note == b"SpaceAfter=No") {
-            sentence.text.push(b' ');
-        }
+        let span = if words.len() < contraction.last {
+            contraction.span_of(form, words.len() + 1, &sentence.text)
+        } else {
+            write(form, misc, &mut sentence.text)
+        };
         let is_punctuation = || tag == b"PUNCT" || (tag == b"_" && form.iter().all(u8::is_ascii_punctuation));
         let wanted =
             if design.content_words { CONTENT_TAGS.contains(&tag) } else { design.tokenised || !is_punctuation() };
         let word = if design.token == TokenForm::Lemma && lemma != b"_" { lemma } else { form };
-        let kept = wanted && !tokeniser.is_stop_word(form) && tokeniser.push(word, span, sentence);
+        let kept = wanted && tokeniser.push_as(word, tokeniser.is_stop_word(form), span, sentence);
         if kept
             && design.token == TokenForm::Tagged
             && let Some(token) = sentence.tokens.last_mut()
@@ -84,15 +126,19 @@ pub(super) fn read(tokeniser: &Tokeniser, passage: Passage, source: &Source, sen
             sentence.spellings.extend([b"/", tag].concat());
             token.spelling.end = sentence.spellings.len();
         }
-        words.push((kept.then(|| sentence.len() - 1), head, relation, line_number));
+        words.push(Word { position: kept.then(|| sentence.len() - 1), head, relation, line: line_number });
     }
-    for &(position, head, relation, line_number) in words.iter().filter(|_| design.follows_dependencies()) {
+    if design.follows_dependencies() { link(&words, design, source, sentence) } else { Ok(()) }
+}
+
+fn link(words: &[Word], design: &Design, source: &Source, sentence: &mut Sentence) -> Result<()> {
+    for &Word { position, head, relation, line } in words {
         let head = number(head).filter(|&head| head <= words.len()).ok_or_else(|| {
             Error::new(format!("the head, {}, is not a word of this sentence", text::from_bytes(head)))
-                .at_line(source, line_number)
+                .at_line(source, line)
                 .hint("dependency contexts need a parse in the seventh and eighth fields")
         })?;
-        let head = head.checked_sub(1).and_then(|head| words[head].0);
+        let head = head.checked_sub(1).and_then(|head| words[head].position);
         if let Some((dependent, head)) = position.zip(head)
             && (design.relations.is_empty() || design.relations.iter().any(|chosen| covers(chosen, relation)))
         {

@@ -78,37 +78,55 @@ pub(super) fn dependencies(design: &Design, sentence: &Sentence) -> impl Iterato
 
 /// Follows which document the passages of a corpus are in.
 pub(super) struct Documents {
+    /// What a document is, outside tables.
     unit: Document,
+    /// Whether a row of a table is one, as it is unless a design says otherwise.
+    takes_rows: bool,
     files: Vec<String>,
-    /// The source and first line of the document that is open.
-    open: Option<(usize, u64)>,
+    open: Option<OpenDocument>,
+}
+
+struct OpenDocument {
+    source: usize,
+    /// Its first line.
+    line: u64,
+    /// What it is called in its table.
+    row: Option<String>,
 }
 
 impl Documents {
     pub fn new(design: &Design, sources: &[Source]) -> Self {
         let unit = design.document.unwrap_or(if sources.len() > 1 { Document::File } else { Document::Line });
-        Self { unit, files: files::distinct_names(sources), open: None }
+        Self { unit, takes_rows: design.document.is_none(), files: files::distinct_names(sources), open: None }
     }
 
     /// Moves on to a passage. Every passage must be shown, in order.
     pub fn enter(&mut self, source: usize, passage: Passage) {
-        let opens = self.unit == Document::Line
+        let row = passage.row.filter(|_| self.takes_rows);
+        let starts_another = row.is_some()
+            || self.unit == Document::Line
             || (passage.layout == TextLayout::Conllu && conllu::opens_document(passage.text));
-        if opens || self.open.is_none_or(|(open, _)| open != source) {
-            self.open = Some((source, passage.line));
+        let goes_on = |open: &OpenDocument| open.source == source && (open.line == passage.line || !starts_another);
+        if !self.open.as_ref().is_some_and(goes_on) {
+            let row = row.map(|row| row.id.clone().unwrap_or_else(|| format!("row-{}", row.number)));
+            self.open = Some(OpenDocument { source, line: passage.line, row });
         }
         if passage.layout == TextLayout::Prose && passage.text.trim_ascii().is_empty() && !passage.continues {
             self.open = None;
         }
     }
 
-    /// The name of the document that the last passage is in: its file, and its first line if a file holds many.
+    /// The name of the column for the last passage's document: its file, and its row or first line if a file holds
+    /// many.
     pub fn name(&self) -> String {
-        match self.open {
-            Some((source, _)) if self.unit == Document::File => self.files[source].clone(),
-            Some((_, line)) if self.files.len() == 1 => format!("line-{line}"),
-            Some((source, line)) => format!("{}#{line}", self.files[source]),
-            None => String::new(),
+        let Some(OpenDocument { source, line, row }) = &self.open else { return String::new() };
+        let file = &self.files[*source];
+        match row {
+            Some(row) if self.files.len() == 1 => row.clone(),
+            Some(row) => format!("{file}#{row}"),
+            None if self.unit == Document::File => file.clone(),
+            None if self.files.len() == 1 => format!("line-{line}"),
+            None => format!("{file}#{line}"),
         }
     }
 }

@@ -10,11 +10,11 @@ use rayon::prelude::*;
 use tempfile::SpooledTempFile;
 
 use super::blocks::{Block, blocks};
-use super::{Sentence, Tokeniser};
+use super::{Phrasing, Sentence, Summary, Tokeniser};
 use crate::error::{At, Error, Result};
 use crate::input::{SPOOL, Source};
 use crate::job::Job;
-use crate::model::{CorpusLink, Design, Facts, Model, Provenance, Vocabulary, VocabularyBuilder, WordId};
+use crate::model::{Cleanings, CorpusLink, Design, Facts, Model, Provenance, Vocabulary, VocabularyBuilder, WordId};
 use crate::text;
 
 /// How many bytes of tokens stay in memory before they all go to a nameless temporary file.
@@ -31,6 +31,16 @@ pub struct Counting {
     pub min_count: Option<u64>,
     /// The most words to keep. `None` is 200,000, or no limit if `min_count` is given.
     pub max_words: Option<usize>,
+    /// Where the design's phrases come from.
+    pub phrasing: Phrasing,
+}
+
+/// What stands between two [`Slot::END`]s.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Runs {
+    Passages,
+    /// Words with no punctuation between them, which could be a phrase.
+    AdjoiningWords,
 }
 
 /// A place in a corpus: a word of the vocabulary, a rarer token, or the end of a passage.
@@ -63,6 +73,8 @@ pub struct Corpus {
     /// The size of the vocabulary, if a limit cut it short.
     max_words: Option<usize>,
     checksum: u32,
+    summary: Summary,
+    phrasing: Phrasing,
 }
 
 /// Tokens numbered by their first appearance, with how often each appeared.
@@ -81,24 +93,42 @@ impl Census {
         self.frequencies[id.row()] += times;
         Slot(id.0)
     }
+}
 
-    fn of_block(block: &Block, sources: &[Source], tokeniser: &Tokeniser) -> Result<(Self, Vec<Slot>)> {
-        let mut census = Self::default();
-        let mut slots = Vec::new();
+/// A block as tokens.
+#[derive(Default)]
+struct EncodedBlock {
+    census: Census,
+    /// Numbered by the block's own census.
+    slots: Vec<Slot>,
+    cleaned: Cleanings,
+}
+
+impl EncodedBlock {
+    fn of(block: &Block, sources: &[Source], tokeniser: &Tokeniser, runs: Runs) -> Result<Self> {
+        let mut encoded = Self { cleaned: block.cleaned(), ..Self::default() };
         let mut sentence = Sentence::default();
         let source = &sources[block.source];
         for passage in block.passages() {
             // Bytes of another encoding would break words apart unseen.
-            if tokeniser.needs_utf8() && str::from_utf8(passage.text).is_err() {
-                return Err(not_utf8(sources.len()).at_line(source, passage.line));
+            if tokeniser.needs_utf8()
+                && let Err(error) = str::from_utf8(passage.text)
+            {
+                return Err(not_utf8(sources.len()).at_line(source, passage.line_at(error.valid_up_to())));
             }
             tokeniser.read(passage, source, &mut sentence)?;
-            slots.extend(sentence.words().map(|word| census.add(word, 1)));
-            if !passage.continues && slots.last() != Some(&Slot::END) {
-                slots.push(Slot::END);
+            encoded.cleaned = encoded.cleaned.with(sentence.cleaned);
+            for (position, word) in sentence.words().enumerate() {
+                if runs == Runs::AdjoiningWords && position > 0 && !sentence.adjoins_previous(position) {
+                    encoded.slots.push(Slot::END);
+                }
+                encoded.slots.push(encoded.census.add(word, 1));
+            }
+            if !passage.continues && encoded.slots.last() != Some(&Slot::END) {
+                encoded.slots.push(Slot::END);
             }
         }
-        Ok((census, slots))
+        Ok(encoded)
     }
 }
 
@@ -107,38 +137,56 @@ fn not_utf8(files: usize) -> Error {
     Error::new("this text is not UTF-8").hint(if files == 1 {
         "name its encoding, as in --encoding windows-1252; --encoding utf-8 passes over the bad bytes"
     } else {
-        "convert this file from its own encoding, and put the copy in its place:\n\
+        "name its encoding, as in --encoding windows-1252, which holds for every file with no byte-order mark\n\
+         if some of those are UTF-8, convert this one instead, and put the copy in its place:\n\
          mkdir converted && iconv -f windows-1252 -t utf-8 'FILE' > converted/copy.txt"
     })
 }
 
 fn renumber(slots: &mut [Slot], renumbering: &[Slot]) {
-    slots.iter_mut().for_each(|slot| *slot = renumbering.get(slot.0 as usize).copied().unwrap_or(Slot::END));
+    for slot in slots {
+        *slot = renumbering.get(slot.0 as usize).copied().unwrap_or(Slot::END);
+    }
 }
 
 impl Corpus {
     /// Reads and tokenises the sources, on all cores. Words are ordered by falling frequency, then first appearance.
     pub fn read(sources: &[Source], counting: &Counting, job: &Job) -> Result<Self> {
         counting.design.check()?;
+        let corpus = Self::read_runs(sources, &counting.with_phrases_of(sources, job)?, Runs::Passages, job)?;
+        corpus.summary.tell(job);
+        if counting.phrasing == Phrasing::Listed {
+            corpus.note_absent_phrases(job);
+        }
+        Ok(corpus)
+    }
+
+    pub(super) fn read_runs(sources: &[Source], counting: &Counting, runs: Runs, job: &Job) -> Result<Self> {
         let tokeniser = Tokeniser::new(&counting.design);
         let mut blocks = blocks(sources, &counting.design, "reading the corpus", job)?;
         let mut census = Census::default();
         let mut spool = SpooledTempFile::new(HELD);
         let mut checksum = flate2::Crc::new();
+        let mut summary = Summary::default();
         loop {
             let batch = blocks.by_ref().take(4 * rayon::current_num_threads()).collect::<Result<Vec<_>>>()?;
             if batch.is_empty() {
                 break;
             }
-            let parts: Vec<_> = batch.par_iter().map(|block| Census::of_block(block, sources, &tokeniser)).collect();
+            let parts: Vec<_> =
+                batch.par_iter().map(|block| EncodedBlock::of(block, sources, &tokeniser, runs)).collect();
             for (block, part) in batch.iter().zip(parts) {
-                let (part, mut slots) = part?;
+                let EncodedBlock { census: part, mut slots, cleaned } = part?;
+                summary.steps = summary.steps.with(cleaned);
+                if let Some(remark) = &block.remark {
+                    summary.add_remark(remark, &sources[block.source]);
+                }
                 let words = (0..).map(|id| part.words.bytes(WordId(id))).zip(&part.frequencies);
                 renumber(&mut slots, &words.map(|(word, &times)| census.add(word, times)).collect::<Vec<_>>());
                 spool.write_all(bytemuck::cast_slice(&slots)).map_err(|error| {
                     Error::from(error).at(SPOOL).hint("set TMPDIR to a folder with room for 4 bytes a token")
                 })?;
-                checksum.update(&block.text);
+                block.add_to(&mut checksum);
             }
         }
         let tokens = census.frequencies.iter().sum();
@@ -151,7 +199,9 @@ impl Corpus {
             job.note(format!("kept the {} most frequent of {all} ({option})", text::thousands(kept.len())));
         }
         let mut renumbering = vec![Slot::RARE; census.frequencies.len()];
-        kept.iter().zip(0..).for_each(|(old, new)| renumbering[old.row()] = Slot(new));
+        for (old, new) in kept.iter().zip(0..) {
+            renumbering[old.row()] = Slot(new);
+        }
         let words: Vocabulary = kept.iter().map(|&id| census.words.bytes(id)).collect();
         let frequencies: Vec<_> = kept.iter().map(|id| census.frequencies[id.row()]).collect();
         Ok(Self {
@@ -164,6 +214,8 @@ impl Corpus {
             min_count,
             max_words: (kept.len() < frequent).then_some(kept.len()),
             checksum: checksum.sum(),
+            summary,
+            phrasing: counting.phrasing,
         })
     }
 
@@ -209,15 +261,22 @@ impl Corpus {
 
     /// A model with this corpus's words, link and provenance, to which a method adds its parts.
     pub fn model(&self, method: &str) -> Model {
-        let provenance = Provenance::made_by(method)
+        let mut provenance = Provenance::made_by(method)
             .with("corpus", describe(&self.link.sources))
             .with("corpus_crc32", format_args!("{:08x}", self.checksum))
             .with("tokens", self.tokens)
             .with("min_count", self.min_count);
-        let provenance =
-            self.max_words.into_iter().fold(provenance, |provenance, most| provenance.with("max_words", most));
-        let settings = self.link.design.to_settings();
-        let provenance = settings.iter().fold(provenance, |provenance, (name, value)| provenance.with(name, value));
+        if let Some(most) = self.max_words {
+            provenance = provenance.with("max_words", most);
+        }
+        for (name, value) in self.link.design.to_provenance() {
+            provenance = provenance.with(&name, value);
+        }
+        if let Phrasing::Found(search) = self.phrasing {
+            provenance =
+                provenance.with("phrase_threshold", search.threshold).with("phrase_min_count", search.min_count);
+        }
+        let provenance = self.summary.record(provenance);
         let facts = Facts { tokens: Some(self.tokens), min_count: Some(self.min_count), ..Facts::default() };
         Model { corpus: Some(self.link.clone()), facts, ..Model::new(self.words.clone(), provenance) }
     }

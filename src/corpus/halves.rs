@@ -56,7 +56,7 @@ impl Period {
                 bytes: Bytes::map(file).at(SPOOL)?,
             }])
         };
-        Ok(([half(&files[0])?, half(&files[1])?], Design { encoding: None, ..design.clone() }))
+        Ok(([half(&files[0])?, half(&files[1])?], design.for_text_already_read()))
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::model::Cleanings;
+
 /// A line or sentence as tokens. It can be filled again and again without allocating.
 #[derive(Clone, Debug, Default)]
 pub struct Sentence {
@@ -9,14 +11,18 @@ pub struct Sentence {
     pub(super) spellings: Vec<u8>,
     pub(super) tokens: Vec<Token>,
     pub(super) links: Vec<Link>,
+    /// The steps that changed its tokens.
+    pub(super) cleaned: Cleanings,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Token {
-    /// Where it stands in the text.
+    /// Where it stands in the text. The words of a contraction in CoNLL-U, such as *del*, share theirs.
     pub span: Range<usize>,
     /// Where it stands among the spellings.
     pub spelling: Range<usize>,
+    /// Whether it goes unless a phrase takes it in.
+    pub is_stop_word: bool,
 }
 
 /// A dependency between two tokens.
@@ -49,6 +55,11 @@ impl Sentence {
         self.tokens[position].span.clone()
     }
 
+    /// Whether two tokens have no text in common. The words of a contraction in CoNLL-U, such as *del*, may have.
+    pub fn stand_apart(&self, one: usize, other: usize) -> bool {
+        self.span(one.min(other)).end <= self.span(one.max(other)).start
+    }
+
     /// A token as a vocabulary spells it.
     pub fn word(&self, position: usize) -> &[u8] {
         &self.spellings[self.tokens[position].spelling.clone()]
@@ -59,7 +70,14 @@ impl Sentence {
         (0..self.len()).map(|position| self.word(position))
     }
 
+    /// Whether nothing but spaces or a hyphen stands between a token and the one before it.
+    pub(super) fn adjoins_previous(&self, position: usize) -> bool {
+        let gap = self.text.get(self.span(position - 1).end..self.span(position).start).unwrap_or_default();
+        gap == b"-" || gap.trim_ascii().is_empty() || gap == "\u{a0}".as_bytes()
+    }
+
     pub(super) fn clear(&mut self) {
+        self.cleaned = Cleanings::NONE;
         self.text.clear();
         self.spellings.clear();
         self.tokens.clear();

@@ -114,7 +114,7 @@ fn counts_are_the_same_on_any_number_of_threads_and_with_any_line_ends() {
 
 #[test]
 fn a_line_with_no_spaces_loses_no_word() {
-    let model = counted(&"猫犬,don't,".repeat(700), Design::default());
+    let model = counted(&"猫,犬,don't,".repeat(700), Design::default());
     assert_eq!(model.words.frequencies().unwrap()[..], [700; 3]);
     assert_concordance_matches_counts(&model);
 }
@@ -123,7 +123,7 @@ fn a_line_with_no_spaces_loses_no_word() {
 fn rare_words_keep_their_places_and_stop_words_do_not() {
     let sources = [Source::held("text", "b a x b a b")];
     let design = Design { window: 1, ..Design::default() };
-    let counting = Counting { design: design.clone(), min_count: Some(2), max_words: None };
+    let counting = Counting { design: design.clone(), min_count: Some(2), ..Counting::default() };
     let model = count(&sources, &counting, &Job::default()).unwrap();
     assert_eq!((model.words.bytes(WordId(0)), model.words.len()), (&b"b"[..], 2));
     assert_eq!(row(&model, "a"), "b 3");
@@ -223,4 +223,52 @@ fn a_table_counted_in_slices_is_the_whole_table_pruned() {
     let sliced = corpus.count_pruned(Pruning::default(), 3, &job).unwrap();
     assert!(expected.cells().stored() > 20 && sliced.cells() == expected.cells());
     assert!((sliced.total() - expected.total()).abs() < 1e-9);
+}
+
+#[test]
+fn the_concordance_agrees_with_the_table_after_every_step() {
+    let text = "The _old_ keeper of the light-\nhouse saw a ﬁre on the reef. İlk\nl'eau, _any_body's ſalt. No ﬁre came to 我们.\n";
+    for sentences in [false, true] {
+        let model = counted(text, Design { sentences, ..Design::default() });
+        assert_concordance_matches_counts(&model);
+        assert_eq!(lines(&model, "fire", None, 9).lines.iter().map(|line| line.line).collect::<Vec<_>>(), [2, 3]);
+        assert_eq!(row(&model, "reef").contains("ilk"), !sentences);
+    }
+}
+
+#[test]
+fn phrases_and_sentences_are_the_same_wherever_a_long_line_is_cut() {
+    let text = random_text().replace("dog ", "Dog. ");
+    let phrases = ["a bee", "bee cé", "cé eel a"].map(String::from).into();
+    let design = Design { phrases, window: 2, ..Design::default() };
+    let model = counted(&text, design.clone());
+    assert_concordance_matches_counts(&model);
+    let tokeniser = Tokeniser::new(&design);
+    let whole_lines: Vec<Sentence> = text.lines().map(|line| tokeniser.sentence(line)).collect();
+    for id in model.words.ids() {
+        let expected = whole_lines.iter().flat_map(Sentence::words).filter(|&word| word == model.words.bytes(id));
+        assert_eq!(model.words.frequency(id), Some(expected.count() as u64));
+    }
+    assert_concordance_matches_counts(&counted(&text.to_lowercase(), Design { sentences: true, ..design }));
+}
+
+#[test]
+fn phrases_are_found_above_the_floor_and_not_across_punctuation() {
+    let text = random_text() + &"\nunited states, yes".repeat(5) + &"\nnew york".repeat(4);
+    let counting = Counting { phrasing: Phrasing::ToFind(PhraseSearch::default()), ..Counting::default() };
+    let model = count(&[Source::held("text", text)], &counting, &Job::default()).unwrap();
+    assert_eq!(model.corpus.as_ref().unwrap().design.phrases[..], ["united states"]);
+    assert_eq!(row(&model, "united_states"), "yes 5");
+}
+
+#[test]
+fn conllu_is_quoted_as_it_was_written() {
+    let word = |id: &str, form: &str| format!("{id}\t{form}\t_\t_\t_\t_\t_\t_\t_\t_\n");
+    let rows = [("1-2", "didn't"), ("1", "did"), ("2", "n't"), ("3-4", "del"), ("3", "de"), ("4", "el"), ("5", "mar")];
+    let model = counted(&rows.map(|(id, form)| word(id, form)).concat(), Design::default());
+    assert_concordance_matches_counts(&model);
+    for (word, expected) in [("n't", "did|n't| del mar"), ("el", "didn't |del| mar")] {
+        let line = &lines(&model, word, None, 1).lines[0];
+        assert_eq!(format!("{}|{}|{}", line.left, line.word, line.right), expected);
+    }
 }

@@ -54,7 +54,7 @@ fn test(sources: &[Source], link: &CorpusLink, job: &Job) -> Result<()> {
     }
     let mut checksum = flate2::Crc::new();
     for block in blocks(sources, &link.design, "checking the corpus", job)? {
-        checksum.update(&block?.text);
+        block?.add_to(&mut checksum);
     }
     if checksum.sum() == link.checksum { Ok(()) } else { Err(not_the_text(sources)) }
 }

@@ -15,7 +15,7 @@ pub struct CorpusLink {
     pub copies: Vec<Vec<Source>>,
     /// How tokens and contexts were chosen.
     pub design: Design,
-    /// The CRC-32 of the text that was counted: the files end to end, as UTF-8, with `\n` for every line end.
+    /// The CRC-32 of the text that was counted: the files end to end as reading left them, with `\n` for every line end.
     pub checksum: u32,
     /// The files that were last found to have that checksum, as they were then. Clones of the link share it.
     pub(crate) verified: Arc<Mutex<Option<Vec<Stamp>>>>,

@@ -1,8 +1,11 @@
 //! How a corpus is turned into tokens and contexts.
 
+use std::sync::Arc;
+
 use encoding_rs::Encoding;
 use serde::Serialize;
 
+use super::{Cleaning, Cleanings};
 use crate::error::{Error, Result};
 
 /// A setting with a few values, each known by one name in commands and files.
@@ -128,7 +131,7 @@ pub struct Design {
     pub distance: Distance,
     /// The dependency relations that give contexts. Empty for all.
     pub relations: Vec<String>,
-    /// What a document is. `None` means a file if there are several, and otherwise a line.
+    /// What a document is. `None` means a row of a table, a file if there are several, and otherwise a line.
     pub document: Option<Document>,
     /// Words taken out, in any letter case, before windows are drawn.
     pub stop_words: Vec<String>,
@@ -142,6 +145,13 @@ pub struct Design {
     pub content_words: bool,
     /// The text's encoding, if it is not UTF-8 and has no byte-order mark.
     pub encoding: Option<&'static Encoding>,
+    /// The steps that reading may take.
+    pub cleanings: Cleanings,
+    /// Whether a window stops at the end of a sentence, as well as at the end of a line or paragraph.
+    pub sentences: bool,
+    /// The phrases that are one token each, as their words' spellings with a space between. Where two overlap in the
+    /// text, the earlier here wins.
+    pub phrases: Arc<[String]>,
 }
 
 impl Default for Design {
@@ -159,6 +169,9 @@ impl Default for Design {
             token: TokenForm::default(),
             content_words: false,
             encoding: None,
+            cleanings: Cleanings::all(),
+            sentences: false,
+            phrases: Arc::default(),
         }
     }
 }
@@ -179,9 +192,43 @@ impl Design {
             fail("--relations chooses among dependencies", "add --context dependency or --context linked")
         } else if self.document.is_some() && self.context != ContextKind::Documents {
             fail("--document says what a document is, and the contexts are not documents", "add --context documents")
+        } else if self.sentences && self.context != ContextKind::Window {
+            fail("--sentences keeps windows inside sentences, and these contexts have no window", "leave it out")
+        } else if !self.phrases.is_empty() {
+            self.check_joins_phrases()
         } else {
             Ok(())
         }
+    }
+
+    /// Fails if these contexts cannot have phrases for tokens.
+    pub fn check_joins_phrases(&self) -> Result<()> {
+        if self.follows_dependencies() {
+            return Err(Error::new("a phrase has no one place in a parse").hint("leave out --phrases or --context"));
+        }
+        Ok(())
+    }
+
+    /// The steps that reading takes where they are called for. Tokenised text stays as it is, even inside a table.
+    pub fn steps(&self) -> Cleanings {
+        self.cleanings.steps().filter(|&step| !self.tokenised || step == Cleaning::Tables).collect()
+    }
+
+    /// Whether a step is one of [`steps`](Self::steps).
+    pub fn does(&self, step: Cleaning) -> bool {
+        self.steps().has(step)
+    }
+
+    /// The same tokens, with the usual window for their contexts.
+    pub fn with_plain_window(&self) -> Self {
+        let Self { context, window, sides, distance, relations, document, .. } = Self::default();
+        Self { context, window, sides, distance, relations, document, ..self.clone() }
+    }
+
+    /// The design that gives the same tokens from passages that this one has read and that were written out again.
+    pub fn for_text_already_read(&self) -> Self {
+        let taken = [Cleaning::Tables, Cleaning::Markup, Cleaning::Gutenberg, Cleaning::Unwrap];
+        Self { encoding: None, cleanings: self.cleanings.without(taken.into_iter().collect()), ..self.clone() }
     }
 
     /// Whether contexts come from a parse.
@@ -189,17 +236,36 @@ impl Design {
         matches!(self.context, ContextKind::Dependency | ContextKind::Linked)
     }
 
-    /// The design as named settings, the form in which files and provenance keep it. The window is named if there
-    /// is one; any other setting only if it is not the default.
+    /// The design as named settings, the form in which a file keeps it. The window is named if there is one; any
+    /// other setting only if it differs from what the first release did.
     pub fn to_settings(&self) -> Vec<(String, String)> {
         let shown = |name| name == "window" && self.context == ContextKind::Window;
-        let settings = self.every_setting().into_iter().zip(Self::default().every_setting());
+        let settings = self.every_setting().into_iter().zip(Self::of_first_release().every_setting());
         let settings = settings.filter(|(setting, default)| setting != default || shown(setting.0));
         settings.map(|((name, value), _)| (name.into(), value)).collect()
     }
 
-    fn every_setting(&self) -> [(&'static str, String); 12] {
-        [
+    /// The settings as people are shown them: the steps that were turned off, and only the number of phrases.
+    pub fn to_provenance(&self) -> Vec<(String, String)> {
+        let mut settings = self.to_settings();
+        settings.retain(|(name, _)| name != "cleanings" && name != "phrases");
+        let turned_off = Cleanings::all().without(self.cleanings);
+        if turned_off != Cleanings::NONE {
+            settings.push(("turn_off".into(), turned_off.to_string()));
+        }
+        if !self.phrases.is_empty() {
+            settings.push(("phrases".into(), self.phrases.len().to_string()));
+        }
+        settings
+    }
+
+    /// What a file means by the settings that it does not name.
+    fn of_first_release() -> Self {
+        Self { cleanings: Cleanings::NONE, ..Self::default() }
+    }
+
+    fn every_setting(&self) -> Vec<(&'static str, String)> {
+        vec![
             ("context", self.context.name().into()),
             ("window", self.window.to_string()),
             ("side", self.sides.name().into()),
@@ -212,13 +278,16 @@ impl Design {
             ("token", self.token.name().into()),
             ("content_words", self.content_words.to_string()),
             ("encoding", self.encoding.map_or("", Encoding::name).into()),
+            ("cleanings", self.cleanings.to_string()),
+            ("sentences", self.sentences.to_string()),
+            ("phrases", serde_json::json!(self.phrases[..]).to_string()),
         ]
     }
 
     /// The design that [`to_settings`](Self::to_settings) wrote, or `None` if a value is not understood.
     /// Settings of other things are passed over.
     pub fn from_settings(settings: &[(String, String)]) -> Option<Self> {
-        let mut design = Self::default();
+        let mut design = Self::of_first_release();
         for (name, value) in settings {
             match name.as_str() {
                 "context" => design.context = Named::from_name(value)?,
@@ -233,6 +302,9 @@ impl Design {
                 "token" => design.token = Named::from_name(value)?,
                 "content_words" => design.content_words = value.parse().ok()?,
                 "encoding" => design.encoding = Some(Encoding::for_label(value.as_bytes())?),
+                "cleanings" => design.cleanings = Cleanings::from_names(value)?,
+                "sentences" => design.sentences = value.parse().ok()?,
+                "phrases" => design.phrases = serde_json::from_str::<Vec<String>>(value).ok()?.into(),
                 _ => {}
             }
         }
@@ -255,6 +327,9 @@ mod tests {
                 stop_words: vec!["a, b".into(), "\"".into()],
                 keep_case: true,
                 tokenised: true,
+                cleanings: Cleanings::from_iter([Cleaning::Unwrap]),
+                sentences: true,
+                phrases: ["new york".into()].into(),
                 encoding: Some(encoding_rs::WINDOWS_1252),
                 ..Design::default()
             },
@@ -270,7 +345,9 @@ mod tests {
         for design in designs {
             assert_eq!(Design::from_settings(&design.to_settings()), Some(design));
         }
-        assert_eq!(Design::default().to_settings(), [("window".into(), "5".into())]);
+        let first_release = [("window".into(), "5".into())];
+        assert_eq!(Design::default().to_provenance(), first_release);
+        assert_eq!(Design::from_settings(&first_release).unwrap().cleanings, Cleanings::NONE);
         assert_eq!(Design::from_settings(&[("window".into(), "0".into())]), None);
     }
 }

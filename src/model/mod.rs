@@ -1,6 +1,7 @@
 //! A model and its parts, and the two kinds of space that analysis works on.
 
 mod backing;
+mod cleaning;
 mod corpus_link;
 mod counts;
 mod design;
@@ -24,6 +25,7 @@ use std::sync::Arc;
 
 pub use self::quantised::{QuantisedRows, Rounding};
 pub use backing::Backing;
+pub use cleaning::{Cleaning, Cleanings};
 pub use corpus_link::CorpusLink;
 pub use counts::{Counts, Kept};
 pub use design::{ContextKind, Design, Distance, Document, Named, Sides, TokenForm};

@@ -3,6 +3,7 @@
 
 mod answers;
 mod comparing;
+mod corpora;
 #[cfg(unix)]
 mod durability;
 #[cfg(feature = "contextual")]

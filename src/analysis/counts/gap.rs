@@ -135,16 +135,16 @@ fn shown(word: &[u8]) -> String {
 
 /// A sentence's tokens, with `None` for each gap.
 fn tokens(line: &str, hidden: Option<&Term>, tokeniser: &Tokeniser) -> Vec<Option<Vec<u8>>> {
-    let hidden = hidden.map(|word| tokeniser.spelling(word.text.as_bytes()));
+    let hidden = hidden.map(|word| tokeniser.spelling(word.text.replace(' ', "_").as_bytes()));
+    let is_gap = |piece: &&str| piece.contains('_') && !piece.contains(char::is_alphanumeric);
+    let pieces: Vec<&str> = line.split_whitespace().collect();
     let mut tokens = Vec::new();
-    for piece in line.split_whitespace() {
-        let sentence = tokeniser.sentence(piece);
-        if piece.contains('_') && !piece.contains(char::is_alphanumeric) {
+    for (place, stretch) in pieces.split(is_gap).enumerate() {
+        if place > 0 {
             tokens.push(None);
-        } else {
-            tokens
-                .extend(sentence.words().map(|word| Some(word.to_vec()).filter(|word| Some(word) != hidden.as_ref())));
         }
+        let sentence = tokeniser.sentence(&stretch.join(" "));
+        tokens.extend(sentence.words().map(|word| Some(word.to_vec()).filter(|word| Some(word) != hidden.as_ref())));
     }
     tokens
 }

@@ -3,7 +3,7 @@
 use ndarray::Array2;
 
 use super::typed_text;
-use crate::corpus::{self, Tokeniser, WindowToken};
+use crate::corpus::{self, Sentence, WindowToken};
 use crate::error::{Error, Result};
 use crate::model::{Design, Vocabulary, VocabularyBuilder, WordId};
 
@@ -11,7 +11,7 @@ use crate::model::{Design, Vocabulary, VocabularyBuilder, WordId};
 pub struct SlidingWindow {
     /// The text's words, in the order of their first appearance.
     pub words: Vocabulary,
-    /// The tokens of each sentence.
+    /// The tokens of each line, or of each sentence if the window stops at those.
     pub sentences: Vec<Vec<WordId>>,
     /// The target's place among all the tokens, from 0.
     pub at: usize,
@@ -26,11 +26,10 @@ pub struct SlidingWindow {
 impl SlidingWindow {
     /// Slides a window as far as the token `at`, or the last.
     pub fn to(text: &str, design: &Design, at: usize) -> Result<Self> {
-        let tokeniser = Tokeniser::new(design);
+        typed_text::check_length(text)?;
         let mut words = VocabularyBuilder::default();
-        let tokens = |line| tokeniser.sentence(line).words().map(|word| words.insert(word).0).collect();
-        let mut sentences: Vec<Vec<WordId>> = typed_text::sentences(text)?.into_iter().map(tokens).collect();
-        sentences.retain(|sentence| !sentence.is_empty());
+        let tokens = |passage: &Sentence| passage.words().map(|word| words.insert(word).0).collect();
+        let sentences: Vec<Vec<WordId>> = corpus::typed_passages(text, design)?.iter().map(tokens).collect();
         let places = sentences.iter().enumerate().flat_map(|(line, all)| (0..all.len()).map(move |at| (line, at)));
         let mut counts = Array2::zeros((words.len(), words.len()));
         let mut last = None;
@@ -72,15 +71,17 @@ mod tests {
 
     #[test]
     fn at_the_last_token_the_counts_are_those_of_the_corpus() {
-        let text = "a b a c d\nd a b";
-        let design = Design { window: 2, distance: Distance::Linear, ..Design::default() };
-        let slid = SlidingWindow::to(text, &design, usize::MAX).unwrap();
-        let counting = Counting { design, ..Counting::default() };
-        let model = corpus::count(&[Source::held("text", text)], &counting, &Job::default()).unwrap();
-        let id = |row| model.words.get(slid.words.bytes(WordId::from_row(row))).unwrap();
-        for ((word, context), &count) in slid.counts.indexed_iter() {
-            assert_eq!(model.need_counts().unwrap().count(id(word), id(context)), Some(count));
+        let text = "A b a. C d!\nd a b";
+        for sentences in [false, true] {
+            let design = Design { window: 2, distance: Distance::Linear, sentences, ..Design::default() };
+            let slid = SlidingWindow::to(text, &design, usize::MAX).unwrap();
+            let counting = Counting { design, ..Counting::default() };
+            let model = corpus::count(&[Source::held("text", text)], &counting, &Job::default()).unwrap();
+            let id = |row| model.words.get(slid.words.bytes(WordId::from_row(row))).unwrap();
+            for ((word, context), &count) in slid.counts.indexed_iter() {
+                assert_eq!(model.need_counts().unwrap().count(id(word), id(context)), Some(count));
+            }
+            assert_eq!((slid.at, slid.tokens(), slid.sentences.len()), (7, 8, 2 + usize::from(sentences)));
         }
-        assert_eq!((slid.at, slid.tokens()), (7, 8));
     }
 }

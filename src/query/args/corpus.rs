@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use serde::Serialize;
 
-use super::{at_least_one, named};
+use super::{CleaningArgs, PhraseArgs, at_least_one, named};
 use crate::corpus::Counting;
 use crate::error::Result;
 use crate::input::Source;
@@ -18,7 +18,7 @@ use crate::workspace::samples::Sample;
 /// A corpus, and how to count it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
 pub struct CorpusArgs {
-    /// Text or CoNLL-U: files or folders, compressed or not, sample:tiny, or - for standard input
+    /// Text, markup or CoNLL-U: files or folders, compressed or not, sample:tiny, or - for standard input
     #[arg(value_name = "CORPUS", required = true)]
     pub paths: Vec<PathBuf>,
     /// Leave out words that occur less often [default: 1 to 5, by the size of the corpus]
@@ -42,12 +42,23 @@ pub struct CorpusArgs {
     /// From CoNLL-U, take only nouns, verbs, adjectives and adverbs
     #[arg(long, help_heading = "Tokens")]
     pub content_words: bool,
+    /// Which phrases are one token.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub phrase: PhraseArgs,
+    /// How text is got out of the files.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub cleaning: CleaningArgs,
     /// Nearby words, words joined by a dependency, those with the relation, or documents [default: window]
     #[arg(long, value_parser = named::<model::ContextKind>(), ignore_case = true, help_heading = "Contexts")]
     pub context: Option<model::ContextKind>,
     /// How many words to each side are contexts [default: 5; for GloVe, 10]
     #[arg(long, value_name = "N", value_parser = at_least_one, help_heading = "Contexts")]
     pub window: Option<usize>,
+    /// Stop a window at the end of a sentence, and not only of a line or paragraph
+    #[arg(long, help_heading = "Contexts")]
+    pub sentences: bool,
     /// Which sides the window covers; apart keeps left-the and right-the distinct [default: both]
     #[arg(long, value_parser = named::<Sides>(), ignore_case = true, help_heading = "Contexts")]
     pub side: Option<Sides>,
@@ -90,7 +101,7 @@ impl CorpusArgs {
             cx.job.note("these contexts have no window, so --window plays no part");
         }
         let usual = if has_window { usual } else { Design::default() };
-        let design = Design {
+        let mut design = Design {
             context,
             window: self.window.filter(|_| has_window).unwrap_or(usual.window),
             sides: self.side.unwrap_or(usual.sides),
@@ -103,8 +114,12 @@ impl CorpusArgs {
             token: self.token.unwrap_or(usual.token),
             content_words: self.content_words,
             encoding: cx.reading.encoding,
+            cleanings: self.cleaning.cleanings(self.tokenised)?,
+            sentences: self.sentences,
+            ..Design::default()
         };
-        Ok(Counting { design, min_count: self.min_count, max_words: self.max_words })
+        design.phrases = self.phrase.listed(&design, &cx.job)?.into();
+        Ok(Counting { design, min_count: self.min_count, max_words: self.max_words, phrasing: self.phrase.phrasing()? })
     }
 
     /// A name for a model made from this corpus, which tells one window from another.

@@ -1,11 +1,13 @@
 //! Arguments that several commands share.
 
 mod audited;
+mod cleaning;
 mod corpus;
 mod encoder;
 mod filter;
 mod models;
 mod output;
+mod phrases;
 mod reading;
 mod series;
 mod space;
@@ -15,11 +17,13 @@ use std::num::NonZeroUsize;
 
 pub use audited::AuditArgs;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+pub use cleaning::CleaningArgs;
 pub use corpus::CorpusArgs;
 pub use encoder::{encoder_and_corpus, find_corpus, find_encoder, load_encoder, quotations};
 pub use filter::FilterArgs;
 pub use models::{ModelsArgs, describe_members};
 pub use output::{Delivery, ModelAnswer, OutputArgs};
+pub use phrases::PhraseArgs;
 pub use reading::ReadingArgs;
 use serde::Serialize;
 pub use series::{SeriesAnswer, SeriesOutputArgs};

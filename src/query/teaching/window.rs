@@ -31,6 +31,9 @@ pub struct WindowArgs {
     /// How many words to each side are contexts
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = at_least_one)]
     pub window: usize,
+    /// Stop the window at the end of a sentence, and not only of a line
+    #[arg(long)]
+    pub sentences: bool,
     /// Which sides the window covers
     #[arg(long, default_value = "both", value_parser = one_of(&SIDES), ignore_case = true)]
     pub side: Sides,
@@ -48,8 +51,14 @@ impl Run for WindowArgs {
     fn run(&self, cx: &Context) -> Result<SlidingWindow> {
         let stop_words = self.stop_words.as_ref().map(|list| list.words(&cx.job)).transpose()?.unwrap_or_default();
         let stop_words = stop_words.into_iter().map(|term| term.text).collect();
-        let design =
-            Design { window: self.window, sides: self.side, distance: self.distance, stop_words, ..Design::default() };
+        let design = Design {
+            window: self.window,
+            sides: self.side,
+            distance: self.distance,
+            sentences: self.sentences,
+            stop_words,
+            ..Design::default()
+        };
         design.check()?;
         let text = if self.text.is_empty() { EXAMPLE.into() } else { self.text.join(" ") };
         SlidingWindow::to(&text, &design, self.at - 1)

@@ -24,6 +24,7 @@ pub enum Action {
     Narrower,
     Side,
     Distance,
+    Sentences,
 }
 
 /// Counting, a token at a time.
@@ -42,6 +43,7 @@ impl View for WindowView {
         bind("-", Action::Narrower, "narrower", "narrow the window"),
         bind("s", Action::Side, "side", "look both ways, left or right"),
         bind("d", Action::Distance, "distance", "weight contexts by their distance"),
+        bind(".", Action::Sentences, "", "stop at the end of a sentence, or go on over it"),
     ];
 
     fn open(query: &Query, _: &mut Session) -> Option<Self> {
@@ -81,6 +83,7 @@ impl View for WindowView {
             Action::Narrower => query.window = query.window.max(2) - 1,
             Action::Side => query.side = after(&SIDES, query.side),
             Action::Distance => query.distance = after(&DISTANCES, query.distance),
+            Action::Sentences => query.sentences = !query.sentences,
         }
         Ok(Reply::Done)
     }
@@ -89,10 +92,12 @@ impl View for WindowView {
         let theme = screen.theme;
         let words = &sliding.words;
         let target = sliding.target();
-        let WindowArgs { window, side, distance, .. } = &self.query;
+        let WindowArgs { window, side, distance, sentences, .. } = &self.query;
         let token = sliding.at + 1;
         let tokens = sliding.tokens();
-        let title = format!("token {token} of {tokens} · window {window} · {} · {}", side.name(), distance.name());
+        let limit = if *sentences { " in a sentence" } else { "" };
+        let title =
+            format!("token {token} of {tokens} · window {window}{limit} · {} · {}", side.name(), distance.name());
         let mut inner = screen.panel(area, &title);
         let gap = usize::from(usize::from(inner.height) >= words.len() + 6);
         let text = widgets::running_text(tokens_lit(sliding, theme), sliding.at, inner.width.into());
@@ -159,7 +164,7 @@ mod tests {
     #[test]
     fn the_counts_grow_as_the_window_slides() {
         let mut explorer = Explorer::on(&["sample:textbook"]);
-        insta::assert_snapshot!(explorer.run("window").press("→ →").screen());
+        insta::assert_snapshot!(explorer.run("window").press("→ → .").screen());
         explorer.press("G →").shows("total 20").press("← -").shows("token 7 of 8").press("G s").shows("total 6");
         explorer.press("/").type_in("to be or").shows("[to] be or.");
     }
