@@ -37,6 +37,14 @@ pub struct Error {
 }
 
 impl Error {
+    /// The error for a user's regular expression that does not compile.
+    pub fn bad_regex(pattern: &str, error: &regex::Error) -> Self {
+        let report = error.to_string();
+        let cause = report.lines().last().unwrap_or_default().trim_start_matches("error: ");
+        Self::new(format!("bad regular expression `{}`: {cause}", crate::text::truncate(pattern, 40)))
+            .hint("put \\ before a character to take it literally")
+    }
+
     /// An error that says what failed: lower case, with no full stop.
     pub fn new(message: impl Into<String>) -> Self {
         Self::of_kind(ErrorKind::Other, message)

@@ -47,7 +47,7 @@ fn row(model: &Model, word: &str) -> String {
 
 fn lines(model: &Model, word: &str, context: Option<&str>, limit: usize) -> Concordance {
     let link = model.corpus.as_ref().unwrap();
-    concordance(link, word.as_bytes(), context.map(str::as_bytes), Extent::lines(limit), &Job::default()).unwrap()
+    concordance(link, &Keyword::word(word), context.map(str::as_bytes), Extent::lines(limit), &Job::default()).unwrap()
 }
 
 fn assert_concordance_matches_counts(model: &Model) {

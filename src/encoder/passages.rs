@@ -63,7 +63,7 @@ pub struct Quotation {
 
 /// The sentences of a word's first `limit` occurrences in a corpus, without repeats, and whether it has no more.
 pub fn gather(link: &CorpusLink, word: &[u8], limit: usize, job: &Job) -> Result<(Vec<Quotation>, bool)> {
-    let found = corpus::concordance(link, word, None, corpus::Extent::lines(limit), job)?;
+    let found = corpus::concordance(link, &corpus::Keyword::word(word), None, corpus::Extent::lines(limit), job)?;
     let mut seen = hashbrown::HashSet::new();
     let quotations = found.lines.into_iter().map(quote);
     Ok((quotations.filter(|quotation| seen.insert(typed(&quotation.passage))).collect(), found.complete))
@@ -116,7 +116,7 @@ mod tests {
         let word = "bank".into();
         let right = " all day. Then we".into();
         let WordInText { text, word } =
-            quote(ConcordanceLine { file: String::new(), line: 1, left, word, right, context: None }).passage;
+            quote(ConcordanceLine { left, word, right, ..ConcordanceLine::default() }).passage;
         assert_eq!((&*text, &text[word]), ("We sat on the bank all day.", "bank"));
     }
 }

@@ -1,5 +1,6 @@
 //! Numbers only: nothing here knows of words.
 
+pub mod contingency;
 pub mod kernels;
 pub mod linkage;
 pub mod neighbourhood;

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::Design;
+use super::{Design, Model};
 use crate::input::Source;
 use crate::stamp::Stamp;
 
@@ -19,12 +19,23 @@ pub struct CorpusLink {
     pub checksum: u32,
     /// The files that were last found to have that checksum, as they were then. Clones of the link share it.
     pub(crate) verified: Arc<Mutex<Option<Vec<Stamp>>>>,
+    /// What has been counted from the text since the model was made. Clones of the link share it.
+    pub(crate) recounts: Arc<Mutex<Recounts>>,
+}
+
+/// Counts that are kept so that a text is not read again for each answer.
+#[derive(Default)]
+pub(crate) struct Recounts {
+    /// Every word of the text, however rare, with its frequency.
+    pub words: Option<Arc<Model>>,
+    /// The table that was last counted with another window.
+    pub table: Option<Arc<Model>>,
 }
 
 impl CorpusLink {
     /// A link to a text with this checksum.
     pub fn new(sources: Vec<Source>, design: Design, checksum: u32) -> Self {
-        Self { sources, copies: Vec::new(), design, checksum, verified: Arc::default() }
+        Self { sources, copies: Vec::new(), design, checksum, verified: Arc::default(), recounts: Arc::default() }
     }
 
     /// Each set of files that may be the text, the likeliest first.

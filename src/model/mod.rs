@@ -27,6 +27,7 @@ pub use self::quantised::{QuantisedRows, Rounding};
 pub use backing::Backing;
 pub use cleaning::{Cleaning, Cleanings};
 pub use corpus_link::CorpusLink;
+pub(crate) use corpus_link::Recounts;
 pub use counts::{Counts, Kept};
 pub use design::{ContextKind, Design, Distance, Document, Named, Sides, TokenForm};
 pub use drift_floor::{DriftBand, DriftFloor};
@@ -105,6 +106,19 @@ impl Model {
     pub fn with_counts(self, counts: Counts) -> Self {
         assert_eq!(counts.cells().height(), self.words.len(), "one row of counts for each word");
         Self { counts: Some(Arc::new(counts)), cache: SpaceCache::default(), ..self }
+    }
+
+    /// How its corpus was read, as far as it says.
+    pub fn design(&self) -> Design {
+        match &self.corpus {
+            Some(link) => link.design.clone(),
+            None => {
+                // Provenance has only the number of the phrases.
+                let mut settings = self.provenance.settings.clone();
+                settings.retain(|(name, _)| name != "phrases");
+                Design { cleanings: Cleanings::all(), ..Design::from_settings(&settings).unwrap_or_default() }
+            }
+        }
     }
 
     /// The dense vectors, or an error that says how to get some.

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::args::{DEFAULT_ROWS, SKIMMED_ROWS};
+use super::compare::keyness::KeynessArgs;
+use super::counts::collocations::CollocationsArgs;
 use super::counts::concordance::ConcordanceArgs;
 use super::sharing::{self, SharedNames};
 use super::words::search::SearchArgs;
@@ -115,6 +117,10 @@ impl Query {
             Self::Similarity(query) if query.k == DEFAULT_ROWS => {
                 Some(SimilarityArgs { k: usize::MAX, ..query }.into())
             }
+            Self::Collocations(query) if query.k == SKIMMED_ROWS => {
+                Some(CollocationsArgs { k: usize::MAX, ..query }.into())
+            }
+            Self::Keyness(query) if query.k == SKIMMED_ROWS => Some(KeynessArgs { k: usize::MAX, ..query }.into()),
             Self::Concordance(query) if query.k == SKIMMED_ROWS => {
                 Some(ConcordanceArgs { k: MAX_LINES, ..query }.into())
             }

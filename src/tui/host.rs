@@ -135,7 +135,7 @@ pub trait Hosted {
     fn typed(&mut self);
     fn commit(&mut self, session: &mut Session);
     fn plot(&self) -> Option<Plot>;
-    fn all_rows(&self) -> Option<Query>;
+    fn all_rows(&self, session: &Session) -> Option<Query>;
 }
 
 /// A view with its queries.
@@ -355,8 +355,8 @@ impl<V: View> Hosted for Host<V> {
         self.view.commit(usable(&self.main).filter(|_| self.main.ticket.is_none()), session);
     }
 
-    fn all_rows(&self) -> Option<Query> {
-        self.view.all_rows()
+    fn all_rows(&self, session: &Session) -> Option<Query> {
+        self.view.all_rows(session)
     }
 
     fn plot(&self) -> Option<Plot> {

@@ -48,7 +48,7 @@ pub trait View: Sized + 'static {
     fn query(&self, session: &Session) -> Option<Query>;
 
     /// The query for every row, where it asks for a page at a time of a list that comes to an end.
-    fn all_rows(&self) -> Option<Query> {
+    fn all_rows(&self, _: &Session) -> Option<Query> {
         None
     }
 

@@ -3,6 +3,8 @@
 pub mod alignment;
 pub mod changes;
 pub mod drift_floor;
+pub mod frequency;
+pub mod keyness;
 pub mod neighbourhoods;
 mod overlap;
 pub mod path;
@@ -22,6 +24,11 @@ pub struct NamedSpace {
 }
 
 impl NamedSpace {
+    /// The names of some spaces.
+    pub fn names(members: &[Self]) -> Vec<String> {
+        members.iter().map(|member| member.name.clone()).collect()
+    }
+
     /// How often a word had to occur to be kept, if the model says that rarer ones were left out.
     pub fn floor(&self) -> Option<u64> {
         self.space.model().facts.min_count.filter(|&floor| floor > 1)

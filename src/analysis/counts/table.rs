@@ -21,6 +21,8 @@ pub struct WeightedTable {
     pub rows: Vec<WordId>,
     /// The columns shown.
     pub columns: Vec<WordId>,
+    /// The width of the window, if the text is at hand to count another.
+    pub window: Option<usize>,
     /// The places, among those, of a cell that was asked for.
     pub chosen: Option<[usize; 2]>,
     /// The table as it was counted, if this is an edited copy.
@@ -49,7 +51,7 @@ impl WeightedTable {
             let cells = weigher.counts().row(word).filter(|(context, _)| wanted.contains(context));
             shown.extend(cells.map(|(context, count)| ((word, context), count)));
         }
-        Self { words, weigher, rows, columns, chosen: None, original: None, cosines: None, shown }
+        Self { words, weigher, rows, columns, window: None, chosen: None, original: None, cosines: None, shown }
     }
 
     /// The whole table.

@@ -43,12 +43,7 @@ pub enum Pattern {
 
 /// Compiles a user's regular expression.
 pub fn regex(pattern: &str) -> Result<Regex> {
-    RegexBuilder::new(pattern).build().map_err(|error| {
-        let report = error.to_string();
-        let cause = report.lines().last().unwrap_or_default().trim_start_matches("error: ");
-        Error::new(format!("bad regular expression `{}`: {cause}", text::truncate(pattern, 40)))
-            .hint("put \\ before a character to take it literally")
-    })
+    RegexBuilder::new(pattern).build().map_err(|error| Error::bad_regex(pattern, &error))
 }
 
 impl Pattern {

@@ -12,6 +12,7 @@ mod reading;
 mod series;
 mod space;
 mod training;
+mod window;
 
 use std::num::NonZeroUsize;
 
@@ -29,6 +30,7 @@ use serde::Serialize;
 pub use series::{SeriesAnswer, SeriesOutputArgs};
 pub use space::{SpaceArgs, WeightArgs, describe_space, name_space};
 pub use training::TrainingArgs;
+pub use window::RecountArgs;
 
 use crate::model::Named;
 

@@ -45,21 +45,36 @@ impl ModelsArgs {
         }
     }
 
-    /// The chosen space of each chosen model, of which there are at least two.
-    pub fn members(&self, space: &SpaceArgs, cx: &Context) -> Result<Vec<NamedSpace>> {
+    /// The chosen models, as those that an answer rests on.
+    pub fn in_use<'a>(&self, cx: &'a Context) -> Result<Vec<&'a Entry>> {
+        if cx.workspace.entries().len() == 1 {
+            // It notes that the sample answers, if no model was named.
+            cx.entry()?;
+        }
         let entries = self.entries(&cx.workspace, cx.frontend)?;
         entries.iter().try_for_each(|entry| cx.use_model(entry))?;
+        Ok(entries)
+    }
+
+    /// The same, where there must be at least two.
+    pub fn several<'a>(&self, cx: &'a Context) -> Result<Vec<&'a Entry>> {
+        let entries = self.in_use(cx)?;
         if entries.len() < 2 {
             return Err(Error::new("comparing takes two or more models").hint(match cx.frontend {
                 Frontend::Explorer => "open another with M, such as the series sample:union",
                 _ => "name them before the command, or a folder of them: firth sample:union compare energy",
             }));
         }
+        Ok(entries)
+    }
+
+    /// The chosen space of each chosen model, of which there are at least two.
+    pub fn members(&self, space: &SpaceArgs, cx: &Context) -> Result<Vec<NamedSpace>> {
         let member = |entry: &Entry| {
             let space = space.of(&entry.model, &cx.job).map_err(|error| error.at(&entry.name))?;
             Ok(NamedSpace { name: entry.name.clone(), space })
         };
-        entries.into_iter().map(member).collect()
+        self.several(cx)?.into_iter().map(member).collect()
     }
 }
 

@@ -2,6 +2,8 @@
 
 pub mod align;
 pub mod changes;
+pub mod frequency;
+pub mod keyness;
 pub mod neighbourhoods;
 pub mod path;
 pub mod periods;

@@ -11,7 +11,7 @@ use crate::analysis::lookup::{self, Found};
 use crate::analysis::ranking::{RankingRequest, ScoringRule};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Model, Space, SpaceChoice, Term, Vocabulary, Weigher, Weight, WordId};
-use crate::query::args::{WeightArgs, at_least_one};
+use crate::query::args::{RecountArgs, WeightArgs, at_least_one};
 use crate::query::{Answer, Context, Run};
 use crate::report::{self, Report, Value};
 use crate::syntax::list::List;
@@ -52,6 +52,10 @@ pub struct TableArgs {
     /// Add the cosines between the rows, over all their columns
     #[arg(long)]
     pub cosines: bool,
+    /// Which window.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub recount: RecountArgs,
     /// What the cells hold.
     #[command(flatten)]
     #[serde(flatten)]
@@ -68,6 +72,7 @@ impl Default for TableArgs {
             cell: None,
             set: Vec::new(),
             cosines: false,
+            recount: RecountArgs::default(),
             weights: WeightArgs::default(),
         }
     }
@@ -77,8 +82,8 @@ impl Run for TableArgs {
     type Answer = table::WeightedTable;
 
     fn run(&self, cx: &Context) -> Result<table::WeightedTable> {
-        let model = cx.model()?;
         let job = &cx.job;
+        let model = &self.recount.counted(cx.model()?, job)?;
         let counts = model.need_counts()?;
         if self.weights.weight == Some(Weight::Tfidf) {
             counts.need_whole("TF-IDF")?;
@@ -132,6 +137,7 @@ impl Run for TableArgs {
         let cosines = space.transpose()?.map(|space| space.cosines_among(&rows));
         let weigher = Weigher::new(model.need_counts()?.clone(), weighting);
         let mut table = table::WeightedTable::new(model.words.clone(), weigher, rows, columns);
+        table.window = RecountArgs::own_width(&model);
         table.chosen = chosen;
         table.original = original;
         table.cosines = cosines;
@@ -218,6 +224,7 @@ impl Answer for table::WeightedTable {
         let columns = ["word", "context", "count", "value", "word_total", "context_total"];
         Report::numbered(columns, self.rows.len() * self.columns.len(), row)
             .with_all(WeightArgs::describe(self.weigher.weighting()))
+            .with_all(self.window.map(|window| ("window", window.into())))
             .with("total", Value::Count(counts.total()))
             .with_all(counts.is_pruned().then(|| ("pruned", true.into())))
             .with_all(self.original.as_ref().map(|_| ("edited", true.into())))

@@ -225,7 +225,13 @@ impl Answer for EvaluateAnswer {
             .rows(false)
             .into_iter()
             .map(|row| (text::escape(row.benchmark).into(), row.scores.iter().map(|score| score.value).collect()));
-        (self.members.len() > 1)
-            .then(|| crate::query::compare::trend::lines_across(&self.members, "benchmark scores", "score", lines))
+        (self.members.len() > 1).then(|| {
+            crate::query::compare::trend::lines_across(
+                &NamedSpace::names(&self.members),
+                "benchmark scores",
+                "score",
+                lines,
+            )
+        })
     }
 }

@@ -193,7 +193,7 @@ impl App {
             query: self.query_in_sight()?.clone(),
             workspace: self.models_in_sight().clone(),
             outcome: self.outcome_in_sight()?.clone(),
-            all_rows: self.deck.shown().all_rows(),
+            all_rows: self.deck.shown().all_rows(&self.session),
         })
     }
 

@@ -52,10 +52,11 @@ panes! {
     "Search" => words::search::SearchView;
     "Neighbours" => words::neighbours::NeighboursView, words::similarity::SimilarityView;
     "Analogy" => words::analogy::AnalogyView;
-    "Tables" => counts::table::TableView, counts::concordance::ConcordanceView, counts::table::WindowView, counts::table::GapView, counts::table::SvdView;
+    "Tables" => counts::table::TableView, counts::collocations::CollocationsView, counts::concordance::ConcordanceView,
+        teaching::window::WindowView, counts::gap::GapView, counts::svd::SvdView;
     "Bias" => bias::BiasView, bias::WordMeasuresView, bias::WeatView, bias::DebiasView;
     "Map" => map::MapView, compare::PathView;
-    "Compare" => compare::CompareView, compare::ChangesView, compare::TrendView;
+    "Compare" => compare::CompareView, compare::ChangesView, compare::TrendView, compare::KeynessView, compare::FrequencyView;
     "Context" => encoder::ContextView, encoder::SensesView, encoder::FindView;
     "Model" => models::info::ModelView, models::train::TrainingView, models::evaluate::EvaluateView,
         teaching::StepView, teaching::NoiseView, teaching::GloveView, teaching::NgramsView;

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use clap::{Args, FromArgMatches};
 
-use crate::error::Result;
-use crate::model::Space;
-use crate::query::args::{FilterArgs, SpaceArgs, name_space};
+use crate::error::{Error, Result};
+use crate::model::{Named, Space};
+use crate::query::args::{FilterArgs, RecountArgs, SpaceArgs, at_least_one, name_space};
 use crate::query::words::neighbours::NeighboursArgs;
 use crate::query::{Query, line, paths, unparse};
 use crate::text;
@@ -24,9 +24,35 @@ pub const fn filter_key<A>(action: A) -> Binding<A> {
     bind("f", action, "filter", "narrow the words: --top N, --match REGEX, --only LIST, --exclude LIST")
 }
 
+/// The key that steps through the widths of the window.
+pub const fn window_key<A>(action: A) -> Binding<A> {
+    bind("W", action, "window", "count the text again with a window of 1, 2, 5 or 10")
+}
+
 /// The value after this one, round and round.
 pub fn after<T: Copy + PartialEq>(all: &[T], now: T) -> T {
     *all.iter().skip_while(|&&value| value != now).nth(1).unwrap_or(&all[0])
+}
+
+/// The value of a setting after this one, round and round.
+pub fn after_named<T: Named>(now: T) -> T {
+    let all: Vec<T> = T::NAMES.iter().map(|&(value, _)| value).collect();
+    after(&all, now)
+}
+
+/// Whether the current model has a text to count with another window.
+pub fn has_window(session: &Session) -> bool {
+    session.model().is_some_and(|model| RecountArgs::own_width(model).is_some())
+}
+
+/// Steps to the next width of the window.
+pub fn next_window(recount: &mut RecountArgs, session: &Session) {
+    *recount = session.model().map(|model| recount.next(model)).unwrap_or_default();
+}
+
+/// Reads what was typed for a floor on a count.
+pub fn parse_floor(text: &str) -> Result<usize> {
+    at_least_one(text).map_err(|expected| Error::new(format!("`{text}`: {expected}")))
 }
 
 /// Whether the current model has more than one space.

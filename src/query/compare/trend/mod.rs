@@ -47,12 +47,12 @@ pub struct TrendAnswer {
 
 /// Labelled lines through a value for each model, in order. A value that is NaN leaves a gap.
 pub fn lines_across(
-    members: &[NamedSpace],
+    models: &[String],
     title: &str,
     up: &str,
     lines: impl IntoIterator<Item = (String, Vec<f64>)>,
 ) -> Plot {
-    let ticks = members.iter().zip(0..).map(|(member, x)| (f64::from(x), text::escape(&member.name).into())).collect();
+    let ticks = models.iter().zip(0..).map(|(name, x)| (f64::from(x), text::escape(name).into())).collect();
     let axes = Some([Axis { ticks, ..Axis::default() }, Axis::titled(up)]);
     let mut plot = Plot { title: title.into(), axes, ..Plot::default() };
     // An invisible stroke spans the axis, so that a model at either end stays in view even with no value.
@@ -65,7 +65,7 @@ pub fn lines_across(
         plot.strokes.push(Stroke::new(places, Ink::Series(series)));
     }
     let level = plot.points.iter().map(|point| point.at[1]).find(|y| y.is_finite()).unwrap_or(0.0);
-    plot.strokes[0].through = vec![[-0.25, level], [f64::NAN; 2], [members.len() as f64 - 0.75, level]];
+    plot.strokes[0].through = vec![[-0.25, level], [f64::NAN; 2], [models.len() as f64 - 0.75, level]];
     plot
 }
 
@@ -77,10 +77,11 @@ impl TrendAnswer {
             .and_then(|word| self.trend.words.get(word))
             .map(|(label, values)| (label.shown.clone(), values.clone()));
         if let Some((measure, word)) = self.word_measure.zip(word.clone()) {
-            return lines_across(&self.members, &self.title, measure, [word]);
+            return lines_across(&NamedSpace::names(&self.members), &self.title, measure, [word]);
         }
         let lines = [(if word.is_some() { "all".into() } else { String::new() }, values)].into_iter().chain(word);
-        let mut plot = lines_across(&self.members, &self.title, &self.measure.replace('_', " "), lines);
+        let mut plot =
+            lines_across(&NamedSpace::names(&self.members), &self.title, &self.measure.replace('_', " "), lines);
         for (point, x) in self.trend.line.iter().zip(0..) {
             if let Some(ends) = point.interval.map(|ends| ends.map(|y| [f64::from(x), y])) {
                 let cap = |[x, y]: [f64; 2]| Stroke::new([[x - 0.04, y], [x + 0.04, y]], Ink::Series(0));

@@ -21,9 +21,6 @@ use crate::tui::session::Session;
 use crate::tui::view::{Reply, View};
 use crate::tui::widgets::{self, Cursor};
 
-/// More rows than any ranking has.
-const ALL_ROWS: usize = 1_000_000_000;
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {
     Compare,
@@ -151,7 +148,7 @@ impl View for ChangesView {
 
     fn query(&self, session: &Session) -> Option<Query> {
         // The list scrolls through the whole ranking, so that is what is copied and exported.
-        let k = if self.query.k == SKIMMED_ROWS { ALL_ROWS } else { self.query.k };
+        let k = if self.query.k == SKIMMED_ROWS { super::ALL_ROWS } else { self.query.k };
         Some(ChangesArgs { k, models: super::pinned(&self.query.models, session), ..self.query.clone() }.into())
     }
 
@@ -225,7 +222,8 @@ impl View for ChangesView {
         match action {
             Action::Text => {
                 let word = movement.and_then(|movement| self.selected(movement));
-                return Ok(word.map_or(Reply::Done, |word| super::show_in_text(text, word, session)));
+                return word
+                    .map_or(Ok(Reply::Done), |word| super::show_in_text(text, &self.query.models, word, session));
             }
             Action::Floor => {
                 let floor = (!text.is_empty()).then(|| text.parse()).transpose();

@@ -1,6 +1,8 @@
-//! The Compare pane: a word in several models, the words that moved most, and a figure followed across them.
+//! The Compare pane: a word in several models, the words that moved or are key, and figures across the models.
 
 mod changes;
+mod frequency;
+mod keyness;
 pub mod neighbourhoods;
 mod path;
 #[cfg(test)]
@@ -9,6 +11,8 @@ mod trend;
 
 pub use self::neighbourhoods::CompareView;
 pub use changes::ChangesView;
+pub use frequency::FrequencyView;
+pub use keyness::KeynessView;
 pub use path::PathView;
 pub use trend::TrendView;
 
@@ -23,6 +27,9 @@ use crate::tui::keys::{Binding, bind};
 use crate::tui::session::Session;
 use crate::tui::view::Reply;
 use crate::workspace::Entry;
+
+/// More rows than any ranking has.
+const ALL_ROWS: usize = 1_000_000_000;
 
 /// The key that chooses the models.
 const fn models_key<A>(action: A) -> Binding<A> {
@@ -72,10 +79,23 @@ fn has_text(member: &NamedSpace) -> bool {
     member.space.model().corpus.is_some()
 }
 
-/// Makes a model current, and shows a word in its text.
-fn show_in_text(model: &str, word: Term, session: &mut Session) -> Reply {
-    let Some(position) = session.workspace.find(model) else { return Reply::Done };
-    session.workspace.switch_to(position);
-    session.follow(word.clone());
-    Reply::show(ConcordanceArgs::of(word, None))
+/// Shows a word in the text of some models, starting with one of them, which becomes current.
+fn show_in_text(model: &str, models: &ModelsArgs, word: Term, session: &mut Session) -> Result<Reply> {
+    let with_text = chosen(models, session)?.into_iter().filter(|entry| entry.model.corpus.is_some());
+    let models = ModelsArgs::named(with_text);
+    if let Some(position) = session.workspace.find(model) {
+        session.workspace.switch_to(position);
+    }
+    if session.find(&word).is_some() {
+        session.follow(word.clone());
+    }
+    Ok(Reply::show(ConcordanceArgs { models, ..ConcordanceArgs::of(word, None) }))
+}
+
+/// The first and last of the chosen models, for a command that takes two.
+fn ends(models: &ModelsArgs, session: &Session) -> ModelsArgs {
+    match chosen(models, session).as_deref() {
+        Ok(&[first, _, .., last]) if models.models.is_none() => ModelsArgs::named([first, last]),
+        _ => pinned(models, session),
+    }
 }

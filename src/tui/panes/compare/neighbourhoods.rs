@@ -6,15 +6,17 @@ use ratatui::layout::Rect;
 use ratatui::style::{Modifier, Style};
 use ratatui::text::{Line, Span};
 
-use crate::analysis::compare::alignment;
 use crate::analysis::compare::changes::ChangeMethod;
 use crate::analysis::compare::neighbourhoods::{Neighbour, Neighbourhood};
+use crate::analysis::compare::{NamedSpace, alignment};
 use crate::error::Result;
 use crate::model::Term;
 use crate::plot::{Ink, Plot, Point, Stroke, Viewport};
 use crate::query::Query;
 use crate::query::args::DEFAULT_ROWS;
 use crate::query::compare::changes::ChangesArgs;
+use crate::query::compare::frequency::FrequencyArgs;
+use crate::query::compare::keyness::KeynessArgs;
 use crate::query::compare::neighbourhoods::{self, CompareAnswer, CompareArgs};
 use crate::query::compare::path::PathArgs;
 use crate::query::compare::trend;
@@ -32,6 +34,8 @@ const NARROWEST: usize = 19;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {
     Changes,
+    Keyness,
+    Frequency,
     Path,
     Bias,
     Text,
@@ -166,6 +170,8 @@ impl View for CompareView {
     const ARROWS: Arrows = Arrows { keys: "←↑↓→", label: "move" };
     const KEYS: &'static [Binding<Action>] = &[
         bind("r", Action::Changes, "rank changes", "rank every word by how far it moved"),
+        bind("K", Action::Keyness, "key words", "the words that set the first and last corpus apart"),
+        bind("F", Action::Frequency, "frequency", "follow the word's frequency across the models"),
         bind("p", Action::Path, "path", "draw the word's path through the aligned models"),
         bind("c", Action::Text, "in the text", "the word in the text of the selected model"),
         bind("b", Action::Bias, "bias", "follow the lean of some words across the models"),
@@ -228,6 +234,10 @@ impl View for CompareView {
         match action {
             Action::Path => compared.is_some_and(|compared| alignment::same_dimensions(&compared.members()).is_ok()),
             Action::Text => list.is_some_and(|list| super::has_text(&list.member) && list.subject().is_some()),
+            Action::Keyness | Action::Frequency => compared.is_some_and(|compared| {
+                let mut models = compared.lists.iter().map(|list| list.member.space.model());
+                models.all(|model| model.words.frequencies().is_some() || model.corpus.is_some())
+            }),
             Action::Changes | Action::Bias | Action::Filter => compared.is_some(),
             Action::Models => session.workspace.entries().len() > 1,
         }
@@ -239,6 +249,10 @@ impl View for CompareView {
             (Action::Models, _) => super::ask_models(&models, session),
             (Action::Filter, _) => options::ask_filter(&self.query.filter),
             (Action::Bias, _) => Reply::Type("bias-trend --pairs list:gender --words list:occupations".into()),
+            (Action::Keyness, _) => Reply::show(KeynessArgs::of(models)),
+            (Action::Frequency, _) => {
+                Reply::show(FrequencyArgs { words: Vec::from_iter(self.subject(session)), models })
+            }
             (_, None) => Reply::Done,
             (Action::Changes, Some(compared)) => {
                 let aligns = alignment::same_dimensions(&compared.members()).is_ok();
@@ -251,7 +265,10 @@ impl View for CompareView {
                     Some((list.member.name.clone(), list.member.space.words().label(list.subject()?).term))
                 };
                 let found = self.column.of(&compared.lists).and_then(word);
-                found.map_or(Reply::Done, |(model, word)| super::show_in_text(&model, word, session))
+                match found {
+                    Some((model, word)) => super::show_in_text(&model, &models, word, session)?,
+                    None => Reply::Done,
+                }
             }
         })
     }
@@ -306,7 +323,7 @@ impl View for CompareView {
         let word = &self.neighbour(compared)?.label;
         let title = format!("{} and {}", text::escape(&compared.expression), word.shown);
         Some(trend::lines_across(
-            &compared.members(),
+            &NamedSpace::names(&compared.members()),
             &title,
             "cosine",
             [(word.shown.clone(), compared.cosines(&word.term))],

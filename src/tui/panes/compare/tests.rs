@@ -56,6 +56,32 @@ fn two_windows_are_trained_and_compared_without_leaving() {
 }
 
 #[test]
+fn key_words_stand_in_two_lists_and_a_bound_is_marked() {
+    let mut explorer = union();
+    insta::assert_snapshot!(explorer.run("compare energy").press("K → ↓ ↓").screen());
+    explorer.press("m").shows("↓logRatio");
+}
+
+#[test]
+fn frequencies_are_lines_with_a_gap_where_a_word_is_too_rare() {
+    let mut explorer = union();
+    explorer.run("compare jobs").press("F / end").type_in(" war peace").press("enter");
+    insta::assert_snapshot!(explorer.screen());
+}
+
+#[test]
+fn a_key_word_and_a_frequency_are_one_key_from_the_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let [sea, land] = ["sea.txt", "land.txt"].map(|name| folder.path().join(name).display().to_string());
+    std::fs::write(&sea, "The ship sails on the sea.\n".repeat(9) + "One cart.").unwrap();
+    std::fs::write(&land, "The cart rolls on the road.\n".repeat(9)).unwrap();
+    let mut explorer = Explorer::on(&[&sea, &land]);
+    explorer.run("keyness --only cart").press("→").shows("1 time").shows("The cart rolls");
+    explorer.press("c").shows("cart in the text of land").press("←").shows("One cart.");
+    explorer.run("frequency \"the s*\"").shows("18 times in 56").press("c").shows("18 lines");
+}
+
+#[test]
 fn one_model_gets_an_invitation() {
     Explorer::on(&["sample:tiny"]).run("compare cat").shows("Comparing takes two or more models");
 }
@@ -66,6 +92,8 @@ fn every_view_keeps_to_any_size() {
         "compare union",
         "changes",
         "path union",
+        "keyness",
+        "frequency war peace",
         "similarity-trend war peace",
         "evaluate --models 1790-1860,1970-2021",
     ] {

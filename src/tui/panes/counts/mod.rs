@@ -1,5 +1,6 @@
 //! The views of the Tables pane.
 
+pub mod collocations;
 pub mod concordance;
 pub mod gap;
 pub mod svd;

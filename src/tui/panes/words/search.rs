@@ -75,7 +75,7 @@ impl View for SearchView {
         Some(self.search(k))
     }
 
-    fn all_rows(&self) -> Option<Query> {
+    fn all_rows(&self, _: &Session) -> Option<Query> {
         self.search(self.k).for_all_rows()
     }
 

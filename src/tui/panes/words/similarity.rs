@@ -60,7 +60,7 @@ impl View for SimilarityView {
         )
     }
 
-    fn all_rows(&self) -> Option<Query> {
+    fn all_rows(&self, _: &Session) -> Option<Query> {
         Query::from(self.query.clone()).for_all_rows()
     }
 

@@ -37,7 +37,8 @@ impl Grid {
         table.chosen.filter(|_| !self.placed).unwrap_or_else(at)
     }
 
-    fn take_over(&mut self, table: &WeightedTable) {
+    /// Puts the cursors on the cell that the query chose, if they have not been placed yet.
+    pub fn take_over(&mut self, table: &WeightedTable) {
         if let Some([row, column]) = table.chosen.filter(|_| !self.placed) {
             self.move_to(Some(row), Some(column));
         }

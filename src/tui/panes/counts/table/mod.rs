@@ -6,19 +6,17 @@ mod grid;
 use std::sync::Arc;
 
 use self::grid::Grid;
-pub use super::gap::GapView;
-pub use super::svd::SvdView;
-pub use crate::tui::panes::teaching::window::WindowView;
 use hashbrown::HashSet;
 use ratatui::layout::Rect;
 use ratatui::text::Line;
 
-use super::concordance::keyword_in_context;
+use super::concordance;
 use crate::analysis::counts::edits::{CellName, Edit};
 use crate::analysis::counts::table::WeightedTable as Cells;
 use crate::error::{Error, Result};
-use crate::model::{Term, Vocabulary, Weight, Weighting, WordId};
-use crate::query::args::SKIMMED_ROWS;
+use crate::model::{Term, Vocabulary, Weight, WordId};
+use crate::query::args::{RecountArgs, SKIMMED_ROWS};
+use crate::query::counts::collocations::CollocationsArgs;
 use crate::query::counts::concordance::{ConcordanceAnswer, ConcordanceArgs};
 use crate::query::counts::table::{DEFAULT_SIDE, MAX_COSINES, TableArgs};
 use crate::query::{Query, paths};
@@ -26,7 +24,7 @@ use crate::syntax::list::{List, Pair};
 use crate::text;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::look::Theme;
-use crate::tui::panes::options::after;
+use crate::tui::panes::options::{self, after};
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
 use crate::tui::view::{Arrows, Home, Reply, View};
@@ -41,7 +39,9 @@ pub enum Action {
     Weight,
     Alpha,
     Shift,
+    Window,
     Lines,
+    Collocations,
     Edit,
     Undo,
     Cosines,
@@ -71,7 +71,14 @@ impl TableView {
     fn start_afresh(&mut self, around: Option<Term>, rows: Option<List>) {
         let set = std::mem::take(&mut self.query.set);
         *self = Self {
-            query: TableArgs { around, rows, weights: self.query.weights.clone(), set, ..TableArgs::default() },
+            query: TableArgs {
+                around,
+                rows,
+                weights: self.query.weights.clone(),
+                recount: self.query.recount,
+                set,
+                ..TableArgs::default()
+            },
             grid: Grid::default(),
         };
     }
@@ -81,6 +88,7 @@ impl TableView {
         let (word, context) = self.grid.cell(cells);
         ConcordanceArgs {
             k,
+            recount: self.query.recount,
             ..ConcordanceArgs::of(cells.words.label(word).term, Some(cells.counts().contexts().label(context).term))
         }
     }
@@ -92,6 +100,15 @@ impl TableView {
         self.query.set.push(Edit::new(cell, count)?);
         self.query.cosines = cells.rows.len() <= MAX_COSINES;
         Ok(Reply::Done)
+    }
+
+    /// Steps to the next window. The rows and columns stay, so that the same cells are seen to change.
+    fn change_window(&mut self, cells: Option<&Cells>, session: &Session) {
+        if let Some(cells) = cells {
+            self.grid.take_over(cells);
+            self.pin(cells, &cells.rows, &cells.columns);
+        }
+        options::next_window(&mut self.query.recount, session);
     }
 
     fn rearrange(&mut self, action: Action, cells: &Cells) {
@@ -126,6 +143,8 @@ impl View for TableView {
         bind("w", Action::Weight, "weighting", "counts, probabilities, PMI, PPMI or TF-IDF"),
         bind("a", Action::Alpha, "alpha", "smooth the contexts: α of 1, 0.75 or 0.5"),
         bind("d c", Action::Lines, "in the text", "the lines of the corpus behind this cell"),
+        bind("o", Action::Collocations, "collocates", "rank all the contexts of this row's word"),
+        options::window_key(Action::Window),
         bind("e", Action::Edit, "edit", "change this count, on a copy of the table"),
         bind("u", Action::Undo, "undo", "take back the last change"),
         bind("+", Action::AddRow, "add word", "add rows"),
@@ -180,6 +199,9 @@ impl View for TableView {
         if action == Action::Undo {
             return !self.query.set.is_empty();
         }
+        if action == Action::Window {
+            return options::has_window(session) && (cells.is_some() || self.query.recount.window.is_some());
+        }
         let Some(cells) = cells else { return action == Action::Attach };
         let (word, context) = self.grid.cell(cells);
         match action {
@@ -197,19 +219,27 @@ impl View for TableView {
         }
     }
 
-    fn act(&mut self, action: Action, cells: Option<&Cells>, _: &mut Session) -> Result<Reply> {
+    fn act(&mut self, action: Action, cells: Option<&Cells>, session: &mut Session) -> Result<Reply> {
         if action == Action::Undo {
             self.query.set.pop();
+            return Ok(Reply::Done);
+        }
+        if action == Action::Window {
+            self.change_window(cells, session);
             return Ok(Reply::Done);
         }
         let Some(cells) = cells else { return Ok(Reply::Type("attach ".into())) };
         let weights = &mut self.query.weights;
         let now = cells.weigher.weighting();
         match action {
-            Action::Weight => weights.weight = Some(after(&Weight::ALL, now.weight)),
+            Action::Weight => weights.weight = Some(after(&weights_of(cells), now.weight)),
             Action::Alpha => weights.alpha = Some(after(&[1.0, 0.75, 0.5], now.alpha)).filter(|&alpha| alpha != 1.0),
             Action::Shift => weights.shift = Some(after(&[1.0, 5.0, 15.0], now.shift)).filter(|&shift| shift != 1.0),
             Action::Lines => return Ok(Reply::show(self.lines(cells, SKIMMED_ROWS))),
+            Action::Collocations => {
+                let word = cells.words.label(self.grid.cell(cells).0).term;
+                return Ok(Reply::show(CollocationsArgs { recount: self.query.recount, ..CollocationsArgs::of(word) }));
+            }
             Action::Edit => return Ok(Reply::Ask { prompt: "new count", text: String::new() }),
             Action::Cosines => self.query.cosines ^= true,
             Action::AddRow => return Ok(Reply::Ask { prompt: "add words", text: String::new() }),
@@ -263,6 +293,10 @@ impl View for TableView {
 
     fn switch_model(&mut self, session: &Session) {
         self.query.set.clear();
+        self.query.recount = RecountArgs::default();
+        let is_pruned =
+            session.model().and_then(|model| model.counts.as_ref()).is_some_and(|counts| counts.is_pruned());
+        self.query.weights.weight.take_if(|&mut weight| is_pruned && weight == Weight::Tfidf);
         self.start_afresh(session.subject(), None);
     }
 
@@ -274,7 +308,7 @@ impl View for TableView {
         let below = if area.height > 11 { working.len() + 2 } else { 0 };
         let height = (cells.rows.len() + 4).min(usize::from(area.height).saturating_sub(below));
         let panel = widgets::take_top(&mut area, height);
-        let inner = screen.panel_with(panel, title(cells.weigher.weighting(), theme));
+        let inner = screen.panel_with(panel, title(cells, theme));
         let beyond = self.grid.draw(screen, inner, cells);
         let edited = if cells.original.is_some() { "an edited copy · " } else { "" };
         screen.caption(panel, format!("{edited}{beyond}").trim_end_matches(" · "));
@@ -291,8 +325,7 @@ impl View for TableView {
                 .filter(|found| found.word == word && found.context == Some(context))
             {
                 widgets::take_top(&mut inner, usize::from(area.height > 9));
-                let width = inner.width.into();
-                screen.write(&mut inner, found.found.lines.iter().map(|line| keyword_in_context(line, width, theme)));
+                concordance::write_lines(screen, inner, &found);
             }
         }
     }
@@ -310,13 +343,21 @@ fn append(side: &mut Vec<WordId>, words: &[WordId]) -> Option<usize> {
     side.iter().position(|word| Some(word) == words.last())
 }
 
-fn title(weighting: Weighting, theme: &Theme) -> Line<'static> {
-    let chosen = Weight::ALL.iter().take_while(|&&weight| weight != weighting.weight).count();
-    let mut title = widgets::choices(Weight::ALL, chosen, theme);
+/// The weightings that a table can have. TF-IDF needs to know of every cell whether it is zero.
+fn weights_of(cells: &Cells) -> Vec<Weight> {
+    Weight::ALL.into_iter().filter(|&weight| weight != Weight::Tfidf || !cells.counts().is_pruned()).collect()
+}
+
+fn title(cells: &Cells, theme: &Theme) -> Line<'static> {
+    let weighting = cells.weigher.weighting();
+    let weights = weights_of(cells);
+    let chosen = weights.iter().take_while(|&&weight| weight != weighting.weight).count();
+    let mut title = widgets::choices(weights, chosen, theme);
     if weighting.weight.is_pmi() {
         title.push_span(format!(" · α {}", weighting.alpha));
         title.extend((weighting.shift != 1.0).then(|| format!(" · k {}", weighting.shift).into()));
     }
+    title.extend(cells.window.map(|window| format!(" · window {window}").into()));
     title
 }
 
@@ -334,6 +375,26 @@ mod tests {
         let mut explorer = Explorer::on(&["sample:textbook"]);
         explorer.run("table").press("G → a").shows("α 0.75").shows("= 0.2260");
         explorer.press("w w").shows("[count]").shows("[3,982]").press("w w ↑ ↑").shows("[-∞]");
+    }
+
+    #[test]
+    fn a_pruned_table_steps_over_tf_idf() {
+        let mut explorer = Explorer::on(&["sample:english"]);
+        explorer.run("table --rows frog --cols pond").press("w").shows("[count]");
+        assert!(!explorer.screen().contains("TF-IDF"));
+    }
+
+    #[test]
+    fn the_table_and_its_lines_follow_the_window() {
+        let mut explorer = Explorer::on(&["sample:tiny"]);
+        let table = "table --rows cat,dog --cols the,milk --weight count";
+        let own = explorer.run(table).shows("window 5").screen();
+        let narrow = explorer.press("W").shows("window 10").press("W").shows("window 1 ").screen();
+        assert_eq!(explorer.press("W W").screen(), own);
+        let counted = explorer.run("count sample:tiny --window 1").run(table).screen();
+        let body = |screen: &str| screen.lines().filter(|line| line.starts_with('│')).collect::<String>();
+        assert_eq!(body(&narrow), body(&counted));
+        assert_ne!(body(&narrow), body(&own));
     }
 
     #[test]
@@ -355,6 +416,6 @@ mod tests {
     fn marked_words_become_the_rows() {
         let mut explorer = Explorer::on(&["sample:tiny"]);
         explorer.run("neighbours tea").press("space 4").shows("•coffee").shows("tea ×");
-        assert!(!explorer.screen().contains("cat"));
+        assert!(!explorer.screen().contains(" cat "));
     }
 }

@@ -1,0 +1,289 @@
+//! A word's contexts in a ranking, over the arithmetic and the lines of the selected one.
+
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use super::concordance;
+use crate::analysis::counts::collocations::{Association, Collocate};
+use crate::error::Result;
+use crate::math::contingency::Contingency;
+use crate::model::Term;
+use crate::query::Query;
+use crate::query::args::{RecountArgs, SKIMMED_ROWS};
+use crate::query::counts::collocations::{CollocationsAnswer, CollocationsArgs};
+use crate::query::counts::concordance::{ConcordanceAnswer, ConcordanceArgs};
+use crate::text;
+use crate::tui::keys::{Binding, Motion, bind};
+use crate::tui::panes::options;
+use crate::tui::screen::Screen;
+use crate::tui::session::Session;
+use crate::tui::view::{Reply, View};
+use crate::tui::widgets::{self, Cursor, Field};
+
+/// The cells that each figure takes, with the gap before it.
+const FIGURE_WIDTH: usize = 10;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Action {
+    Lines,
+    Measure,
+    Window,
+    Floor,
+    Filter,
+}
+
+/// The collocates of the subject, or of what is typed.
+pub struct CollocationsView {
+    field: Field,
+    /// The options. The field has the word.
+    query: CollocationsArgs,
+    cursor: Cursor,
+}
+
+fn heading(measure: Association) -> &'static str {
+    match measure {
+        Association::Count => "count",
+        Association::Pmi => "PMI",
+        Association::LogDice => "logDice",
+        Association::LogLikelihood => "G²",
+    }
+}
+
+fn figure(measure: Association, cell: Contingency) -> String {
+    match measure {
+        Association::Count => text::count(cell.count),
+        Association::Pmi | Association::LogDice => text::fixed(measure.of(cell), 2),
+        Association::LogLikelihood => text::fixed(measure.of(cell), 1),
+    }
+}
+
+/// How a figure comes from the counts, up to its equals sign.
+fn working(measure: Association, cell: Contingency) -> String {
+    let count = text::count(cell.count);
+    let expected = text::fixed(cell.expected(), 2);
+    match measure {
+        Association::Count => format!("chance would give {expected}; count"),
+        Association::Pmi => format!("PMI = log₂({count} seen / {expected} by chance)"),
+        Association::LogDice => {
+            let totals = format!("{} + {}", text::count(cell.row_total), text::count(cell.column_total));
+            format!("logDice = 14 + log₂(2 × {count} / ({totals}))")
+        }
+        Association::LogLikelihood => format!("{count} seen, {expected} by chance; G²"),
+    }
+}
+
+fn has_text(session: &Session) -> bool {
+    session.model().is_some_and(|model| model.corpus.is_some())
+}
+
+/// The rows for lines of text under the list.
+fn line_rows(session: &Session) -> usize {
+    if has_text(session) { usize::from(session.size.height) / 5 } else { 0 }
+}
+
+impl CollocationsView {
+    fn asked(&self, session: &Session) -> Option<CollocationsArgs> {
+        let typed = Some(Term::from(self.field.meaning().trim())).filter(|word| !word.text.is_empty());
+        Some(CollocationsArgs { word: typed.or_else(|| session.subject())?, ..self.query.clone() })
+    }
+
+    /// Puts what is typed in focus, if it is a word of the model.
+    fn focus(&self, session: &mut Session) {
+        let word = Term::from(self.field.text().trim());
+        if session.find(&word).is_some() {
+            session.follow(word);
+        }
+    }
+
+    /// The concordance of the word with the selected context.
+    fn lines(&self, ranking: &CollocationsAnswer) -> ConcordanceArgs {
+        let lines = ConcordanceArgs::of(ranking.word.term.clone(), self.selected(ranking));
+        ConcordanceArgs { recount: ranking.query.recount, ..lines }
+    }
+
+    fn draw_list(&mut self, screen: &mut Screen, mut area: Rect, ranking: &CollocationsAnswer) {
+        let theme = screen.theme;
+        let rows = ranking.rows();
+        let by = ranking.query.by;
+        let rank_width = text::thousands(ranking.found.ranked.len()).len().max(2);
+        // A narrow terminal keeps only the figure that the list is ranked by.
+        let measures = if area.width < 60 { &[by][..] } else { &Association::ALL };
+        let room = usize::from(area.width).saturating_sub(rank_width + 2 + measures.len() * FIGURE_WIDTH);
+        let word_width = (room / 2).clamp(room.min(14), 24);
+        let bar_width = (room - word_width).saturating_sub(1);
+
+        let mut header = Line::from(" ".repeat(rank_width + 1 + word_width));
+        for &measure in measures {
+            let style = if measure == by { theme.key } else { theme.faint };
+            let name = if measure == by { format!("↓{}", heading(measure)) } else { heading(measure).into() };
+            header.push_span(Span::styled(text::pad_start(&name, FIGURE_WIDTH), style));
+        }
+        screen.write(&mut area, [header]);
+
+        let best = by.score(rows[0].cell).max(f64::MIN_POSITIVE);
+        widgets::list(screen, area, &mut self.cursor, rows.len(), |screen, row, is_selected| {
+            let Collocate { context, cell } = rows[row];
+            let is_sure = ranking.found.sure_ranks.is_none_or(|sure| row < sure);
+            let rank = if is_sure { text::thousands(row + 1) } else { "·".into() };
+            let mut line = Line::from(Span::styled(text::pad_start(&rank, rank_width), theme.faint));
+            line.extend(widgets::word(screen, &ranking.contexts.label(context), word_width, is_selected, Style::new()));
+            for &measure in measures {
+                let style = if measure == by { Style::new() } else { theme.faint };
+                line.push_span(Span::styled(text::pad_start(&figure(measure, cell), FIGURE_WIDTH), style));
+            }
+            line.push_span(Span::styled(format!("  {}", widgets::bar(by.score(cell) / best, bar_width)), theme.accent));
+            line
+        });
+    }
+
+    fn draw_detail(&self, screen: &mut Screen, panel: Rect, ranking: &CollocationsAnswer) {
+        let Some(&Collocate { context, cell }) = self.cursor.of(ranking.rows()) else { return };
+        let by = ranking.query.by;
+        let context = ranking.contexts.label(context);
+        let mut inner = screen.panel(panel, &format!("{} × {}", ranking.word.shown, context.shown));
+        let result = Span::styled(figure(by, cell), screen.theme.matched);
+        screen.write(&mut inner, [Line::from_iter([format!("{} = ", working(by, cell)).into(), result])]);
+        if let Some(lines) = screen.detail::<ConcordanceAnswer>()
+            && lines.word == ranking.word
+            && lines.context == Some(context)
+        {
+            concordance::write_lines(screen, inner, &lines);
+        }
+    }
+}
+
+impl View for CollocationsView {
+    type Answer = CollocationsAnswer;
+    type Action = Action;
+    const KEYS: &'static [Binding<Action>] = &[
+        bind("c d", Action::Lines, "in the text", "the lines of the corpus in which the two meet"),
+        bind("m", Action::Measure, "measure", "rank by count, PMI, logDice or log-likelihood"),
+        options::window_key(Action::Window),
+        bind("n", Action::Floor, "floor", "how often a context must meet the word"),
+        options::filter_key(Action::Filter),
+    ];
+
+    fn open(query: &Query, session: &mut Session) -> Option<Self> {
+        let query = query.downcast::<CollocationsArgs>()?.clone();
+        let view = Self { field: Field::new("a word").with(&query.word.to_string()), query, cursor: Cursor::default() };
+        view.focus(session);
+        Some(view)
+    }
+
+    fn query(&self, session: &Session) -> Option<Query> {
+        let k = self.cursor.wanted(self.query.k, SKIMMED_ROWS, usize::MAX);
+        Some(CollocationsArgs { k, ..self.asked(session)? }.into())
+    }
+
+    fn all_rows(&self, session: &Session) -> Option<Query> {
+        Query::from(self.asked(session)?).for_all_rows()
+    }
+
+    fn detail(&self, ranking: &CollocationsAnswer, session: &Session) -> Option<Query> {
+        let k = line_rows(session);
+        (k > 0).then(|| ConcordanceArgs { k, ..self.lines(ranking) }.into())
+    }
+
+    fn step(&mut self, step: Motion, ranking: &CollocationsAnswer) {
+        self.cursor.step(step, ranking.rows().len());
+    }
+
+    fn selected(&self, ranking: &CollocationsAnswer) -> Option<Term> {
+        Some(ranking.contexts.label(self.cursor.of(ranking.rows())?.context).term)
+    }
+
+    fn offers(&self, action: Action, ranking: Option<&CollocationsAnswer>, session: &Session) -> bool {
+        match action {
+            Action::Lines => ranking.is_some() && has_text(session),
+            Action::Window => options::has_window(session),
+            Action::Measure | Action::Floor | Action::Filter => true,
+        }
+    }
+
+    fn act(&mut self, action: Action, ranking: Option<&CollocationsAnswer>, session: &mut Session) -> Result<Reply> {
+        match action {
+            Action::Lines => return Ok(ranking.map_or(Reply::Done, |ranking| Reply::show(self.lines(ranking)))),
+            Action::Floor => {
+                let floor = self.query.min_count.or(ranking.map(|ranking| ranking.floor));
+                let text = floor.map(|floor| floor.to_string()).unwrap_or_default();
+                return Ok(Reply::Ask { prompt: "fewest meetings", text });
+            }
+            Action::Filter => return Ok(options::ask_filter(&self.query.filter)),
+            Action::Measure => self.query.by = options::after_named(self.query.by),
+            Action::Window => options::next_window(&mut self.query.recount, session),
+        }
+        self.cursor = Cursor::default();
+        Ok(Reply::Done)
+    }
+
+    fn accept(&mut self, action: Action, text: &str, _: Option<&CollocationsAnswer>, _: &mut Session) -> Result<Reply> {
+        if action == Action::Floor {
+            self.query.min_count = Some(options::parse_floor(text)?);
+        } else {
+            self.query.filter = options::parse_filter(text)?;
+        }
+        self.cursor = Cursor::default();
+        Ok(Reply::Done)
+    }
+
+    fn field(&mut self) -> Option<&mut Field> {
+        Some(&mut self.field)
+    }
+
+    fn typed(&mut self) {
+        self.cursor = Cursor::default();
+    }
+
+    fn commit(&mut self, _: Option<&CollocationsAnswer>, session: &mut Session) {
+        self.field.set(&self.field.meaning());
+        self.focus(session);
+    }
+
+    fn follow(&mut self, word: &Term, _: Option<&CollocationsAnswer>, _: &Session) {
+        if self.field.text() != word.to_string() {
+            self.field.set(&word.to_string());
+            self.cursor = Cursor::default();
+        }
+    }
+
+    fn switch_model(&mut self, _: &Session) {
+        self.query.recount = RecountArgs::default();
+    }
+
+    fn draw(&mut self, screen: &mut Screen, mut area: Rect, ranking: &CollocationsAnswer) {
+        if area.height > 12 {
+            let detail = widgets::take_bottom(&mut area, line_rows(screen.session) + 3);
+            self.draw_detail(screen, detail, ranking);
+        }
+        let inner = screen.panel(area, &format!("collocates of {}", ranking.word.shown));
+        let all = ranking.found.ranked.len();
+        let remarks = [
+            Some(text::plural(all, if ranking.found.sure_ranks.is_some() { "kept context" } else { "context" })),
+            Some(format!("met {}+ times", ranking.floor)),
+            ranking.window.map(|window| format!("window {window}")),
+            ranking.query.filter.describe().map(|filter| text::escape(&filter).into()),
+        ];
+        screen.caption(area, &remarks.into_iter().flatten().collect::<Vec<_>>().join(" · "));
+        self.draw_list(screen, inner, ranking);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::tui::testing::Explorer;
+
+    #[test]
+    fn a_rows_collocates_are_one_key_from_the_table_and_their_lines_another() {
+        let mut explorer = Explorer::on(&["sample:tiny"]);
+        insta::assert_snapshot!(explorer.run("table --rows cat").press("o").screen());
+        explorer.press("m").shows("↓G²").press("W W").shows("window 1").press("c").shows("cat with");
+    }
+
+    #[test]
+    fn a_floor_that_nothing_reaches_can_be_lowered() {
+        let mut explorer = Explorer::on(&["sample:textbook"]);
+        explorer.run("collocations cherry --min-count 500").shows("lower --min-count");
+        explorer.press("n ctrl-u").type_in("9").press("enter").shows("3 contexts");
+    }
+}
