@@ -16,7 +16,7 @@ pub struct Pruning {
 
 impl Default for Pruning {
     fn default() -> Self {
-        Self { least_strength: 4.0, least_count: 50.0 }
+        Self { least_strength: 3.75, least_count: 50.0 }
     }
 }
 

@@ -41,7 +41,7 @@ impl Context {
         let is_beside = |input: &PathBuf| input.is_file() && input.parent() == path.parent();
         self.frontend == Frontend::Shell
             && self.workspace.entries().is_empty()
-            && !Destination::is_native_file(path)
+            && path.extension().is_none_or(|extension| extension != "firth")
             && self.named_inputs().iter().any(is_beside)
     }
 

@@ -54,7 +54,7 @@ impl SaveArgs {
         let is_target = |path: &Path| stamp::is_same_file(path, &self.file);
         // The shell asks once before it opens the models, of which the first is saved.
         let Ok(entry) = cx.workspace.current() else {
-            return cx.named_inputs().first().is_none_or(|first| is_target(first));
+            return cx.reading.first.is_none() && cx.named_inputs().first().is_none_or(|first| is_target(first));
         };
         entry.origin.as_ref().is_some_and(|origin| origin.options.first.is_none() && is_target(&origin.spec))
     }
