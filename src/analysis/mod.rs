@@ -5,6 +5,7 @@ pub mod bias;
 pub mod compare;
 pub mod counts;
 pub mod encoder;
+pub mod ensemble;
 pub mod lookup;
 pub mod map;
 pub mod models;

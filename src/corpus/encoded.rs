@@ -1,7 +1,7 @@
 //! A corpus read once: its vocabulary, and its tokens as numbers for counting and training to go over.
 
 use std::cmp::Reverse;
-use std::io::{Read, Seek, SeekFrom, Write};
+use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -68,6 +68,8 @@ pub struct Corpus {
     /// The slot for each of those numbers.
     renumbering: Vec<Slot>,
     slots: u64,
+    /// The first slot of each source that has any.
+    source_starts: Vec<u64>,
     tokens: u64,
     min_count: u64,
     /// The size of the vocabulary, if a limit cut it short.
@@ -168,6 +170,9 @@ impl Corpus {
         let mut spool = SpooledTempFile::new(HELD);
         let mut checksum = flate2::Crc::new();
         let mut summary = Summary::default();
+        let mut source_starts = Vec::new();
+        let mut last_source = None;
+        let mut written = 0;
         loop {
             let batch = blocks.by_ref().take(4 * rayon::current_num_threads()).collect::<Result<Vec<_>>>()?;
             if batch.is_empty() {
@@ -187,6 +192,10 @@ impl Corpus {
                     Error::from(error).at(SPOOL).hint("set TMPDIR to a folder with room for 4 bytes a token")
                 })?;
                 block.add_to(&mut checksum);
+                if last_source.replace(block.source) != Some(block.source) {
+                    source_starts.push(written);
+                }
+                written += slots.len() as u64;
             }
         }
         let tokens = census.frequencies.iter().sum();
@@ -207,7 +216,8 @@ impl Corpus {
         Ok(Self {
             link: CorpusLink::new(sources.into(), counting.design.clone(), checksum.sum()),
             words: Arc::new(words.with_frequencies(frequencies)),
-            slots: spool.stream_position().at(SPOOL)? / size_of::<Slot>() as u64,
+            slots: written,
+            source_starts,
             spool: Mutex::new(spool),
             renumbering,
             tokens,
@@ -257,6 +267,35 @@ impl Corpus {
         drop(spool);
         renumber(slots, &self.renumbering);
         Ok(())
+    }
+
+    pub(super) fn source_starts(&self) -> &[u64] {
+        &self.source_starts
+    }
+
+    /// A corpus of some stretches of this one, end to end. It keeps this one's vocabulary and frequencies.
+    pub(super) fn of_stretches(&self, stretches: &[Range<u64>], job: &Job) -> Result<Self> {
+        let size = size_of::<Slot>() as u64;
+        let mut copy = SpooledTempFile::new(HELD);
+        let mut writer = BufWriter::new(&mut copy);
+        let mut spool = self.spool.lock().unwrap_or_else(PoisonError::into_inner);
+        for stretch in stretches {
+            job.check()?;
+            spool.seek(SeekFrom::Start(stretch.start * size)).at(SPOOL)?;
+            std::io::copy(&mut (&mut *spool).take((stretch.end - stretch.start) * size), &mut writer).at(SPOOL)?;
+        }
+        writer.flush().at(SPOOL)?;
+        drop(writer);
+        Ok(Self {
+            link: self.link.clone(),
+            words: self.words.clone(),
+            spool: Mutex::new(copy),
+            renumbering: self.renumbering.clone(),
+            slots: stretches.iter().map(|stretch| stretch.end - stretch.start).sum(),
+            source_starts: vec![0],
+            summary: self.summary.clone(),
+            ..*self
+        })
     }
 
     /// A model with this corpus's words, link and provenance, to which a method adds its parts.

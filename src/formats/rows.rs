@@ -149,7 +149,8 @@ pub(super) fn first(model: Model, wanted: Option<usize>) -> Model {
         Some(frequencies) => words.with_frequencies(frequencies[..rows].to_vec()),
         None => words,
     };
-    let vectors = |all: &Arc<Vectors>| Arc::new(Vectors::new(all.rows(0..rows).into_owned(), all.dimensions()));
+    let vectors =
+        |all: &Arc<Vectors>| Arc::new(Vectors::new(all.rows(0..rows).into_owned(), all.dimensions()).with_runs_of(all));
     let first_rows: Vec<_> = model.words.ids().take(rows).map(Some).collect();
     Model {
         words: Arc::new(words.with_scheme(model.words.scheme())),

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::quantised::QuantisedQuery;
-use super::{Model, Vectors, Vocabulary, Weigher, Weight, WeightedRows, Weighting, WordId};
+use super::{Model, Provenance, Vectors, Vocabulary, Weigher, Weight, WeightedRows, Weighting, WordId};
 use crate::error::{Error, ErrorKind, Result};
 use crate::math;
 
@@ -170,6 +170,21 @@ impl Space {
     /// The rows, if they are dense vectors.
     pub fn dense(&self) -> Option<&Arc<Vectors>> {
         if let Rows::Dense(vectors) = &self.rows { Some(vectors) } else { None }
+    }
+
+    /// The space of each run, if the rows are an ensemble's vectors.
+    pub fn runs(&self) -> Vec<Self> {
+        let runs = self.dense().map_or(&[][..], |vectors| vectors.runs());
+        let space = |vectors: &Arc<Vectors>| {
+            let model =
+                Model { vectors: Some(vectors.clone()), ..Model::new(self.words().clone(), Provenance::default()) };
+            Self {
+                model: Arc::new(model),
+                choice: SpaceChoice::Dense(VectorSet::Usual),
+                rows: Rows::Dense(vectors.clone()),
+            }
+        };
+        runs.iter().map(space).collect()
     }
 
     /// The rows, if they are weighted counts.

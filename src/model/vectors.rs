@@ -60,6 +60,10 @@ pub struct Vectors {
     /// Zero for a row that has no cosine.
     inverse_norms: Buffer<f32>,
     shortcut: Arc<Shortcut>,
+    /// How many runs of training each row holds.
+    run_count: usize,
+    /// Those runs apart, once they have been asked for.
+    runs: Arc<OnceLock<Vec<Arc<Vectors>>>>,
 }
 
 #[derive(Default)]
@@ -76,19 +80,80 @@ impl Vectors {
         let rows = (0..storage.len() / dimensions).into_par_iter().with_min_len(1024);
         let inverse_norms: Vec<f32> =
             rows.map(|row| inverse_norm(&storage.slice(row * dimensions..(row + 1) * dimensions))).collect();
-        Self { storage, dimensions, inverse_norms: inverse_norms.into(), shortcut: Arc::default() }
+        Self {
+            storage,
+            dimensions,
+            inverse_norms: inverse_norms.into(),
+            shortcut: Arc::default(),
+            run_count: 1,
+            runs: Arc::default(),
+        }
     }
 
     /// Vectors whose inverse norms are known, or `None` if the sizes do not agree.
     pub fn from_parts(storage: Storage, dimensions: usize, inverse_norms: Buffer<f32>) -> Option<Self> {
         let sound = dimensions > 0 && inverse_norms.len().checked_mul(dimensions) == Some(storage.len());
-        sound.then_some(Self { storage, dimensions, inverse_norms, shortcut: Arc::default() })
+        sound.then_some(Self {
+            storage,
+            dimensions,
+            inverse_norms,
+            shortcut: Arc::default(),
+            run_count: 1,
+            runs: Arc::default(),
+        })
     }
 
     /// These vectors with codes that were built for them earlier.
     #[must_use]
     pub fn with_codes(self, codes: QuantisedRows) -> Self {
         Self { shortcut: Arc::new(Shortcut { codes: codes.into(), scans: 0.into() }), ..self }
+    }
+
+    /// These vectors as an ensemble's, or `None` if a row cannot be cut into so many equal parts.
+    ///
+    /// A row of an ensemble is the word's unit vectors from each run of training, end to end, so that its cosine
+    /// with another is the mean of their cosines in the runs. A run that lacked the word has zeros.
+    pub fn as_ensemble(self, runs: usize) -> Option<Self> {
+        (runs > 0 && self.dimensions.is_multiple_of(runs)).then(|| Self {
+            run_count: runs,
+            runs: Arc::default(),
+            ..self
+        })
+    }
+
+    /// These vectors, divided into runs as some others of the same length are.
+    #[must_use]
+    pub fn with_runs_of(self, other: &Self) -> Self {
+        assert_eq!(self.dimensions, other.dimensions, "rows of the same length");
+        Self { run_count: other.run_count, runs: Arc::default(), ..self }
+    }
+
+    /// How many runs of training a row holds: 1, unless these are an [ensemble](Self::as_ensemble)'s.
+    pub fn run_count(&self) -> usize {
+        self.run_count
+    }
+
+    /// Each run's own vectors, if these are an ensemble's. The first call copies them.
+    pub fn runs(&self) -> &[Arc<Self>] {
+        if self.run_count == 1 {
+            return &[];
+        }
+        if let Some(runs) = self.runs.get() {
+            return runs;
+        }
+        // Not inside `get_or_init`: finding the norms runs on the thread pool, where another caller could be waiting.
+        let runs = (0..self.run_count).map(|run| Arc::new(self.copy_run(run))).collect();
+        self.runs.get_or_init(|| runs)
+    }
+
+    fn copy_run(&self, run: usize) -> Self {
+        let width = self.dimensions / self.run_count;
+        let mut values = Vec::with_capacity(self.len() * width);
+        for row in 0..self.len() {
+            let start = row * self.dimensions + run * width;
+            values.extend_from_slice(&self.storage.slice(start..start + width));
+        }
+        Self::new(values, width)
     }
 
     /// Whether there are so many numbers that scanning them is bound by memory.

@@ -7,12 +7,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::{Answer, Outcome, Run};
+use crate::analysis::ensemble;
 use crate::buffer;
 use crate::encoder::Encoder;
 use crate::error::Result;
 use crate::formats::ReadOptions;
 use crate::job::{self, Job};
-use crate::model::Model;
+use crate::model::{Model, Space};
 use crate::workspace::{Entry, Workspace};
 
 /// Who is asking.
@@ -111,6 +112,16 @@ impl Context {
             }
         }
         Ok(())
+    }
+
+    /// In a shell, says if a space's neighbours may be chance. The explorer says so once, when it opens the model.
+    pub fn warn_of_chance(&self, space: &Space) {
+        if self.frontend != Frontend::Explorer
+            && space.dense().is_some()
+            && let Some(warning) = ensemble::warning_of_chance(space.model())
+        {
+            self.job.note(warning);
+        }
     }
 
     /// The model to answer from.

@@ -64,6 +64,20 @@ impl<'a> Report<'a> {
         Self { summary: Vec::new(), headlines: Vec::new(), columns, len, row: Box::new(row), layout: None }
     }
 
+    /// Adds a last column if there are values for it, one for each row.
+    #[must_use]
+    pub fn with_column<T: Clone + Into<Value> + 'a>(mut self, name: &str, values: Option<Vec<T>>) -> Self {
+        let Some(values) = values else { return self };
+        self.columns.push(name.into());
+        let earlier = self.row;
+        let row = move |place: usize| {
+            let mut row = earlier(place);
+            row.push(values[place].clone().into());
+            row
+        };
+        Self { row: Box::new(row), ..self }
+    }
+
     /// Adds a field to the summary.
     #[must_use]
     pub fn with(mut self, name: &'static str, value: impl Into<Value>) -> Self {
@@ -82,6 +96,15 @@ impl<'a> Report<'a> {
     #[must_use]
     pub fn with_headline(self, name: &'static str, value: impl Into<Value>) -> Self {
         self.with(name, value).headlining(name)
+    }
+
+    /// Adds a [headline](Self::with_headline) that only some answers have.
+    #[must_use]
+    pub fn with_headline_if(self, name: &'static str, value: Option<impl Into<Value>>) -> Self {
+        match value {
+            Some(value) => self.with_headline(name, value),
+            None => self,
+        }
     }
 
     /// Makes a field that the summary has a [headline](Self::with_headline).

@@ -154,6 +154,11 @@ fn check(space: &Space, sets: [&[WordId]; 4]) -> Result<()> {
     }
 }
 
+/// The associations of X and of Y, in the order given, with no test of their significance.
+pub fn target_associations(space: &Space, sets: [&[WordId]; 4], job: &Job) -> Result<[Vec<f64>; 2]> {
+    Ok(Cosines::new(space, sets, job)?.associations(None))
+}
+
 /// The effect size of the associations of X and of Y.
 pub fn effect_size([x, y]: &[Vec<f64>; 2]) -> f64 {
     // Dividing by a standard deviation that is only rounding error would give an effect size that looks real.

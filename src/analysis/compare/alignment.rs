@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ndarray::{Array1, Array2, ArrayView2};
+use ndarray::{Array1, Array2, ArrayView2, s};
 use rayon::prelude::*;
 
 use super::NamedSpace;
@@ -25,30 +25,44 @@ pub struct Alignment {
     pub anchors: usize,
     /// The mean cosine of those words across the two spaces, once aligned.
     pub fit: f64,
+    /// How many equal parts of a row were turned each on its own.
+    runs: usize,
 }
 
 impl Alignment {
     /// Aligns each space to the one before it. The first stays as it is.
     pub fn of_series(members: &[NamedSpace], job: &Job) -> Result<Vec<Self>> {
         let vectors = same_dimensions(members)?;
-        let first = Self { rotation: Array2::eye(vectors[0].dimensions()), anchors: vectors[0].len(), fit: 1.0 };
+        // Ensembles are aligned run by run, so that the runs stay apart.
+        let are_alike = vectors.iter().all(|other| other.run_count() == vectors[0].run_count());
+        let runs = if are_alike { vectors[0].run_count() } else { 1 };
+        let width = vectors[0].dimensions() / runs;
+        let parts: Vec<_> = (0..runs).map(|run| run * width..(run + 1) * width).collect();
+        let first = Self { rotation: Array2::eye(vectors[0].dimensions()), anchors: vectors[0].len(), fit: 1.0, runs };
         let mut series = vec![first];
         for (before, pair) in members.windows(2).enumerate() {
             let shared = Shared::among(&[&pair[0], &pair[1]])?;
-            if shared.len() <= 2 * vectors[0].dimensions() {
+            if shared.len() <= 2 * width {
                 let words = crate::text::plural(shared.len(), "shared word");
                 job.note(format!("{} is aligned on only {words}: so free a rotation hides real change", pair[1].name));
             }
-            job.begin(format!("aligning {}", pair[1].name), Some(shared.len() as u64), Unit::Items("words"));
+            job.begin(format!("aligning {}", pair[1].name), Some((runs * shared.len()) as u64), Unit::Items("words"));
             // R = U·Vᵀ, where U·S·Vᵀ = Otherᵀ·Base over the shared words' unit rows.
-            let mut cross = Array2::zeros(series[0].rotation.dim());
-            for (base, other) in shared.rows[0].chunks(BLOCK).zip(shared.rows[1].chunks(BLOCK)) {
-                cross += &unit_rows(vectors[before + 1], other).t().dot(&unit_rows(vectors[before], base));
-                job.advance(base.len() as u64)?;
+            let mut rotation = Array2::zeros(series[0].rotation.dim());
+            let mut fit = 0.0;
+            for columns in &parts {
+                let mut cross = Array2::zeros((columns.len(), columns.len()));
+                for (base, other) in shared.rows[0].chunks(BLOCK).zip(shared.rows[1].chunks(BLOCK)) {
+                    let base = unit_rows(vectors[before], base).slice_move(s![.., columns.clone()]);
+                    let other = unit_rows(vectors[before + 1], other).slice_move(s![.., columns.clone()]);
+                    cross += &other.t().dot(&base);
+                    job.advance(base.nrows() as u64)?;
+                }
+                let svd = Svd::of(cross.view())?;
+                rotation.slice_mut(s![columns.clone(), columns.clone()]).assign(&svd.u.dot(&svd.vt));
+                fit += svd.s.sum() / shared.len() as f64;
             }
-            let svd = Svd::of(cross.view())?;
-            let rotation = svd.u.dot(&svd.vt).dot(&series[before].rotation);
-            series.push(Self { rotation, anchors: shared.len(), fit: svd.s.sum() / shared.len() as f64 });
+            series.push(Self { rotation: rotation.dot(&series[before].rotation), anchors: shared.len(), fit, runs });
         }
         Ok(series)
     }
@@ -80,7 +94,9 @@ impl Alignment {
             provenance: model.provenance.clone().with("aligned_to", base),
             ..model.clone()
         };
-        Ok(turned.with_vectors(turn_vectors(model.need_vectors()?)))
+        let vectors = model.need_vectors()?;
+        let new = turn_vectors(vectors);
+        Ok(turned.with_vectors(if self.runs > 1 { new.with_runs_of(vectors) } else { new }))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::NamedSpace;
 use crate::analysis::bias::direction::Direction;
 use crate::analysis::bias::weat::{self, WeatResult};
-use crate::analysis::lookup;
+use crate::analysis::{ensemble, lookup};
 use crate::error::{Error, ErrorKind, Result};
 use crate::job::Job;
 use crate::math::permutation::Sampling;
@@ -39,17 +39,57 @@ impl Estimate {
         statistic: impl Fn([&[f64]; N]) -> f64,
         job: &Job,
     ) -> Result<Self> {
+        let figures = resample(sets, &statistic, RESAMPLES, &mut fastrand::Rng::with_seed(0), job)?;
+        Ok(Self::among(statistic(sets), &figures))
+    }
+
+    /// This figure with the interval that comes of drawing one of an ensemble's runs as well as the words. Each
+    /// run has its own sets of values. With no runs it is unchanged.
+    fn over_runs<const N: usize>(
+        self,
+        runs: &[[Vec<f64>; N]],
+        statistic: impl Fn([&[f64]; N]) -> f64,
+        job: &Job,
+    ) -> Result<Self> {
         let mut random = fastrand::Rng::with_seed(0);
         let mut figures = Vec::new();
-        for _ in 0..if sets.iter().all(|set| set.len() > 1) { RESAMPLES } else { 0 } {
-            job.check()?;
-            let drawn = sets.map(|set| set.iter().map(|_| set[random.usize(..set.len())]).collect::<Vec<_>>());
-            figures.extend(Some(statistic(drawn.each_ref().map(Vec::as_slice))).filter(|figure| figure.is_finite()));
+        for sets in runs {
+            let sets = sets.each_ref().map(Vec::as_slice);
+            let drawn = resample(sets, &statistic, RESAMPLES.div_ceil(runs.len()), &mut random, job)?;
+            figures.extend(if drawn.is_empty() { vec![statistic(sets)] } else { drawn });
         }
-        let ends = [(1.0 - CONFIDENCE) / 2.0, (1.0 + CONFIDENCE) / 2.0];
-        let interval = (!figures.is_empty()).then(|| ends.map(|share| stats::quantile(&figures, share)));
-        Ok(Self { value: statistic(sets), interval })
+        figures.retain(|figure| figure.is_finite());
+        Ok(if runs.is_empty() { self } else { Self::among(self.value, &figures) })
     }
+
+    /// A figure with the middle part of some others as its interval.
+    fn among(value: f64, figures: &[f64]) -> Self {
+        let ends = [(1.0 - CONFIDENCE) / 2.0, (1.0 + CONFIDENCE) / 2.0];
+        Self { value, interval: (!figures.is_empty()).then(|| ends.map(|share| stats::quantile(figures, share))) }
+    }
+}
+
+/// A statistic on `draws` resamples of some sets. There are none if a set has only one value.
+fn resample<const N: usize>(
+    sets: [&[f64]; N],
+    statistic: impl Fn([&[f64]; N]) -> f64,
+    draws: usize,
+    random: &mut fastrand::Rng,
+    job: &Job,
+) -> Result<Vec<f64>> {
+    let mut figures = Vec::new();
+    if sets.iter().any(|set| set.len() < 2) {
+        return Ok(figures);
+    }
+    for _ in 0..draws {
+        job.check()?;
+        let drawn = sets.map(|set| set.iter().map(|_| set[random.usize(..set.len())]).collect::<Vec<_>>());
+        let figure = statistic(drawn.each_ref().map(Vec::as_slice));
+        if figure.is_finite() {
+            figures.push(figure);
+        }
+    }
+    Ok(figures)
 }
 
 /// The words of a list that have a direction in every space.
@@ -166,7 +206,9 @@ impl Trend {
         for (NamedSpace { space, name }, rows) in members.iter().zip(&words.rows) {
             let direction = Direction::from_pairs(space, &pairs, job).map_err(|error| error.at(name))?;
             let projections: Vec<f64> = rows.iter().map(|&id| space.cosine(id, &direction.unit)).collect();
-            line.push(Estimate::bootstrap([&projections], |[drawn]| stats::mean(drawn), job)?);
+            let mean = |[drawn]: [&[f64]; 1]| stats::mean(drawn);
+            let runs = ensemble::projections(space, &pairs, rows);
+            line.push(Estimate::bootstrap([&projections], mean, job)?.over_runs(&runs, mean, job)?);
             directions.push(direction);
             figures.push(projections);
         }
@@ -187,14 +229,16 @@ impl Trend {
         let mut figures = Vec::new();
         let mut line = Vec::new();
         for (place, member) in members.iter().enumerate() {
-            let test =
-                WeatResult::run(&member.space, [0, 1, 2, 3].map(|set| &sets[set].rows[place][..]), sampling, job)?;
+            let ids = [0, 1, 2, 3].map(|set| &sets[set].rows[place][..]);
+            let test = WeatResult::run(&member.space, ids, sampling, job)?;
             // In the order of the lists, so that each space's resamples are of the same words.
             let [x, y] = [0, 1].map(|set| -> Vec<f64> {
                 let part = |&id: &WordId| test.parts.iter().find(|part| (part.set, part.id) == (set, id));
                 sets[set].rows[place].iter().filter_map(part).map(|part| part.association).collect()
             });
-            line.push(Estimate::bootstrap([&x, &y], |drawn| weat::effect_size(&drawn.map(Vec::from)), job)?);
+            let effect_size = |drawn: [&[f64]; 2]| weat::effect_size(&drawn.map(Vec::from));
+            let runs = ensemble::associations(&member.space, ids, job)?;
+            line.push(Estimate::bootstrap([&x, &y], effect_size, job)?.over_runs(&runs, effect_size, job)?);
             figures.push([x, y].concat());
             tests.push(test);
         }
@@ -208,16 +252,18 @@ impl Trend {
         let mut line = Vec::new();
         let mut unknown = None;
         for NamedSpace { name, space } in members {
-            let value = match words.map(|term| lookup::Word::find(space, term, job)) {
-                [Ok(a), Ok(b)] => a.unit.dot(&b.unit).clamp(-1.0, 1.0),
+            let estimate = match words.map(|term| lookup::Word::find(space, term, job)) {
+                [Ok(a), Ok(b)] => {
+                    Estimate::among(a.unit.dot(&b.unit).clamp(-1.0, 1.0), &ensemble::cosines(space, &a, &b))
+                }
                 [Err(error), _] | [_, Err(error)] => {
                     job.check()?;
                     job.note(format!("{name}: {}", error.headline()));
                     unknown = Some(error);
-                    f64::NAN
+                    Estimate { value: f64::NAN, interval: None }
                 }
             };
-            line.push(Estimate { value, interval: None });
+            line.push(estimate);
         }
         match unknown {
             Some(error) if line.iter().all(|point| point.value.is_nan()) => Err(error),

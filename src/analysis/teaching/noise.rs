@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 use crate::math::spacing;
 use crate::model::{Label, Vocabulary, WordId};
 use crate::train::noise_distribution;
@@ -34,10 +34,7 @@ pub struct NoiseDistribution<'a> {
 impl<'a> NoiseDistribution<'a> {
     /// The distribution of the words' frequencies raised to a power.
     pub fn new(words: &'a Vocabulary, power: f64) -> Result<Self> {
-        let counts = words.frequencies().filter(|counts| counts.iter().any(|&count| count > 0)).ok_or_else(|| {
-            Error::of_kind(ErrorKind::MissingPart, "this model does not say how often its words occur")
-                .hint("use one that firth counted or trained, such as sample:tiny")
-        })?;
+        let counts = words.need_frequencies()?;
         let mut ranked: Vec<_> = words.ids().filter(|id| counts[id.row()] > 0).collect();
         ranked.sort_by_key(|id| std::cmp::Reverse(counts[id.row()]));
         Ok(Self {

@@ -13,6 +13,9 @@ use crate::model::{QuantisedRows, Storage, Vectors, WordId};
 
 pub(super) fn add(sections: &mut Sections, name: &str, vectors: &Vectors, precision: Precision) -> Result<()> {
     sections.record(name, &(vectors.len() as u64, vectors.dimensions() as u64))?;
+    if vectors.run_count() > 1 {
+        sections.record(&format!("{name}.runs"), &(vectors.run_count() as u32))?;
+    }
     if precision == Precision::Int8 {
         return add_quantised(sections, name, vectors);
     }
@@ -91,11 +94,13 @@ pub(super) fn read(file: &Container, name: &str, words: usize) -> Result<Option<
     if rows != words as u64 || words.checked_mul(dimensions) != Some(storage.len()) {
         return Err(damaged(name));
     }
-    let vectors = match file.has(&part("inverse_norms")) {
-        true => Vectors::from_parts(storage, dimensions, file.array(&part("inverse_norms"))?)
-            .ok_or_else(|| damaged(name))?,
-        false => Vectors::new(storage, dimensions),
+    let vectors = if file.has(&part("inverse_norms")) {
+        Vectors::from_parts(storage, dimensions, file.array(&part("inverse_norms"))?).ok_or_else(|| damaged(name))?
+    } else {
+        Vectors::new(storage, dimensions)
     };
+    let runs: u32 = if file.has(&part("runs")) { file.record(&part("runs"))? } else { 1 };
+    let vectors = vectors.as_ensemble(runs as usize).ok_or_else(|| damaged(name))?;
     if !file.has(&part("codes")) {
         return Ok(Some(Arc::new(vectors)));
     }

@@ -12,6 +12,7 @@ pub use self::index::VocabularyBuilder;
 use self::index::{slot_of, word_in};
 use super::{Scheme, Sketch, Term};
 use crate::buffer::Buffer;
+use crate::error::{Error, ErrorKind, Result};
 use crate::text;
 
 /// A word's row in its model.
@@ -146,6 +147,15 @@ impl Vocabulary {
     /// Each word's number of occurrences, if that is known.
     pub fn frequencies(&self) -> Option<&Buffer<u64>> {
         self.frequencies.as_ref()
+    }
+
+    /// The frequencies, or an error that says how to get some.
+    pub fn need_frequencies(&self) -> Result<&[u64]> {
+        let counts = self.frequencies().map(|counts| &counts[..]);
+        counts.filter(|counts| counts.iter().any(|&count| count > 0)).ok_or_else(|| {
+            Error::of_kind(ErrorKind::MissingPart, "this model does not say how often its words occur")
+                .hint("use one that firth counted or trained, such as sample:tiny")
+        })
     }
 
     /// A word's number of occurrences, if that is known.

@@ -126,7 +126,10 @@ pub fn describe_space(space: &Space) -> Vec<(&'static str, Value)> {
 /// A space in a few words: "vectors", "PPMI rows".
 pub fn name_space(space: &Space) -> String {
     match space.choice() {
-        SpaceChoice::Dense(VectorSet::Usual) => "vectors".into(),
+        SpaceChoice::Dense(VectorSet::Usual) => match space.dense().map_or(1, |vectors| vectors.run_count()) {
+            1 => "vectors".into(),
+            runs => format!("vectors of {runs} runs"),
+        },
         SpaceChoice::Dense(VectorSet::Target) => "target vectors".into(),
         SpaceChoice::Dense(VectorSet::Context) => "context vectors".into(),
         SpaceChoice::Dense(VectorSet::Sum) => "target + context vectors".into(),

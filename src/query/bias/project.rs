@@ -4,6 +4,7 @@ use clap::Args;
 use serde::Serialize;
 
 use crate::analysis::bias::direction::{self, Direction};
+use crate::analysis::ensemble;
 use crate::analysis::lookup::Found;
 use crate::analysis::ranking::Scored;
 use crate::error::Result;
@@ -68,6 +69,8 @@ pub struct BiasAnswer {
     pub list: Option<List>,
     /// Each word's cosine with the direction, from the positive end to the negative. There is at least one.
     pub words: Vec<Scored>,
+    /// In an ensemble, the standard deviation of each over the runs.
+    pub sds: Option<Vec<f64>>,
     /// The list's words that the space lacks.
     pub missing: Vec<Term>,
     /// The filter that was applied, in words.
@@ -80,7 +83,8 @@ impl Run for BiasArgs {
     fn run(&self, cx: &Context) -> Result<BiasAnswer> {
         let space = self.space.resolve(cx)?;
         let job = &cx.job;
-        let direction = Direction::from_pairs(&space, &self.pairs.pairs(job)?, job)?;
+        let pairs = self.pairs.pairs(job)?;
+        let direction = Direction::from_pairs(&space, &pairs, job)?;
         let candidates = self.filter.candidates(space.words(), job)?;
         let admits = |id| candidates.admits(space.words(), id);
         let (words, missing) = if self.extremes {
@@ -92,7 +96,8 @@ impl Run for BiasArgs {
         };
         self.filter.need_some(&words)?;
         let list = (!self.extremes).then(|| self.words.clone());
-        Ok(BiasAnswer { space, direction, list, words, missing, filter: self.filter.describe() })
+        let sds = ensemble::projection_sds(&space, &pairs, &words);
+        Ok(BiasAnswer { space, direction, list, words, sds, missing, filter: self.filter.describe() })
     }
 }
 
@@ -113,6 +118,7 @@ impl Answer for BiasAnswer {
         let [positive, negative] = self.direction.poles();
         let row = |word: &Scored| [self.space.words().label(word.id).into(), word.score.into()];
         Report::of(["word", "projection"], &self.words, row)
+            .with_column("sd", self.sds.clone())
             .with("direct_bias", self.direct_bias())
             .with("explained_variance", self.direction.explained_variance())
             .with("positive", positive)

@@ -4,6 +4,7 @@ use clap::Args;
 use serde::Serialize;
 
 use crate::analysis::bias::weat::{PUBLISHED, Part, SETS, WeatResult};
+use crate::analysis::ensemble;
 use crate::analysis::lookup::Found;
 use crate::error::{Error, Result};
 use crate::math::permutation::Sampling;
@@ -80,6 +81,8 @@ pub struct WeatAnswer {
     pub lists: [List; 4],
     /// The result.
     pub test: WeatResult,
+    /// In an ensemble, the standard deviation of the effect size over the runs.
+    pub sd: Option<f64>,
     /// The words that the space lacks.
     pub missing: Vec<Term>,
     /// The seed of the splits, if they were sampled.
@@ -98,10 +101,12 @@ impl Run for WeatArgs {
             let what = format!("words of {name}");
             sets.push(Found::in_space(&space, &list.words(job)?, &what, job).need_some(&what)?);
         }
-        let test = WeatResult::run(&space, [0, 1, 2, 3].map(|set| &sets[set].ids[..]), self.sampling(), job)?;
+        let ids = [0, 1, 2, 3].map(|set| &sets[set].ids[..]);
+        let test = WeatResult::run(&space, ids, self.sampling(), job)?;
+        let sd = ensemble::effect_size_sd(&space, ids, job)?;
         let missing = sets.into_iter().flat_map(|set| set.missing).collect();
         let seed = (!test.permutations.exact).then_some(self.seed);
-        Ok(WeatAnswer { space, lists, test, missing, seed })
+        Ok(WeatAnswer { space, lists, test, sd, missing, seed })
     }
 
     fn check(&self, _: &Context) -> Result<()> {
@@ -163,6 +168,7 @@ impl Answer for WeatAnswer {
         let sizes = (0..4).map(|set| test.parts.iter().filter(|part| part.set == set).count());
         Report::of(["word", "set", "association", "effect_size_without"], &test.parts, row)
             .with_headline("effect_size", test.effect_size)
+            .with_headline_if("sd", self.sd)
             .with("statistic", test.statistic())
             .with_headline("p_value", test.p_value())
             .with("exact", test.permutations.exact)

@@ -3,6 +3,7 @@
 use clap::Args;
 use serde::Serialize;
 
+use crate::analysis::ensemble::{Agreement, Question};
 use crate::analysis::lookup::Word;
 use crate::analysis::ranking::{self, Scored};
 use crate::analysis::words::neighbours::{AnalogyMethod, Answers, RankedWord, Target};
@@ -90,6 +91,8 @@ pub struct AnalogyAnswer {
     pub answers: Answers,
     /// The plain neighbours of the first added words.
     pub baselines: Vec<Baseline>,
+    /// In an ensemble, how many runs rank each answer as high.
+    pub agreement: Option<Agreement>,
     /// The filter that was applied, in words.
     pub filter: Option<String>,
 }
@@ -104,8 +107,12 @@ impl Run for AnalogyArgs {
         let target = Target::new(&space, &expression, self.method, job)?;
         let expected = self.expect.as_ref().or(expression.expected.as_ref());
         let expected = expected.map(|term| Word::find(&space, term, job)).transpose()?.and_then(|word| word.id);
-        let answers = target.answers(self.k, &self.filter.candidates(space.words(), job)?, expected, job)?;
+        let candidates = self.filter.candidates(space.words(), job)?;
+        let answers = target.answers(self.k, &candidates, expected, job)?;
         self.filter.need_some(&answers.best)?;
+        cx.warn_of_chance(&space);
+        let question = Question { expression: &expression, method: self.method, candidates: &candidates };
+        let agreement = Agreement::of(&space, &question, &answers.best, 1, job)?;
 
         let added = target.inputs.iter().filter(|(_, weight)| *weight > 0.0).filter_map(|(word, _)| word.id);
         let baseline = |id| {
@@ -118,6 +125,7 @@ impl Run for AnalogyArgs {
             method: self.method,
             answers,
             baselines,
+            agreement,
             filter: self.filter.describe(),
         })
     }
@@ -185,6 +193,7 @@ impl Answer for AnalogyAnswer {
             ])
         };
         Report::of(["word", "score"], best, |word| [space.words().label(word.id).into(), word.score.into()])
+            .with_column("runs", self.agreement.as_ref().map(|agreement| agreement.agreeing.clone()))
             .with("expression", self.expression.to_string())
             .with("method", self.method.title())
             .with_all(describe_space(space))

@@ -3,6 +3,7 @@
 use clap::Args;
 use serde::Serialize;
 
+use crate::analysis::ensemble::{self, Agreement, Question};
 use crate::analysis::ranking::Scored;
 use crate::analysis::words::neighbours::{AnalogyMethod, Target};
 use crate::error::Result;
@@ -23,6 +24,9 @@ pub struct NeighboursArgs {
     /// How many words
     #[arg(short, default_value_t = DEFAULT_ROWS, value_parser = at_least_one)]
     pub k: usize,
+    /// Give each word's frequency in the corpus too
+    #[arg(long)]
+    pub frequency: bool,
     /// Which words may be answers.
     #[command(flatten)]
     #[serde(flatten)]
@@ -39,6 +43,7 @@ impl NeighboursArgs {
         Self {
             expression: vec![expression.to_string()],
             k: DEFAULT_ROWS,
+            frequency: false,
             filter: FilterArgs::default(),
             space: SpaceArgs::default(),
         }
@@ -53,6 +58,12 @@ pub struct NeighboursAnswer {
     pub target: Target,
     /// The words and their cosines, the nearest first.
     pub best: Vec<Scored>,
+    /// In an ensemble, how many runs have each in the same ten, or an earlier one.
+    pub agreement: Option<Agreement>,
+    /// In an ensemble, the standard deviation of each cosine.
+    pub sds: Option<Vec<f64>>,
+    /// How often each occurs in the corpus, if that was asked.
+    pub frequencies: Option<Vec<u64>>,
     /// The filter that was applied, in words.
     pub filter: Option<String>,
 }
@@ -64,9 +75,25 @@ impl Run for NeighboursArgs {
         let space = self.space.resolve(cx)?;
         let expression = Expression::read(&self.expression.join(" "), space.words())?;
         let target = Target::new(&space, &expression, AnalogyMethod::Add, &cx.job)?;
-        let best = target.nearest(self.k, &self.filter.candidates(space.words(), &cx.job)?, &cx.job)?;
+        let candidates = self.filter.candidates(space.words(), &cx.job)?;
+        let best = target.nearest(self.k, &candidates, &cx.job)?;
         self.filter.need_some(&best)?;
-        Ok(NeighboursAnswer { expression, target, best, filter: self.filter.describe() })
+        cx.warn_of_chance(&space);
+        let question = Question { expression: &expression, method: AnalogyMethod::Add, candidates: &candidates };
+        let mut frequencies = None;
+        if self.frequency {
+            let all = space.words().need_frequencies()?;
+            frequencies = Some(best.iter().map(|word| all[word.id.row()]).collect());
+        }
+        Ok(NeighboursAnswer {
+            agreement: Agreement::of(&space, &question, &best, DEFAULT_ROWS, &cx.job)?,
+            sds: ensemble::cosine_sds(&space, &expression, &best),
+            frequencies,
+            expression,
+            target,
+            best,
+            filter: self.filter.describe(),
+        })
     }
 }
 
@@ -79,6 +106,9 @@ impl Answer for NeighboursAnswer {
             [space.words().label(id).into(), score.into(), id.row().into()][..columns.len()].to_vec()
         };
         Report::numbered(columns.iter().copied(), self.best.len(), row)
+            .with_column("runs", self.agreement.as_ref().map(|agreement| agreement.agreeing.clone()))
+            .with_column("sd", self.sds.clone())
+            .with_column("frequency", self.frequencies.clone())
             .with("expression", self.expression.to_string())
             .with_all(describe_space(space))
             .with("filter", self.filter.clone())

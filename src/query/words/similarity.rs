@@ -3,6 +3,7 @@
 use clap::Args;
 use serde::Serialize;
 
+use crate::analysis::ensemble;
 use crate::analysis::lookup::Word;
 use crate::analysis::words::similarity::{self, Explanation, SharedContext};
 use crate::error::Result;
@@ -36,6 +37,8 @@ pub struct SimilarityAnswer {
     pub words: [Word; 2],
     /// Their cosine.
     pub cosine: f64,
+    /// In an ensemble, its standard deviation over the runs.
+    pub sd: Option<f64>,
     /// All the contexts that they share, if the model has counts.
     pub explanation: Option<Explanation>,
     k: usize,
@@ -53,7 +56,8 @@ impl Run for SimilarityArgs {
             cx.job
                 .note("the contexts are evidence from the counts, the best supported first, and no part of the cosine");
         }
-        Ok(SimilarityAnswer { space, words, cosine, explanation, k: self.k })
+        let sd = ensemble::cosine_sd(&space, &words[0], &words[1]);
+        Ok(SimilarityAnswer { space, words, cosine, sd, explanation, k: self.k })
     }
 }
 
@@ -87,6 +91,7 @@ impl Answer for SimilarityAnswer {
         rows.with("a", &self.words[0].label)
             .with("b", &self.words[1].label)
             .with_headline("cosine", self.cosine)
+            .with_headline_if("sd", self.sd)
             .with("angle", self.angle())
             .with_all(describe_space(&self.space))
             .with_all(shared)

@@ -36,6 +36,7 @@ use super::look::Look;
 use super::runner::Runner;
 use super::screen::ClickTarget;
 use super::session::Session;
+use crate::analysis::ensemble;
 use crate::error::Error;
 use crate::lesson::journal::Journal;
 use crate::query::Effects;
@@ -68,6 +69,8 @@ pub struct App {
     journal: Journal,
     overlay: Option<Overlay>,
     message: Option<Message>,
+    /// Whether the user has been told that one run's neighbours may be chance.
+    has_warned_of_chance: bool,
     /// The lines that have been entered after `:`.
     history: Vec<String>,
     /// Input that waits for an answer on its way, and until when.
@@ -91,6 +94,7 @@ impl App {
 
             overlay: None,
             message: None,
+            has_warned_of_chance: false,
             history: Vec::new(),
             backlog: None,
             targets: Vec::new(),
@@ -198,6 +202,11 @@ impl App {
         }
         if let Some(player) = self.player.as_mut().filter(|_| is_for_lesson) {
             player.lesson_models.extend(models.iter().cloned());
+        }
+        let warning = models.last().and_then(|entry| ensemble::warning_of_chance(&entry.model));
+        if let Some(warning) = warning.filter(|_| !is_for_lesson && !self.has_warned_of_chance) {
+            self.has_warned_of_chance = true;
+            self.add_news(vec![warning]);
         }
         self.session.workspace.adopt(models, switch);
     }

@@ -206,7 +206,7 @@ impl App {
     }
 
     /// Adds to what is being said, unless that is a failure, which matters more.
-    fn add_news(&mut self, news: Vec<String>) {
+    pub(super) fn add_news(&mut self, news: Vec<String>) {
         match &mut self.message {
             Some(Message::News(earlier)) => earlier.extend(news),
             None if !news.is_empty() => self.message = Some(Message::News(news)),

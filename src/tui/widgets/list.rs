@@ -87,13 +87,27 @@ pub fn ranked(
     scale: f64,
     row: impl Fn(usize) -> Ranked,
 ) {
+    ranked_with_figures(screen, area, cursor, len, scale, |item| (row(item), String::new()));
+}
+
+/// The same, with further figures for each row, set flush right between its score and its bar.
+pub fn ranked_with_figures(
+    screen: &mut Screen,
+    area: Rect,
+    cursor: &mut Cursor,
+    len: usize,
+    scale: f64,
+    row: impl Fn(usize) -> (Ranked, String),
+) {
     const PLACES: usize = 3;
     let in_sight = cursor.scroll(len, area.height.into());
-    let rows: Vec<Ranked> = in_sight.clone().map(row).collect();
+    let (rows, figures): (Vec<Ranked>, Vec<String>) = in_sight.clone().map(row).unzip();
+    let figures_width =
+        figures.iter().filter(|figures| !figures.is_empty()).map(|figures| text::width(figures) + 1).max().unwrap_or(0);
     let widest = |width: fn(&Ranked) -> usize| rows.iter().map(width).max().unwrap_or(0);
     let rank_width = text::thousands(in_sight.end).len().max(2);
     let score_width = widest(|row| text::fixed(row.score, PLACES).len());
-    let room = usize::from(area.width).saturating_sub(rank_width + score_width + 3);
+    let room = usize::from(area.width).saturating_sub(rank_width + score_width + figures_width + 3);
     let word_width = widest(|row| text::width(&row.label.shown)).max(12).min(room.saturating_sub(7).max(room.min(10)));
     list(screen, area, cursor, len, |screen, item, is_selected| {
         let Ranked { rank, label, score, remark } = &rows[item - in_sight.start];
@@ -108,6 +122,10 @@ pub fn ranked(
             format!(" {} ", text::pad_start(&text::fixed(*score, PLACES), score_width)),
             style,
         ));
+        if figures_width > 0 {
+            let figures = text::pad_start(&figures[item - in_sight.start], figures_width - 1);
+            line.push_span(Span::styled(figures + " ", theme.faint));
+        }
         line.push_span(match *remark {
             "" => Span::styled(bar(score / scale, room - word_width), theme.accent),
             remark => Span::styled(remark, if rank.is_some() { theme.marked } else { theme.faint }),

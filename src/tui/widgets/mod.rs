@@ -15,7 +15,7 @@ pub use choices::choices;
 pub use cursor::Cursor;
 pub use field::Field;
 pub use figures::{figures, figures_width, running_text};
-pub use list::{Ranked, list, list_with_both_ends, ranked, word};
+pub use list::{Ranked, list, list_with_both_ends, ranked, ranked_with_figures, word};
 pub use plot::plot;
 pub use plot_cursor::{PlotCursor, Zoom};
 use ratatui::layout::Rect;

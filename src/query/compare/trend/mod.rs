@@ -89,7 +89,14 @@ impl TrendAnswer {
             }
         }
         if self.has_intervals() {
-            plot.caption = format!("bars: {:.0}% bootstrap over the words", 100.0 * CONFIDENCE);
+            let source = match (self.has_runs(), self.trend.words.is_empty()) {
+                (true, true) => "of the runs",
+                (true, false) => "bootstrap over the runs and the words",
+                (false, _) => "bootstrap over the words",
+            };
+            plot.caption = format!("bars: {:.0}% {source}", 100.0 * CONFIDENCE);
+        }
+        if self.has_intervals() && !self.trend.words.is_empty() {
             plot.strokes.insert(0, Stroke::new([[-0.25, 0.0], [self.members.len() as f64 - 0.75, 0.0]], Ink::Faint));
         }
         plot
@@ -103,12 +110,16 @@ impl TrendAnswer {
         Plot { caption: parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · "), ..plot }
     }
 
+    fn has_runs(&self) -> bool {
+        self.members.iter().any(|member| !member.space.runs().is_empty())
+    }
+
     fn has_intervals(&self) -> bool {
         self.trend.line.iter().any(|point| point.interval.is_some())
     }
 
     fn rows(&self) -> Report<'_> {
-        let ends = if self.trend.words.is_empty() { &[][..] } else { &["low", "high"] };
+        let ends = if self.trend.words.is_empty() && !self.has_runs() { &[][..] } else { &["low", "high"] };
         let names = ["model", self.measure]
             .into_iter()
             .chain(ends.iter().copied())
@@ -135,8 +146,9 @@ impl TrendAnswer {
 
 impl Answer for TrendAnswer {
     fn report(&self) -> Report<'_> {
+        let drawn = if self.has_runs() { "the runs and the words" } else { "the words" };
         let interval =
-            format!("{:.0}% bootstrap, {} resamples of the words", 100.0 * CONFIDENCE, text::thousands(RESAMPLES));
+            format!("{:.0}% bootstrap, {} resamples of {drawn}", 100.0 * CONFIDENCE, text::thousands(RESAMPLES));
         let used = Value::list(self.trend.words.iter().map(|(label, _)| label));
         let words =
             [("words", self.trend.words.len().into()), ("used", used), ("missing", Value::list(&self.trend.missing))];

@@ -23,6 +23,9 @@ use crate::tui::widgets::{self, Cursor};
 /// How many words of each end of the vocabulary are shown at least.
 const EXTREMES: usize = 25;
 
+/// The cells that " sd 0.012" takes.
+const SD_WIDTH: usize = 9;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {
     View,
@@ -178,13 +181,13 @@ impl View for BiasView {
         screen.caption(list, &options::caption(space, projections.filter.as_deref()));
         let largest = largest(words.iter().map(|word| word.score));
         widgets::list_with_both_ends(screen, inner, &mut self.cursor, words.len(), |screen, row, is_selected| {
-            bar_row(
-                screen,
-                &space.words().label(words[row].id),
-                is_selected,
-                [words[row].score, largest],
-                inner.width.into(),
-            )
+            let sd =
+                projections.sds.as_ref().map(|sds| format!(" sd {}", text::fixed(sds[row], 3))).unwrap_or_default();
+            let width = usize::from(inner.width).saturating_sub(if sd.is_empty() { 0 } else { SD_WIDTH });
+            let mut line =
+                bar_row(screen, &space.words().label(words[row].id), is_selected, [words[row].score, largest], width);
+            line.push_span(Span::styled(sd, theme.faint));
+            line
         });
         if let Some(area) = detail {
             draw_direction(screen, area, projections);

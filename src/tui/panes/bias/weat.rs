@@ -168,9 +168,9 @@ fn draw_result(screen: &mut Screen, panel: Rect, answer: &WeatAnswer, at: usize)
     let part = test.parts[at];
     let shown = |value: f64| Value::from(value).shown();
     let mut lines: Vec<Line> = answer.names().into_iter().enumerate().map(set).collect();
+    lines.extend([Line::default(), figure("effect size", shown(test.effect_size), theme.title, area)]);
+    lines.extend(answer.sd.map(|sd| figure("  sd over the runs", shown(sd), Style::new(), area)));
     lines.extend([
-        Line::default(),
-        figure("effect size", shown(test.effect_size), theme.title, area),
         figure(
             &format!("  without {}", answer.space.words().label(part.id).shown),
             shown(part.effect_size_without),

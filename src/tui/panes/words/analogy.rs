@@ -194,7 +194,7 @@ impl View for AnalogyView {
         self.scroll.scroll(len, inner.height.into());
         self.scroll.step(Motion::To(at + inputs_before(at)), len);
         let scale = answers.best.first().map_or(1.0, |best| best.score.max(1.0));
-        widgets::ranked(screen, inner, &mut self.scroll, len, scale, |row| {
+        widgets::ranked_with_figures(screen, inner, &mut self.scroll, len, scale, |row| {
             let ranked = |word: Scored, rank, remark| Ranked {
                 rank,
                 label: space.words().label(word.id),
@@ -202,8 +202,12 @@ impl View for AnalogyView {
                 remark,
             };
             match answers.excluded.binary_search_by_key(&(row + 1), |input| input.rank) {
-                Ok(input) => ranked(answers.excluded[input].word, None, "(input)"),
-                Err(inputs) => ranked(answers.best[row - inputs], Some(row - inputs + 1), ""),
+                Ok(input) => (ranked(answers.excluded[input].word, None, "(input)"), String::new()),
+                Err(inputs) => {
+                    let place = row - inputs;
+                    let runs = solution.agreement.as_ref().map(|agreement| options::agreeing_runs(agreement, place));
+                    (ranked(answers.best[place], Some(place + 1), ""), runs.unwrap_or_default())
+                }
             }
         });
 

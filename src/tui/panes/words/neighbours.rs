@@ -23,6 +23,7 @@ pub enum Action {
     Why,
     Space,
     Filter,
+    Frequency,
 }
 
 /// The neighbours of the subject, or of what is typed.
@@ -69,6 +70,7 @@ impl View for NeighboursView {
         bind("d", Action::Why, "why", "open the contexts that the two words share"),
         options::space_key(Action::Space),
         options::filter_key(Action::Filter),
+        bind("F", Action::Frequency, "", "show or hide how often each word occurs"),
     ];
 
     fn open(query: &Query, session: &mut Session) -> Option<Self> {
@@ -101,6 +103,7 @@ impl View for NeighboursView {
             Action::Why => nearest.is_some_and(|nearest| nearest.target.space.model().counts.is_some()),
             Action::Space => options::has_spaces(session),
             Action::Filter => true,
+            Action::Frequency => session.model().is_some_and(|model| model.words.frequencies().is_some()),
         }
     }
 
@@ -109,6 +112,10 @@ impl View for NeighboursView {
             Action::Why => nearest.and_then(|nearest| self.pair(nearest)).map_or(Reply::Done, Reply::show),
             Action::Space => options::next_space(&mut self.query.space, session),
             Action::Filter => options::ask_filter(&self.query.filter),
+            Action::Frequency => {
+                self.query.frequency = !self.query.frequency;
+                Reply::Done
+            }
         })
     }
 
@@ -138,7 +145,8 @@ impl View for NeighboursView {
         }
     }
 
-    fn switch_model(&mut self, _: &Session) {
+    fn switch_model(&mut self, session: &Session) {
+        self.query.frequency &= session.model().is_some_and(|model| model.words.frequencies().is_some());
         self.query.space = SpaceArgs::default();
     }
 
@@ -151,9 +159,14 @@ impl View for NeighboursView {
         };
         let inner = screen.panel(list, &format!("nearest to {subject}"));
         screen.caption(list, &options::caption(space, nearest.filter.as_deref()));
-        widgets::ranked(screen, inner, &mut self.cursor, nearest.best.len(), 1.0, |row| {
+        widgets::ranked_with_figures(screen, inner, &mut self.cursor, nearest.best.len(), 1.0, |row| {
             let near = nearest.best[row];
-            Ranked { rank: Some(row + 1), label: space.words().label(near.id), score: near.score, remark: "" }
+            let runs = nearest.agreement.as_ref().map(|agreement| options::agreeing_runs(agreement, row));
+            let frequency =
+                nearest.frequencies.as_ref().map(|all| format!("{:>7}×", text::thousands(all[row] as usize)));
+            let ranked =
+                Ranked { rank: Some(row + 1), label: space.words().label(near.id), score: near.score, remark: "" };
+            (ranked, runs.into_iter().chain(frequency).collect::<Vec<_>>().join(" "))
         });
         match (detail, screen.detail::<SimilarityAnswer>()) {
             (Some(area), Some(likeness)) => similarity::draw(screen, area, &likeness, None),

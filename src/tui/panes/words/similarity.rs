@@ -32,9 +32,9 @@ pub struct SimilarityView {
 
 impl SimilarityView {
     /// The selected context and those after it.
-    fn onwards<'a>(&self, likeness: &'a SimilarityAnswer) -> impl Iterator<Item = Label> + use<'a> {
+    fn onwards<'a>(&self, answer: &'a SimilarityAnswer) -> impl Iterator<Item = Label> + use<'a> {
         let cursor = self.cursor;
-        likeness.explanation.iter().flat_map(move |Explanation { weigher, contexts, .. }| {
+        answer.explanation.iter().flat_map(move |Explanation { weigher, contexts, .. }| {
             contexts[cursor.at(contexts.len())..].iter().map(|shared| weigher.counts().contexts().label(shared.context))
         })
     }
@@ -64,20 +64,20 @@ impl View for SimilarityView {
         Query::from(self.query.clone()).for_all_rows()
     }
 
-    fn step(&mut self, step: Motion, likeness: &SimilarityAnswer) {
-        self.cursor.step(step, likeness.explanation.as_ref().map_or(0, |explanation| explanation.contexts.len()));
+    fn step(&mut self, step: Motion, answer: &SimilarityAnswer) {
+        self.cursor.step(step, answer.explanation.as_ref().map_or(0, |explanation| explanation.contexts.len()));
     }
 
-    fn selected(&self, likeness: &SimilarityAnswer) -> Option<Term> {
-        self.onwards(likeness).next().map(|label| label.term)
+    fn selected(&self, answer: &SimilarityAnswer) -> Option<Term> {
+        self.onwards(answer).next().map(|label| label.term)
     }
 
-    fn offers(&self, _: Action, likeness: Option<&SimilarityAnswer>, _: &Session) -> bool {
-        likeness.and_then(|likeness| self.selected(likeness)).is_some()
+    fn offers(&self, _: Action, answer: Option<&SimilarityAnswer>, _: &Session) -> bool {
+        answer.and_then(|answer| self.selected(answer)).is_some()
     }
 
-    fn act(&mut self, Action::Cell: Action, likeness: Option<&SimilarityAnswer>, _: &mut Session) -> Result<Reply> {
-        let contexts = likeness.into_iter().flat_map(|likeness| self.onwards(likeness)).take(DEFAULT_SIDE);
+    fn act(&mut self, Action::Cell: Action, answer: Option<&SimilarityAnswer>, _: &mut Session) -> Result<Reply> {
+        let contexts = answer.into_iter().flat_map(|answer| self.onwards(answer)).take(DEFAULT_SIDE);
         let rows = List::of([&self.query.a, &self.query.b]);
         let cols = List::of(contexts.map(|label| label.term));
         Ok(Reply::show(TableArgs {
@@ -93,23 +93,27 @@ impl View for SimilarityView {
         self.cursor = Cursor::default();
     }
 
-    fn draw(&mut self, screen: &mut Screen, area: Rect, likeness: &SimilarityAnswer) {
-        draw(screen, area, likeness, Some(&mut self.cursor));
+    fn draw(&mut self, screen: &mut Screen, area: Rect, answer: &SimilarityAnswer) {
+        draw(screen, area, answer, Some(&mut self.cursor));
     }
 }
 
-/// Draws a likeness in a panel: as the view itself if there is a cursor, and otherwise as a detail.
-pub fn draw(screen: &mut Screen, panel: Rect, likeness: &SimilarityAnswer, cursor: Option<&mut Cursor>) {
+/// Draws an answer in a panel: as the view itself if there is a cursor, and otherwise as a detail.
+pub fn draw(screen: &mut Screen, panel: Rect, answer: &SimilarityAnswer, cursor: Option<&mut Cursor>) {
     let theme = screen.theme;
-    let [a, b] = likeness.words.each_ref().map(|word| &word.label.shown);
+    let [a, b] = answer.words.each_ref().map(|word| &word.label.shown);
     let mut area = screen.panel(panel, &format!("{a} and {b}"));
-    let cosine = Span::styled(text::fixed(likeness.cosine, 4), theme.title);
+    let cosine = Span::styled(text::fixed(answer.cosine, 4), theme.title);
+    let sd = answer.sd.map(|sd| format!(" · sd {}", text::fixed(sd, 3))).unwrap_or_default();
     screen.write(
         &mut area,
-        [Line::from_iter(["cosine ".into(), cosine, format!(" · {:.1}°", likeness.angle()).into()]), Line::default()],
+        [
+            Line::from_iter(["cosine ".into(), cosine, sd.into(), format!(" · {:.1}°", answer.angle()).into()]),
+            Line::default(),
+        ],
     );
-    let Some(Explanation { weigher, exact, contexts }) = &likeness.explanation else {
-        return draw_vectors(screen, area, likeness);
+    let Some(Explanation { weigher, exact, contexts }) = &answer.explanation else {
+        return draw_vectors(screen, area, answer);
     };
     if contexts.is_empty() {
         let among = if weigher.counts().is_pruned() { "among the counts that were kept" } else { "in the counts" };
@@ -156,8 +160,8 @@ pub fn draw(screen: &mut Screen, panel: Rect, likeness: &SimilarityAnswer, curso
 }
 
 /// With no counts to explain them, the two vectors, and their product, whose sum is the cosine.
-fn draw_vectors(screen: &mut Screen, mut area: Rect, likeness: &SimilarityAnswer) {
-    let [a, b] = &likeness.words;
+fn draw_vectors(screen: &mut Screen, mut area: Rect, answer: &SimilarityAnswer) {
+    let [a, b] = &answer.words;
     let theme = screen.theme;
     let rows = (usize::from(area.height).saturating_sub(6) / 3).max(1);
     let shown = (rows * usize::from(area.width)).min(a.unit.len());
