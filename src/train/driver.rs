@@ -1,12 +1,10 @@
-//! The one thread driver: epochs, the falling rate, progress, the loss curve, cancellation and divergence.
+//! What every method that descends a gradient shares: epochs, progress, the loss curve, cancellation and divergence.
+//!
+//! A run is a sequence of rounds. How the data is cut into rounds, and a round into tasks, depends on the data and the
+//! seed alone, and no task sees what another task of its round does. So threads change only how soon a round ends.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::thread;
+use std::sync::Arc;
 
-use fastrand::Rng;
-
-use super::Plan;
 use crate::error::{Error, Result};
 use crate::job::{Job, Unit};
 use crate::model::{Vectors, Vocabulary};
@@ -14,30 +12,45 @@ use crate::text;
 
 /// The most points in a loss curve.
 const POINTS: u64 = 100;
-/// With less work than this for each, threads would fight over the same few rows, and gain nothing.
-const LEAST_UNITS_A_THREAD: u64 = 50_000;
 
-/// A method that learns from pieces of its data in any order, on many threads at once.
-pub(super) trait Trainer: Sync {
-    /// The size of an epoch, and what that counts.
-    fn units(&self) -> (u64, &'static str);
+/// A method that learns in rounds.
+pub(super) trait Trainer: Send {
+    /// The size of the run.
+    fn schedule(&self) -> Schedule;
 
     /// The mean loss of a model that knows nothing.
     fn untrained_loss(&self) -> f64;
 
-    /// Learns from one piece.
-    fn learn(&self, piece: Piece, job: &Job) -> Result<Loss>;
+    /// Learns for one round, on rayon's threads, and advances the job by the units that it has gone over.
+    fn learn(&mut self, round: Round, job: &Job) -> Result<Loss>;
 
     /// The words' vectors as they stand.
     fn vectors(&self) -> Vectors;
 }
 
-/// A thread's next stretch of work.
-pub(super) struct Piece {
-    pub units: std::ops::Range<u64>,
+/// How much a run has to do.
+#[derive(Clone, Copy)]
+pub(super) struct Schedule {
+    pub epochs: usize,
+    /// The rounds in an epoch.
+    pub rounds: u64,
+    /// The most threads that a round can keep busy.
+    pub tasks: usize,
+    /// The size of an epoch, and what that counts.
+    pub units: u64,
+    pub unit: &'static str,
+    /// The learning rate, which is named if the run diverges.
+    pub rate: f64,
+}
+
+/// A place in a run.
+#[derive(Clone, Copy)]
+pub(super) struct Round {
+    pub epoch: u64,
+    /// Which round of its epoch it is.
+    pub index: u64,
     /// The share of the whole run that came before it.
     pub progress: f32,
-    pub random: Rng,
 }
 
 /// The losses of some examples.
@@ -52,6 +65,15 @@ impl Loss {
         self.sum += sum;
         self.examples += examples;
     }
+
+    /// The losses of a round's tasks, added in their order.
+    pub fn total(losses: impl IntoIterator<Item = Self>) -> Self {
+        let mut total = Self::default();
+        for loss in losses {
+            total.add(loss.sum, loss.examples);
+        }
+        total
+    }
 }
 
 /// The mean loss over a stretch of a run.
@@ -65,8 +87,10 @@ pub struct LossPoint {
 
 /// A run as it stands, shown to an observer up to a hundred times.
 pub struct TrainingSnapshot<'a> {
-    /// The numbers that the run uses.
-    pub plan: &'a Plan,
+    /// How many epochs the run has in all.
+    pub epochs: usize,
+    /// The length of a vector.
+    pub dimensions: usize,
     /// The loss so far.
     pub curve: &'a [LossPoint],
     /// The vocabulary.
@@ -81,147 +105,63 @@ impl TrainingSnapshot<'_> {
     }
 }
 
-/// Whoever watches a run. It is called on a training thread, which waits for it.
+/// Whoever watches a run. It is called between rounds, and training waits for it.
 pub type Observer<'a> = &'a (dyn Fn(&TrainingSnapshot) + Sync);
 
-/// A run, and what its threads share.
-pub(super) struct TrainingRun<'a> {
-    pub plan: &'a Plan,
+/// Who is told of a run.
+pub(super) struct Driver<'a> {
     pub words: &'a Arc<Vocabulary>,
+    pub dimensions: usize,
     pub job: &'a Job,
     pub observer: Observer<'a>,
 }
 
-/// What a run has to tell of itself.
-pub(super) struct Finished {
-    pub curve: Vec<LossPoint>,
-    pub threads: usize,
-}
-
-#[derive(Default)]
-struct Ledger {
-    curve: Vec<LossPoint>,
-    pieces: u64,
-    /// Since the last point of the curve.
-    loss: Loss,
-}
-
-impl TrainingRun<'_> {
-    /// Trains for the plan's epochs, in pieces of at most `piece` units, taken in a new order in each epoch.
+impl Driver<'_> {
+    /// Takes a trainer through all its rounds, and gives the loss curve.
     ///
-    /// The threads are its own, as many as rayon has, so that queries on rayon's pool do not wait behind it.
-    pub fn drive(&self, trainer: &dyn Trainer, piece: u64) -> Result<Finished> {
-        let (units, unit) = trainer.units();
-        let epochs = self.plan.epochs as u64;
-        let piece = piece.min(units.div_ceil(POINTS)).max(1);
-        let pieces = units.div_ceil(piece);
-        let threads = rayon::current_num_threads().min((units / LEAST_UNITS_A_THREAD).max(1) as usize);
-        self.job.begin("training", Some(units * epochs), Unit::Items(unit));
+    /// The threads are a pool of its own, no larger than the caller's, so that queries do not wait behind it.
+    pub fn drive(&self, trainer: &mut dyn Trainer) -> Result<Vec<LossPoint>> {
+        let threads = rayon::current_num_threads().min(trainer.schedule().tasks);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool =
+            pool.map_err(|error| Error::new(format!("no threads to train on: {error}")).hint("lower --threads"))?;
+        pool.install(|| self.take_rounds(trainer))
+    }
 
-        let tickets = AtomicU64::new(0);
-        let failure = OnceLock::new();
-        let ledger = Mutex::new(Ledger::default());
-        let work = || -> Result<()> {
-            let mut order = (u64::MAX, Shuffle::default());
-            loop {
-                let ticket = tickets.fetch_add(1, Relaxed);
-                if ticket >= pieces * epochs || failure.get().is_some() {
-                    return Ok(());
-                }
-                if order.0 != ticket / pieces {
-                    order = (ticket / pieces, Shuffle::new(pieces, &mut self.random(!(ticket / pieces))));
-                }
-                let start = order.1.get(ticket % pieces) * piece;
-                let end = units.min(start + piece);
-                let progress = ticket as f32 / (pieces * epochs) as f32;
-                let loss =
-                    trainer.learn(Piece { units: start..end, progress, random: self.random(ticket) }, self.job)?;
-                self.job.advance(end - start)?;
-                self.record(trainer, &ledger, loss, pieces)?;
+    fn take_rounds(&self, trainer: &mut dyn Trainer) -> Result<Vec<LossPoint>> {
+        let schedule = trainer.schedule();
+        let Schedule { epochs, rounds, .. } = schedule;
+        let all_rounds = rounds * epochs as u64;
+        self.job.begin("training", Some(schedule.units * epochs as u64), Unit::Items(schedule.unit));
+        let mut curve = Vec::new();
+        let mut since_last_point = Loss::default();
+        for done in 0..all_rounds {
+            let round = Round { epoch: done / rounds, index: done % rounds, progress: done as f32 / all_rounds as f32 };
+            let loss = trainer.learn(round, self.job)?;
+            since_last_point.add(loss.sum, loss.examples);
+            let is_due = (done + 1) * POINTS / all_rounds > done * POINTS / all_rounds || !loss.sum.is_finite();
+            if !is_due || since_last_point.examples == 0 {
+                continue;
             }
-        };
-        thread::scope(|scope| {
-            for _ in 0..threads {
-                scope.spawn(|| work().map_err(|error| failure.set(error)));
+            let Loss { sum, examples } = std::mem::take(&mut since_last_point);
+            let epoch = (done + 1) as f64 / rounds as f64;
+            let loss = sum / examples as f64;
+            if !loss.is_finite() || loss > 3.0 * trainer.untrained_loss() + 1.0 {
+                return Err(schedule.diverged(epoch));
             }
-        });
-        let curve = ledger.into_inner().unwrap_or_else(PoisonError::into_inner).curve;
-        match failure.into_inner() {
-            Some(error) => Err(error),
-            None => Ok(Finished { curve, threads }),
+            curve.push(LossPoint { epoch, loss });
+            self.job.set_status(format!("epoch {} of {epochs} · loss {}", epoch.ceil(), text::fixed(loss, 3)));
+            let Self { words, dimensions, .. } = *self;
+            (self.observer)(&TrainingSnapshot { epochs, dimensions, curve: &curve, words, trainer });
         }
+        Ok(curve)
     }
+}
 
-    /// Random numbers that depend on the seed and on `stream` alone.
-    pub fn random(&self, stream: u64) -> Rng {
-        Rng::with_seed(Rng::with_seed(Rng::with_seed(self.plan.seed).u64(..) ^ stream).u64(..))
-    }
-
-    fn record(&self, trainer: &dyn Trainer, ledger: &Mutex<Ledger>, loss: Loss, pieces: u64) -> Result<()> {
-        let mut ledger = ledger.lock().unwrap_or_else(PoisonError::into_inner);
-        ledger.loss.add(loss.sum, loss.examples);
-        ledger.pieces += 1;
-        let point = |done: u64| done * POINTS / (pieces * self.plan.epochs as u64);
-        let due = point(ledger.pieces) > point(ledger.pieces - 1) || !loss.sum.is_finite();
-        if !due || ledger.loss.examples == 0 {
-            return Ok(());
-        }
-        let Loss { sum, examples } = std::mem::take(&mut ledger.loss);
-        let epoch = ledger.pieces as f64 / pieces as f64;
-        let loss = sum / examples as f64;
-        if !loss.is_finite() || loss > 3.0 * trainer.untrained_loss() + 1.0 {
-            return Err(self.diverged(epoch));
-        }
-        ledger.curve.push(LossPoint { epoch, loss });
-        let curve = ledger.curve.clone();
-        drop(ledger);
-        self.job.set_status(format!("epoch {} of {} · loss {}", epoch.ceil(), self.plan.epochs, text::fixed(loss, 3)));
-        (self.observer)(&TrainingSnapshot { plan: self.plan, curve: &curve, words: self.words, trainer });
-        Ok(())
-    }
-
+impl Schedule {
     pub fn diverged(&self, epoch: f64) -> Error {
-        let lower = (self.plan.rate / 5.0).min(0.025);
+        let lower = (self.rate / 5.0).min(0.025);
         Error::new(format!("training diverged in epoch {}: the loss grew in place of falling", epoch.ceil()))
-            .hint(format!("the rate of {} is too high for this corpus: try --rate {lower}", self.plan.rate))
-    }
-}
-
-/// A random order of `0..length` that takes no memory: steps of a size that has no factor in common with it.
-#[derive(Default)]
-struct Shuffle {
-    length: u64,
-    start: u64,
-    step: u64,
-}
-
-impl Shuffle {
-    fn new(length: u64, random: &mut Rng) -> Self {
-        fn gcd(a: u64, b: u64) -> u64 {
-            if b == 0 { a } else { gcd(b, a % b) }
-        }
-        // Steps near the golden section spread any run of them evenly over the corpus.
-        let rough = (length as f64 * (0.6 + 0.036 * random.f64())) as u64;
-        let step = (rough..).find(|&step| gcd(step, length) == 1).unwrap_or(1);
-        Self { length, start: random.u64(..length), step }
-    }
-
-    fn get(&self, place: u64) -> u64 {
-        ((u128::from(place) * u128::from(self.step) + u128::from(self.start)) % u128::from(self.length)) as u64
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_shuffle_visits_everything_once() {
-        for length in 1..200 {
-            let shuffle = Shuffle::new(length, &mut Rng::with_seed(length));
-            let mut visited: Vec<_> = (0..length).map(|place| shuffle.get(place)).collect();
-            visited.sort_unstable();
-            assert!(visited.into_iter().eq(0..length));
-        }
+            .hint(format!("the rate of {} is too high for this corpus: try --rate {lower}", self.rate))
     }
 }

@@ -1,46 +1,45 @@
 //! From a corpus or its counts to dense vectors.
 //!
-//! [`train`] is the way in for every method. Those that descend a gradient share one thread driver and one kind of
-//! shared matrix; [`Learner`] takes word2vec's steps one at a time.
+//! [`train`] is the way in for every method, and gives the same vectors for a seed on any number of threads.
+//! [`Settings`] say what is wanted, and become the [`Plan`] of one family of methods once the corpus has been read.
+//! [`Learner`] takes word2vec's steps one at a time.
 
 mod driver;
 mod glove;
 mod keep;
-mod kernels;
-mod learner;
-mod network;
-mod predictor;
-mod sampling;
+mod plan;
+mod random;
+mod rows;
 mod settings;
-mod shared;
 pub mod svd;
 #[cfg(test)]
 mod tests;
-mod windows;
+mod word2vec;
 
 use std::sync::Arc;
 
-use driver::{Finished, TrainingRun};
+use driver::{Driver, Schedule, Trainer};
 pub use driver::{LossPoint, Observer, TrainingSnapshot};
 use glove::Glove;
 pub use glove::glove_weight;
 pub use keep::{Keep, KeptCounts};
-pub use learner::{Learner, SgdStep, WordScore};
-pub use sampling::{NOISE_POWER, keep_probability, noise_distribution};
-pub use settings::{Descent, Factoring, Method, Plan, Settings, SubwordSettings};
-use windows::Windows;
+pub use plan::{GlovePlan, Objective, Plan, Word2vecPlan};
+use random::Stream;
+pub use settings::{Descent, Factoring, Method, Settings, SubwordSettings};
+pub use word2vec::{Learner, NOISE_POWER, SgdStep, WordScore, keep_probability, noise_distribution};
+use word2vec::{Network, Word2vec};
 
 use crate::corpus::Corpus;
 use crate::error::{Error, Result};
 use crate::input::Source;
 use crate::job::Job;
-use crate::model::{Model, Weighting};
-use crate::{memory, text};
+use crate::model::Model;
+use crate::text;
 
 /// What training gives.
 #[derive(Clone)]
 pub struct Trained {
-    /// The vectors, with their context vectors, provenance, link to the corpus and, if asked for, whole table of counts.
+    /// The vectors, with their provenance and whichever other parts the settings keep.
     pub model: Model,
     /// The loss through the run. The two SVDs have none.
     pub curve: Vec<LossPoint>,
@@ -49,72 +48,85 @@ pub struct Trained {
 /// Reads a corpus and trains a model on it. `observer` sees the run as it goes; `&|_| ()` watches nothing.
 pub fn train(sources: &[Source], settings: &Settings, job: &Job, observer: Observer) -> Result<Trained> {
     settings.check()?;
-    let corpus = Corpus::read(sources, &settings.counting, job)?;
-    let method = settings.method;
-    let words = corpus.words();
-    let plan = settings.plan(words.len(), corpus.tokens());
-    if words.len() < 2 {
+    train_on(&Corpus::read(sources, &settings.counting, job)?, settings, job, observer)
+}
+
+/// Trains once, from `settings.seed`, on a corpus that has been read with `settings.counting`.
+pub fn train_on(corpus: &Corpus, settings: &Settings, job: &Job, observer: Observer) -> Result<Trained> {
+    settings.check()?;
+    if corpus.words().len() < 2 {
         let error = Error::new("the vocabulary has only one word, so there is nothing to learn");
         return Err(error.hint("give it more text, lower --min-count or raise --max-words"));
     }
-    let mut model = corpus.model(method.title());
-    // Counting comes first, so that a table too large for memory is found before the long part.
-    if !method.reads_windows() {
-        model = model.with_counts(corpus.count(job)?);
-    } else if settings.keep.counts != KeptCounts::None {
-        model = model.with_counts(corpus.count_what_fits(job)?);
-    }
-
-    let run = TrainingRun { plan: &plan, words, job, observer };
-    let mut random = run.random(u64::MAX / 2);
-    let trained = match method {
-        Method::Svd | Method::Lsa => Trained { model: factorise(&model, settings, &plan, job)?, curve: Vec::new() },
-        Method::Glove => {
-            let counts = model.need_counts()?;
-            let glove = Glove::new(counts, Arc::ptr_eq(counts.contexts(), words), &plan, &mut random, job)?;
-            model.counts.take_if(|_| settings.keep.counts == KeptCounts::None);
-            let finished = run.drive(&glove, glove::PIECE)?;
-            conclude(glove.into_model(model), finished, &run, &corpus)?
-        }
-        Method::Sgns | Method::Cbow | Method::Softmax | Method::FastText => {
-            let windows = Windows::new(&corpus, &plan, &mut random)?;
-            let finished = run.drive(&windows, windows::PIECE)?;
-            conclude(windows.network.into_model(model), finished, &run, &corpus)?
+    let run = Run { corpus, settings, job, observer };
+    let model = corpus.model(settings.method.title());
+    let Trained { model, curve } = match settings.plan(corpus.words().len(), corpus.tokens()) {
+        Plan::Word2vec(plan) => run.word2vec(model, &plan)?,
+        Plan::Glove(plan) => run.glove(model, &plan)?,
+        Plan::Svd(plan) => {
+            let counted = model.with_counts(corpus.count(job)?);
+            Trained { model: svd::factorise(&counted, &plan, job)?, curve: Vec::new() }
         }
     };
-    Ok(Trained { model: settings.keep.trim(trained.model), ..trained })
+    Ok(Trained { model: settings.keep.trim(model), curve })
 }
 
-fn factorise(counted: &Model, settings: &Settings, plan: &Plan, job: &Job) -> Result<Model> {
-    let usual =
-        if plan.method == Method::Lsa { svd::SvdSettings::lsa } else { svd::SvdSettings::ppmi }(plan.dimensions);
-    let Factoring { alpha, shift, power } = settings.factoring;
-    let alpha = alpha.unwrap_or(usual.weighting.alpha);
-    let shift = shift.unwrap_or(usual.weighting.shift);
-    let weighting = Weighting { alpha, shift, ..usual.weighting };
-    // The weighted table and its transpose, and a few blocks of vectors along each side.
-    let cells = counted.need_counts()?.cells();
-    let rank = plan.dimensions.min(cells.height()).min(cells.width());
-    let bytes = 16 * cells.stored() + 16 * rank * (cells.height() + cells.width());
-    memory::need(bytes, "the decomposition", "lower --dim, --window or --max-words")?;
-    svd::factorise(counted, &svd::SvdSettings { weighting, power: power.unwrap_or(usual.power), ..usual }, job)
+/// A run of a method that descends a gradient.
+struct Run<'a> {
+    corpus: &'a Corpus,
+    settings: &'a Settings,
+    job: &'a Job,
+    observer: Observer<'a>,
 }
 
-/// Checks what a run made, and writes its settings into the model.
-fn conclude(
-    mut model: Model,
-    Finished { curve, threads }: Finished,
-    run: &TrainingRun,
-    corpus: &Corpus,
-) -> Result<Trained> {
-    let last = curve.last().ok_or_else(|| corpus.lacks_contexts())?;
-    let vectors = model.need_vectors()?;
-    if !model.words.ids().all(|word| vectors.has_cosine(word)) {
-        return Err(run.diverged(last.epoch));
+impl Run<'_> {
+    fn word2vec(&self, mut model: Model, plan: &Word2vecPlan) -> Result<Trained> {
+        let corpus = self.corpus;
+        // Counting comes first, so that a table too large for memory is found before the long part.
+        if self.settings.keep.counts != KeptCounts::None {
+            model = model.with_counts(corpus.count_what_fits(self.job)?);
+        }
+        let mut random = Stream::Start.of(plan.seed);
+        let network = Network::new(corpus.words(), corpus.link().design.sides, plan, &mut random)?;
+        let mut trainer = Word2vec::new(corpus, plan, network)?;
+        let schedule = trainer.schedule();
+        let curve = self.driver(plan.dimensions).drive(&mut trainer)?;
+        self.conclude(trainer.into_network().into_model(model), curve, schedule, plan.to_settings())
     }
-    let facts = [("threads", threads.to_string()), ("loss", text::fixed(last.loss, 4))];
-    for (name, value) in run.plan.to_settings().into_iter().chain(facts) {
-        model.provenance = model.provenance.with(name, value);
+
+    fn glove(&self, mut model: Model, plan: &GlovePlan) -> Result<Trained> {
+        let counts = self.corpus.count(self.job)?;
+        let square = Arc::ptr_eq(counts.contexts(), self.corpus.words());
+        let mut trainer = Glove::new(counts.cells(), square, plan, self.job)?;
+        if let Some(counts) = Some(counts).filter(|_| self.settings.keep.counts != KeptCounts::None) {
+            model = model.with_counts(counts);
+        }
+        let schedule = trainer.schedule();
+        let curve = self.driver(plan.dimensions).drive(&mut trainer)?;
+        self.conclude(trainer.into_model(model), curve, schedule, plan.to_settings())
     }
-    Ok(Trained { model, curve })
+
+    fn driver(&self, dimensions: usize) -> Driver<'_> {
+        Driver { words: self.corpus.words(), dimensions, job: self.job, observer: self.observer }
+    }
+
+    /// Checks what a run made, and writes its settings into the model.
+    fn conclude(
+        &self,
+        mut model: Model,
+        curve: Vec<LossPoint>,
+        schedule: Schedule,
+        settings: Vec<(&str, String)>,
+    ) -> Result<Trained> {
+        let last = curve.last().ok_or_else(|| self.corpus.lacks_contexts())?;
+        let vectors = model.need_vectors()?;
+        if !model.words.ids().all(|word| vectors.has_cosine(word)) {
+            return Err(schedule.diverged(last.epoch));
+        }
+        for (name, value) in settings {
+            model.provenance = model.provenance.with(name, value);
+        }
+        model.provenance = model.provenance.with("loss", text::fixed(last.loss, 4));
+        Ok(Trained { model, curve })
+    }
 }

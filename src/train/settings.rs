@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::Keep;
+use super::svd::SvdSettings;
+use super::{GlovePlan, Keep, Objective, Plan, Word2vecPlan};
 use crate::corpus::Counting;
 use crate::error::{Error, Result};
 use crate::model::{ContextKind, Design, Distance, Named, Ngrams};
@@ -61,7 +62,7 @@ impl Method {
 
     /// Whether it learns by steps, and so has a loss to watch.
     pub fn descends(self) -> bool {
-        !matches!(self, Self::Svd | Self::Lsa)
+        self.reads_windows() || self == Self::Glove
     }
 
     /// The design to start from: a window of 5, but 10 with 1/distance for GloVe, and documents for LSA.
@@ -91,7 +92,7 @@ pub struct Settings {
     pub factoring: Factoring,
     /// What the model keeps besides its vectors.
     pub keep: Keep,
-    /// Where random numbers start. One thread and one seed always give the same vectors.
+    /// Where random numbers start. One seed gives the same vectors on any number of threads.
     pub seed: u64,
 }
 
@@ -200,70 +201,68 @@ impl Settings {
 
     /// These settings with every default filled in, for a corpus of some size.
     pub fn plan(&self, words: usize, tokens: u64) -> Plan {
-        let Self { method, descent, subwords, .. } = *self;
-        // A small corpus is gone over more often, so that every model gets enough steps to settle.
-        let enough = 15_000.0 / (tokens as f64).sqrt();
-        let usual_epochs = (enough as usize).clamp(5, 200) * if method == Method::Glove { 3 } else { 1 };
-        let shortest = subwords.shortest.unwrap_or(subwords.longest.unwrap_or(3).min(3));
-        Plan {
-            method,
-            dimensions: self.dimensions.unwrap_or((words / 10).clamp(10, 100)),
-            epochs: descent.epochs.unwrap_or(usual_epochs),
-            rate: descent.rate.unwrap_or(0.05),
-            negative: descent.negative.unwrap_or(5),
-            sample: descent.sample.unwrap_or((100.0 / tokens as f64).clamp(1e-4, 1e-2)),
-            reach: descent.reach.unwrap_or(Distance::Linear),
-            x_max: descent.x_max.unwrap_or(10.0),
-            ngrams: (method == Method::FastText).then(|| Ngrams {
-                shortest,
-                longest: subwords.longest.unwrap_or(shortest.max(6)),
-                buckets: subwords.buckets.unwrap_or((8 * words).clamp(10_000, 2_000_000) as u32),
-            }),
+        let dimensions = self.dimensions.unwrap_or((words / 10).clamp(10, 100));
+        let negative = self.descent.negative.unwrap_or(5);
+        let word2vec = |objective, ngrams| Plan::Word2vec(self.word2vec(objective, ngrams, dimensions, tokens));
+        match self.method {
+            Method::Sgns => word2vec(Objective::SkipGram { negative }, None),
+            Method::Cbow => word2vec(Objective::Cbow { negative }, None),
+            Method::Softmax => word2vec(Objective::Softmax, None),
+            Method::FastText => word2vec(Objective::SkipGram { negative }, Some(self.subwords.ngrams(words))),
+            Method::Glove => Plan::Glove(self.glove(dimensions, tokens)),
+            Method::Svd => Plan::Svd(self.factoring.over(SvdSettings::ppmi(dimensions))),
+            Method::Lsa => Plan::Svd(self.factoring.over(SvdSettings::lsa(dimensions))),
+        }
+    }
+
+    fn word2vec(&self, objective: Objective, ngrams: Option<Ngrams>, dimensions: usize, tokens: u64) -> Word2vecPlan {
+        Word2vecPlan {
+            objective,
+            dimensions,
+            epochs: self.descent.epochs.unwrap_or(usual_epochs(tokens)),
+            rate: self.descent.rate.unwrap_or(0.05),
+            sample: self.descent.sample.unwrap_or((100.0 / tokens as f64).clamp(1e-4, 1e-2)),
+            reach: self.descent.reach.unwrap_or(Distance::Linear),
+            ngrams,
+            seed: self.seed,
+        }
+    }
+
+    fn glove(&self, dimensions: usize, tokens: u64) -> GlovePlan {
+        GlovePlan {
+            dimensions,
+            epochs: self.descent.epochs.unwrap_or(3 * usual_epochs(tokens)),
+            rate: self.descent.rate.unwrap_or(0.05),
+            x_max: self.descent.x_max.unwrap_or(10.0),
             seed: self.seed,
         }
     }
 }
 
-/// The numbers that a run uses: [`Settings`] with nothing left open.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Plan {
-    /// The method.
-    pub method: Method,
-    /// The length of a vector.
-    pub dimensions: usize,
-    /// Passes over the corpus or table.
-    pub epochs: usize,
-    /// The learning rate at the start.
-    pub rate: f64,
-    /// Noise words for each observed pair.
-    pub negative: usize,
-    /// The frequency above which words are thinned out.
-    pub sample: f64,
-    /// How the chance that a window reaches a token falls with its distance.
-    pub reach: Distance,
-    /// The count at which GloVe's weight reaches 1.
-    pub x_max: f64,
-    /// The n-grams, if words have any.
-    pub ngrams: Option<Ngrams>,
-    /// Where random numbers start.
-    pub seed: u64,
+/// A small corpus is gone over more often, so that every model gets enough steps to settle.
+fn usual_epochs(tokens: u64) -> usize {
+    let enough = 15_000.0 / (tokens as f64).sqrt();
+    (enough as usize).clamp(5, 200)
 }
 
-impl Plan {
-    /// The numbers that play a part in a method that descends, as provenance names them.
-    pub(super) fn to_settings(self) -> Vec<(&'static str, String)> {
-        let mut settings = vec![("epochs", self.epochs.to_string()), ("rate", self.rate.to_string())];
-        if self.method.reads_windows() {
-            settings.extend((self.method != Method::Softmax).then(|| ("negative", self.negative.to_string())));
-            settings.extend([("sample", self.sample.to_string()), ("reach", self.reach.name().into())]);
-        } else {
-            settings.push(("x_max", self.x_max.to_string()));
+impl SubwordSettings {
+    /// The n-grams for a vocabulary of some size.
+    fn ngrams(self, words: usize) -> Ngrams {
+        let shortest = self.shortest.unwrap_or(self.longest.unwrap_or(3).min(3));
+        Ngrams {
+            shortest,
+            longest: self.longest.unwrap_or(shortest.max(6)),
+            buckets: self.buckets.unwrap_or((8 * words).clamp(10_000, 2_000_000) as u32),
         }
-        if let Some(Ngrams { shortest, longest, buckets }) = self.ngrams {
-            let ngrams = [("min_ngram", shortest), ("max_ngram", longest), ("buckets", buckets)];
-            settings.extend(ngrams.map(|(name, value)| (name, value.to_string())));
-        }
-        settings.push(("seed", self.seed.to_string()));
-        settings
+    }
+}
+
+impl Factoring {
+    /// The usual settings, with those that were given in their place.
+    fn over(self, mut usual: SvdSettings) -> SvdSettings {
+        usual.weighting.alpha = self.alpha.unwrap_or(usual.weighting.alpha);
+        usual.weighting.shift = self.shift.unwrap_or(usual.weighting.shift);
+        usual.power = self.power.unwrap_or(usual.power);
+        usual
     }
 }

@@ -8,6 +8,7 @@ use ndarray::Array2;
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::math::svd_sparse::TruncatedSvd;
+use crate::memory;
 use crate::model::{Model, Provenance, Vectors, Vocabulary, Weigher, Weight, Weighting};
 
 /// How a table becomes vectors.
@@ -43,6 +44,11 @@ impl SvdSettings {
 /// A counted model with vectors added, and context vectors if its contexts are words.
 pub fn factorise(counted: &Model, settings: &SvdSettings, job: &Job) -> Result<Model> {
     let counts = counted.need_counts()?;
+    // The weighted table and its transpose, and a few blocks of vectors along each side.
+    let cells = counts.cells();
+    let rank = settings.dimensions.min(cells.height()).min(cells.width());
+    let bytes = 16 * cells.stored() + 16 * rank * (cells.height() + cells.width());
+    memory::need(bytes, "the decomposition", "lower --dim, --window or --max-words")?;
     let weigher = Weigher::new(counts.clone(), settings.weighting);
     let rows = counted.words.ids().map(|word| weigher.row(word).map(|(context, value)| (context.0, value)));
     let svd = TruncatedSvd::of(rows, counts.contexts().len(), settings.dimensions, job)?;

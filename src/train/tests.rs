@@ -1,135 +1,12 @@
-//! Every gradient against finite differences, and every method on a corpus whose answer is known.
+//! Every method on corpora whose answer is known, on any number of threads, and on text that invites divergence.
 
-use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use fastrand::Rng;
-use pulp::{Arch, Scalar, Simd, WithSimd};
 
-use super::predictor::Predictor;
-use super::shared::SharedRows;
 use super::*;
 use crate::error::ErrorKind;
 use crate::model::{Named, Sides, Space, WordId};
-
-/// Two registers wide at most, with padding.
-const WIDTH: usize = 19;
-const INPUTS: usize = 3;
-const OUTPUTS: usize = 9;
-const RATE: f32 = 1e-3;
-
-/// A loss, with the outputs that one step on it is given.
-#[derive(Clone, Copy, Debug)]
-struct Case(Method, &'static [usize]);
-
-impl Case {
-    /// The loss as the papers write it, of the input rows followed by the output rows.
-    fn loss(self, weights: &[f64]) -> f64 {
-        let rows: Vec<_> = weights.chunks(WIDTH).collect();
-        let (inputs, outputs) = rows.split_at(INPUTS);
-        let dot = |v: &[f64], output: usize| v.iter().zip(outputs[output]).map(|(a, b)| a * b).sum::<f64>();
-        let log_sigmoid = |x: f64| -(1.0 + (-x).exp()).ln();
-        let sampled = |v: &[f64]| {
-            -log_sigmoid(dot(v, self.1[0])) - self.1[1..].iter().map(|&noise| log_sigmoid(-dot(v, noise))).sum::<f64>()
-        };
-        let mean: Vec<f64> =
-            (0..WIDTH).map(|at| inputs.iter().map(|row| row[at]).sum::<f64>() / INPUTS as f64).collect();
-        match self.0 {
-            Method::Sgns => inputs.iter().map(|input| sampled(input)).sum(),
-            Method::Cbow | Method::FastText => sampled(&mean),
-            Method::Softmax => {
-                let total: f64 = (0..OUTPUTS).map(|output| dot(inputs[0], output).exp()).sum();
-                self.1.iter().map(|&observed| total.ln() - dot(inputs[0], observed)).sum()
-            }
-            _ => 0.5 * glove_weight(7.0, 10.0) * (dot(inputs[0], 0) - 7f64.ln()).powi(2),
-        }
-    }
-}
-
-struct OneStep<'a>(Case, &'a SharedRows, &'a SharedRows);
-
-impl WithSimd for OneStep<'_> {
-    type Output = f64;
-
-    fn with_simd<S: Simd>(self, simd: S) -> f64 {
-        let Self(Case(method, chosen), inputs, outputs) = self;
-        let rows: Vec<_> = (0..INPUTS).map(|row| inputs.row(row)).collect();
-        let mut predictor = Predictor::new(simd, outputs);
-        match method {
-            Method::Softmax => return predictor.against_all(rows[0], chosen, RATE),
-            Method::Glove => {
-                let weight = glove_weight(7.0, 10.0) as f32;
-                return kernels::fit(simd, [rows[0], outputs.row(0)], 7f32.ln(), weight, RATE).into();
-            }
-            Method::FastText => {
-                let before = kernels::scratch(rows[0].len());
-                let after = kernels::scratch(rows[0].len());
-                kernels::mean(simd, &rows, &before);
-                kernels::copy(&before, &after);
-                predictor.against_noise(method, &[&after], chosen, RATE);
-                kernels::follow(simd, &rows, &before, &after);
-            }
-            _ => predictor.against_noise(method, &rows, chosen, RATE),
-        }
-        predictor.contrast.loss()
-    }
-}
-
-fn check_gradient(case: Case, take_step: impl Fn(OneStep) -> f64) {
-    let mut random = Rng::with_seed(7);
-    let glove = case.0 == Method::Glove;
-    let [inputs, outputs] = [INPUTS, OUTPUTS].map(|rows| {
-        let matrix = SharedRows::zeros(rows, if glove { 64 } else { WIDTH }).unwrap();
-        for row in 0..rows {
-            matrix.scatter(row, WIDTH, 0.6, &mut random);
-            matrix.row(row).iter().skip(32).for_each(|squares| squares.set(1.0_f32));
-        }
-        matrix
-    });
-    let weights = || -> Vec<f64> {
-        let rows = [&inputs, &outputs].into_iter().flat_map(|matrix| (0..matrix.len()).map(|row| matrix.row(row)));
-        rows.flat_map(|row: &[Cell<f32>]| &row[..WIDTH]).map(|value| value.get().into()).collect()
-    };
-    let before = weights();
-    let reported = take_step(OneStep(case, &inputs, &outputs));
-    assert!((reported - case.loss(&before)).abs() < 2e-3, "{case:?}: loss {reported}");
-    for (at, after) in weights().into_iter().enumerate() {
-        let nudged = |by: f64| case.loss(&[&before[..at], &[before[at] + by], &before[at + 1..]].concat());
-        let slope = (nudged(1e-6) - nudged(-1e-6)) / 2e-6;
-        // The rows of a mean each take the whole of its step.
-        let in_a_mean = at < INPUTS * WIDTH && matches!(case.0, Method::Cbow | Method::FastText);
-        let taken = (before[at] - after) / f64::from(RATE) / if in_a_mean { INPUTS as f64 } else { 1.0 };
-        assert!((taken - slope).abs() < 1e-3, "{case:?}, weight {at}: took {taken}, slope {slope}");
-    }
-}
-
-#[test]
-fn every_step_follows_the_gradient_that_finite_differences_give() {
-    let cases = [
-        Case(Method::Sgns, &[4, 1, 2, 2, 8, 0]),
-        Case(Method::Sgns, &[4]),
-        Case(Method::Cbow, &[4, 1, 2, 3, 8, 0, 5, 6]),
-        Case(Method::FastText, &[0, 1, 2]),
-        Case(Method::Softmax, &[3, 5, 5]),
-        Case(Method::Glove, &[0]),
-    ];
-    for case in cases {
-        check_gradient(case, |step| Arch::new().dispatch(step));
-        check_gradient(case, |step| step.with_simd(Scalar));
-    }
-}
-
-#[test]
-fn the_sigmoid_is_right_to_five_places_everywhere() {
-    for x in (-2000..2000).map(|step| step as f32 / 16.0) {
-        assert!((f64::from(kernels::sigmoid(x)) - 1.0 / (1.0 + f64::from(-x).exp())).abs() < 1e-5);
-    }
-}
-
-#[test]
-fn gloves_weight_rises_to_one() {
-    assert_eq!([1.0, 16.0, 99.0].map(|count| glove_weight(count, 16.0)), [0.125, 1.0, 1.0]);
-}
 
 /// Each line keeps to one of two topics, but for a few strays: GloVe learns nothing from a count of zero.
 fn two_topics() -> [Source; 1] {
@@ -197,6 +74,82 @@ fn one_seed_gives_one_result() {
         };
         assert_eq!(first_row(1), first_row(1));
         assert_ne!(first_row(1), first_row(2));
+    }
+}
+
+/// Lines of ten words from a vocabulary of some size, in which the word of rank r has a frequency of r^−`skew`.
+fn zipf(words: usize, skew: f64, tokens: usize) -> [Source; 1] {
+    let mut total = 0.0;
+    let mut bounds = Vec::new();
+    for rank in 1..=words {
+        total += (rank as f64).powf(-skew);
+        bounds.push(total);
+    }
+    let mut random = Rng::with_seed(1);
+    let mut text = String::new();
+    for token in 1..=tokens {
+        let draw = random.f64() * total;
+        let end = if token % 10 == 0 { '\n' } else { ' ' };
+        text += &format!("w{}{end}", bounds.partition_point(|&bound| bound < draw));
+    }
+    [Source::held("zipf", text)]
+}
+
+/// Every number that training made, bit for bit.
+fn bits(Trained { model, curve }: Trained) -> Vec<u32> {
+    let vectors = [&model.vectors, &model.context_vectors].into_iter().flatten();
+    let mut numbers: Vec<f32> = vectors.flat_map(|vectors| vectors.rows(0..vectors.len()).to_vec()).collect();
+    if let Some(subwords) = &model.subwords {
+        numbers.extend((0..subwords.ngrams().buckets).flat_map(|bucket| subwords.bucket(bucket)));
+    }
+    numbers.extend(curve.iter().map(|point| point.loss as f32));
+    numbers.into_iter().map(f32::to_bits).collect()
+}
+
+fn check_on_any_threads(method: Method, sources: &[Source]) {
+    let mut settings = Settings { dimensions: Some(8), ..method.into() };
+    settings.descent.epochs = method.descends().then_some(1);
+    let on = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let observer = |_: &TrainingSnapshot| assert_eq!(rayon::current_num_threads(), threads, "too little text");
+        bits(pool.install(|| train(sources, &settings, &Job::default(), &observer)).unwrap())
+    };
+    let on_one = on(1);
+    for threads in [2, 3, 8] {
+        assert!(on(threads) == on_one, "{method:?} on {threads} threads");
+    }
+}
+
+#[test]
+fn word2vec_and_fasttext_give_the_same_bits_on_any_number_of_threads() {
+    for method in [Method::Sgns, Method::Cbow, Method::FastText] {
+        check_on_any_threads(method, &zipf(300, 1.0, 15_000));
+    }
+    check_on_any_threads(Method::Softmax, &zipf(12, 1.0, 15_000));
+}
+
+#[test]
+fn glove_and_the_svds_give_the_same_bits_on_any_number_of_threads() {
+    check_on_any_threads(Method::Glove, &zipf(300, 0.5, 5000));
+    for method in [Method::Svd, Method::Lsa] {
+        check_on_any_threads(method, &zipf(700, 0.5, 1500));
+    }
+}
+
+/// In each corpus every shard of a round works the same few rows hard, so their plain sum would overshoot.
+#[test]
+fn a_tiny_or_skewed_vocabulary_with_no_thinning_does_not_diverge() {
+    for sources in [zipf(3, 0.0, 30_000), zipf(200, 2.5, 30_000)] {
+        for method in [Method::Sgns, Method::Cbow, Method::Softmax, Method::FastText, Method::Glove] {
+            let mut settings = Settings { dimensions: Some(8), ..method.into() };
+            settings.counting.max_words = (method == Method::Softmax).then_some(8);
+            settings.descent.epochs = Some(if method == Method::Glove { 50 } else { 1 });
+            settings.descent.sample = method.reads_windows().then_some(0.0);
+            let Trained { model, curve } = trained(&sources, &settings).unwrap();
+            assert!(curve.iter().all(|point| point.loss < 1.5 * curve[0].loss), "{method:?}: {curve:?}");
+            let values = model.vectors.as_ref().unwrap().rows(0..model.words.len());
+            assert!(values.iter().all(|value| value.abs() < 5.0), "{method:?}");
+        }
     }
 }
 

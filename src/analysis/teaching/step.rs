@@ -77,7 +77,6 @@ pub struct Stepper {
     learner: Learner,
     words: Arc<Vocabulary>,
     examples: Vec<Example>,
-    rate: f64,
     losses: Vec<f64>,
 }
 
@@ -115,7 +114,7 @@ impl Stepper {
         let plan = Settings { dimensions: Some(2), ..settings.clone() }.plan(corpus.words().len(), corpus.tokens());
         let learner = Learner::new(&corpus, plan)?;
         let words = corpus.words().clone();
-        Ok(Self { learner, words, examples, rate: plan.rate, losses: Vec::new() })
+        Ok(Self { learner, words, examples, losses: Vec::new() })
     }
 
     /// Takes steps up to and including the one with this number, and at least one.
@@ -136,7 +135,8 @@ impl Stepper {
 
     fn step(&mut self) -> Result<(&Example, SgdStep)> {
         let example = &self.examples[self.losses.len() % self.examples.len()];
-        let step = self.learner.step(&example.input_words(), example.sentence[example.predicted], self.rate);
+        let rate = self.learner.rate();
+        let step = self.learner.step(&example.input_words(), example.sentence[example.predicted], rate);
         // No sound run comes near this: an untrained model's loss is a few nats.
         let step = step.filter(|step| step.loss < 1e4).ok_or_else(|| {
             Error::new(format!("training diverged at step {}", self.losses.len() + 1)).hint("lower --rate")

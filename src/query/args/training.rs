@@ -30,7 +30,7 @@ pub struct TrainingArgs {
     /// Thin out words with more than this share of the text; 0 keeps all [default: 0.0001; more for a small corpus]
     #[arg(long, value_name = "SHARE")]
     pub sample: Option<f64>,
-    /// Where random numbers start; with --threads 1 it decides the vectors [default: 1]
+    /// Where random numbers start; it decides the vectors, on any number of threads [default: 1]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     /// fastText: the fewest characters in an n-gram [default: 3]

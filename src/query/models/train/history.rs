@@ -62,8 +62,8 @@ impl Recorder {
     pub fn observe(&mut self, checkpoint: &TrainingSnapshot, job: &Job) -> Option<&History> {
         let began = Instant::now();
         let at = checkpoint.curve.last().copied();
-        let is_small = checkpoint.words.len() * checkpoint.plan.dimensions < SMALL;
-        self.history.epochs = checkpoint.plan.epochs;
+        let is_small = checkpoint.words.len() * checkpoint.dimensions < SMALL;
+        self.history.epochs = checkpoint.epochs;
         self.history.curve = checkpoint.curve.into();
         if is_small || began >= self.next_look {
             self.look(checkpoint.words, || Arc::new(checkpoint.vectors()), at, job).ok()?;
