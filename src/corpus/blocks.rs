@@ -1,5 +1,7 @@
 //! A corpus as blocks of passages, each block small enough to hold.
 
+use hashbrown::HashMap;
+
 pub(super) use super::reading::TextLayout;
 use super::reading::{self, Joint, LONGEST_PART, Line, Remark, TableRow, Text};
 use super::{Sentence, Tokeniser, sentence_ends};
@@ -78,6 +80,11 @@ impl Block {
         }
     }
 
+    /// The lines on which its rows with no text start.
+    pub fn empty_rows(&self) -> impl Iterator<Item = u64> {
+        self.lines.iter().filter(|line| line.row.as_ref().is_some_and(|row| row.is_empty)).map(|line| line.number)
+    }
+
     /// The steps that made or changed its lines.
     pub fn cleaned(&self) -> Cleanings {
         self.lines.iter().fold(Cleanings::NONE, |steps, line| steps.with(line.cleaned))
@@ -92,8 +99,15 @@ pub(super) fn blocks<'a>(
     job: &'a Job,
 ) -> Result<impl Iterator<Item = Result<Block>> + Send + use<'a>> {
     job.begin(stage, Some(sources.iter().map(Source::size).sum::<Result<u64>>()?), Unit::Bytes);
-    let mut reader =
-        Reader { sources, tokeniser: Tokeniser::new(design), job, place: 0, text: None, carried: Vec::new() };
+    let mut reader = Reader {
+        sources,
+        tokeniser: Tokeniser::new(design),
+        job,
+        place: 0,
+        text: None,
+        carried: Vec::new(),
+        sizes: None,
+    };
     Ok(std::iter::from_fn(move || {
         let source = sources.get(reader.place)?;
         let block = reader.next_block().at(source);
@@ -113,15 +127,34 @@ struct Reader<'a> {
     text: Option<Text<'a>>,
     /// The end of a line's last part, which may begin a phrase and so goes with the next part.
     carried: Vec<u8>,
+    /// The bytes in the files with each extension.
+    sizes: Option<HashMap<String, u64>>,
 }
 
 impl Reader<'_> {
+    /// Whether the source is of a kind that makes up little of the corpus, as a README or a table of authors does.
+    fn is_stray(&mut self) -> Result<bool> {
+        if self.sizes.is_none() {
+            let sizes = self.sizes.insert(HashMap::new());
+            for source in self.sources {
+                *sizes.entry(reading::extension(source)).or_default() += source.size()?;
+            }
+        }
+        let own = reading::extension(&self.sources[self.place]);
+        Ok(self.sizes.as_ref().is_some_and(|sizes| 2 * sizes[&own] < sizes.values().sum()))
+    }
+
     fn next_block(&mut self) -> Result<Block> {
         let design = self.tokeniser.design;
         let mut text = match self.text.take() {
             Some(text) => text,
             None => reading::open(&self.sources[self.place], design, self.job)?,
         };
+        if let Some(Remark::Unreadable(reason)) = text.remark.clone()
+            && !self.is_stray()?
+        {
+            return Err(reason);
+        }
         let mut block = Block {
             source: self.place,
             remark: text.remark.take(),

@@ -182,10 +182,7 @@ impl Corpus {
                 batch.par_iter().map(|block| EncodedBlock::of(block, sources, &tokeniser, runs)).collect();
             for (block, part) in batch.iter().zip(parts) {
                 let EncodedBlock { census: part, mut slots, cleaned } = part?;
-                summary.steps = summary.steps.with(cleaned);
-                if let Some(remark) = &block.remark {
-                    summary.add_remark(remark, &sources[block.source]);
-                }
+                summary.add(block, cleaned, &sources[block.source]);
                 let words = (0..).map(|id| part.words.bytes(WordId(id))).zip(&part.frequencies);
                 renumber(&mut slots, &words.map(|(word, &times)| census.add(word, times)).collect::<Vec<_>>());
                 spool.write_all(bytemuck::cast_slice(&slots)).map_err(|error| {
@@ -332,7 +329,8 @@ fn usual_min_count(tokens: u64) -> u64 {
 
 fn choose_words(frequencies: &[u64], min_count: u64, counting: &Counting) -> Result<Vec<WordId>> {
     let Some(most) = frequencies.iter().max() else {
-        return Err(Error::new("there are no words here").hint("a corpus is plain text or CoNLL-U"));
+        return Err(Error::new("there are no words here")
+            .hint("a corpus is prose, markup, CoNLL-U, or a table with text in its rows"));
     };
     let frequency = |id: &WordId| frequencies[id.row()];
     let mut kept: Vec<_> =

@@ -183,8 +183,8 @@ mod tests {
             (Cleaning::Letters, "ﬁre Congreſs İlk I\u{307}zmir œuf", "fire|congress|ilk|izmir|œuf"),
             (
                 Cleaning::Elision,
-                "L’État dell'uomo qu'on don't o'er all's",
-                "l'|état|dell'|uomo|qu'|on|don't|o'er|all's",
+                "L’État dell'uomo qu'on don't d'ye all's",
+                "l'|état|dell'|uomo|qu'|on|don't|d'ye|all's",
             ),
             (Cleaning::Segmenting, "我们喜欢iPhone。แมวกินปลา 東京に行く", "我们|喜欢|iphone|แมว|กิน|ปลา|東京|に|行く"),
         ];

@@ -15,6 +15,9 @@ const ELIDED: [&str; 30] = [
     "dell", "nell", "sull", "coll", "quell", "quest", "gl", "anch", "com", "cos", "dov", "senz", "nessun",
 ];
 
+/// What follows those letters in English: *d'you*, *t'other*.
+const ENGLISH: [&str; 4] = ["you", "ye", "yer", "other"];
+
 /// Whether a character is of a script that puts no spaces between words, or is such a script's punctuation.
 pub(super) fn is_unspaced(c: char) -> bool {
     needs_dictionary(c) || matches!(c, '\u{3000}'..='\u{303f}' | '\u{ff00}'..='\u{ff65}')
@@ -91,5 +94,6 @@ fn elided_length(word: &str) -> Option<usize> {
     decompose_canonical(after.chars().next()?, |part| first = first.or(Some(part)));
     let is_before_vowel = first?.to_lowercase().all(|letter| "aeiouyhæœ".contains(letter));
     let is_elided = ELIDED.iter().any(|known| known.eq_ignore_ascii_case(before.trim_start_matches('_')));
-    (is_before_vowel && is_elided).then_some(word.len() - after.len())
+    let is_english = ENGLISH.iter().any(|known| known.eq_ignore_ascii_case(after));
+    (is_before_vowel && is_elided && !is_english).then_some(word.len() - after.len())
 }

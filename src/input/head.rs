@@ -51,7 +51,10 @@ impl Head {
     /// The byte that ends a line: a line feed, or the lone carriage return that some Mac spreadsheets still write.
     pub fn line_end(&self) -> u8 {
         let text = self.text.trim_ascii_end();
-        if !text.contains(&b'\n') && text.contains(&b'\r') { b'\r' } else { b'\n' }
+        // Such a file may still have a line feed inside a cell.
+        let feeds = memchr::memchr_iter(b'\n', text).count();
+        let lone_returns = memchr::memchr_iter(b'\r', text).filter(|&at| !b"\r\n".contains(&text[at + 1])).count();
+        if lone_returns > feeds { b'\r' } else { b'\n' }
     }
 
     /// The first hundred lines that are not blank, with their numbers.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use encoding_rs::Encoding;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Cleaning, Cleanings};
 use crate::error::{Error, Result};
@@ -118,6 +118,32 @@ impl Named for Document {
     const NAMES: &[(Self, &str)] = &[(Self::File, "file"), (Self::Block, "block"), (Self::Line, "line")];
 }
 
+/// Some rows of a table of documents, chosen by one column.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RowChoice {
+    /// The column's heading, or its number from 1.
+    pub column: String,
+    /// What it must hold.
+    pub rows: Rows,
+}
+
+/// What a cell must hold for its row to be read.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Rows {
+    /// Anything.
+    All,
+    /// This, in any letter case.
+    Group(String),
+    /// A date in these years.
+    Years {
+        /// The first year.
+        first: u32,
+        /// The last.
+        last: u32,
+    },
+}
+
 /// What counts as a token, and what as its context.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Design {
@@ -152,6 +178,10 @@ pub struct Design {
     /// The phrases that are one token each, as their words' spellings with a space between. Where two overlap in the
     /// text, the earlier here wins.
     pub phrases: Arc<[String]>,
+    /// The columns of a table that hold its text. Empty for the one that plainly does.
+    pub text: Vec<String>,
+    /// The rows of a table that are read, if not all are.
+    pub rows: Option<RowChoice>,
 }
 
 impl Default for Design {
@@ -172,6 +202,8 @@ impl Default for Design {
             cleanings: Cleanings::all(),
             sentences: false,
             phrases: Arc::default(),
+            text: Vec::new(),
+            rows: None,
         }
     }
 }
@@ -194,6 +226,8 @@ impl Design {
             fail("--document says what a document is, and the contexts are not documents", "add --context documents")
         } else if self.sentences && self.context != ContextKind::Window {
             fail("--sentences keeps windows inside sentences, and these contexts have no window", "leave it out")
+        } else if (!self.text.is_empty() || self.rows.is_some()) && !self.does(Cleaning::Tables) {
+            fail("--text and --by name columns, and tables are turned off", "leave tables out of --turn-off")
         } else if !self.phrases.is_empty() {
             self.check_joins_phrases()
         } else {
@@ -228,7 +262,13 @@ impl Design {
     /// The design that gives the same tokens from passages that this one has read and that were written out again.
     pub fn for_text_already_read(&self) -> Self {
         let taken = [Cleaning::Tables, Cleaning::Markup, Cleaning::Gutenberg, Cleaning::Unwrap];
-        Self { encoding: None, cleanings: self.cleanings.without(taken.into_iter().collect()), ..self.clone() }
+        Self {
+            encoding: None,
+            text: Vec::new(),
+            rows: None,
+            cleanings: self.cleanings.without(taken.into_iter().collect()),
+            ..self.clone()
+        }
     }
 
     /// Whether contexts come from a parse.
@@ -248,13 +288,16 @@ impl Design {
     /// The settings as people are shown them: the steps that were turned off, and only the number of phrases.
     pub fn to_provenance(&self) -> Vec<(String, String)> {
         let mut settings = self.to_settings();
-        settings.retain(|(name, _)| name != "cleanings" && name != "phrases");
+        settings.retain(|(name, _)| !["cleanings", "phrases", "text", "rows"].contains(&name.as_str()));
         let turned_off = Cleanings::all().without(self.cleanings);
         if turned_off != Cleanings::NONE {
             settings.push(("turn_off".into(), turned_off.to_string()));
         }
         if !self.phrases.is_empty() {
             settings.push(("phrases".into(), self.phrases.len().to_string()));
+        }
+        if let Some(choice) = &self.rows {
+            settings.push(("by".into(), choice.column.clone()));
         }
         settings
     }
@@ -281,6 +324,8 @@ impl Design {
             ("cleanings", self.cleanings.to_string()),
             ("sentences", self.sentences.to_string()),
             ("phrases", serde_json::json!(self.phrases[..]).to_string()),
+            ("text", serde_json::json!(self.text).to_string()),
+            ("rows", serde_json::json!(self.rows).to_string()),
         ]
     }
 
@@ -305,6 +350,8 @@ impl Design {
                 "cleanings" => design.cleanings = Cleanings::from_names(value)?,
                 "sentences" => design.sentences = value.parse().ok()?,
                 "phrases" => design.phrases = serde_json::from_str::<Vec<String>>(value).ok()?.into(),
+                "text" => design.text = serde_json::from_str(value).ok()?,
+                "rows" => design.rows = serde_json::from_str(value).ok()?,
                 _ => {}
             }
         }
@@ -338,6 +385,11 @@ mod tests {
                 relations: vec!["nsubj".into()],
                 token: TokenForm::Lemma,
                 content_words: true,
+                ..Design::default()
+            },
+            Design {
+                text: vec!["body".into()],
+                rows: Some(RowChoice { column: "date".into(), rows: Rows::Years { first: 1901, last: 1909 } }),
                 ..Design::default()
             },
             Design { context: ContextKind::Documents, document: Some(Document::Block), ..Design::default() },

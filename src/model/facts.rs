@@ -11,6 +11,8 @@ pub struct Facts {
     pub tokens: Option<u64>,
     /// How often a word had to occur to get a row.
     pub min_count: Option<u64>,
+    /// Whether its text is that of one of some groups, such as parties or authors, which have no order in time.
+    pub is_group: bool,
     /// How far words moved between two halves of the corpus, as 1 − cosine after alignment.
     pub procrustes_floor: Option<DriftFloor>,
     /// The same, as the share of their neighbours that changed.

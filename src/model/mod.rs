@@ -29,7 +29,7 @@ pub use cleaning::{Cleaning, Cleanings};
 pub use corpus_link::CorpusLink;
 pub(crate) use corpus_link::Recounts;
 pub use counts::{Counts, Kept};
-pub use design::{ContextKind, Design, Distance, Document, Named, Sides, TokenForm};
+pub use design::{ContextKind, Design, Distance, Document, Named, RowChoice, Rows, Sides, TokenForm};
 pub use drift_floor::{DriftBand, DriftFloor};
 pub use encoder_link::{EncoderLink, EncoderLocation};
 pub use facts::Facts;

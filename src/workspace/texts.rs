@@ -52,6 +52,7 @@ fn is_part_of_model(source: &Source) -> bool {
     let name = source.file_name();
     let matrix = |(end, matrix_end): &(&str, &str)| source.beside(&format!("{}{matrix_end}", name.strip_suffix(end)?));
     source.path().is_some()
+        && !corpus::holds_documents(source)
         && (is_model(source) || WORD_FILES.iter().filter_map(matrix).any(|matrix| is_model(&matrix)))
 }
 

@@ -98,3 +98,59 @@ fn a_phrase_is_a_word_whether_it_is_found_or_listed() {
     folder.fails("count text.txt --phrases list.txt -o x.firth", 2, &["@FILE"]);
     folder.fails("count text.txt --phrases @list.txt --phrase-threshold 0.3 -o x.firth", 2, &["for finding"]);
 }
+
+#[test]
+fn a_table_gives_its_text_and_its_rows_are_documents() {
+    let folder = with_fixtures();
+    assert_frequencies(&folder, "wiki_00", "café 2, boats 2, caf 0, u00e9 0, nboats 0, id 0, url 0, curid 0");
+    assert_frequencies(&folder, "wiki_00 --text title,text", "quay 3, ferry 2, url 0");
+    assert_frequencies(&folder, "wiki_00 --turn-off tables", "url 2, nboats 2");
+    folder.json("count wiki_00 --context documents -o out.firth --force");
+    assert_eq!(column(&folder.json("out.firth table --rows café --cols 11,12"), "count"), [2, 0]);
+    assert_eq!(column(&folder.json("out.firth concordance boats 12"), "line"), [2]);
+}
+
+#[test]
+fn what_is_not_read_in_a_folder_is_named() {
+    let folder = Folder::new()
+        .with("texts/a.csv", "id,text,year,score\n1,The barge came through the lock at noon.,1901,3\n2,,1902,4\n")
+        .with("texts/b.csv", "id,text,year,score\n3,The barge left the mill at dawn.,1903,5\n")
+        .with("texts/about.json", "{\n \"by\": \"us\"\n}\n");
+    let notes = folder.run("count texts -o out.firth").err;
+    for part in ["each row's `text`", "left out about.json: this is JSON", "1 row with no text, such as a.csv:3"] {
+        assert!(notes.contains(part), "{notes}");
+    }
+    folder.fails("count texts --text body -o x.firth", 2, &["no column `body`", "id, text, year, score"]);
+}
+
+#[test]
+fn a_column_gives_periods_or_groups_and_groups_are_not_spoken_of_as_time() {
+    let mut table = String::from("year,party,text\n");
+    for (row, line) in include_str!("../../sample_models/tiny.txt").lines().enumerate() {
+        table += &format!("{},{},\"{line}\"\n", 1900 + row % 20, ["Whig", "Tory"][row % 2]);
+    }
+    let folder = Folder::new().with("speeches.csv", table);
+    let decades = folder.json("periods speeches.csv --by year --every 10 -o decades");
+    assert_eq!(column(&decades, "model"), ["1900-1909", "1910-1919"]);
+    assert_eq!(column(&folder.json("decades compare cat"), "arrives").len(), 20);
+
+    let parties = folder.json("periods speeches.csv --by party --phrases -o parties");
+    assert_eq!(column(&parties, "model"), ["Tory", "Whig"]);
+    let lines = column(&folder.json("parties/Whig.firth concordance cat"), "line");
+    assert!(!lines.is_empty() && lines.iter().all(|line| line.as_u64().unwrap() % 2 == 0), "{lines:?}");
+    for command in ["compare cat --format table", "compare cat", "changes --format json"] {
+        let ran = folder.run(&format!("parties {command}"));
+        let said = ran.out + &ran.err;
+        assert!(
+            ran.status == 0 && !["arrives", "departs", "came", "period"].iter().any(|word| said.contains(word)),
+            "{said}"
+        );
+    }
+}
+
+#[test]
+fn catalogue_numbers_make_no_periods() {
+    let folder =
+        Folder::new().with("books/pg1203.txt", "a b").with("books/pg1544.txt", "a b").with("books/1777-0.txt", "a b");
+    folder.fails("periods books -o series", 2, &["catalogue", "sub-folder"]);
+}

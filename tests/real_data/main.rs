@@ -13,6 +13,7 @@ macro_rules! needs {
 
 mod audit;
 mod comparing;
+mod corpora;
 #[cfg(feature = "contextual")]
 mod encoders;
 mod evaluating;

@@ -23,12 +23,12 @@ pub struct NamedSpace {
     pub space: Space,
 }
 
-impl NamedSpace {
-    /// The names of some spaces.
-    pub fn names(members: &[Self]) -> Vec<String> {
-        members.iter().map(|member| member.name.clone()).collect()
-    }
+/// Whether some spaces are of groups, such as parties or authors. Then nothing comes, goes or moves between them.
+pub fn are_groups<'a>(members: impl IntoIterator<Item = &'a NamedSpace>) -> bool {
+    members.into_iter().any(|member| member.space.model().facts.is_group)
+}
 
+impl NamedSpace {
     /// How often a word had to occur to be kept, if the model says that rarer ones were left out.
     pub fn floor(&self) -> Option<u64> {
         self.space.model().facts.min_count.filter(|&floor| floor > 1)

@@ -19,6 +19,8 @@ pub struct Neighbour {
     pub arrives: bool,
     /// Whether it is missing from the list after this one.
     pub departs: bool,
+    /// Whether no other list has it.
+    pub is_only_here: bool,
 }
 
 /// One space's list.
@@ -58,8 +60,13 @@ impl Neighbourhood {
                     Err(error) => return Err(error),
                 };
             let best = target.as_ref().map(|target| target.nearest(k, &candidates(member)?, job)).transpose()?;
-            let neighbour =
-                |scored: Scored| Neighbour { label: words.label(scored.id), scored, arrives: false, departs: false };
+            let neighbour = |scored: Scored| Neighbour {
+                label: words.label(scored.id),
+                scored,
+                arrives: false,
+                departs: false,
+                is_only_here: false,
+            };
             let neighbours = best.into_iter().flatten().map(neighbour).collect();
             all.push(Self { member: member.clone(), target, neighbours, overlap: None });
         }
@@ -75,6 +82,13 @@ impl Neighbourhood {
                 after.neighbours.iter_mut().zip(&inherited).for_each(|(word, inherited)| word.arrives = !inherited);
                 after.overlap =
                     Some(inherited.iter().filter(|&&shared| shared).count() as f64 / inherited.len() as f64);
+            }
+        }
+        for place in 0..known.len() {
+            let others = known.iter().enumerate().filter(|&(other, _)| other != place);
+            let shared: Vec<Vec<bool>> = others.map(|(_, other)| known[place].also_in(other)).collect();
+            for (rank, word) in known[place].neighbours.iter_mut().enumerate() {
+                word.is_only_here = !shared.is_empty() && !shared.iter().any(|also| also[rank]);
             }
         }
         Ok(all)

@@ -46,6 +46,10 @@ pub(in crate::corpus) struct TableRow {
     pub number: u64,
     /// Its cell in a column such as `id`.
     pub id: Option<String>,
+    /// Its cell in the column that rows are chosen by.
+    pub group: Option<String>,
+    /// Whether it has no text, and so gives only a blank line.
+    pub is_empty: bool,
 }
 
 impl Line {

@@ -40,6 +40,8 @@ fn is_among(name: &[u8], names: &str) -> bool {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Language {
     Html,
+    /// Plain text with some of HTML's tags or entities in it, as a cell of a table may be. Its line ends count.
+    HtmlInText,
     Xml,
 }
 
@@ -75,7 +77,7 @@ pub(super) fn lines(stream: Stream, language: Language) -> Lines<'static> {
         while page.finished.is_empty() {
             match tokens.next() {
                 Some(Ok(Token::Start { name, is_empty, breaks_word })) => {
-                    if language == Language::Html && !is_empty && is_among(&name, "script style") {
+                    if language != Language::Xml && !is_empty && is_among(&name, "script style") {
                         tokens.set_state(State::RawText);
                     }
                     page.start(name, is_empty, breaks_word);
@@ -219,7 +221,7 @@ impl Page {
     }
 
     fn start(&mut self, name: Vec<u8>, is_empty: bool, breaks_word: bool) {
-        let is_html = self.language == Language::Html;
+        let is_html = self.language != Language::Xml;
         let is_block = match &name[..] {
             b"u" | b"s" | b"title" if is_html => name == b"title",
             _ if is_among(&name, BLOCKS) => true,

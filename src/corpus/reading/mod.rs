@@ -9,20 +9,19 @@ mod markup;
 mod other_markup;
 mod parsed;
 mod subtitles;
+mod table;
 #[cfg(test)]
 mod tests;
 mod unwrap;
 
-use std::io::Read;
-
 pub(super) use self::lines::{Joint, LONGEST_PART, Line, Lines, TableRow};
+use self::table::Table;
+pub use self::table::holds_documents;
 use crate::error::{Error, Result};
-use crate::input::{self, Source};
+use crate::input::{self, Head, Source};
 use crate::job::Job;
 use crate::model::{Cleaning, Design, TokenForm};
 
-/// How much of a file's start tells its layout.
-const START: usize = 1 << 16;
 /// How much of a text tells whether it is wrapped or from Project Gutenberg. A table of contents must not fill it.
 const SAMPLE: usize = 1 << 18;
 
@@ -39,6 +38,10 @@ pub(super) enum TextLayout {
 pub(super) enum Remark {
     /// It is in this markup, whose commands are counted as words.
     OtherMarkup(&'static str),
+    /// It is a table, whose text is in these columns.
+    TextColumns(String),
+    /// It gives no text, for this reason.
+    Unreadable(Error),
 }
 
 /// A file that is being read.
@@ -48,69 +51,98 @@ pub(super) struct Text<'a> {
     pub remark: Option<Remark>,
 }
 
-/// Opens one of a corpus's sources.
-pub(super) fn open<'a>(source: &Source, design: &'a Design, job: &Job) -> Result<Text<'a>> {
-    let start = start_of(source, design)?;
-    if input::is_binary(&start) {
-        let error = Error::new("this is not a text file");
-        return Err(error.hint("a corpus is plain text or CoNLL-U; for UTF-16, add --encoding utf-16le"));
-    }
-    let stream = source.open_text(design.encoding, job)?;
-    if let Some(columns) = parsed::Columns::of(&start, design)? {
-        let lines = parsed::sentences(lines::split(stream), columns);
-        return Ok(Text { layout: TextLayout::Conllu, lines, remark: None });
-    }
-    if let Some(option) = option_that_needs_a_parse(design).filter(|_| !start.is_empty()) {
-        let error = Error::new(format!("{option} needs parsed text, and this is not CoNLL-U"));
-        return Err(error.hint("parse it first, with UDPipe, Stanza or spaCy, or leave the option out"));
-    }
-    if !design.does(Cleaning::Markup) {
-        return prose(lines::split(stream), design);
-    }
-    other_markup::refuse_unreadable(&start)?;
-    if let Some(kind) = subtitles::Kind::of(&start) {
-        let lines = subtitles::cues(lines::split(stream), kind);
-        return Ok(Text { layout: TextLayout::Prose, lines, remark: None });
-    }
-    match markup::Language::of(&start, &extension(source)) {
-        Some(language) => prose(markup::lines(stream, language), design),
-        None => prose(lines::split(stream), design),
+impl<'a> Text<'a> {
+    fn unreadable(reason: Error) -> Self {
+        Self {
+            layout: TextLayout::Prose,
+            lines: Box::new(std::iter::empty()),
+            remark: Some(Remark::Unreadable(reason)),
+        }
     }
 }
 
-/// A file's first bytes, decoded, with `\n` for every line end.
-fn start_of(source: &Source, design: &Design) -> Result<Vec<u8>> {
-    let stream = source.open_text(design.encoding, &Job::default())?.take(START as u64);
+/// Opens one of a corpus's sources.
+pub(super) fn open<'a>(source: &Source, design: &'a Design, job: &Job) -> Result<Text<'a>> {
+    let head = Head::of(source, design.encoding)?;
+    if input::is_binary(&head.text) {
+        let error = Error::new("this is not a text file");
+        return Err(error.hint("a corpus is plain text or CoNLL-U; for UTF-16, add --encoding utf-16le"));
+    }
+    let start = start_of(&head)?;
+    let extension = extension(source);
+    let stream = source.open_text(design.encoding, job)?;
+    let columns = parsed::Columns::of(&start, design)?;
+    let is_empty = start.trim_ascii().is_empty();
+    if let Some(option) = option_that_needs_a_parse(design).filter(|_| columns.is_none() && !is_empty) {
+        let error = Error::new(format!("{option} needs parsed text, and this is not CoNLL-U"));
+        return Err(error.hint("parse it first, with UDPipe, Stanza or spaCy, or leave the option out"));
+    }
+    if design.does(Cleaning::Tables)
+        && columns.is_none()
+        && let Some(table) = Table::of(&head, &extension, design)
+    {
+        return Ok(table.read(stream, &head, design));
+    }
+    if let Some(reason) = other_markup::refusal(&start, design).or_else(|| lacks_columns(design).filter(|_| !is_empty))
+    {
+        return Ok(Text::unreadable(reason));
+    }
+    if let Some(columns) = columns {
+        let lines = parsed::sentences(lines::split(stream), columns);
+        return Ok(Text { layout: TextLayout::Conllu, lines, remark: None });
+    }
+    let takes_markup_off = design.does(Cleaning::Markup);
+    if let Some(kind) = subtitles::Kind::of(&start).filter(|_| takes_markup_off) {
+        let lines = subtitles::cues(lines::split(stream), kind);
+        return Ok(Text { layout: TextLayout::Prose, lines, remark: None });
+    }
+    let mut lines = match markup::Language::of(&start, &extension).filter(|_| takes_markup_off) {
+        Some(language) => markup::lines(stream, language),
+        None => lines::split(stream),
+    };
+    let sample = lines::sample(&mut lines, SAMPLE)?;
+    let remark = takes_markup_off.then(|| other_markup::name(&sample)).flatten().map(Remark::OtherMarkup);
+    Ok(Text { layout: TextLayout::Prose, lines: prose(lines::rejoined(sample, lines), design)?, remark })
+}
+
+/// A file's first lines, each ending in `\n`.
+fn start_of(head: &Head) -> Result<Vec<u8>> {
     let mut start = Vec::new();
-    for line in lines::split(Box::new(stream)) {
+    for line in lines::split(Box::new(std::io::Cursor::new(head.text.clone()))) {
         start.extend(line?.text);
     }
     Ok(start)
 }
 
+/// The error for a file that is not a table, if the design names a column.
+fn lacks_columns(design: &Design) -> Option<Error> {
+    let option = if design.rows.is_some() { Some("--by") } else { (!design.text.is_empty()).then_some("--text") };
+    let error = Error::new(format!("{} names a column, and this is not a table", option?));
+    Some(error.hint("a table of documents is CSV, TSV or JSON Lines"))
+}
+
 /// The end of a file's name, before any that names its compression, in lower case.
-fn extension(source: &Source) -> String {
+pub(super) fn extension(source: &Source) -> String {
     let name = source.file_name().to_lowercase();
     let ends = name.split('.').skip(1).filter(|end| !["gz", "bz2", "xz", "zst"].contains(end));
     ends.last().unwrap_or_default().into()
 }
 
 /// Lines of prose, after the steps that they call for.
-fn prose<'a>(mut lines: Lines<'a>, design: &Design) -> Result<Text<'a>> {
+fn prose<'a>(mut lines: Lines<'a>, design: &Design) -> Result<Lines<'a>> {
     let mut sample = lines::sample(&mut lines, SAMPLE)?;
     let is_gutenberg = design.does(Cleaning::Gutenberg) && gutenberg::recognises(&sample);
     if is_gutenberg {
         lines = gutenberg::book(lines::rejoined(sample, lines));
         sample = lines::sample(&mut lines, SAMPLE)?;
     }
-    let other = design.does(Cleaning::Markup).then(|| other_markup::name(&sample)).flatten();
     // Project Gutenberg's editors put broken words together, so a hyphen that is left belongs to its word.
     let wrapping = design.does(Cleaning::Unwrap).then(|| unwrap::Wrapping::of(&sample, !is_gutenberg)).flatten();
-    lines = lines::rejoined(sample, lines);
-    if let Some(wrapping) = wrapping {
-        lines = wrapping.paragraphs(lines);
-    }
-    Ok(Text { layout: TextLayout::Prose, lines, remark: other.map(Remark::OtherMarkup) })
+    let lines = lines::rejoined(sample, lines);
+    Ok(match wrapping {
+        Some(wrapping) => wrapping.paragraphs(lines),
+        None => lines,
+    })
 }
 
 fn option_that_needs_a_parse(design: &Design) -> Option<&'static str> {

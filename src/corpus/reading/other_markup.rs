@@ -1,8 +1,11 @@
 //! Naming the markup that firth does not take off.
 
+use serde::de::IgnoredAny;
+
 use super::Line;
 use crate::corpus::fixed_regex::FixedRegex;
-use crate::error::{Error, Result};
+use crate::error::Error;
+use crate::model::{Cleaning, Design};
 
 /// A markup is named if at least this many lines show it, and one line in `RAREST`.
 const FEWEST: usize = 2;
@@ -35,11 +38,23 @@ pub(super) fn name(sample: &[Line]) -> Option<&'static str> {
     MARKUPS.iter().find(is_shown).map(|markup| markup.name)
 }
 
-/// Refuses a file that starts as one does in which the markup would outweigh the words.
-pub(super) fn refuse_unreadable(start: &[u8]) -> Result<()> {
-    if start.starts_with(b"{\\rtf") {
+/// Why a file with this start is not read, if its markup would outweigh its words.
+pub(super) fn refusal(start: &[u8], design: &Design) -> Option<Error> {
+    if design.does(Cleaning::Markup) && start.starts_with(b"{\\rtf") {
         let error = Error::new("this is RTF, which firth does not read");
-        return Err(error.hint("save it as plain text; --turn-off markup counts it as it is"));
+        return Some(error.hint("save it as plain text; --turn-off markup counts it as it is"));
     }
-    Ok(())
+    (design.does(Cleaning::Tables) && is_json(start)).then(|| {
+        Error::new("this is JSON, but not an object on each line").hint(
+            "for a list of objects, make JSON Lines in a new folder, with its path in place of IN:\n\
+             mkdir converted && jq -c '.[]' 'IN' > converted/rows.jsonl",
+        )
+    })
+}
+
+/// Whether a text opens a list or object with a string in it, and is JSON as far as it goes.
+fn is_json(start: &[u8]) -> bool {
+    let mut marks = start.iter().filter(|byte| !byte.is_ascii_whitespace());
+    let opens = matches!((marks.next(), marks.next()), (Some(b'{' | b'['), Some(b'"' | b'{')));
+    opens && serde_json::from_slice::<IgnoredAny>(start).err().is_none_or(|error| error.is_eof())
 }

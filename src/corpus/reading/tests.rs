@@ -138,7 +138,7 @@ fn other_markup_is_named() {
     assert_eq!(remark("A [[mill]].\nA [[barge|boat]].\n"), Some(Remark::OtherMarkup("wiki markup")));
     assert_eq!(remark("A [mill](a.md).\nA [barge](b.md).\n"), Some(Remark::OtherMarkup("Markdown")));
     assert_eq!(remark(WRAPPED), None);
-    assert!(try_read("text", "{\\rtf1 salt}", &Design::default()).unwrap_err().headline().contains("RTF"));
+    assert!(matches!(remark("{\\rtf1 salt}"), Some(Remark::Unreadable(error)) if error.headline().contains("RTF")));
 }
 
 #[test]

@@ -53,7 +53,7 @@ impl Wrapping {
     /// pass that test too, so the text must also have sentences, and lines that start in lower case.
     pub fn of(sample: &[Line], may_break_words: bool) -> Option<Self> {
         let is_far_too_long = |line: &&Line| line.text.len() > 4 * MARGINS.end();
-        if 10 * sample.iter().filter(is_far_too_long).count() > sample.len() {
+        if sample.len() < 2 || 10 * sample.iter().filter(is_far_too_long).count() > sample.len() {
             return None;
         }
         let lines: Vec<Cow<str>> = sample.iter().map(text_of).collect();

@@ -13,6 +13,9 @@ pub(super) fn add(sections: &mut Sections, facts: &Facts) -> Result<()> {
     };
     let procrustes = bands(&facts.procrustes_floor);
     let neighbours = bands(&facts.neighbours_floor);
+    if facts.is_group {
+        sections.record("facts.group", &true)?;
+    }
     sections.record("facts", &(facts.vectors_are_sums, facts.tokens, facts.min_count, procrustes, neighbours))
 }
 
@@ -25,6 +28,7 @@ pub(super) fn read(file: &Container, provenance: &Provenance) -> Result<Facts> {
         vectors_are_sums,
         tokens,
         min_count,
+        is_group: file.has("facts.group") && file.record("facts.group")?,
         procrustes_floor: floor_of(procrustes),
         neighbours_floor: floor_of(neighbours),
     })
@@ -46,6 +50,7 @@ fn of_version_1(provenance: &Provenance) -> Facts {
         vectors_are_sums: provenance.setting("vectors") == Some("sum"),
         tokens: number("tokens"),
         min_count: number("min_count"),
+        is_group: false,
         procrustes_floor: floor("noise_procrustes"),
         neighbours_floor: floor("noise_neighbours"),
     }

@@ -47,11 +47,16 @@ pub struct Sheet {
 impl Sheet {
     /// Reads a stream of decoded text. Its `head` shows how lines end, and whether a TSV file quotes its cells.
     pub fn new(stream: Stream, head: &Head, separator: Separator) -> Self {
+        Self::with_quoting(stream, head, separator, quotes_cells(head, separator))
+    }
+
+    /// The same, for a caller that knows whether quotes protect separators and line ends.
+    pub fn with_quoting(stream: Stream, head: &Head, separator: Separator, is_quoted: bool) -> Self {
         let reader = csv::ReaderBuilder::new()
             .has_headers(false)
             .flexible(true)
             .delimiter(separator.byte())
-            .quoting(quotes_cells(head, separator))
+            .quoting(is_quoted)
             // Naming one byte, rather than any line end, keeps the count of lines true under CRLF.
             .terminator(csv::Terminator::Any(head.line_end()))
             .from_reader(stream.take(0));

@@ -13,6 +13,9 @@ const ALL: &str = "all";
 /// How text is got out of the files.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
 pub struct CleaningArgs {
+    /// The columns of a CSV, TSV or JSON Lines table that hold the text, by name or number [default: the plain one]
+    #[arg(long, value_name = "COLUMN", value_delimiter = ',', help_heading = "Reading")]
+    pub text: Vec<String>,
     /// Do without these steps, which reading takes where a text calls for them
     #[arg(long, value_name = "STEPS", value_delimiter = ',', value_parser = step_name(), ignore_case = true, help_heading = "Reading")]
     pub turn_off: Vec<String>,

@@ -18,7 +18,7 @@ use crate::workspace::samples::Sample;
 /// A corpus, and how to count it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
 pub struct CorpusArgs {
-    /// Text, markup or CoNLL-U: files or folders, compressed or not, sample:tiny, or - for standard input
+    /// Text, markup, tables or CoNLL-U: files or folders, compressed or not, sample:tiny, or - for standard input
     #[arg(value_name = "CORPUS", required = true)]
     pub paths: Vec<PathBuf>,
     /// Leave out words that occur less often [default: 1 to 5, by the size of the corpus]
@@ -68,7 +68,7 @@ pub struct CorpusArgs {
     /// Follow only these dependency relations, such as nsubj,obj
     #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = "Contexts")]
     pub relations: Vec<String>,
-    /// What a document is; a block lies between blank lines [default: file, or line if there is one file]
+    /// What a document is; a block lies between blank lines [default: a table's row; file, or line if there is one]
     #[arg(long, value_parser = named::<Document>(), ignore_case = true, help_heading = "Contexts")]
     pub document: Option<Document>,
 }
@@ -116,6 +116,7 @@ impl CorpusArgs {
             encoding: cx.reading.encoding,
             cleanings: self.cleaning.cleanings(self.tokenised)?,
             sentences: self.sentences,
+            text: self.cleaning.text.iter().map(|column| column.trim().into()).collect(),
             ..Design::default()
         };
         design.phrases = self.phrase.listed(&design, &cx.job)?.into();

@@ -3,8 +3,8 @@
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
-use crate::analysis::compare::NamedSpace;
 use crate::analysis::compare::changes::{self, ChangeMethod, ChangeSettings, Moved, Verdict};
+use crate::analysis::compare::{NamedSpace, are_groups};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::WordId;
 use crate::plot::{Ink, Mark, Plot, Point};
@@ -123,6 +123,11 @@ impl Run for ChangesArgs {
             ChangesShown::Came => changes.came.retain(|&id| candidates.admits(last, id)),
             ChangesShown::Went => changes.went.retain(|&id| candidates.admits(first, id)),
         }
+        if members.len() > 2 && are_groups(&members) {
+            let first = &members[0].name;
+            let last = &members[members.len() - 1].name;
+            job.note(format!("this sets {first} against {last}; --models A,B chooses another two groups"));
+        }
         let lacking = &members[if self.show == ChangesShown::Came { 0 } else { members.len() - 1 }];
         if self.show != ChangesShown::Moved && lacking.floor().is_some() {
             job.note(format!(
@@ -147,6 +152,11 @@ impl Run for ChangesArgs {
 }
 
 impl ChangesAnswer {
+    /// Whether the models are of groups, between which words differ and do not move.
+    pub fn is_of_groups(&self) -> bool {
+        are_groups(&self.members)
+    }
+
     /// The first model and the last.
     pub fn ends(&self) -> [&NamedSpace; 2] {
         [&self.members[0], &self.members[self.members.len() - 1]]
@@ -176,6 +186,7 @@ impl ChangesAnswer {
                 last.frequency(to).into(),
             ]
         };
+        let halves = if self.is_of_groups() { "halves of each group" } else { "halves of each period" };
         let columns = ["word", "change", "noise", "above_noise", "count_first", "count_last"];
         Report::of(columns, &changes.moved[..self.query.k.min(changes.moved.len())], row)
             .with("method", self.query.method.name())
@@ -183,10 +194,10 @@ impl ChangesAnswer {
             .with("shared_words", changes.shared)
             .with("ranked", changes.moved.len())
             .with("median_change", changes.median)
-            .with("noise_from", if changes.noise_is_measured { "halves of each period" } else { "these changes" })
+            .with("noise_from", if changes.noise_is_measured { halves } else { "these changes" })
             .with("mostly_noise", matches!(self.verdict, Verdict::MostlyNoise { .. }))
-            .with("came", changes.came.len())
-            .with("went", changes.went.len())
+            .with(if self.is_of_groups() { "only_in_last" } else { "came" }, changes.came.len())
+            .with(if self.is_of_groups() { "only_in_first" } else { "went" }, changes.went.len())
     }
 }
 
@@ -222,7 +233,12 @@ impl Answer for ChangesAnswer {
             ..Point::new([word.noise, -f64::from(row)], "", Ink::Plain)
         };
         plot.points.extend(top.iter().zip(0..).map(ceiling));
-        plot.title = text::escape(&format!("The words that moved most from {} to {}", first.name, last.name)).into();
+        let title = if self.is_of_groups() {
+            format!("The words that differ most between {} and {}", first.name, last.name)
+        } else {
+            format!("The words that moved most from {} to {}", first.name, last.name)
+        };
+        plot.title = text::escape(&title).into();
         let warning = self.verdict.warning().map(|warning| format!("; {warning}")).unwrap_or_default();
         plot.caption = format!("× is how far chance alone may move a word so frequent{warning}");
         (self.query.show == ChangesShown::Moved).then_some(plot)

@@ -3,7 +3,7 @@
 use clap::Args;
 use serde::Serialize;
 
-use super::trend::lines_across;
+use super::trend::{ModelAxis, lines_across};
 use crate::analysis::compare::frequency::{self, Frequencies, Occurrences, per_million};
 use crate::analysis::lookup;
 use crate::error::Result;
@@ -35,6 +35,8 @@ pub struct FrequencyAnswer {
     pub words: Vec<Label>,
     /// The names of the models, not escaped. There is at least one.
     pub models: Vec<String>,
+    /// Whether they are of groups, which have no order.
+    pub are_groups: bool,
     /// The counts in each model.
     pub found: Vec<Frequencies>,
 }
@@ -59,8 +61,9 @@ impl Run for FrequencyArgs {
             let names: Vec<String> = unseen.iter().map(ToString::to_string).collect();
             cx.job.note(format!("not found in any model: {}", names.join(", ")));
         }
+        let are_groups = entries.iter().any(|entry| entry.model.facts.is_group);
         let models = entries.iter().map(|entry| entry.name.clone()).collect();
-        Ok(FrequencyAnswer { words: self.words.iter().map(Label::from).collect(), models, found })
+        Ok(FrequencyAnswer { words: self.words.iter().map(Label::from).collect(), models, are_groups, found })
     }
 
     fn compares_models(&self) -> bool {
@@ -100,7 +103,8 @@ impl FrequencyAnswer {
     pub fn picture(&self) -> Plot {
         let rates = |word| (0..self.models.len()).map(|model| self.rate(word, model).unwrap_or(f64::NAN)).collect();
         let lines = self.words.iter().enumerate().map(|(word, label)| (label.shown.clone(), rates(word)));
-        let mut plot = lines_across(&self.models, "frequency", "per million", lines);
+        let axis = ModelAxis { names: self.models.clone(), are_groups: self.are_groups };
+        let mut plot = lines_across(&axis, "frequency", "per million", lines);
         plot.strokes.insert(0, Stroke::new([[0.0, 0.0], [f64::NAN; 2]], Ink::Faint));
         if self.has_bounds() {
             plot.caption = "a gap: too rare for that model's vocabulary".into();

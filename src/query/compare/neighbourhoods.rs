@@ -3,9 +3,9 @@
 use clap::Args;
 use serde::Serialize;
 
-use crate::analysis::compare::NamedSpace;
 use crate::analysis::compare::neighbourhoods::{Neighbour, Neighbourhood};
 use crate::analysis::compare::shared::Shared;
+use crate::analysis::compare::{NamedSpace, are_groups};
 use crate::error::Result;
 use crate::model::Term;
 use crate::query::args::{DEFAULT_ROWS, FilterArgs, ModelsArgs, SpaceArgs, at_least_one, describe_members};
@@ -13,7 +13,7 @@ use crate::query::{Answer, Context, Run, unparse};
 use crate::report::{Report, Value};
 use crate::text;
 
-/// Set a word's neighbours in each model side by side, with those that arrive and depart
+/// Set a word's neighbours in each model side by side, marking those that differ
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
 #[command(
     after_help = "Examples:\n  firth sample:union compare energy\n  firth narrow.firth wide.firth compare frog -k 20"
@@ -90,19 +90,6 @@ impl Run for CompareArgs {
     }
 }
 
-/// The sign beside a neighbour: `+` if the list before lacks it, `-` if the one after does, `±` if both do.
-pub fn movement(word: &Neighbour) -> &'static str {
-    match (word.arrives, word.departs) {
-        (true, true) => "±",
-        (true, false) => "+",
-        (false, true) => "-",
-        (false, false) => " ",
-    }
-}
-
-/// What the signs mean.
-pub const LEGEND: &str = "+ arrives  - departs  ± both";
-
 /// The two lines under a model's name: how frequent the word is, and how much of its list is the one before's.
 pub fn headings(list: &Neighbourhood) -> [String; 2] {
     let rate = list.subject().and_then(|id| list.member.per_million(id));
@@ -126,6 +113,29 @@ pub fn headings(list: &Neighbourhood) -> [String; 2] {
 }
 
 impl CompareAnswer {
+    /// Whether the models are of groups, which have no order.
+    pub fn is_of_groups(&self) -> bool {
+        are_groups(self.lists.iter().map(|list| &list.member))
+    }
+
+    /// The sign beside a neighbour: `+` if the list before lacks it, `-` if the one after does, `±` if both do. Among
+    /// groups, `+` if all the others do.
+    pub fn sign(&self, word: &Neighbour) -> &'static str {
+        match (word.arrives, word.departs) {
+            _ if self.is_of_groups() && word.is_only_here => "+",
+            _ if self.is_of_groups() => " ",
+            (true, true) => "±",
+            (true, false) => "+",
+            (false, true) => "-",
+            (false, false) => " ",
+        }
+    }
+
+    /// What the signs mean.
+    pub fn legend(&self) -> &'static str {
+        if self.is_of_groups() { "+ in no other list" } else { "+ arrives  - departs  ± both" }
+    }
+
     /// The models.
     pub fn members(&self) -> Vec<NamedSpace> {
         self.lists.iter().map(|list| list.member.clone()).collect()
@@ -142,7 +152,7 @@ impl CompareAnswer {
             let longest = list.neighbours.iter().map(|word| text::width(&word.label.shown)).max().unwrap_or(0).min(24);
             let row = |word: &Neighbour| {
                 let cosine = text::pad_start(&text::fixed(word.scored.score, 2), 5);
-                format!("{}{}{cosine}", movement(word), text::pad(&word.label.shown, longest))
+                format!("{}{}{cosine}", self.sign(word), text::pad(&word.label.shown, longest))
             };
             let titles = [text::escape(&list.member.name).into()].into_iter().chain(headings(list));
             titles.map(|title| format!(" {title}")).chain(list.neighbours.iter().map(row)).collect()
@@ -162,7 +172,7 @@ impl CompareAnswer {
             }
             left += cells + 1;
         }
-        lines.iter().map(|line| line.trim_end().into()).chain([String::new(), LEGEND.into()]).collect()
+        lines.iter().map(|line| line.trim_end().into()).chain([String::new(), self.legend().into()]).collect()
     }
 }
 
@@ -173,16 +183,17 @@ impl Answer for CompareAnswer {
         let len = rows.len();
         let row = move |place: usize| {
             let (list, word): (&Neighbourhood, &Neighbour) = rows[place];
-            vec![
-                list.member.name.as_str().into(),
-                (&word.label).into(),
-                word.scored.score.into(),
-                word.arrives.into(),
-                word.departs.into(),
-            ]
+            let mut row = vec![list.member.name.as_str().into(), (&word.label).into(), word.scored.score.into()];
+            if self.is_of_groups() {
+                row.push(word.is_only_here.into());
+            } else {
+                row.extend([word.arrives.into(), word.departs.into()]);
+            }
+            row
         };
         let each = |figure: fn(&Neighbourhood) -> Value| Value::List(self.lists.iter().map(figure).collect());
-        Report::numbered(["model", "word", "cosine", "arrives", "departs"], len, row)
+        let marks = if self.is_of_groups() { &["only_here"][..] } else { &["arrives", "departs"] };
+        Report::numbered(["model", "word", "cosine"].iter().chain(marks).copied(), len, row)
             .with("expression", self.expression.as_str())
             .with_all(describe_members(&self.members()))
             .with("frequency", each(|list| list.frequency().into()))

@@ -4,8 +4,8 @@ use clap::Args;
 use serde::Serialize;
 
 use super::neighbourhoods::CompareArgs;
-use crate::analysis::compare::NamedSpace;
 use crate::analysis::compare::path::{self, Place};
+use crate::analysis::compare::{NamedSpace, are_groups};
 use crate::error::Result;
 use crate::model::{Label, Term};
 use crate::plot::cells::Drawing;
@@ -79,11 +79,17 @@ impl PathAnswer {
             Some(neighbour) => Point { mark: Mark::Speck, ..Point::new(place.at, &*neighbour.shown, Ink::Faint) },
             None => Point::new(place.at, text::escape(&self.members[place.member].name), Ink::Accent),
         };
-        let stops: Vec<_> =
-            self.path.places.iter().filter(|place| place.neighbour.is_none()).map(|place| place.at).collect();
+        // No arrow leads from one group to another.
+        let is_of_groups = are_groups(&self.members);
+        let is_stop = |place: &&Place| place.neighbour.is_none() && !is_of_groups;
+        let stops: Vec<_> = self.path.places.iter().filter(is_stop).map(|place| place.at).collect();
         let share = 100.0 * self.path.explained.iter().sum::<f64>();
         Plot {
-            title: format!("{word} through {}", text::plural(self.members.len(), "aligned model")),
+            title: format!(
+                "{word} {} {}",
+                if is_of_groups { "in" } else { "through" },
+                text::plural(self.members.len(), "aligned model")
+            ),
             points: self.path.places.iter().map(point).collect(),
             caption: format!("PCA, {share:.0}% of the variance. In grey are its nearest words in each model."),
             arrows: stops.windows(2).map(|leg| Stroke::new(leg.to_vec(), Ink::Accent)).collect(),

@@ -1,34 +1,41 @@
-//! `periods`: dated texts to a model for each period.
+//! `periods`: texts to a model for each period or group.
 
 use clap::Args;
 use serde::Serialize;
 
 use crate::analysis::compare::split_half;
-use crate::corpus::{self, Division, Period};
+use crate::corpus::{self, Division, Period, WhichYear};
 use crate::error::Result;
 use crate::input::Source;
 use crate::job::Job;
-use crate::model::Model;
-use crate::query::args::{CorpusArgs, SeriesAnswer, SeriesOutputArgs, TrainingArgs, at_least_one};
+use crate::model::{Design, Model};
+use crate::query::args::{CorpusArgs, SeriesAnswer, SeriesOutputArgs, TrainingArgs, at_least_one, named};
 use crate::query::models::train::KeepArgs;
 use crate::query::{Context, Effects, Run};
 use crate::report::Value;
 use crate::train::{self, Method, Settings};
 use crate::workspace;
 
-/// Train a model for each period of some dated texts, by PPMI-SVD unless told otherwise
+/// Train a model for each period or group of some texts, by PPMI-SVD unless told otherwise
 ///
-/// A period is a sub-folder, or a run of the years in the files' names. Up to eight different years are a period
-/// each, and more are divided into four periods with about as much text in each.
+/// A group is a sub-folder, or a value in a table's column. A period is a run of the years in the files' names or in
+/// such a column. Up to eight different years are a period each, and more are divided into four periods with about as
+/// much text in each.
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
 #[command(
-    after_help = "Examples:\n  firth periods speeches/ --from 1790,1861,1914,1970 --noise -o series/\n  firth periods news/ --every 10 -o decades/"
+    after_help = "Examples:\n  firth periods speeches/ --from 1790,1861,1914,1970 --noise -o series/\n  firth periods news/ --every 10 -o decades/\n  firth periods speeches.csv --by party -o parties/"
 )]
 pub struct PeriodsArgs {
     /// Where the models go.
     #[command(flatten)]
     #[serde(flatten)]
     pub output: SeriesOutputArgs,
+    /// Divide a table's rows by this column: into periods if it holds years or dates, and otherwise into groups
+    #[arg(long, value_name = "COLUMN")]
+    pub by: Option<String>,
+    /// Which year counts, in a file's name that has two
+    #[arg(long, value_parser = named::<WhichYear>(), ignore_case = true, conflicts_with = "by")]
+    pub year: Option<WhichYear>,
     /// Start a period at each of these years
     #[arg(long, value_name = "YEARS", value_delimiter = ',', group = "division")]
     pub from: Vec<u32>,
@@ -65,16 +72,31 @@ impl PeriodsArgs {
         }
     }
 
+    /// The periods, and every file that they read.
+    fn divide(&self, design: &Design, cx: &Context) -> Result<(Vec<Period>, Vec<Source>)> {
+        let division = self.division();
+        if let Some(column) = &self.by {
+            let tables = self.corpus.sources(cx)?;
+            return Ok((corpus::periods_by_column(&tables, column, design, &division, &cx.job)?, tables));
+        }
+        let periods = corpus::periods_by_path(&self.corpus.paths, workspace::texts, &division, self.year, &cx.job)?;
+        let files = periods.iter().flat_map(|period| period.sources.clone()).collect();
+        Ok((periods, files))
+    }
+
     /// A period's model, and its figures for the report.
     fn train(&self, period: &Period, settings: &Settings, job: &Job) -> Result<(Model, Vec<(&'static str, Value)>)> {
-        let mut model = train::train(&period.sources, settings, job, &|_| ())?.model;
-        model.provenance = model.provenance.with("period", &period.name);
+        let mut settings = settings.clone();
+        settings.counting.design = period.design(&settings.counting.design);
+        let mut model = train::train(&period.sources, &settings, job, &|_| ())?.model;
+        model.provenance = model.provenance.with(period.kind(), &period.name);
+        model.facts.is_group = period.is_group;
         let dimensions = model.need_vectors()?.dimensions();
         let tokens = model.facts.tokens;
         let mut figures =
-            vec![("dimensions", dimensions.into()), ("texts", period.sources.len().into()), ("tokens", tokens.into())];
+            vec![("dimensions", dimensions.into()), ("texts", period.amount.texts.into()), ("tokens", tokens.into())];
         if self.noise {
-            let median = split_half::measure(&mut model, period, settings, job)?;
+            let median = split_half::measure(&mut model, period, &settings, job)?;
             figures.push(("median_noise", median.into()));
         }
         Ok((model, figures))
@@ -88,12 +110,15 @@ impl Run for PeriodsArgs {
         let mut settings = self.training.settings(Method::Svd, &self.corpus, cx)?;
         settings.keep = self.keeping.keep();
         settings.check()?;
-        let periods = corpus::periods(&self.corpus.paths, workspace::texts, &self.division(), &cx.job)?;
+        let (periods, files) = self.divide(&settings.counting.design, cx)?;
         let delivery = self.output.prepare(periods.iter().map(|period| period.name.clone()).collect(), cx)?;
+
+        // Phrases are found in all the text at once, so that a word is the same word in every model.
+        settings.counting = settings.counting.with_phrases_of(&files, &cx.job)?;
 
         // The shortest period goes first and sets the dimensions, since only models of one length can be aligned.
         let mut order: Vec<usize> = (0..periods.len()).collect();
-        order.sort_by_cached_key(|&place| periods[place].sources.iter().flat_map(Source::size).sum::<u64>());
+        order.sort_by_key(|&place| periods[place].amount.bytes);
         let mut models = Vec::new();
         for place in order {
             let period = &periods[place];
@@ -103,6 +128,7 @@ impl Run for PeriodsArgs {
             models.push((place, made));
         }
         cx.job.set_subject(String::new());
+        corpus::merge_notes_on_reading(models.iter().map(|(_, (model, _))| &model.provenance), &cx.job);
         models.sort_by_key(|&(place, _)| place);
         delivery.deliver(models.into_iter().map(|(_, made)| made).collect(), cx)
     }

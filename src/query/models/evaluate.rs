@@ -227,7 +227,7 @@ impl Answer for EvaluateAnswer {
             .map(|row| (text::escape(row.benchmark).into(), row.scores.iter().map(|score| score.value).collect()));
         (self.members.len() > 1).then(|| {
             crate::query::compare::trend::lines_across(
-                &NamedSpace::names(&self.members),
+                &crate::query::compare::trend::ModelAxis::of(&self.members),
                 "benchmark scores",
                 "score",
                 lines,

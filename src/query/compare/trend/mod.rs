@@ -4,8 +4,8 @@ pub mod bias;
 pub mod similarity;
 pub mod weat;
 
-use crate::analysis::compare::NamedSpace;
 use crate::analysis::compare::trend::{CONFIDENCE, RESAMPLES, Trend};
+use crate::analysis::compare::{NamedSpace, are_groups};
 use crate::plot::cells::Drawing;
 use crate::plot::{Axis, Ink, Plot, Point, Stroke, Viewport};
 use crate::query::args::describe_members;
@@ -45,14 +45,30 @@ pub struct TrendAnswer {
     pub summary: Vec<(&'static str, Value)>,
 }
 
-/// Labelled lines through a value for each model, in order. A value that is NaN leaves a gap.
+/// The models along the foot of a plot.
+pub struct ModelAxis {
+    /// Their names, not escaped.
+    pub names: Vec<String>,
+    /// Whether they are of groups, which have no order.
+    pub are_groups: bool,
+}
+
+impl ModelAxis {
+    /// The axis of some spaces.
+    pub fn of(members: &[NamedSpace]) -> Self {
+        Self { names: members.iter().map(|member| member.name.clone()).collect(), are_groups: are_groups(members) }
+    }
+}
+
+/// Labelled lines through a value for each model, in order. A value that is NaN leaves a gap. Groups have only
+/// points, since nothing lies between one and the next.
 pub fn lines_across(
-    models: &[String],
+    models: &ModelAxis,
     title: &str,
     up: &str,
     lines: impl IntoIterator<Item = (String, Vec<f64>)>,
 ) -> Plot {
-    let ticks = models.iter().zip(0..).map(|(name, x)| (f64::from(x), text::escape(name).into())).collect();
+    let ticks = models.names.iter().zip(0..).map(|(name, x)| (f64::from(x), text::escape(name).into())).collect();
     let axes = Some([Axis { ticks, ..Axis::default() }, Axis::titled(up)]);
     let mut plot = Plot { title: title.into(), axes, ..Plot::default() };
     // An invisible stroke spans the axis, so that a model at either end stays in view even with no value.
@@ -62,10 +78,12 @@ pub fn lines_across(
         let last = values.iter().rposition(|value| value.is_finite());
         let point = |(place, &at)| Point::new(at, if Some(place) == last { &*label } else { "" }, Ink::Series(series));
         plot.points.extend(places.iter().enumerate().map(point));
-        plot.strokes.push(Stroke::new(places, Ink::Series(series)));
+        if !models.are_groups {
+            plot.strokes.push(Stroke::new(places, Ink::Series(series)));
+        }
     }
     let level = plot.points.iter().map(|point| point.at[1]).find(|y| y.is_finite()).unwrap_or(0.0);
-    plot.strokes[0].through = vec![[-0.25, level], [f64::NAN; 2], [models.len() as f64 - 0.75, level]];
+    plot.strokes[0].through = vec![[-0.25, level], [f64::NAN; 2], [models.names.len() as f64 - 0.75, level]];
     plot
 }
 
@@ -77,11 +95,10 @@ impl TrendAnswer {
             .and_then(|word| self.trend.words.get(word))
             .map(|(label, values)| (label.shown.clone(), values.clone()));
         if let Some((measure, word)) = self.word_measure.zip(word.clone()) {
-            return lines_across(&NamedSpace::names(&self.members), &self.title, measure, [word]);
+            return lines_across(&ModelAxis::of(&self.members), &self.title, measure, [word]);
         }
         let lines = [(if word.is_some() { "all".into() } else { String::new() }, values)].into_iter().chain(word);
-        let mut plot =
-            lines_across(&NamedSpace::names(&self.members), &self.title, &self.measure.replace('_', " "), lines);
+        let mut plot = lines_across(&ModelAxis::of(&self.members), &self.title, &self.measure.replace('_', " "), lines);
         for (point, x) in self.trend.line.iter().zip(0..) {
             if let Some(ends) = point.interval.map(|ends| ends.map(|y| [f64::from(x), y])) {
                 let cap = |[x, y]: [f64; 2]| Stroke::new([[x - 0.04, y], [x + 0.04, y]], Ink::Series(0));

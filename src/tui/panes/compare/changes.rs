@@ -134,9 +134,9 @@ impl View for ChangesView {
     type Action = Action;
     const KEYS: &'static [Binding<Action>] = &[
         bind("d", Action::Compare, "compare", "open the word's neighbours in every model"),
-        bind("c", Action::Text, "in the text", "the word in the text of a period"),
+        bind("c", Action::Text, "in the text", "the word in the text of a model"),
         bind("m", Action::Method, "method", "measure by Procrustes, by neighbours, or directly"),
-        bind("v", Action::List, "came/went", "the words that moved, that came, or that went"),
+        bind("v", Action::List, "unshared", "the ranking, or the words that only the last or the first model has"),
         bind("n", Action::Floor, "floor", "how often a word must occur in every model"),
         super::models_key(Action::Models),
         options::filter_key(Action::Filter),
@@ -240,6 +240,9 @@ impl View for ChangesView {
         let (list, detail) = screen.beside(area, 55);
         let [first, last] = movement.ends().map(|member| text::escape(&member.name));
         let title = match movement.query.show {
+            ChangesShown::Moved if movement.is_of_groups() => format!("differ between {first} and {last}"),
+            ChangesShown::Came if movement.is_of_groups() => format!("in {last}, not {first}"),
+            ChangesShown::Went if movement.is_of_groups() => format!("in {first}, not {last}"),
             ChangesShown::Moved => format!("moved from {first} to {last}"),
             ChangesShown::Came => format!("came: in {last}, not {first}"),
             ChangesShown::Went => format!("went: in {first}, not {last}"),

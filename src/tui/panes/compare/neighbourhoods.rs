@@ -6,9 +6,9 @@ use ratatui::layout::Rect;
 use ratatui::style::{Modifier, Style};
 use ratatui::text::{Line, Span};
 
+use crate::analysis::compare::alignment;
 use crate::analysis::compare::changes::ChangeMethod;
 use crate::analysis::compare::neighbourhoods::{Neighbour, Neighbourhood};
-use crate::analysis::compare::{NamedSpace, alignment};
 use crate::error::Result;
 use crate::model::Term;
 use crate::plot::{Ink, Plot, Point, Stroke, Viewport};
@@ -97,12 +97,10 @@ impl CompareView {
         let rows = self.row.scroll(longest, area.height.into());
         for (place, (row, word)) in list.neighbours.iter().enumerate().skip(rows.start).take(rows.len()).enumerate() {
             let is_chosen = Some(word.scored.id) == chosen;
-            let moving = if word.arrives {
-                theme.positive
-            } else if word.departs {
-                theme.negative
-            } else {
-                Style::new()
+            let moving = match compared.sign(word) {
+                "-" => theme.negative,
+                " " => Style::new(),
+                _ => theme.positive,
             };
             let [mark, name, padding] = widgets::word(
                 screen,
@@ -111,7 +109,7 @@ impl CompareView {
                 is_chosen && is_current,
                 if is_chosen { moving.add_modifier(Modifier::BOLD | Modifier::UNDERLINED) } else { moving },
             );
-            let sign = if mark.content == " " { Span::styled(neighbourhoods::movement(word), moving) } else { mark };
+            let sign = if mark.content == " " { Span::styled(compared.sign(word), moving) } else { mark };
             let cosine = Span::styled(text::pad_start(&text::fixed(word.scored.score, 2), 5), theme.faint);
             let mut line = Line::from_iter([sign, name, padding, cosine]);
             if room > word_width + 4 {
@@ -139,13 +137,14 @@ impl CompareView {
         let filter = compared.filter.as_ref().map(|filter| text::escape(filter).into());
         screen.caption(
             panel,
-            &[more, filter, Some(neighbourhoods::LEGEND.into())].into_iter().flatten().collect::<Vec<_>>().join(" · "),
+            &[more, filter, Some(compared.legend().into())].into_iter().flatten().collect::<Vec<_>>().join(" · "),
         );
         let Some(word) = word else { return };
         let places: Vec<[f64; 2]> =
             compared.cosines(&word.label.term).into_iter().zip(0..).map(|(y, x)| [f64::from(x), y]).collect();
         let points = places.iter().map(|&at| Point::new(at, text::fixed(at[1], 2), Ink::Accent)).collect();
-        let plot = Plot { points, strokes: vec![Stroke::new(places, Ink::Faint)], ..Plot::default() };
+        let line = (!compared.is_of_groups()).then(|| Stroke::new(places, Ink::Faint));
+        let plot = Plot { points, strokes: Vec::from_iter(line), ..Plot::default() };
         let mut view = Viewport::around(&plot);
         let across = in_sight.len() as f64;
         // The drawing keeps 16 cells for margins and labels, and a small difference should look small.
@@ -169,7 +168,7 @@ impl View for CompareView {
     type Action = Action;
     const ARROWS: Arrows = Arrows { keys: "←↑↓→", label: "move" };
     const KEYS: &'static [Binding<Action>] = &[
-        bind("r", Action::Changes, "rank changes", "rank every word by how far it moved"),
+        bind("r", Action::Changes, "rank changes", "rank every word by how much it differs"),
         bind("K", Action::Keyness, "key words", "the words that set the first and last corpus apart"),
         bind("F", Action::Frequency, "frequency", "follow the word's frequency across the models"),
         bind("p", Action::Path, "path", "draw the word's path through the aligned models"),
@@ -202,7 +201,7 @@ impl View for CompareView {
             "Comparing takes two or more models",
             "M opens another. sample:union is a series of four periods.",
             ":train CORPUS --window 2, and again with --window 10, makes two to compare.",
-            ":periods FOLDER makes one for each period of some dated texts.",
+            ":periods FOLDER makes one for each period or group of some texts.",
         ]
         .map(String::from)
         .into()
@@ -323,7 +322,7 @@ impl View for CompareView {
         let word = &self.neighbour(compared)?.label;
         let title = format!("{} and {}", text::escape(&compared.expression), word.shown);
         Some(trend::lines_across(
-            &NamedSpace::names(&compared.members()),
+            &trend::ModelAxis::of(&compared.members()),
             &title,
             "cosine",
             [(word.shown.clone(), compared.cosines(&word.term))],

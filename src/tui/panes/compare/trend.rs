@@ -4,6 +4,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
+use crate::analysis::compare::are_groups;
 use crate::error::Result;
 use crate::model::Term;
 use crate::plot::Plot;
@@ -99,7 +100,11 @@ impl View for TrendView {
         widgets::plot(screen, inner, &plot, None);
 
         let Some(list) = list else { return };
-        let inner = screen.panel(list, "last less first");
+        let title = match &line.members[..] {
+            [first, .., last] if are_groups(&line.members) => format!("{} less {}", last.name, first.name),
+            _ => "last less first".into(),
+        };
+        let inner = screen.panel(list, &text::escape(&title));
         let width = usize::from(inner.width).saturating_sub(8);
         let whole = (line.trend.line[0].value, line.trend.line[line.members.len() - 1].value);
         widgets::list(screen, inner, &mut self.cursor, words.len() + 1, |screen, row, is_selected| {
