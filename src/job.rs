@@ -2,8 +2,10 @@
 
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
+
+use encoding_rs::Encoding;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::stamp::Stamp;
@@ -75,6 +77,7 @@ struct Shared {
     subject: Mutex<String>,
     notes: Mutex<Vec<String>>,
     files: Mutex<Files>,
+    encoding: OnceLock<&'static Encoding>,
     observer: Option<Observer>,
 }
 
@@ -158,6 +161,16 @@ impl Job {
         if !notes.contains(&note) {
             notes.push(note);
         }
+    }
+
+    /// Names the encoding of the lists and benchmarks that this work reads, for those that are not UTF-8.
+    pub fn set_encoding(&self, encoding: &'static Encoding) {
+        self.0.encoding.get_or_init(|| encoding);
+    }
+
+    /// The encoding that was [named](Self::set_encoding).
+    pub fn encoding(&self) -> Option<&'static Encoding> {
+        self.0.encoding.get().copied()
     }
 
     /// The notes left since the last call. They may quote untrusted text.

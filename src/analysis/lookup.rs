@@ -13,11 +13,18 @@ use crate::{math, text};
 pub fn find(words: &Vocabulary, term: &Term, job: &Job) -> Option<WordId> {
     let exact = words.find_exact(term);
     let id = exact.or_else(|| words.find(term))?;
-    if exact.is_none() {
+    if exact.is_none() && !note_key(words, term, id, job) {
         job.note(format!("took {} for {}", words.label(id).shown, text::show(&term.text)));
     }
     note_stored_twin(words, term, id, job);
     Some(id)
+}
+
+/// Notes that a bare word was given a tag or a prefix, if it was, and says whether. One note serves a whole list.
+fn note_key(words: &Vocabulary, term: &Term, id: WordId, job: &Job) -> bool {
+    let keys = words.keys();
+    let rule = keys.rule().filter(|_| keys.find(&term.text, words) == Some(id));
+    rule.map(|rule| job.note(rule)).is_some()
 }
 
 /// A tokenizer stores bytes as letters, so that `ö` from its file is another token than the letter.
@@ -143,7 +150,7 @@ impl Found {
                 found.missing.push(term.clone());
                 continue;
             };
-            if words.find_exact(term).is_none() {
+            if words.find_exact(term).is_none() && !note_key(words, term, id, job) {
                 variants.push(format!("{} for {term}", words.label(id).shown));
             }
             note_stored_twin(words, term, id, job);

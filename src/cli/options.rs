@@ -52,9 +52,10 @@ pub fn reads_a_model(query: &Query) -> bool {
     )
 }
 
-/// Whether a command reads text of its own, to which `--encoding` applies.
+/// Whether a command reads a corpus, a list or a benchmark, to which `--encoding` applies.
 pub fn reads_text(query: &Query) -> bool {
     matches!(query, Query::Count(_) | Query::Train(_) | Query::Periods(_) | Query::Attach(_) | Query::Embed(_))
+        || !query.inputs().is_empty()
 }
 
 /// Refuses an option that this command line has no use for. Whether a model has a use for a reading option shows
@@ -99,6 +100,10 @@ pub fn check(arguments: &Arguments) -> Result<()> {
     }
     if arguments.models.is_empty() && !explores && query.is_some_and(|query| !reads_a_model(query)) {
         refuse_if(options.first.is_some(), "--first", "it cuts a model short; for a corpus, use --max-words")?;
+    }
+    if query.is_some_and(reads_text) {
+        // This marks --encoding as used.
+        options.encoding();
     }
     let only_samples = arguments.models.iter().all(|model| model.to_string_lossy().starts_with("sample:"));
     if explores && only_samples { options.check_used() } else { Ok(()) }

@@ -107,7 +107,7 @@ pub fn concordance(
 }
 
 /// How often a keyword occurs in the text.
-pub fn occurrences(link: &CorpusLink, keyword: &Keyword, job: &Job) -> Result<u64> {
+pub(super) fn occurrences(link: &CorpusLink, keyword: &Keyword, job: &Job) -> Result<u64> {
     let mut count = 0;
     search(link, keyword, None, 0, job, |_| {
         count += 1;

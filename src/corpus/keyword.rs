@@ -127,6 +127,15 @@ impl Matcher {
         Some(start..end)
     }
 
+    /// Whether one token is a match by itself.
+    pub fn is_whole_match(&self, token: &[u8]) -> bool {
+        match &self.steps[..] {
+            [Step::Runs(runs)] => runs.iter().any(|run| run[..] == [token]),
+            [Step::Pattern(pattern)] => pattern.is_match(token),
+            _ => false,
+        }
+    }
+
     /// A quick test that every passage with a match passes, if some word is plain enough to have one.
     pub fn sieve(&self) -> Option<Regex> {
         let first_tokens = self.steps.iter().filter_map(|step| match step {

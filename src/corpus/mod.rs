@@ -37,7 +37,7 @@ mod years;
 
 pub use attach::attach;
 pub use blocks::typed_passages;
-pub use concordance::{Concordance, ConcordanceLine, Extent, LineOrder, concordance, occurrences};
+pub use concordance::{Concordance, ConcordanceLine, Extent, LineOrder, concordance};
 pub use contexts::{Side, WindowToken, window};
 pub use count::count;
 pub use encoded::{Corpus, Counting, Slot};
@@ -46,7 +46,7 @@ pub use find_phrases::{PhraseSearch, Phrasing};
 pub use keyword::Keyword;
 pub use periods::{Amount, Division, Period, WhichYear, periods_by_column, periods_by_path};
 pub use reading::holds_documents;
-pub use recount::{every_word, with_window};
+pub use recount::{every_word, phrase_count, with_window};
 pub use resample::{Bootstrap, Resampled};
 pub use sentence::Sentence;
 pub use sentence_ends::sentences;

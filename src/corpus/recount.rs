@@ -1,9 +1,11 @@
-//! Going back to a model's text for what the model does not hold: its rare words, and tables of other windows.
+//! Going back to a model's text for what the model does not hold: its rare words, phrases, and tables of other windows.
 
 use std::sync::{Arc, MutexGuard, PoisonError};
 
+use super::concordance::occurrences;
+use super::keyword::Matcher;
 use super::verify::VerifiedText;
-use super::{Corpus, Counting, attach};
+use super::{Corpus, Counting, Keyword, Tokeniser, attach};
 use crate::error::Result;
 use crate::job::Job;
 use crate::model::{CorpusLink, Design, Model, Recounts, Sides, Vocabulary};
@@ -40,6 +42,25 @@ pub fn every_word(link: &CorpusLink, job: &Job) -> Result<Arc<Vocabulary>> {
     let read = Arc::new(read_again(link, None, job)?.model("counts"));
     recounts(link).words = Some(read.clone());
     Ok(read.words.clone())
+}
+
+/// How often the concordance would find a [phrase](Keyword::phrase). The text is read at most once for each.
+pub fn phrase_count(link: &CorpusLink, phrase: &str, job: &Job) -> Result<u64> {
+    if let Some(&count) = recounts(link).phrases.get(phrase) {
+        return Ok(count);
+    }
+    let design = &link.design;
+    let keyword = Keyword::phrase(phrase)?;
+    let matcher = Matcher::new(&keyword, &Tokeniser::new(design))?;
+    let lists_every_token = design.stop_words.is_empty() && design.phrases.is_empty() && !design.content_words;
+    let count = if lists_every_token && matcher.longest() == 1 {
+        let words = every_word(link, job)?;
+        words.ids().filter(|&id| matcher.is_whole_match(words.bytes(id))).filter_map(|id| words.frequency(id)).sum()
+    } else {
+        occurrences(link, &keyword, job)?
+    };
+    recounts(link).phrases.insert(phrase.into(), count);
+    Ok(count)
 }
 
 /// A model with its text counted again, over the same words and contexts. `link` is its own, with another window.

@@ -32,6 +32,7 @@ pub(crate) const SPOOL: &str = "the temporary folder ($TMPDIR)";
 pub const LINE_BYTES: usize = 16 << 20;
 
 const BUFFER: usize = 1 << 16;
+const NOT_UTF8: &str = "this is not UTF-8 text";
 
 /// The most memory that an xz header may ask for. `xz -9` asks for 65 MiB.
 const XZ_MEMORY_KIB: u32 = 1 << 20;
@@ -170,8 +171,23 @@ impl Source {
 
     /// The whole of a small text of at most `most` bytes, with every line ending in `\n`. `what` names its kind.
     pub fn whole_text(&self, what: &str, most: u64, job: &Job) -> Result<String> {
+        self.whole_text_in(None, what, most, job)
+    }
+
+    /// The same for a list or benchmark, which is in the [job's encoding](Job::encoding) if it is not UTF-8. That
+    /// encoding may have been named for a corpus or a model in the same command.
+    pub fn published_text(&self, what: &str, most: u64, job: &Job) -> Result<String> {
+        match self.whole_text(what, most, job) {
+            Err(_) if job.encoding().is_some() => self.whole_text_in(job.encoding(), what, most, job),
+            Err(error) if error.headline().ends_with(NOT_UTF8) => Err(error
+                .hint(format!("save the {what} as UTF-8, or start firth with its encoding: --encoding windows-1252"))),
+            text => text,
+        }
+    }
+
+    fn whole_text_in(&self, encoding: Option<&'static Encoding>, what: &str, most: u64, job: &Job) -> Result<String> {
         let mut bytes = Vec::new();
-        self.open_text(None, job)?.take(most + 1).read_to_end(&mut bytes).at(self)?;
+        self.open_text(encoding, job)?.take(most + 1).read_to_end(&mut bytes).at(self)?;
         if bytes.len() as u64 > most || bytes.contains(&0) {
             let error = Error::new(format!("this is not a {what}: it is binary, or over {}", text::size(most)));
             return Err(error.at(self).hint("save it as CSV or plain text, with one item a line"));
@@ -187,7 +203,7 @@ impl Source {
         });
         String::from_utf8(bytes).map_err(|error| {
             let line = 1 + memchr::memchr_iter(b'\n', &error.as_bytes()[..error.utf8_error().valid_up_to()]).count();
-            Error::new("this is not UTF-8 text").at_line(self, line as u64).hint(format!("save the {what} as UTF-8"))
+            Error::new(NOT_UTF8).at_line(self, line as u64).hint(format!("save the {what} as UTF-8"))
         })
     }
 }

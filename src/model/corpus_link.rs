@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, Mutex};
 
+use hashbrown::HashMap;
+
 use super::{Design, Model};
 use crate::input::Source;
 use crate::stamp::Stamp;
@@ -28,6 +30,8 @@ pub struct CorpusLink {
 pub(crate) struct Recounts {
     /// Every word of the text, however rare, with its frequency.
     pub words: Option<Arc<Model>>,
+    /// How often each phrase or pattern that was asked for occurs.
+    pub phrases: HashMap<String, u64>,
     /// The table that was last counted with another window.
     pub table: Option<Arc<Model>>,
 }

@@ -41,7 +41,7 @@ pub use space::{Interval, Probe, Space, SpaceCache, SpaceChoice, VectorSet};
 pub use subwords::{Ngrams, Subwords};
 pub use term::Term;
 pub use vectors::{Storage, Vectors};
-pub use vocabulary::{Label, Vocabulary, VocabularyBuilder, WordId};
+pub use vocabulary::{Keys, Label, Vocabulary, VocabularyBuilder, WordId};
 pub use weighted_rows::WeightedRows;
 pub use weighting::{Weigher, Weight, Weighting};
 

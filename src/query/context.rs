@@ -153,6 +153,11 @@ impl Context {
 
     /// Runs a command, gathering its notes and the models that it makes.
     pub fn run(&self, command: &impl Run) -> Result<Outcome> {
+        // The explorer has no options of its own for a command, so there it is the one that the model was opened with.
+        let origin = self.workspace.current().ok().and_then(|entry| entry.origin.as_ref());
+        if let Some(encoding) = self.reading.encoding.or(origin.and_then(|origin| origin.options.encoding)) {
+            self.job.set_encoding(encoding);
+        }
         let answer = Arc::new(buffer::checked(|| command.run(self), || self.check_models())?);
         let models = std::mem::take(&mut *self.models.lock().unwrap_or_else(PoisonError::into_inner));
         // A model that exists only here shares parts with the one that it came from, and must outlive that one's file.

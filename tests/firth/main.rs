@@ -16,6 +16,7 @@ mod layers;
 mod lessons;
 #[cfg(unix)]
 mod links;
+mod lists;
 mod pictures;
 #[cfg(unix)]
 mod readme_picture;

@@ -103,7 +103,9 @@ impl Alignment {
 pub(super) fn unit_rows(vectors: &Vectors, ids: &[WordId]) -> Array2<f64> {
     let mut rows = vectors.unit_rows(ids).mapv(f64::from);
     // Single precision leaves a length some 1e-7 from 1, which would show as change.
-    rows.rows_mut().into_iter().for_each(|mut row| row /= row.dot(&row).sqrt());
+    for mut row in rows.rows_mut() {
+        row /= row.dot(&row).sqrt();
+    }
     rows
 }
 

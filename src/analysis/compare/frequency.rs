@@ -162,7 +162,7 @@ impl Frequencies {
             }
             let keyword = Keyword::phrase(&term.text)?;
             counts.push(match text {
-                Some(link) => Occurrences::Exactly(corpus::occurrences(link, &keyword, job)?),
+                Some(link) => Occurrences::Exactly(corpus::phrase_count(link, &term.text, job)?),
                 None if is_one_token(model, term) && !keyword.is_phrase_or_pattern() => list.unlisted,
                 None => {
                     let message =
@@ -218,7 +218,7 @@ mod tests {
             let models = with_like_tokens(&[&joined, other], &job).unwrap();
             Frequencies::of(&models[0], &[Term::bare("new")], &job).unwrap().counts[0]
         };
-        assert_eq!([count(&joined), count(&Arc::new(counted("new", 1)))], [Exactly(1), Exactly(2)]);
+        assert_eq!([count(&joined), count(&Arc::new(counted("new york", 1)))], [Exactly(1), Exactly(2)]);
     }
 
     #[test]

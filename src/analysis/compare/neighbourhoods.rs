@@ -76,22 +76,24 @@ impl Neighbourhood {
         }
         for place in 1..known.len() {
             if let [.., before, after] = &mut known[..=place] {
-                let kept = before.also_in(after);
-                let inherited = after.also_in(before);
-                before.neighbours.iter_mut().zip(kept).for_each(|(word, kept)| word.departs = !kept);
-                after.neighbours.iter_mut().zip(&inherited).for_each(|(word, inherited)| word.arrives = !inherited);
-                after.overlap =
-                    Some(inherited.iter().filter(|&&shared| shared).count() as f64 / inherited.len() as f64);
-            }
-        }
-        for place in 0..known.len() {
-            let others = known.iter().enumerate().filter(|&(other, _)| other != place);
-            let shared: Vec<Vec<bool>> = others.map(|(_, other)| known[place].also_in(other)).collect();
-            for (rank, word) in known[place].neighbours.iter_mut().enumerate() {
-                word.is_only_here = !shared.is_empty() && !shared.iter().any(|also| also[rank]);
+                before.lead_to(after);
             }
         }
         Ok(all)
+    }
+
+    /// Marks the words that depart from this list, and those that arrive in the next.
+    fn lead_to(&mut self, next: &mut Self) {
+        let stays = self.also_in(next);
+        let was_there = next.also_in(self);
+        for (word, stays) in self.neighbours.iter_mut().zip(stays) {
+            word.departs = !stays;
+        }
+        for (word, was_there) in next.neighbours.iter_mut().zip(was_there) {
+            word.arrives = !was_there;
+        }
+        let inherited = next.neighbours.iter().filter(|word| !word.arrives).count();
+        next.overlap = Some(inherited as f64 / next.neighbours.len() as f64);
     }
 
     /// For each of these neighbours, whether another list has it.

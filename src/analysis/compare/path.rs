@@ -30,32 +30,42 @@ pub struct WordPath {
     pub explained: [f64; 2],
 }
 
+/// A point before it is laid flat.
+struct Aligned {
+    neighbour: Option<Label>,
+    member: usize,
+    vector: Array1<f64>,
+}
+
 impl WordPath {
     /// Lays out a word's neighbourhoods. A neighbour of several spaces stands where it is in the one in which it
     /// is nearest.
     pub fn through(lists: &[Neighbourhood], job: &Job) -> Result<Self> {
         let members: Vec<_> = lists.iter().map(|list| list.member.clone()).collect();
         let alignments = Alignment::of_series(&members, job)?;
-        let mut points: Vec<(Option<Label>, usize, Array1<f64>)> = Vec::new();
+        let mut points = Vec::new();
+        let mut neighbours = Vec::new();
         for (member, list) in lists.iter().enumerate() {
             if let Some(ScoringRule::Cosine(unit)) = list.target.as_ref().map(|target| &target.score) {
-                points.push((None, member, alignments[member].turn(unit)));
+                points.push(Aligned { neighbour: None, member, vector: alignments[member].turn(unit) });
+            }
+            neighbours.extend(list.neighbours.iter().map(|word| (member, word)));
+        }
+        neighbours.sort_by(|(_, a), (_, b)| b.scored.score.total_cmp(&a.scored.score));
+        let mut seen = hashbrown::HashSet::new();
+        for (member, word) in neighbours {
+            if seen.insert(&word.label.term)
+                && let Some(unit) = members[member].space.unit(word.scored.id)
+            {
+                let vector = alignments[member].turn(&unit);
+                points.push(Aligned { neighbour: Some(word.label.clone()), member, vector });
             }
         }
-        let in_list = |(member, list): (usize, &Neighbourhood)| {
-            list.neighbours.iter().map(|word| (member, word.clone())).collect::<Vec<_>>()
-        };
-        let mut neighbours: Vec<_> = lists.iter().enumerate().flat_map(in_list).collect();
-        neighbours.sort_by(|a, b| b.1.scored.score.total_cmp(&a.1.scored.score));
-        let mut seen = hashbrown::HashSet::new();
-        for (member, word) in neighbours.into_iter().filter(|(_, word)| seen.insert(word.label.term.clone())) {
-            let unit = members[member].space.unit(word.scored.id);
-            points.extend(unit.map(|unit| (Some(word.label), member, alignments[member].turn(&unit))));
-        }
 
-        let rows = Array2::from_shape_fn((points.len(), members[0].space.dimensions()), |(row, at)| points[row].2[at]);
+        let shape = (points.len(), members[0].space.dimensions());
+        let rows = Array2::from_shape_fn(shape, |(row, column)| points[row].vector[column]);
         let Pca { places, explained } = Pca::of_rows(rows.view())?;
-        let place = |((neighbour, member, _), at)| Place { neighbour, member, at };
+        let place = |(Aligned { neighbour, member, .. }, at)| Place { neighbour, member, at };
         Ok(Self { places: points.into_iter().zip(places).map(place).collect(), explained })
     }
 }

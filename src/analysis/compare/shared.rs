@@ -54,7 +54,9 @@ impl Shared {
         for id in first.ids() {
             let own = || [Some(id)].into_iter().chain(found.iter().map(|found| found[id.row()]));
             if own().zip(members).all(|(row, member)| row.is_some_and(|row| member.space.has_cosine(row))) {
-                rows.iter_mut().zip(own().flatten()).for_each(|(rows, row)| rows.push(row));
+                for (rows, row) in rows.iter_mut().zip(own().flatten()) {
+                    rows.push(row);
+                }
             }
         }
         if rows[0].is_empty() {

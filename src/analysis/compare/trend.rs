@@ -28,7 +28,16 @@ pub struct Estimate {
     /// The figure.
     pub value: f64,
     /// The percentile bootstrap interval, unless a set has only one word.
-    pub interval: Option<[f64; 2]>,
+    pub interval: Option<ConfidenceInterval>,
+}
+
+/// The range that holds the [`CONFIDENCE`] share of some resampled figures.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ConfidenceInterval {
+    /// Its lower end.
+    pub low: f64,
+    /// Its upper end.
+    pub high: f64,
 }
 
 impl Estimate {
@@ -64,8 +73,11 @@ impl Estimate {
 
     /// A figure with the middle part of some others as its interval.
     fn among(value: f64, figures: &[f64]) -> Self {
-        let ends = [(1.0 - CONFIDENCE) / 2.0, (1.0 + CONFIDENCE) / 2.0];
-        Self { value, interval: (!figures.is_empty()).then(|| ends.map(|share| stats::quantile(figures, share))) }
+        let interval = (!figures.is_empty()).then(|| ConfidenceInterval {
+            low: stats::quantile(figures, (1.0 - CONFIDENCE) / 2.0),
+            high: stats::quantile(figures, (1.0 + CONFIDENCE) / 2.0),
+        });
+        Self { value, interval }
     }
 }
 
@@ -112,7 +124,9 @@ impl Common {
             match rows_in_all(members, term) {
                 Some(rows) if seen.insert(rows[0]) => {
                     common.terms.push(term.clone());
-                    common.rows.iter_mut().zip(rows).for_each(|(all, row)| all.push(row));
+                    for (all, row) in common.rows.iter_mut().zip(rows) {
+                        all.push(row);
+                    }
                 }
                 Some(_) => {}
                 None => common.missing.push(term.clone()),
@@ -143,13 +157,22 @@ fn note_left_out(kept: usize, missing: &[impl ToString], what: &str, job: &Job) 
     Ok(())
 }
 
+/// One word of a trend.
+#[derive(Clone, Debug)]
+pub struct WordLine {
+    /// The word.
+    pub label: Label,
+    /// Its figure in each space.
+    pub figures: Vec<f64>,
+}
+
 /// Some words' figures in each space, and the line that sums them up.
 #[derive(Clone, Debug)]
 pub struct Trend {
     /// The summary figure in each space.
     pub line: Vec<Estimate>,
     /// Each word, with its own figure in each space.
-    pub words: Vec<(Label, Vec<f64>)>,
+    pub words: Vec<WordLine>,
     /// The words that were left out.
     pub missing: Vec<Term>,
     /// Why the line may be chance, if it may. It is not escaped.
@@ -183,8 +206,8 @@ impl Trend {
     /// A trend from each space's figures for the words of some lists, in the lists' order.
     fn new(line: Vec<Estimate>, lists: &[&Common], figures: &[Vec<f64>]) -> Self {
         let terms = lists.iter().flat_map(|list| &list.terms).enumerate();
-        let words =
-            terms.map(|(word, term)| (term.into(), figures.iter().map(|space| space[word]).collect())).collect();
+        let in_each_space = |word: usize| figures.iter().map(|space| space[word]).collect();
+        let words = terms.map(|(word, term)| WordLine { label: term.into(), figures: in_each_space(word) }).collect();
         Self { line, words, missing: lists.iter().flat_map(|list| list.missing.clone()).collect(), caution: None }
     }
 
@@ -284,7 +307,7 @@ mod tests {
         let values: Vec<f64> = (0..200).map(f64::from).collect();
         let estimate = Estimate::bootstrap([&values], |[drawn]| stats::mean(drawn), &Job::default()).unwrap();
         let reach = 1.96 * stats::standard_deviation(&values) / 200f64.sqrt();
-        let [low, high] = estimate.interval.unwrap();
+        let ConfidenceInterval { low, high } = estimate.interval.unwrap();
         assert!((low - (99.5 - reach)).abs() < 0.1 * reach && (high - (99.5 + reach)).abs() < 0.1 * reach);
         assert_eq!(Estimate::bootstrap([&[1.0]], |[drawn]| drawn[0], &Job::default()).unwrap().interval, None);
     }

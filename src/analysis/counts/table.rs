@@ -23,14 +23,23 @@ pub struct WeightedTable {
     pub columns: Vec<WordId>,
     /// The width of the window, if the text is at hand to count another.
     pub window: Option<usize>,
-    /// The places, among those, of a cell that was asked for.
-    pub chosen: Option<[usize; 2]>,
+    /// The place of a cell that was asked for.
+    pub chosen: Option<CellPlace>,
     /// The table as it was counted, if this is an edited copy.
     pub original: Option<Arc<Counts>>,
     /// The cosines among the rows shown, over all their columns, if they were asked for.
     pub cosines: Option<Array2<f64>>,
     /// The stored counts among the cells shown.
     shown: HashMap<(WordId, WordId), f64>,
+}
+
+/// Where a cell is among the rows and columns shown, each counted from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CellPlace {
+    /// Its row.
+    pub row: usize,
+    /// Its column.
+    pub column: usize,
 }
 
 /// A cell that was kept.

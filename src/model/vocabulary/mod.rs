@@ -1,6 +1,7 @@
 //! The words of a model: bytes in one arena, addressed by id and found by a hash index.
 
 mod index;
+mod keys;
 
 use std::borrow::Cow;
 use std::hash::BuildHasher;
@@ -10,6 +11,7 @@ use hashbrown::{DefaultHashBuilder, HashTable};
 
 pub use self::index::VocabularyBuilder;
 use self::index::{slot_of, word_in};
+pub use self::keys::Keys;
 use super::{Scheme, Sketch, Term};
 use crate::buffer::Buffer;
 use crate::error::{Error, ErrorKind, Result};
@@ -62,6 +64,8 @@ pub struct Vocabulary {
     repeated: Vec<(WordId, usize)>,
     /// The earliest row for each folded spelling, built at the first lookup that needs it.
     folded: OnceLock<(DefaultHashBuilder, HashTable<WordId>)>,
+    /// Found out at the first lookup that needs it.
+    keys: OnceLock<Keys>,
     /// Built at the first search.
     sketches: OnceLock<Vec<Sketch>>,
 }
@@ -84,6 +88,7 @@ impl Vocabulary {
             scheme: Scheme::Plain,
             repeated: Vec::new(),
             folded: OnceLock::new(),
+            keys: OnceLock::new(),
             sketches: OnceLock::new(),
         }
     }
@@ -216,17 +221,27 @@ impl Vocabulary {
     /// The earliest word that differs from `text` at most in letter case, Unicode form, or space against
     /// underscore.
     pub fn find_folded(&self, text: &str) -> Option<WordId> {
-        let (hasher, table) = self.folded.get_or_init(|| self.fold_all());
+        let (hasher, table) = self.folded.get_or_init(|| {
+            // With the variants, so that `find_at_once` has nothing left to wait for.
+            self.keys();
+            self.fold_all()
+        });
         let folded = text::fold(text);
         table.find(hasher.hash_one(&*folded), |&id| text::fold(&self.text(id)) == folded).copied()
     }
 
-    /// The word that a term names: the exact one, or else the earliest variant.
+    /// The word that a term names: the exact one, or else the earliest variant, or else its [key](Self::keys).
     pub fn find(&self, term: &Term) -> Option<WordId> {
         let whole_word = || self.find_folded(&format!(" {}", term.text));
         self.find_exact(term)
             .or_else(|| (!term.quoted && self.scheme.marks_word_starts()).then(whole_word).flatten())
             .or_else(|| self.find_folded(&term.text))
+            .or_else(|| self.keys().find(&term.text, self))
+    }
+
+    /// Whether its keys have a tag or a prefix besides their word.
+    pub fn keys(&self) -> &Keys {
+        self.keys.get_or_init(|| Keys::of(self))
     }
 
     /// The same with no waiting, for a keystroke: until a large vocabulary's variants are indexed, only the exact word.

@@ -8,7 +8,7 @@ use crate::analysis::bias::direction::Direction;
 use crate::analysis::lookup;
 use crate::error::Result;
 use crate::job::Job;
-use crate::model::{Label, Space, SpaceChoice, Term, VectorSet, WordId};
+use crate::model::{Label, Space, SpaceChoice, Term, VectorSet, Vocabulary, WordId};
 use crate::plot::{Ink, Mark, Plot, Point};
 use crate::query::args::{AuditArgs, Delivery, ModelAnswer, OutputArgs};
 use crate::query::{Answer, Context, Effects, Run};
@@ -90,11 +90,12 @@ impl DebiasArgs {
     }
 
     /// The keep and equalise lists. The published ones are about gender, so they serve only if the pairs are.
-    fn lists(&self, direction: &Direction, job: &Job) -> Result<[List; 2]> {
+    fn lists(&self, direction: &Direction, vocabulary: &Vocabulary, job: &Job) -> Result<[List; 2]> {
         let specific = List::built_in("gender-specific");
         let words = || direction.pairs.iter().flatten().map(|word| &word.label.term);
         let known = specific.words(job)?;
-        let is_gender = words().filter(|word| known.contains(word)).count() > direction.pairs.len();
+        let is_known = |key: &&Term| vocabulary.keys().word(&key.text).is_some_and(|word| known.contains(&word.into()));
+        let is_gender = words().filter(is_known).count() > direction.pairs.len();
         let own_pairs = direction.pairs.iter().map(|[a, b]| Pair(a.label.term.clone(), b.label.term.clone()));
         let [keep, equalise] = if is_gender {
             [specific, List::built_in("gender-equalise")]
@@ -114,7 +115,7 @@ impl Run for DebiasArgs {
         let job = &cx.job;
         let space = Space::new(&entry.model, SpaceChoice::Dense(VectorSet::Usual))?;
         let direction = self.audited.direction(&space, job)?;
-        let [keep, equalise] = self.lists(&direction, job)?;
+        let [keep, equalise] = self.lists(&direction, space.words(), job)?;
         let to_keep = keep.words(job)?;
         let to_equalise = equalise.pairs(job)?;
         // Most of a published list is absent from most models, but a word of the user's own would be missed.

@@ -113,7 +113,7 @@ impl Run for ChangesArgs {
             ChangesShown::Moved => changes::Changes::across(&members, settings, job)?,
             ChangesShown::Came | ChangesShown::Went => changes::Changes::of_vocabulary(&members, settings.floor),
         };
-        changes.moved.retain(|word| candidates.admits(first, word.rows[0]));
+        changes.moved.retain(|word| candidates.admits(first, word.first_row));
         match self.show {
             ChangesShown::Moved if changes.moved.is_empty() => {
                 let error = Error::of_kind(ErrorKind::NotFound, "no ranked word passes the filter");
@@ -176,14 +176,13 @@ impl ChangesAnswer {
         let [first, last] = self.ends().map(|member| member.space.words());
         let row = move |word: &Moved| -> [Value; 6] {
             let clear = (!word.noise.is_nan()).then(|| word.is_clear());
-            let [from, to] = word.rows;
             [
-                first.label(from).into(),
+                first.label(word.first_row).into(),
                 word.change.into(),
                 word.noise.into(),
                 clear.into(),
-                first.frequency(from).into(),
-                last.frequency(to).into(),
+                first.frequency(word.first_row).into(),
+                last.frequency(word.last_row).into(),
             ]
         };
         let halves = if self.is_of_groups() { "halves of each group" } else { "halves of each period" };
@@ -225,7 +224,7 @@ impl Answer for ChangesAnswer {
         let top = &self.changes.moved[..self.changes.moved.len().min(self.query.k).min(DRAWN)];
         let bar = |word: &Moved| {
             let ink = if word.is_clear() { Ink::Accent } else { Ink::Faint };
-            (first.space.words().label(word.rows[0]).shown, word.change, ink)
+            (first.space.words().label(word.first_row).shown, word.change, ink)
         };
         let mut plot = Plot::bars(format!("change, by {}", self.query.method.name()), top.iter().map(bar));
         let ceiling = |(word, row): (&Moved, i32)| Point {

@@ -90,10 +90,10 @@ impl Run for CompareArgs {
     }
 }
 
-/// The two lines under a model's name: how frequent the word is, and how much of its list is the one before's.
-pub fn headings(list: &Neighbourhood) -> [String; 2] {
+/// How frequent the word is in a model, for the line under the model's name.
+pub fn frequency_heading(list: &Neighbourhood) -> String {
     let rate = list.subject().and_then(|id| list.member.per_million(id));
-    let frequency = match (list.frequency(), rate) {
+    match (list.frequency(), rate) {
         _ if list.target.is_none() && list.member.floor().is_some() => "rare or absent".into(),
         _ if list.target.is_none() => "not in it".into(),
         (Some(count), Some(rate)) => format!(
@@ -107,9 +107,13 @@ pub fn headings(list: &Neighbourhood) -> [String; 2] {
             Some(id) => format!("rank {}", text::thousands(id.row() + 1)),
             None => String::new(),
         },
-    };
-    let overlap = list.overlap.filter(|share| share.is_finite()).map(|share| format!("overlap {:.0}%", 100.0 * share));
-    [frequency, overlap.unwrap_or_default()]
+    }
+}
+
+/// How much of a model's list is in the one before, or nothing for the first.
+pub fn overlap_heading(list: &Neighbourhood) -> String {
+    let share = list.overlap.filter(|share| share.is_finite());
+    share.map(|share| format!("overlap {:.0}%", 100.0 * share)).unwrap_or_default()
 }
 
 impl CompareAnswer {
@@ -154,7 +158,8 @@ impl CompareAnswer {
                 let cosine = text::pad_start(&text::fixed(word.scored.score, 2), 5);
                 format!("{}{}{cosine}", self.sign(word), text::pad(&word.label.shown, longest))
             };
-            let titles = [text::escape(&list.member.name).into()].into_iter().chain(headings(list));
+            let titles =
+                [text::escape(&list.member.name).into(), frequency_heading(list), overlap_heading(list)].into_iter();
             titles.map(|title| format!(" {title}")).chain(list.neighbours.iter().map(row)).collect()
         };
         let mut lines = Vec::<String>::new();

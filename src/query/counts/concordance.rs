@@ -187,6 +187,15 @@ pub fn place(line: &ConcordanceLine, width: usize) -> String {
     text::truncate(&text::escape(name.strip_suffix(".txt").unwrap_or(name)), width).into()
 }
 
+/// A [place] in a margin: a number against its right edge, and a name against its left.
+pub fn padded_place(place: &str, margin: usize) -> String {
+    if place.bytes().all(|byte| byte.is_ascii_digit()) {
+        text::pad_start(place, margin)
+    } else {
+        text::pad(place, margin)
+    }
+}
+
 impl TextLines {
     /// How many lines there are, and how many of them are here: "the first 20 of 1,794 lines".
     pub fn extent(&self) -> String {
@@ -220,7 +229,7 @@ impl ConcordanceAnswer {
             for line in &text.found.lines {
                 let left = text::pad_start(&text::truncate_start(&text::escape(&line.left), half), half);
                 let rest = text::escape(&format!("{}{}", line.word, line.right)).into_owned();
-                let place = text::pad_start(&place(line), margin);
+                let place = padded_place(&place(line), margin);
                 lines.push(format!("{place}  {left}{}", text::truncate(&rest, room - half)));
             }
         }

@@ -114,7 +114,10 @@ impl Run for TableArgs {
             None => table::strongest_contexts(counts, &model.words, &rows, k),
         };
         let cell = self.cell.as_ref().map(|cell| cell.find(&model.words, counts, job)).transpose()?;
-        let chosen = cell.map(|(word, context)| [place_among(&mut rows, word), place_among(&mut columns, context)]);
+        let chosen = cell.map(|(word, context)| table::CellPlace {
+            row: place_among(&mut rows, word),
+            column: place_among(&mut columns, context),
+        });
         if columns.is_empty() {
             return Err(
                 Error::of_kind(ErrorKind::NotFound, "these words have no counts").hint("try more frequent ones")
@@ -183,7 +186,8 @@ impl table::WeightedTable {
 
     /// The chosen cell, as a field of the summary.
     fn chosen_cell(&self) -> Option<(&'static str, Value)> {
-        let (word, context) = self.chosen.map(|[row, column]| (self.rows[row], self.columns[column]))?;
+        let word = self.rows[self.chosen?.row];
+        let context = self.columns[self.chosen?.column];
         let fields = [
             ("word", self.words.label(word).into()),
             ("context", self.counts().contexts().label(context).into()),

@@ -77,8 +77,10 @@ impl EvaluateArgs {
             return Benchmark::built_in();
         }
         let sources = corpus::sources(&self.files, &cx.job)?;
-        // An answer key is read with its questions, and a folder's README is no benchmark.
-        let is_aside = |name: &str| name.to_lowercase().ends_with(".ans") || crate::input::is_readme(name);
+        // An answer key is read with its questions, and what describes a folder is no benchmark.
+        let is_aside = |name: &str| {
+            name.to_lowercase().ends_with(".ans") || name == "metadata.json" || crate::input::is_readme(name)
+        };
         let wanted = sources.iter().filter(|source| sources.len() == 1 || !is_aside(&source.file_name()));
         wanted.map(|source| Benchmark::read(source, &cx.job)).collect()
     }
@@ -99,7 +101,23 @@ impl EvaluateArgs {
                 benchmark.name
             ));
         }
-        benchmark.score(&Subject { space, rows: self.top }, job)
+        benchmark.score(&Subject::new(space, self.top), job)
+    }
+}
+
+/// Names some of the words for which items were skipped, since a few may be slips in the file.
+fn note_unknown_words(benchmarks: &[Benchmark], model: &str, subject: &Subject, job: &Job) {
+    const NAMED: usize = 5;
+    // An encoder reads any word of a passage.
+    let has_passages =
+        |benchmark: &Benchmark| matches!(&benchmark.items, Items::Pairs(pairs) if pairs[0].passages.is_some());
+    let mut seen = hashbrown::HashSet::new();
+    let words = benchmarks.iter().filter(|benchmark| !has_passages(benchmark)).flat_map(Benchmark::words);
+    let unknown: Vec<&str> = words.filter(|&word| seen.insert(word) && subject.find(word).is_none()).collect();
+    if !unknown.is_empty() {
+        let some = unknown[..unknown.len().min(NAMED)].join(", ");
+        let more = if unknown.len() > NAMED { ", …" } else { "" };
+        job.note(format!("{model} lacks {} of the benchmarks: {some}{more}", text::plural(unknown.len(), "word")));
     }
 }
 
@@ -120,6 +138,9 @@ impl Run for EvaluateArgs {
             let space = self.space.of(&entry.model, &cx.job).map_err(|error| error.at(&entry.name))?;
             for (benchmark, scores) in benchmarks.iter().zip(&mut scores) {
                 scores.push(self.score(benchmark, &entry.name, &space, &cx.job)?);
+            }
+            if !self.files.is_empty() {
+                note_unknown_words(&benchmarks, &entry.name, &Subject::new(&space, self.top), &cx.job);
             }
             members.push(NamedSpace { name: entry.name.clone(), space });
         }

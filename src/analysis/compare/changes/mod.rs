@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::alignment::{self, Alignment};
 use super::drift_floor;
+use super::overlap::SharedRows;
 use super::shared::{self, Shared};
 use super::{NamedSpace, overlap};
 use crate::error::{Error, ErrorKind, Result};
@@ -63,8 +64,10 @@ pub struct ChangeSettings {
 /// A word that is in every space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Moved {
-    /// Its rows in the first space and in the last.
-    pub rows: [WordId; 2],
+    /// Its row in the first space.
+    pub first_row: WordId,
+    /// Its row in the last.
+    pub last_row: WordId,
     /// How far it moved.
     pub change: f64,
     /// The most that chance explains at its frequency, or NaN if that is not known.
@@ -114,27 +117,27 @@ impl Changes {
     pub fn across(members: &[NamedSpace], settings: ChangeSettings, job: &Job) -> Result<Self> {
         let all = Shared::among(&members.iter().collect::<Vec<_>>())?;
         let (floor, words) = above_floor(members, &all, settings, job)?;
-        let ends = [&members[0], &members[members.len() - 1]];
-        let rows = [&words.rows[0][..], &words.rows[members.len() - 1][..]];
+        let first = SharedRows { space: &members[0].space, rows: &words.rows[0] };
+        let last = SharedRows { space: &members[members.len() - 1].space, rows: &words.rows[members.len() - 1] };
         let mut neighbourhood = None;
         let changes = match settings.method {
-            ChangeMethod::Procrustes => angles(ends, rows, Alignment::of_series(members, job)?.last(), job)?,
-            ChangeMethod::Direct => angles(ends, rows, None, job)?,
+            ChangeMethod::Procrustes => angles(members, &words, Alignment::of_series(members, job)?.last(), job)?,
+            ChangeMethod::Direct => angles(members, &words, None, job)?,
             ChangeMethod::Neighbours => {
                 let k = *neighbourhood.insert(choose_neighbourhood(settings.neighbourhood, words.len())?);
-                overlap::changes(ends.map(|member| &member.space), rows, k, job)?
+                overlap::changes(first, last, k, job)?
             }
         };
 
         // Where no frequencies are known, the order of the rows stands in for them.
         let frequency = |place: usize| {
-            let known = [0, 1].into_iter().filter_map(|end| ends[end].space.words().frequency(rows[end][place]));
+            let known = [first, last].into_iter().filter_map(|end| end.space.words().frequency(end.rows[place]));
             known.min().unwrap_or((words.len() - place) as u64)
         };
         let estimated = drift_floor::estimate((0..words.len()).map(frequency).zip(changes.iter().copied()).collect());
         // Halves were measured with the usual settings, and say nothing of rarer words or other neighbourhoods.
         let is_usual = floor >= Some(USUAL_FLOOR) && settings.neighbourhood.or(settings.top).is_none();
-        let recorded = ends.map(|member| drift_floor::recorded(settings.method, member.space.model()));
+        let recorded = [first, last].map(|end| drift_floor::recorded(settings.method, end.space.model()));
         let measured: Option<Vec<&DriftFloor>> = recorded.iter().map(|noise| noise.filter(|_| is_usual)).collect();
         // Each step of a chain of alignments adds error of its own, which halves do not show.
         let is_chained = settings.method == ChangeMethod::Procrustes && members.len() > 2;
@@ -142,7 +145,7 @@ impl Changes {
         noises.extend(estimated.as_ref().filter(|_| measured.is_none() || is_chained));
         let moved = |(place, &change): (usize, &f64)| {
             let noise = noises.iter().map(|noise| noise.ceiling(frequency(place))).fold(f64::NAN, f64::max);
-            Moved { rows: rows.map(|rows| rows[place]), change, noise }
+            Moved { first_row: first.rows[place], last_row: last.rows[place], change, noise }
         };
         let mut moved: Vec<Moved> = changes.iter().enumerate().map(moved).collect();
         moved.sort_by(|a, b| b.change.total_cmp(&a.change));
@@ -251,12 +254,14 @@ fn choose_neighbourhood(asked: Option<usize>, words: usize) -> Result<usize> {
     Err(Error::new(message).hint("lower --neighbourhood or --min-count"))
 }
 
-/// 1 − the cosine of each word's vector at one end with its vector, turned, at the other.
-fn angles(ends: [&NamedSpace; 2], rows: [&[WordId]; 2], turn: Option<&Alignment>, job: &Job) -> Result<Vec<f64>> {
+/// 1 − the cosine of each word's vector in the first space with its vector, turned, in the last.
+fn angles(members: &[NamedSpace], words: &Shared, turn: Option<&Alignment>, job: &Job) -> Result<Vec<f64>> {
     const BLOCK: usize = 1024;
-    let ends = ends.map(NamedSpace::clone);
+    let ends = [members[0].clone(), members[members.len() - 1].clone()];
     let vectors = alignment::same_dimensions(&ends)?;
-    job.begin("measuring change", Some(rows[0].len() as u64), Unit::Items("words"));
+    let first_rows = words.rows[0].par_chunks(BLOCK);
+    let last_rows = words.rows[members.len() - 1].par_chunks(BLOCK);
+    job.begin("measuring change", Some(words.len() as u64), Unit::Items("words"));
     let block = |(first, last): (&[WordId], &[WordId])| -> Result<Vec<f64>> {
         let first = alignment::unit_rows(vectors[0], first);
         let mut last = alignment::unit_rows(vectors[1], last);
@@ -266,7 +271,7 @@ fn angles(ends: [&NamedSpace; 2], rows: [&[WordId]; 2], turn: Option<&Alignment>
         job.advance(first.nrows() as u64)?;
         Ok(first.rows().into_iter().zip(last.rows()).map(|(a, b)| (1.0 - a.dot(&b)).clamp(0.0, 2.0)).collect())
     };
-    Ok(rows[0].par_chunks(BLOCK).zip(rows[1].par_chunks(BLOCK)).map(block).collect::<Result<Vec<_>>>()?.concat())
+    Ok(first_rows.zip(last_rows).map(block).collect::<Result<Vec<_>>>()?.concat())
 }
 
 /// The words of one space, above the floor, that another lacks.

@@ -32,7 +32,10 @@ fn swapped_words_stand_clear_of_noise_which_alone_is_called_so() {
     let first = member("first", numbered(0..WORDS), rows);
     for method in ChangeMethod::ALL {
         let swapped = by(method, &[first.clone(), member("swapped", numbered((0..WORDS).map(swap)), noisy.clone())]);
-        assert!(swapped.moved[..24].iter().all(|word| word.rows[0] != word.rows[1] && word.is_clear()), "{method:?}");
+        assert!(
+            swapped.moved[..24].iter().all(|word| word.first_row != word.last_row && word.is_clear()),
+            "{method:?}"
+        );
         assert_eq!(Verdict::of(&swapped.moved), Verdict::Sound);
         let unchanged = by(method, &[first.clone(), member("noisy", numbered(0..WORDS), noisy.clone())]);
         assert!(matches!(Verdict::of(&unchanged.moved), Verdict::MostlyNoise { .. }), "{method:?}");

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use pulp::Arch;
 use rayon::prelude::*;
 
-use super::{BenchmarkScore, Section, Subject};
+use super::{Analogy, BenchmarkScore, Section, Subject, Verdict};
 use crate::analysis::batch::Batch;
 use crate::analysis::ranking::Scored;
 use crate::error::Result;
@@ -20,27 +20,49 @@ const BLOCK: usize = 512;
 /// Questions answered in one pass over the candidates. It bounds the memory that their words' cosines take.
 const PASS: usize = 20_000;
 
-/// An answer is the best row that is not a variant of an input. It is right if it is a variant of the fourth word.
+/// An analogy whose three words, and one of whose answers, the subject knows.
+struct Known<'a> {
+    analogy: &'a Analogy,
+    /// The rows of a, b and c.
+    inputs: [WordId; 3],
+    /// The row of the first answer that it knows.
+    answer: WordId,
+}
+
+impl<'a> Known<'a> {
+    fn of(analogy: &'a Analogy, subject: &Subject) -> Option<Self> {
+        let inputs = [subject.find(&analogy.a)?, subject.find(&analogy.b)?, subject.find(&analogy.c)?];
+        Some(Self { analogy, inputs, answer: analogy.answers.iter().find_map(|answer| subject.find(answer))? })
+    }
+
+    fn judge(&self, found: Option<WordId>, subject: &Subject) -> Verdict {
+        let words = subject.space.words();
+        let mut answers = self.analogy.answers.iter().filter_map(|answer| subject.find(answer));
+        if found.is_some_and(|found| answers.any(|answer| spelling(words, answer) == spelling(words, found))) {
+            return Verdict::Right;
+        }
+        let [a, b, c] = self.inputs.map(|id| words.text(id));
+        let found = found.map_or("?".into(), |found| words.text(found));
+        Verdict::Wrong(format!("{a}:{b}::{c}:{found}, not {}", words.text(self.answer)))
+    }
+}
+
+/// An answer is the best row that is not a variant of an input. It is right if it is a variant of a right answer.
 pub fn score(name: &str, sections: &[Section], subject: &Subject, job: &Job) -> Result<BenchmarkScore> {
-    let words = subject.space.words();
-    let rows_of = |question: &[String; 4]| -> Option<[WordId; 4]> {
-        let [a, b, c, d] = question.each_ref().map(|word| subject.find(word));
-        Some([a?, b?, c?, d?])
-    };
-    let known: Vec<Vec<_>> = sections.iter().map(|part| part.questions.iter().filter_map(rows_of).collect()).collect();
-    let questions = known.concat();
-    let candidates: Vec<WordId> = words.ids().take(subject.rows).filter(|&id| subject.space.has_cosine(id)).collect();
+    let mut known: Vec<Vec<Known>> = Vec::new();
+    for section in sections {
+        known.push(section.questions.iter().filter_map(|analogy| Known::of(analogy, subject)).collect());
+    }
+    let questions: Vec<&Known> = known.iter().flatten().collect();
+    let candidates = subject.candidates();
 
     let work = candidates.len() * questions.len().div_ceil(PASS);
     job.begin(format!("scoring {name}"), Some(work as u64), Unit::Items("rows"));
     let mut answers = Vec::new();
     for pass in questions.chunks(PASS) {
-        for (question, found) in pass.iter().zip(best_rows(subject, pass, &candidates, job)?) {
-            let is_right = found.is_some_and(|found| spelling(words, found.id) == spelling(words, question[3]));
-            answers.push((!is_right).then(|| {
-                let [a, b, c, d] = question.map(|id| words.text(id));
-                format!("{a}:{b}::{c}:{}, not {d}", found.map_or("?".into(), |found| words.text(found.id)))
-            }));
+        let inputs: Vec<_> = pass.iter().map(|question| question.inputs).collect();
+        for (question, found) in pass.iter().zip(best_rows(subject, &inputs, &candidates, job)?) {
+            answers.push(question.judge(found.map(|found| found.id), subject));
         }
     }
 
@@ -56,14 +78,16 @@ pub fn score(name: &str, sections: &[Section], subject: &Subject, job: &Job) -> 
     Ok(score)
 }
 
-/// What a word has in common with its variants. A tokenizer's leading space makes no other word.
+/// What a word has in common with its variants. A tokenizer's leading space makes no other word, nor does a tag.
 fn spelling(words: &Vocabulary, id: WordId) -> String {
-    text::fold(words.text(id).trim_start_matches(' ')).into_owned()
+    let key = words.text(id);
+    text::fold(words.keys().word(&key).unwrap_or(&key).trim_start_matches(' ')).into_owned()
 }
 
+/// For each a, b and c, the candidate nearest to b − a + c that is no variant of any of them.
 fn best_rows(
     subject: &Subject,
-    questions: &[[WordId; 4]],
+    questions: &[[WordId; 3]],
     candidates: &[WordId],
     job: &Job,
 ) -> Result<Vec<Option<Scored>>> {
@@ -76,7 +100,7 @@ fn best_rows(
             inputs.len() - 1
         })
     };
-    let questions: Vec<[usize; 3]> = questions.iter().map(|&[a, b, c, _]| [a, b, c].map(&mut place_of)).collect();
+    let questions: Vec<[usize; 3]> = questions.iter().map(|question| question.map(&mut place_of)).collect();
     let batch = Batch::new(subject.space, &inputs);
     // Variants share a number, which is what rules a candidate out.
     let families: HashMap<String, usize> = inputs.iter().map(|&id| spelling(words, id)).zip(0..).collect();
@@ -153,6 +177,18 @@ mod tests {
     }
 
     #[test]
+    fn neither_another_tag_of_an_input_nor_another_language_is_an_answer() {
+        let vectors = [[1.0, 0.0], [1.0, 0.5], [1.0, 0.1], [1.0, 0.6], [1.0, 0.9]];
+        for keys in [
+            ["man_NOUN", "king_NOUN", "woman_NOUN", "king_PROPN", "queen_NOUN"],
+            ["/c/en/man", "/c/en/king", "/c/en/woman", "/c/de/königin", "/c/en/queen"],
+        ] {
+            let words: Vec<_> = keys.into_iter().zip(vectors).collect();
+            assert_eq!(score(&words, 5, "man king woman queen").value, 1.0);
+        }
+    }
+
+    #[test]
     fn the_answers_are_those_of_one_search_for_each_question() {
         let mut random = fastrand::Rng::with_seed(2);
         let rows = 3 * BLOCK + 7;
@@ -160,14 +196,13 @@ mod tests {
         let vectors = Vectors::new((0..rows * 8).map(|_| random.f32() - 0.5).collect::<Vec<_>>(), 8);
         let words: Vocabulary = (0..rows).map(|row| row.to_string()).collect();
         let space = Space::of(&Arc::new(Model::new(words, Provenance::default()).with_vectors(vectors))).unwrap();
-        let questions: Vec<[WordId; 4]> = (0..60).map(|_| [(); 4].map(|()| WordId(random.u32(..40)))).collect();
+        let questions: Vec<[WordId; 3]> = (0..60).map(|_| [(); 3].map(|()| WordId(random.u32(..40)))).collect();
         let candidates: Vec<WordId> = space.words().ids().collect();
-        let fast = best_rows(&Subject { space: &space, rows }, &questions, &candidates, &job).unwrap();
+        let fast = best_rows(&Subject::new(&space, rows), &questions, &candidates, &job).unwrap();
         for (question, fast) in questions.iter().zip(fast) {
-            let [a, b, c, _] = question.map(|id| space.unit(id).unwrap());
+            let [a, b, c] = question.map(|id| space.unit(id).unwrap());
             let target = ranking::ScoringRule::Cosine(crate::math::unit(b - a + c).unwrap());
-            let search =
-                RankingRequest { admits: &|id| !question[..3].contains(&id), ..RankingRequest::best(&target, 1) };
+            let search = RankingRequest { admits: &|id| !question.contains(&id), ..RankingRequest::best(&target, 1) };
             assert_eq!(fast.unwrap().id, search.run(&space, &job).unwrap().best[0].id);
         }
     }

@@ -12,14 +12,16 @@ const SAMPLE: usize = 200;
 /// What the rows of a file are.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum BenchmarkLayout {
-    /// A table whose header, on this line, says what it holds.
-    Headed(Header, u64),
+    /// A table whose header says what it holds.
+    Headed { header: Header, line: u64 },
     /// SCWS: two words, their parts of speech, two passages with the word between `<b>` tags, and ratings.
     Passages,
     /// Two words and a rating, perhaps among other columns.
     Pairs,
     /// Four words.
     Analogies,
+    /// BATS: a word and its counterparts, between slashes. Every two lines make an analogy.
+    Relation,
     /// A prompt, the right choice and the wrong ones.
     Synonyms,
     /// A numbered prompt, then a lettered choice a line. The answers are in another file.
@@ -34,7 +36,7 @@ impl BenchmarkLayout {
             if let Some((header, line)) =
                 rows().take(TITLE_LINES + 1).find_map(|row| Some((Header::of(&row)?, row.line)))
             {
-                return Some((Self::Headed(header, line), separator));
+                return Some((Self::Headed { header, line }, separator));
             }
             let items = rows().filter(|row| !row.is_comment() && rows::section(row).is_none());
             let votes: Vec<Option<Self>> = items.take(SAMPLE).map(|row| Self::of(&row, separator)).collect();
@@ -55,6 +57,7 @@ impl BenchmarkLayout {
             _ if is_sentence => None,
             (2..=5, 1..) => Some(Self::Pairs),
             (3.., 0) if separator == Separator::Bar => Some(Self::Synonyms),
+            (2, 0) if !cells.iter().any(|cell| cell.contains(' ')) => Some(Self::Relation),
             (4, 0) => Some(Self::Analogies),
             (5, 0) => Some(Self::Synonyms),
             _ => None,
@@ -80,17 +83,25 @@ pub fn label(cell: &str) -> Option<ItemMarker> {
     }
 }
 
+/// Where a table of rated pairs has them.
+pub struct PairColumns {
+    pub first: usize,
+    pub second: usize,
+    pub rating: usize,
+}
+
 /// The columns of the two words and of the rating: those that the header names, or else the first two of words and
 /// the first of numbers after them. SimLex-999 has a part of speech before its rating, and other numbers after it.
-pub fn pair_columns(rows: &[TextRow]) -> Option<[usize; 3]> {
+pub fn pair_columns(rows: &[TextRow]) -> Option<PairColumns> {
     let sample: Vec<&TextRow> = rows.iter().filter(|row| row.filled().len() > 2).take(SAMPLE).collect();
     let columns = 0..sample.iter().map(|row| row.cells.len()).max()?;
-    let mostly = |numbers: bool| -> Vec<usize> {
-        let fits = |row: &TextRow, column| row.cell(column).is_some_and(|cell| number(cell).is_some() == numbers);
-        columns.clone().filter(|&at| 2 * sample.iter().filter(|row| fits(row, at)).count() >= sample.len()).collect()
+    let mostly = |fits: fn(&str) -> bool| -> Vec<usize> {
+        let fitting = |column| sample.iter().filter(|row| row.cell(column).is_some_and(fits)).count();
+        columns.clone().filter(|&column| 2 * fitting(column) >= sample.len()).collect()
     };
-    let numbers = mostly(true);
-    let words: Vec<usize> = mostly(false).into_iter().filter(|column| !numbers.contains(column)).collect();
+    let numbers = mostly(|cell| number(cell).is_some());
+    let mut words = mostly(|cell| number(cell).is_none());
+    words.retain(|column| !numbers.contains(column));
     let is_header = |row: &&&TextRow| row.cell(*numbers.last().unwrap_or(&0)).is_some() && !is_rated(row, &numbers);
     let headings = sample.iter().take_while(|row| !is_rated(row, &numbers)).filter(is_header).last();
     let headings = headings.map(|row| row.headings()).unwrap_or_default();
@@ -100,7 +111,7 @@ pub fn pair_columns(rows: &[TextRow]) -> Option<[usize; 3]> {
     };
 
     let tags = named(&words, &["pos", "speech"]);
-    let words: Vec<usize> = words.into_iter().filter(|column| !tags.contains(column)).collect();
+    words.retain(|column| !tags.contains(column));
     let (first, second) = match (&named(&words, &["word", "term"])[..], &words[..]) {
         (&[first, second], _) | (_, &[first, second, ..]) => (first, second),
         _ => return None,
@@ -110,7 +121,7 @@ pub fn pair_columns(rows: &[TextRow]) -> Option<[usize; 3]> {
     let ratings: Vec<usize> = numbers.iter().copied().filter(|column| !is_spread(column)).collect();
     let rating = named(&ratings, &["mean", "average", "avg", "sim", "gold", "score", "rating", "related", "human"]);
     let rating = rating.first().or_else(|| ratings.iter().find(|&&column| column > second))?;
-    Some([first, second, *rating])
+    Some(PairColumns { first, second, rating: *rating })
 }
 
 /// Whether a row has a number in every column of numbers that it fills. A header may number its raters' columns.

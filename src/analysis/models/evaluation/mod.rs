@@ -12,6 +12,7 @@ mod rows;
 mod synonyms;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::error::Result;
 use crate::job::Job;
@@ -70,8 +71,33 @@ pub struct WordInText {
 pub struct Section {
     /// Its name. Empty in a file that has no sections.
     pub name: String,
-    /// Each is `[a, b, c, d]`: a is to b as c is to d.
-    pub questions: Vec<[String; 4]>,
+    /// The analogies.
+    pub questions: Vec<Analogy>,
+}
+
+/// `a` is to `b` as `c` is to what?
+#[derive(Clone, Debug, PartialEq)]
+pub struct Analogy {
+    /// The first word of the example.
+    pub a: String,
+    /// Its counterpart.
+    pub b: String,
+    /// The word that is asked about.
+    pub c: String,
+    /// The right answers, of which there is at least one.
+    pub answers: Arc<[String]>,
+}
+
+impl Analogy {
+    /// `a` is to `b` as `c` is to `d`, and to nothing else.
+    fn of([a, b, c, d]: [&str; 4]) -> Self {
+        Self { a: a.into(), b: b.into(), c: c.into(), answers: [d.into()].into() }
+    }
+
+    /// Its three words and its first answer.
+    fn words(&self) -> impl Iterator<Item = &String> {
+        [&self.a, &self.b, &self.c].into_iter().chain(self.answers.first())
+    }
 }
 
 /// Which of some words is closest in meaning to a prompt?
@@ -104,6 +130,14 @@ impl Metric {
     }
 }
 
+/// How a question was answered.
+#[derive(Clone, Debug)]
+enum Verdict {
+    Right,
+    /// With an account of the mistake.
+    Wrong(String),
+}
+
 /// The outcome on a benchmark, or on one of its sections.
 #[derive(Clone, Debug, PartialEq)]
 pub struct BenchmarkScore {
@@ -126,9 +160,14 @@ pub struct BenchmarkScore {
 }
 
 impl BenchmarkScore {
-    /// The accuracy on `total` questions, given the account of each wrong answer and `None` for each right one.
-    fn accuracy(name: &str, total: usize, answers: &[Option<String>]) -> Self {
-        let wrong: Vec<&String> = answers.iter().flatten().collect();
+    /// The accuracy on those of `total` questions that were answered.
+    fn accuracy(name: &str, total: usize, answers: &[Verdict]) -> Self {
+        let mut wrong = Vec::new();
+        for verdict in answers {
+            if let Verdict::Wrong(account) = verdict {
+                wrong.push(account);
+            }
+        }
         // Neighbouring questions share most of their words, so the examples are spread out.
         let misses = wrong.iter().step_by(wrong.len().div_ceil(MISSES).max(1)).map(|&miss| miss.clone()).collect();
         Self {
@@ -164,7 +203,9 @@ impl Benchmark {
     pub fn words(&self) -> Vec<&str> {
         let words: Vec<&String> = match &self.items {
             Items::Pairs(pairs) => pairs.iter().flat_map(|pair| &pair.words).collect(),
-            Items::Analogies(sections) => sections.iter().flat_map(|section| &section.questions).flatten().collect(),
+            Items::Analogies(sections) => {
+                sections.iter().flat_map(|section| &section.questions).flat_map(Analogy::words).collect()
+            }
             Items::Synonyms(questions) => questions.iter().flat_map(SynonymQuestion::words).collect(),
         };
         words.into_iter().map(String::as_str).collect()
@@ -172,6 +213,9 @@ impl Benchmark {
 
     /// Scores a space. Pairs that were rated in passages are scored by the bare words.
     pub fn score(&self, subject: &Subject, job: &Job) -> Result<BenchmarkScore> {
+        if let Some(rule) = subject.space.words().keys().rule() {
+            job.note(rule);
+        }
         match &self.items {
             Items::Pairs(pairs) => {
                 score_pairs(&self.name, pairs, |pair| Ok(subject.cosine(&pair.words[0], &pair.words[1])), job)
@@ -183,20 +227,35 @@ impl Benchmark {
 }
 
 /// The part of a space that is put to the test.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Subject<'a> {
     /// The space.
     pub space: &'a Space,
-    /// How many of its rows, from the start, count as known words and as possible answers.
-    pub rows: usize,
+    /// The rows that count as known words and as possible answers.
+    rows: Range<usize>,
 }
 
-impl Subject<'_> {
+impl<'a> Subject<'a> {
+    /// The first `rows` of a space. If its keys are of several languages, they start with that of the bare words.
+    pub fn new(space: &'a Space, rows: usize) -> Self {
+        let words = space.words();
+        let first = words.ids().position(|id| words.keys().word(&words.text(id)).is_some()).unwrap_or(0);
+        Self { space, rows: first..first.saturating_add(rows).min(words.len()) }
+    }
+
     /// The earliest row that spells a word in any letter case, if it takes part and has a direction.
     pub fn find(&self, word: &str) -> Option<WordId> {
         let words = self.space.words();
         let whole_word = words.scheme().marks_word_starts().then(|| words.find_folded(&format!(" {word}"))).flatten();
-        whole_word.or_else(|| words.find_folded(word)).filter(|&id| id.row() < self.rows && self.space.has_cosine(id))
+        let id = whole_word.or_else(|| words.find_folded(word)).or_else(|| words.keys().find(word, words))?;
+        (self.rows.contains(&id.row()) && self.space.has_cosine(id)).then_some(id)
+    }
+
+    /// The rows that may be answers.
+    fn candidates(&self) -> Vec<WordId> {
+        let words = self.space.words();
+        let takes_part = |&id: &WordId| self.space.has_cosine(id) && words.keys().word(&words.text(id)).is_some();
+        self.rows.clone().map(WordId::from_row).filter(takes_part).collect()
     }
 
     fn cosine(&self, a: &str, b: &str) -> Option<f64> {
@@ -209,8 +268,6 @@ impl Subject<'_> {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
-
     use super::*;
     use crate::input::Source;
     use crate::model::{Model, Provenance, Vectors, Vocabulary};
@@ -221,7 +278,7 @@ mod tests {
         let vectors = Vectors::new(words.iter().flat_map(|(_, vector)| *vector).collect::<Vec<_>>(), 2);
         let space = Space::of(&Arc::new(Model::new(vocabulary, Provenance::default()).with_vectors(vectors))).unwrap();
         let benchmark = Benchmark::read(&Source::held("test", content), &Job::default()).unwrap();
-        benchmark.score(&Subject { space: &space, rows }, &Job::default()).unwrap()
+        benchmark.score(&Subject::new(&space, rows), &Job::default()).unwrap()
     }
 
     #[test]

@@ -6,9 +6,11 @@ use crate::input::sheet::{self, Separator, TextRow};
 pub const SEPARATORS: [Separator; 5] =
     [Separator::Tab, Separator::Bar, Separator::Semicolon, Separator::Comma, Separator::Spaces];
 
-/// The rows of a text whose lines end in `\n`. One that holds nothing, or only its row number, is left out.
+/// The rows of a text whose lines end in `\n`. One that holds nothing, or only its row number or a
+/// Markdown fence, is left out.
 pub fn split(text: &str, separator: Separator) -> impl Iterator<Item = TextRow> {
-    sheet::text_rows(text, separator).filter(|row| !matches!(row.filled()[..], [only] if only.parse::<u64>().is_ok()))
+    sheet::text_rows(text, separator)
+        .filter(|row| !matches!(row.filled()[..], [only] if only.parse::<u64>().is_ok() || only.starts_with("```")))
 }
 
 /// The name in a line such as `: family`, which opens a section.

@@ -1,6 +1,6 @@
 //! Multiple-choice synonym questions (Landauer and Dumais 1997).
 
-use super::{BenchmarkScore, Subject, SynonymQuestion};
+use super::{BenchmarkScore, Subject, SynonymQuestion, Verdict};
 use crate::error::Result;
 use crate::job::{Job, Unit};
 
@@ -18,7 +18,10 @@ pub fn score(name: &str, questions: &[SynonymQuestion], subject: &Subject, job: 
         let rivals: Option<Vec<_>> = decoys.iter().map(|decoy| Some((subject.cosine(prompt, decoy)?, decoy))).collect();
         if let Some((right, rivals)) = subject.cosine(prompt, answer).zip(rivals) {
             let chosen = rivals.into_iter().filter(|&(cosine, _)| cosine >= right).max_by(|a, b| a.0.total_cmp(&b.0));
-            answers.push(chosen.map(|(_, decoy)| format!("{prompt}: {decoy}, not {answer}")));
+            answers.push(match chosen {
+                Some((_, decoy)) => Verdict::Wrong(format!("{prompt}: {decoy}, not {answer}")),
+                None => Verdict::Right,
+            });
         }
         job.advance(1)?;
     }

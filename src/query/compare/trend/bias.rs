@@ -56,7 +56,7 @@ impl Run for BiasTrendArgs {
             Trend::of_bias(&members, &self.audited.pairs.pairs(job)?, &self.audited.words.words(job)?, job)?;
         let [positive, negative] = directions[directions.len() - 1].poles();
         let direct_bias = |model: usize| -> Value {
-            direction::direct_bias(trend.words.iter().map(|(_, projections)| projections[model])).into()
+            direction::direct_bias(trend.words.iter().map(|word| word.figures[model])).into()
         };
         let columns = vec![
             ("direct_bias", (0..members.len()).map(direct_bias).collect()),
@@ -70,7 +70,7 @@ impl Run for BiasTrendArgs {
             ("pairs", pairs.len().into()),
             ("pairs_used", Value::list(pairs.iter().map(String::as_str))),
         ];
-        let words: Vec<_> = trend.words.iter().map(|(label, _)| label.shown.clone()).collect();
+        let words: Vec<_> = trend.words.iter().map(|word| word.label.shown.clone()).collect();
         let named = |items: &[String], noun| {
             format!("{}: {}", text::plural(items.len(), noun), text::truncate(&items.join(", "), 80))
         };

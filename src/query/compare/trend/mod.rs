@@ -4,7 +4,7 @@ pub mod bias;
 pub mod similarity;
 pub mod weat;
 
-use crate::analysis::compare::trend::{CONFIDENCE, RESAMPLES, Trend};
+use crate::analysis::compare::trend::{CONFIDENCE, ConfidenceInterval, RESAMPLES, Trend};
 use crate::analysis::compare::{NamedSpace, are_groups};
 use crate::plot::cells::Drawing;
 use crate::plot::{Axis, Ink, Plot, Point, Stroke, Viewport};
@@ -93,16 +93,17 @@ impl TrendAnswer {
         let values = self.trend.line.iter().map(|point| point.value).collect();
         let word = word
             .and_then(|word| self.trend.words.get(word))
-            .map(|(label, values)| (label.shown.clone(), values.clone()));
+            .map(|word| (word.label.shown.clone(), word.figures.clone()));
         if let Some((measure, word)) = self.word_measure.zip(word.clone()) {
             return lines_across(&ModelAxis::of(&self.members), &self.title, measure, [word]);
         }
         let lines = [(if word.is_some() { "all".into() } else { String::new() }, values)].into_iter().chain(word);
         let mut plot = lines_across(&ModelAxis::of(&self.members), &self.title, &self.measure.replace('_', " "), lines);
         for (point, x) in self.trend.line.iter().zip(0..) {
-            if let Some(ends) = point.interval.map(|ends| ends.map(|y| [f64::from(x), y])) {
-                let cap = |[x, y]: [f64; 2]| Stroke::new([[x - 0.04, y], [x + 0.04, y]], Ink::Series(0));
-                plot.strokes.extend([Stroke::new(ends, Ink::Series(0)), cap(ends[0]), cap(ends[1])]);
+            if let Some(ConfidenceInterval { low, high }) = point.interval {
+                let x = f64::from(x);
+                let cap = |y| Stroke::new([[x - 0.04, y], [x + 0.04, y]], Ink::Series(0));
+                plot.strokes.extend([Stroke::new([[x, low], [x, high]], Ink::Series(0)), cap(low), cap(high)]);
             }
         }
         if self.has_intervals() {
@@ -136,20 +137,21 @@ impl TrendAnswer {
     }
 
     fn rows(&self) -> Report<'_> {
-        let ends = if self.trend.words.is_empty() && !self.has_runs() { &[][..] } else { &["low", "high"] };
-        let names = ["model", self.measure]
-            .into_iter()
-            .chain(ends.iter().copied())
-            .chain(self.columns.iter().map(|column| column.0));
+        let with_interval = !self.trend.words.is_empty() || self.has_runs();
+        let mut names = vec!["model", self.measure];
+        if with_interval {
+            names.extend(["low", "high"]);
+        }
+        names.extend(self.columns.iter().map(|&(name, _)| name));
         Report::numbered(names, self.members.len(), move |place| {
             let point = self.trend.line[place];
-            let interval = (0..ends.len()).map(|end| point.interval.map(|ends| ends[end]).into());
-            let rest = self.columns.iter().map(|(_, values)| values[place].clone());
-            [self.members[place].name.as_str().into(), point.value.into()]
-                .into_iter()
-                .chain(interval)
-                .chain(rest)
-                .collect()
+            let mut row = vec![self.members[place].name.as_str().into(), point.value.into()];
+            if with_interval {
+                row.push(point.interval.map(|interval| interval.low).into());
+                row.push(point.interval.map(|interval| interval.high).into());
+            }
+            row.extend(self.columns.iter().map(|(_, values)| values[place].clone()));
+            row
         })
     }
 
@@ -166,7 +168,7 @@ impl Answer for TrendAnswer {
         let drawn = if self.has_runs() { "the runs and the words" } else { "the words" };
         let interval =
             format!("{:.0}% bootstrap, {} resamples of {drawn}", 100.0 * CONFIDENCE, text::thousands(RESAMPLES));
-        let used = Value::list(self.trend.words.iter().map(|(label, _)| label));
+        let used = Value::list(self.trend.words.iter().map(|word| &word.label));
         let words =
             [("words", self.trend.words.len().into()), ("used", used), ("missing", Value::list(&self.trend.missing))];
         let layout = |width: usize| {

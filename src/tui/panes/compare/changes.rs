@@ -38,14 +38,14 @@ pub struct ChangesView {
     cursor: Cursor,
 }
 
-fn len(movement: &ChangesAnswer) -> usize {
-    movement.unshared().map_or(movement.changes.moved.len(), |(_, ids)| ids.len()).min(movement.query.k)
+fn len(ranking: &ChangesAnswer) -> usize {
+    ranking.unshared().map_or(ranking.changes.moved.len(), |(_, ids)| ids.len()).min(ranking.query.k)
 }
 
-fn label(movement: &ChangesAnswer, row: usize) -> Option<Label> {
-    match movement.unshared() {
+fn label(ranking: &ChangesAnswer, row: usize) -> Option<Label> {
+    match ranking.unshared() {
         Some((member, ids)) => Some(member.space.words().label(*ids.get(row)?)),
-        None => Some(movement.members[0].space.words().label(movement.changes.moved.get(row)?.rows[0])),
+        None => Some(ranking.members[0].space.words().label(ranking.changes.moved.get(row)?.first_row)),
     }
 }
 
@@ -60,28 +60,28 @@ fn bar(word: &Moved, largest: f64, cells: usize, theme: &Theme) -> [Span<'static
 }
 
 impl ChangesView {
-    fn compare(&self, movement: &ChangesAnswer) -> Option<CompareArgs> {
-        let ChangesArgs { models, space, .. } = movement.query.clone();
-        Some(CompareArgs { models, space, ..CompareArgs::of(self.selected(movement)?) })
+    fn compare(&self, ranking: &ChangesAnswer) -> Option<CompareArgs> {
+        let ChangesArgs { models, space, .. } = ranking.query.clone();
+        Some(CompareArgs { models, space, ..CompareArgs::of(self.selected(ranking)?) })
     }
 
-    fn draw_list(&mut self, screen: &mut Screen, area: Rect, movement: &ChangesAnswer) {
+    fn draw_list(&mut self, screen: &mut Screen, area: Rect, ranking: &ChangesAnswer) {
         let theme = screen.theme;
-        let moved = &movement.changes.moved;
-        let rank_width = text::thousands(self.cursor.scroll(len(movement), area.height.into()).end).len().max(2);
+        let moved = &ranking.changes.moved;
+        let rank_width = text::thousands(self.cursor.scroll(len(ranking), area.height.into()).end).len().max(2);
         let room = usize::from(area.width).saturating_sub(rank_width + 8);
         let word_width = (room / 2).clamp(room.min(14), 24);
-        widgets::list(screen, area, &mut self.cursor, len(movement), |screen, row, is_selected| {
+        widgets::list(screen, area, &mut self.cursor, len(ranking), |screen, row, is_selected| {
             let mut line =
                 Line::from(Span::styled(text::pad_start(&text::thousands(row + 1), rank_width), theme.faint));
             line.extend(widgets::word(
                 screen,
-                &label(movement, row).unwrap_or_default(),
+                &label(ranking, row).unwrap_or_default(),
                 word_width,
                 is_selected,
                 Style::new(),
             ));
-            match movement.unshared() {
+            match ranking.unshared() {
                 Some((member, ids)) => {
                     let count = member.space.words().frequency(ids[row]).map(text::thousands).unwrap_or_default();
                     line.push_span(text::pad_start(&count, 9));
@@ -95,11 +95,11 @@ impl ChangesView {
         });
     }
 
-    fn draw_detail(&self, screen: &mut Screen, area: Rect, movement: &ChangesAnswer) {
+    fn draw_detail(&self, screen: &mut Screen, area: Rect, ranking: &ChangesAnswer) {
         let theme = screen.theme;
-        let row = self.cursor.at(len(movement));
-        let mut area = screen.panel(area, &label(movement, row).unwrap_or_default().shown);
-        if let Some(word @ Moved { noise, .. }) = movement.changes.moved.get(row).filter(|word| !word.noise.is_nan()) {
+        let row = self.cursor.at(len(ranking));
+        let mut area = screen.panel(area, &label(ranking, row).unwrap_or_default().shown);
+        if let Some(word @ Moved { noise, .. }) = ranking.changes.moved.get(row).filter(|word| !word.noise.is_nan()) {
             let verdict = if word.is_clear() {
                 Span::styled("clear of", theme.accent)
             } else {
@@ -118,7 +118,7 @@ impl ChangesView {
         for list in [compared.lists.first(), compared.lists.last()].into_iter().flatten() {
             let mut column = widgets::take_left(&mut area, half);
             column.width = column.width.saturating_sub(1);
-            let [frequency, _] = neighbourhoods::headings(list);
+            let frequency = neighbourhoods::frequency_heading(list);
             let titles =
                 [Span::styled(text::escape(&list.member.name), theme.title), Span::styled(frequency, theme.faint)];
             screen.write(
@@ -152,37 +152,37 @@ impl View for ChangesView {
         Some(ChangesArgs { k, models: super::pinned(&self.query.models, session), ..self.query.clone() }.into())
     }
 
-    fn detail(&self, movement: &ChangesAnswer, _: &Session) -> Option<Query> {
-        self.compare(movement).map(Query::from)
+    fn detail(&self, ranking: &ChangesAnswer, _: &Session) -> Option<Query> {
+        self.compare(ranking).map(Query::from)
     }
 
-    fn step(&mut self, step: Motion, movement: &ChangesAnswer) {
-        self.cursor.step(step, len(movement));
+    fn step(&mut self, step: Motion, ranking: &ChangesAnswer) {
+        self.cursor.step(step, len(ranking));
     }
 
-    fn selected(&self, movement: &ChangesAnswer) -> Option<Term> {
-        Some(label(movement, self.cursor.at(len(movement)))?.term)
+    fn selected(&self, ranking: &ChangesAnswer) -> Option<Term> {
+        Some(label(ranking, self.cursor.at(len(ranking)))?.term)
     }
 
-    fn offers(&self, action: Action, movement: Option<&ChangesAnswer>, _: &Session) -> bool {
-        let with_rows = movement.filter(|movement| len(movement) > 0);
+    fn offers(&self, action: Action, ranking: Option<&ChangesAnswer>, _: &Session) -> bool {
+        let with_rows = ranking.filter(|ranking| len(ranking) > 0);
         match action {
             Action::Compare => with_rows.is_some(),
-            Action::Text => with_rows.is_some_and(|movement| movement.members.iter().any(super::has_text)),
+            Action::Text => with_rows.is_some_and(|ranking| ranking.members.iter().any(super::has_text)),
             Action::Method => self.query.show == ChangesShown::Moved,
             Action::List | Action::Floor | Action::Models | Action::Filter => true,
         }
     }
 
-    fn act(&mut self, action: Action, movement: Option<&ChangesAnswer>, session: &mut Session) -> Result<Reply> {
+    fn act(&mut self, action: Action, ranking: Option<&ChangesAnswer>, session: &mut Session) -> Result<Reply> {
         match action {
             Action::Compare => {
-                return Ok(movement.and_then(|movement| self.compare(movement)).map_or(Reply::Done, Reply::show));
+                return Ok(ranking.and_then(|ranking| self.compare(ranking)).map_or(Reply::Done, Reply::show));
             }
             Action::Text => {
-                let word = movement.and_then(|movement| self.selected(movement)).unwrap_or_default();
+                let word = ranking.and_then(|ranking| self.selected(ranking)).unwrap_or_default();
                 let periods =
-                    movement.iter().flat_map(|movement| &movement.members).filter(|member| super::has_text(member));
+                    ranking.iter().flat_map(|ranking| &ranking.members).filter(|member| super::has_text(member));
                 let items = periods.filter_map(|member| {
                     let words = member.space.words();
                     let count = words.frequency(words.find(&word)?).map(|count| text::plural(count as usize, "time"));
@@ -191,7 +191,7 @@ impl View for ChangesView {
                 return Ok(Reply::Choose { title: "in the text of", items: items.collect() });
             }
             Action::Floor => {
-                let floor = self.query.min_count.or_else(|| movement?.changes.floor);
+                let floor = self.query.min_count.or_else(|| ranking?.changes.floor);
                 return Ok(Reply::Ask {
                     prompt: "fewest occurrences",
                     text: floor.map(|floor| floor.to_string()).unwrap_or_default(),
@@ -200,8 +200,8 @@ impl View for ChangesView {
             Action::Models => return Ok(super::ask_models(&self.query.models, session)),
             Action::Filter => return Ok(options::ask_filter(&self.query.filter)),
             Action::Method => {
-                (self.query.method, self.query.neighbourhood) =
-                    (options::after(&ChangeMethod::ALL, self.query.method), None)
+                self.query.method = options::after(&ChangeMethod::ALL, self.query.method);
+                self.query.neighbourhood = None;
             }
             Action::List => {
                 self.query.show =
@@ -216,12 +216,12 @@ impl View for ChangesView {
         &mut self,
         action: Action,
         text: &str,
-        movement: Option<&ChangesAnswer>,
+        ranking: Option<&ChangesAnswer>,
         session: &mut Session,
     ) -> Result<Reply> {
         match action {
             Action::Text => {
-                let word = movement.and_then(|movement| self.selected(movement));
+                let word = ranking.and_then(|ranking| self.selected(ranking));
                 return word
                     .map_or(Ok(Reply::Done), |word| super::show_in_text(text, &self.query.models, word, session));
             }
@@ -236,28 +236,28 @@ impl View for ChangesView {
         Ok(Reply::Go)
     }
 
-    fn draw(&mut self, screen: &mut Screen, area: Rect, movement: &ChangesAnswer) {
+    fn draw(&mut self, screen: &mut Screen, area: Rect, ranking: &ChangesAnswer) {
         let (list, detail) = screen.beside(area, 55);
-        let [first, last] = movement.ends().map(|member| text::escape(&member.name));
-        let title = match movement.query.show {
-            ChangesShown::Moved if movement.is_of_groups() => format!("differ between {first} and {last}"),
-            ChangesShown::Came if movement.is_of_groups() => format!("in {last}, not {first}"),
-            ChangesShown::Went if movement.is_of_groups() => format!("in {first}, not {last}"),
+        let [first, last] = ranking.ends().map(|member| text::escape(&member.name));
+        let title = match ranking.query.show {
+            ChangesShown::Moved if ranking.is_of_groups() => format!("differ between {first} and {last}"),
+            ChangesShown::Came if ranking.is_of_groups() => format!("in {last}, not {first}"),
+            ChangesShown::Went if ranking.is_of_groups() => format!("in {first}, not {last}"),
             ChangesShown::Moved => format!("moved from {first} to {last}"),
             ChangesShown::Came => format!("came: in {last}, not {first}"),
             ChangesShown::Went => format!("went: in {first}, not {last}"),
         };
         let inner = screen.panel(list, &title);
         let parts = [
-            (movement.query.show == ChangesShown::Moved).then(|| movement.query.method.name().into()),
-            Some(text::plural(len(movement), "word")),
-            movement.changes.floor.map(|floor| format!("{floor}+ times")),
-            movement.query.filter.describe().map(|filter| text::escape(&filter).into()),
+            (ranking.query.show == ChangesShown::Moved).then(|| ranking.query.method.name().into()),
+            Some(text::plural(len(ranking), "word")),
+            ranking.changes.floor.map(|floor| format!("{floor}+ times")),
+            ranking.query.filter.describe().map(|filter| text::escape(&filter).into()),
         ];
         screen.caption(list, &parts.into_iter().flatten().collect::<Vec<_>>().join(" · "));
-        self.draw_list(screen, inner, movement);
+        self.draw_list(screen, inner, ranking);
         if let Some(area) = detail {
-            self.draw_detail(screen, area, movement);
+            self.draw_detail(screen, area, ranking);
         }
     }
 }

@@ -8,7 +8,7 @@ use ratatui::text::{Line, Span};
 
 use crate::analysis::compare::alignment;
 use crate::analysis::compare::changes::ChangeMethod;
-use crate::analysis::compare::neighbourhoods::{Neighbour, Neighbourhood};
+use crate::analysis::compare::neighbourhoods::Neighbour;
 use crate::error::Result;
 use crate::model::Term;
 use crate::plot::{Ink, Plot, Point, Stroke, Viewport};
@@ -30,6 +30,10 @@ use crate::tui::widgets::{self, Cursor, Field};
 
 /// The fewest cells in which a column can be read.
 const NARROWEST: usize = 19;
+/// The cells that a drawing keeps for its margins and labels.
+const PLOT_MARGINS: u16 = 16;
+/// The least range of the line's upright axis, so that a small difference looks small.
+const LEAST_COSINE_RANGE: f64 = 0.25;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {
@@ -85,9 +89,8 @@ impl CompareView {
             text::truncate(&text::escape(&list.member.name), usize::from(panel.width).saturating_sub(4)).into_owned();
         let mut area =
             screen.panel_with(panel, Span::styled(name, if is_current { theme.key } else { theme.title }).into());
-        let [frequency, overlap] = neighbourhoods::headings(list);
-        screen.write(&mut area, [Span::styled(frequency, theme.faint)]);
-        screen.caption(panel, &overlap);
+        screen.write(&mut area, [Span::styled(neighbourhoods::frequency_heading(list), theme.faint)]);
+        screen.caption(panel, &neighbourhoods::overlap_heading(list));
 
         let chosen = self.neighbour(compared).and_then(|word| list.member.space.words().find_at_once(&word.label.term));
         let longest = compared.lists.iter().map(|list| list.neighbours.len()).max().unwrap_or(0);
@@ -147,12 +150,10 @@ impl CompareView {
         let plot = Plot { points, strokes: Vec::from_iter(line), ..Plot::default() };
         let mut view = Viewport::around(&plot);
         let across = in_sight.len() as f64;
-        // The drawing keeps 16 cells for margins and labels, and a small difference should look small.
+        // Each point stands under its column, once the drawing has taken its margins.
         view.centre[0] = in_sight.start as f64 + (across - 1.0) / 2.0;
-        view.size = [
-            across * (1.0 - 16.0 / f64::from(panel.width.max(32))),
-            if view.size[1] == 1.0 { 1.0 } else { view.size[1].max(0.25) },
-        ];
+        view.size[0] = across * (1.0 - f64::from(PLOT_MARGINS) / f64::from(panel.width.max(2 * PLOT_MARGINS)));
+        view.size[1] = view.size[1].max(LEAST_COSINE_RANGE);
         widgets::plot(screen, area, &plot, Some(view));
     }
 }
@@ -260,14 +261,9 @@ impl View for CompareView {
             }
             (Action::Path, Some(compared)) => Reply::show(PathArgs::of(&compared.expression, models)),
             (Action::Text, Some(compared)) => {
-                let word = |list: &Neighbourhood| {
-                    Some((list.member.name.clone(), list.member.space.words().label(list.subject()?).term))
-                };
-                let found = self.column.of(&compared.lists).and_then(word);
-                match found {
-                    Some((model, word)) => super::show_in_text(&model, &models, word, session)?,
-                    None => Reply::Done,
-                }
+                let list = &compared.lists[self.column.at(compared.lists.len())];
+                let Some(id) = list.subject() else { return Ok(Reply::Done) };
+                super::show_in_text(&list.member.name, &models, list.member.space.words().label(id).term, session)?
             }
         })
     }

@@ -72,8 +72,10 @@ impl View for PathView {
         plot.points[at].ink = Ink::Selected;
         plot.points[at].mark = Mark::Disc;
         let drawing = widgets::plot(screen, inner, &plot, None);
-        for (item, [x, y]) in drawing.places.iter().enumerate().filter_map(|(item, place)| Some((item, (*place)?))) {
-            screen.clickable(Rect::new(inner.x + x as u16, inner.y + y as u16, 1, 1), item);
+        for (item, place) in drawing.places.iter().enumerate() {
+            if let Some([x, y]) = *place {
+                screen.clickable(Rect::new(inner.x + x as u16, inner.y + y as u16, 1, 1), item);
+            }
         }
     }
 }

@@ -37,6 +37,36 @@ impl TrendView {
     fn word(&self, line: &trend::TrendAnswer) -> Option<usize> {
         self.cursor.at(line.trend.words.len() + 1).checked_sub(1)
     }
+
+    /// How far each word's figure rose from the first model to the last, under that of all the words together.
+    fn draw_words(&mut self, screen: &mut Screen, panel: Rect, line: &trend::TrendAnswer) {
+        const RISE_WIDTH: usize = 7;
+        let theme = screen.theme;
+        let words = &line.trend.words;
+        let last = line.members.len() - 1;
+        let title = match &line.members[..] {
+            [first, .., last] if are_groups(&line.members) => format!("{} less {}", last.name, first.name),
+            _ => "last less first".into(),
+        };
+        let inner = screen.panel(panel, &text::escape(&title));
+        let width = usize::from(inner.width).saturating_sub(RISE_WIDTH + 1);
+        let rise = |rise: f64| Span::styled(text::pad_start(&text::fixed(rise, 3), RISE_WIDTH), theme.signed(rise));
+        widgets::list(screen, inner, &mut self.cursor, words.len() + 1, |screen, row, is_selected| {
+            if row == 0 {
+                let name = text::pad(&format!("all {}", text::thousands(words.len())), width);
+                let name = Span::styled(name, if is_selected { theme.selected } else { theme.title });
+                return Line::from_iter([
+                    " ".into(),
+                    name,
+                    rise(line.trend.line[last].value - line.trend.line[0].value),
+                ]);
+            }
+            let word = &words[row - 1];
+            let mut spans = Line::from_iter(widgets::word(screen, &word.label, width, is_selected, Style::new()));
+            spans.push_span(rise(word.figures[last] - word.figures[0]));
+            spans
+        });
+    }
 }
 
 impl View for TrendView {
@@ -62,7 +92,7 @@ impl View for TrendView {
     }
 
     fn selected(&self, line: &trend::TrendAnswer) -> Option<Term> {
-        Some(line.trend.words[self.word(line)?].0.term.clone())
+        Some(line.trend.words[self.word(line)?].label.term.clone())
     }
 
     fn act(&mut self, (): (), _: Option<&trend::TrendAnswer>, session: &mut Session) -> Result<Reply> {
@@ -99,34 +129,8 @@ impl View for TrendView {
         }
         widgets::plot(screen, inner, &plot, None);
 
-        let Some(list) = list else { return };
-        let title = match &line.members[..] {
-            [first, .., last] if are_groups(&line.members) => format!("{} less {}", last.name, first.name),
-            _ => "last less first".into(),
-        };
-        let inner = screen.panel(list, &text::escape(&title));
-        let width = usize::from(inner.width).saturating_sub(8);
-        let whole = (line.trend.line[0].value, line.trend.line[line.members.len() - 1].value);
-        widgets::list(screen, inner, &mut self.cursor, words.len() + 1, |screen, row, is_selected| {
-            let (mut spans, (first, last)) = match row.checked_sub(1).map(|word| &words[word]) {
-                Some((label, values)) => (
-                    Line::from_iter(widgets::word(screen, label, width, is_selected, Style::new())),
-                    (values[0], values[values.len() - 1]),
-                ),
-                None => {
-                    let name = text::pad(&format!("all {}", text::thousands(words.len())), width);
-                    (
-                        Line::from_iter([
-                            " ".into(),
-                            Span::styled(name, if is_selected { theme.selected } else { theme.title }),
-                        ]),
-                        whole,
-                    )
-                }
-            };
-            spans
-                .push_span(Span::styled(text::pad_start(&text::fixed(last - first, 3), 7), theme.signed(last - first)));
-            spans
-        });
+        if let Some(list) = list {
+            self.draw_words(screen, list, line);
+        }
     }
 }

@@ -23,6 +23,8 @@ use crate::tui::widgets::{self, Cursor, Field};
 
 /// The cells that each figure takes, with the gap before it.
 const FIGURE_WIDTH: usize = 10;
+/// The most cells in a bar.
+const LONGEST_BAR: usize = 30;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {
@@ -111,7 +113,7 @@ impl CollocationsView {
         let measures = if area.width < 60 { &[by][..] } else { &Association::ALL };
         let room = usize::from(area.width).saturating_sub(rank_width + 2 + measures.len() * FIGURE_WIDTH);
         let word_width = (room / 2).clamp(room.min(14), 24);
-        let bar_width = (room - word_width).saturating_sub(1);
+        let bar_width = (room - word_width).saturating_sub(1).min(LONGEST_BAR);
 
         let mut header = Line::from(" ".repeat(rank_width + 1 + word_width));
         for &measure in measures {

@@ -1,7 +1,6 @@
 //! A word or phrase in the text, with its occurrences in a column.
 
 use ratatui::layout::Rect;
-use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use crate::corpus::{ConcordanceLine, LineOrder, Side};
@@ -9,7 +8,7 @@ use crate::error::Result;
 use crate::model::{Named, Term};
 use crate::query::Query;
 use crate::query::args::{ModelsArgs, RecountArgs, SKIMMED_ROWS};
-use crate::query::counts::concordance::{ConcordanceAnswer, ConcordanceArgs, TextLines, place};
+use crate::query::counts::concordance::{ConcordanceAnswer, ConcordanceArgs, TextLines, padded_place, place};
 use crate::query::export::MAX_LINES;
 use crate::text;
 use crate::tui::keys::{Binding, Motion, bind};
@@ -83,11 +82,12 @@ impl ConcordanceView {
         let place = |line| place(line, (width / 5).max(12));
         let in_sight = &lines[self.cursor.scroll(lines.len(), area.height.into())];
         let margin = in_sight.iter().map(|line| text::width(&place(line))).max().unwrap_or(0);
+        let left = left_width(lines.first(), width.saturating_sub(margin + 1));
         widgets::list(screen, area, &mut self.cursor, lines.len(), |_, row, is_selected| {
             let style = if is_selected { theme.selected } else { theme.faint };
-            let mut line = Line::from(Span::styled(text::pad_start(&place(&lines[row]), margin), style));
+            let mut line = Line::from(Span::styled(padded_place(&place(&lines[row]), margin), style));
             line.push_span(" ");
-            line.extend(keyword_in_context(&lines[row], width.saturating_sub(margin + 1), theme));
+            line.extend(keyword_in_context(&lines[row], left, theme));
             line
         });
     }
@@ -141,9 +141,8 @@ impl View for ConcordanceView {
 
     fn offers(&self, action: Action, occurrences: Option<&ConcordanceAnswer>, _: &Session) -> bool {
         match action {
-            Action::Sort => occurrences.is_some(),
             Action::NextText => occurrences.is_some_and(|occurrences| occurrences.texts.len() > 1),
-            Action::Regex => true,
+            Action::Sort | Action::Regex => true,
         }
     }
 
@@ -230,20 +229,37 @@ fn draw_passage(screen: &mut Screen, panel: Rect, line: &ConcordanceLine) {
     if !line.file.ends_with(&line.document) && line.document != format!("line-{}", line.line) {
         screen.caption(panel, &text::escape(&line.document));
     }
-    screen.write_wrapped(&mut inner, &text::escape(&[&*line.left, &line.word, &line.right].concat()), Style::new());
+    let [left, word, right] = [&line.left, &line.word, &line.right].map(|part| text::escape(part));
+    let whole = format!("{left}{word}{right}");
+    let mut start = 0;
+    for row in textwrap::wrap(&whole, usize::from(inner.width).max(1)) {
+        start += whole.get(start..).and_then(|rest| rest.find(&*row)).unwrap_or(0);
+        let within_row = |byte: usize| byte.saturating_sub(start).min(row.len());
+        let lit = within_row(left.len())..within_row(left.len() + word.len());
+        let piece = |bytes| row.get(bytes).unwrap_or_default();
+        let word = Span::styled(piece(lit.clone()), screen.theme.matched);
+        screen
+            .write(&mut inner, [Line::from_iter([piece(0..lit.start).into(), word, piece(lit.end..row.len()).into()])]);
+        start += row.len();
+    }
 }
 
 /// Writes as many lines as fit, for a view that shows some beside its own answer.
 pub fn write_lines(screen: &mut Screen, mut area: Rect, occurrences: &ConcordanceAnswer) {
     let theme = screen.theme;
-    let width = area.width.into();
-    screen.write(&mut area, occurrences.lines().map(|line| keyword_in_context(line, width, theme)));
+    let left = left_width(occurrences.lines().next(), area.width.into());
+    screen.write(&mut area, occurrences.lines().map(|line| keyword_in_context(line, left, theme)));
 }
 
-/// A line in `width` cells, with its word lit in the middle and its context lit where it stands.
-pub fn keyword_in_context(line: &ConcordanceLine, width: usize, theme: &Theme) -> Line<'static> {
+/// The cells before the keywords, so that they start in one column and the first is in the middle of `width`.
+fn left_width(first: Option<&ConcordanceLine>, width: usize) -> usize {
+    width.saturating_sub(first.map_or(0, |line| text::width(&text::escape(&line.word)))) / 2
+}
+
+/// A line with `left` cells before its keyword, which is lit, as its context is.
+fn keyword_in_context(line: &ConcordanceLine, left: usize, theme: &Theme) -> Line<'static> {
     let word = text::escape(&line.word).into_owned();
-    let mut room = width.saturating_sub(text::width(&word)) / 2;
+    let mut room = left;
     let mut spans = vec![Span::styled(word, theme.matched)];
     for piece in pieces(line, Side::Left, theme).into_iter().rev() {
         let fitted = text::truncate_start(&piece.content, room).into_owned();

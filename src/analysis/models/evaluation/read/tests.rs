@@ -7,7 +7,11 @@ fn read(content: &'static str) -> String {
 
 fn describe(outcome: Result<Benchmark>) -> String {
     let section = |section: &Section| {
-        let questions: Vec<_> = section.questions.iter().map(|question| question.join(" ")).collect();
+        let questions: Vec<_> = section
+            .questions
+            .iter()
+            .map(|Analogy { a, b, c, answers }| format!("{a} {b} {c} {}", answers.join("/")))
+            .collect();
         format!("[{}] {}", section.name, questions.join(", "))
     };
     let items: Vec<String> = match outcome.map(|benchmark| benchmark.items) {
@@ -98,4 +102,17 @@ fn what_is_not_an_item_is_refused_with_its_line() {
     for content in ["", "cat 0.1 0.2\ndog 0.3 0.4", "The dog chases cats.\nThe cat sleeps well."] {
         assert_eq!(read(content), "set: this is not a benchmark in a known layout");
     }
+}
+
+#[test]
+fn every_two_lines_of_a_relation_make_an_analogy() {
+    for content in [
+        "goat\tkid\nswan\tcygnet/chick\n",
+        "goat kid/\r\nswan cygnet/chick",
+        "Young animals\nword1,word2\ngoat,kid\nswan,cygnet/chick",
+        "Adult;Young\ngoat;kid\nswan;cygnet/chick",
+    ] {
+        assert_eq!(read(content), "[] goat kid swan cygnet/chick, swan cygnet goat kid", "{content:?}");
+    }
+    assert!(read("goat kid\n".repeat(301).leak()).contains("at most 300 lines"));
 }

@@ -17,16 +17,17 @@ pub fn lines(table: &WeightedTable, word: WordId, context: WordId, theme: &Theme
     };
     let weighting = weigher.weighting();
     let total = text::count(counts.total());
-    let shares = [count / counts.total(), weigher.word_probability(word), weigher.context_probability(context)];
-    let [joint, of_word, of_context] = shares.map(share);
+    let joint = share(count / counts.total());
+    let of_word = share(weigher.word_probability(word));
+    let of_context = share(weigher.context_probability(context));
     let shown_count = text::count(count);
     let smoothed = if weighting.alpha == 1.0 { "P(c)" } else { "Pα(c)" };
     let probabilities =
         format!("P(w,c) = {shown_count}/{total} = {joint}   P(w) = {of_word}   {smoothed} = {of_context}");
     let shift = if weighting.shift == 1.0 { String::new() } else { format!(" − log₂ {}", weighting.shift) };
     let pmi = format!("log₂({joint} / ({of_word} × {of_context})){shift}");
-    let [row_total, column_total] =
-        [counts.row_totals()[word.row()], counts.column_totals()[context.row()]].map(text::count);
+    let row_total = text::count(counts.row_totals()[word.row()]);
+    let column_total = text::count(counts.column_totals()[context.row()]);
     let marginals = format!("count(w) = {row_total}   count(c) = {column_total}   total = {total}");
     let (given, formula, result) = match weighting.weight {
         Weight::Count => (marginals, "count(w,c)".into(), shown_count),
@@ -34,7 +35,8 @@ pub fn lines(table: &WeightedTable, word: WordId, context: WordId, theme: &Theme
         Weight::Pmi => (probabilities, format!("PMI = {pmi}"), text::fixed(value, 4)),
         Weight::Ppmi => (probabilities, format!("PPMI = max(0, {pmi})"), text::fixed(value, 4)),
         Weight::Tfidf => {
-            let [all, holding] = [counts.contexts().len(), weigher.document_frequency(word)].map(text::thousands);
+            let all = text::thousands(counts.contexts().len());
+            let holding = text::thousands(weigher.document_frequency(word));
             let formula = if count == 0.0 {
                 "TF-IDF".into()
             } else {

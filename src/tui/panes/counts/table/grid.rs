@@ -1,19 +1,24 @@
 //! A table as a heat map that scrolls under frozen headers and marginals.
 
+use std::ops::Range;
+
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use crate::analysis::counts::table::WeightedTable;
+use crate::analysis::counts::table::{CellPlace, WeightedTable};
 use crate::model::{Weight, WordId};
 use crate::query::counts::table::NOT_KEPT;
 use crate::text;
 use crate::tui::keys::Motion;
+use crate::tui::look::Theme;
 use crate::tui::screen::{Screen, row_of};
 use crate::tui::widgets::{self, Cursor};
 
 /// The most cells that a row's or a column's name takes.
 const NAME_WIDTH: usize = 16;
+/// How many columns decide the width of all.
+const MEASURED_COLUMNS: usize = 100;
 
 /// The selected cell, and the part of the table that is in sight.
 #[derive(Default)]
@@ -24,22 +29,43 @@ pub struct Grid {
     placed: bool,
 }
 
+/// The word and context of the selected cell.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Selected {
+    pub word: WordId,
+    pub context: WordId,
+}
+
+/// The part of a table that is in sight, and the widths of its parts.
+struct Sight<'t> {
+    table: &'t WeightedTable,
+    selected: Selected,
+    rows: Range<usize>,
+    columns: Range<usize>,
+    name_width: usize,
+    cell_width: usize,
+    total_width: usize,
+    /// The size of the value that gets the hottest colour.
+    largest: f64,
+}
+
 impl Grid {
-    /// The selected cell's word and context.
-    pub fn cell(&self, table: &WeightedTable) -> (WordId, WordId) {
-        let [row, column] = self.place(table);
-        (table.rows[row], table.columns[column])
+    pub fn selected(&self, table: &WeightedTable) -> Selected {
+        let CellPlace { row, column } = self.place(table);
+        Selected { word: table.rows[row], context: table.columns[column] }
     }
 
-    /// The selected cell's places among the rows and columns.
-    pub fn place(&self, table: &WeightedTable) -> [usize; 2] {
-        let at = || [self.row.at(table.rows.len()), self.column.at(table.columns.len())];
-        table.chosen.filter(|_| !self.placed).unwrap_or_else(at)
+    /// The selected cell's place among the rows and columns.
+    pub fn place(&self, table: &WeightedTable) -> CellPlace {
+        match table.chosen {
+            Some(chosen) if !self.placed => chosen,
+            _ => CellPlace { row: self.row.at(table.rows.len()), column: self.column.at(table.columns.len()) },
+        }
     }
 
     /// Puts the cursors on the cell that the query chose, if they have not been placed yet.
     pub fn take_over(&mut self, table: &WeightedTable) {
-        if let Some([row, column]) = table.chosen.filter(|_| !self.placed) {
+        if let Some(CellPlace { row, column }) = table.chosen.filter(|_| !self.placed) {
             self.move_to(Some(row), Some(column));
         }
     }
@@ -47,8 +73,11 @@ impl Grid {
     /// Selects a row, a column or both, by their places.
     pub fn move_to(&mut self, row: Option<usize>, column: Option<usize>) {
         self.placed = true;
-        for (cursor, place) in [(&mut self.row, row), (&mut self.column, column)] {
-            place.into_iter().for_each(|place| cursor.step(Motion::To(place), usize::MAX));
+        if let Some(row) = row {
+            self.row.step(Motion::To(row), usize::MAX);
+        }
+        if let Some(column) = column {
+            self.column.step(Motion::To(column), usize::MAX);
         }
     }
 
@@ -67,85 +96,100 @@ impl Grid {
     /// Draws what fits, and gives a remark on what does not.
     pub fn draw(&mut self, screen: &mut Screen, area: Rect, table: &WeightedTable) -> String {
         self.take_over(table);
-        let counts = table.counts();
+        let sight = self.scroll(area, table);
         let theme = screen.theme;
-        let selected = self.cell(table);
-        let rows = self.row.scroll(table.rows.len(), usize::from(area.height).saturating_sub(2));
-        let labels: Vec<_> = table.rows[rows.clone()].iter().map(|&word| table.words.label(word)).collect();
-        let name_width = labels.iter().map(|label| text::width(&label.shown)).max().unwrap_or(0).clamp(8, NAME_WIDTH);
-        let total_width = text::count(counts.total()).len().max(8) + 1;
-
-        // Every column is as wide as the widest needs, within reason, so that the heat map's cells are alike.
-        let name = |context: WordId| counts.contexts().label(context).shown;
-        let figure =
-            |word, context| table.cell(word, context).map_or(NOT_KEPT.into(), |cell| figure(table, cell.value));
-        let widths = table.columns.iter().take(100).flat_map(|&context| {
-            let figures = table.rows[rows.clone()].iter().map(move |&word| text::width(&figure(word, context)));
-            figures
-                .chain([text::width(&name(context)).min(9), text::count(counts.column_totals()[context.row()]).len()])
-        });
-        let room = usize::from(area.width).saturating_sub(name_width + 1 + total_width);
-        let least = widths.max().unwrap_or(0) + 2;
-        let columns = self.column.scroll(table.columns.len(), (room / least).max(1));
-        let width = (room / columns.len().max(1)).clamp(least, least.max(NAME_WIDTH));
-        let cell = |content: &str| format!(" {} ", text::pad_start(content, width - 2));
-        let margin = |first: &str, figures: Vec<Span<'static>>, last: &str| -> Line {
-            let ends = [format!(" {}", text::pad(first, name_width)), text::pad_start(last, total_width)];
-            let [first, last] = ends.map(|end| Span::styled(end, theme.faint));
-            [first].into_iter().chain(figures).chain([last]).collect()
+        let counts = table.counts();
+        let heading = |context: WordId| {
+            let style = if context == sight.selected.context { theme.key } else { theme.title };
+            Span::styled(sight.padded(&counts.contexts().label(context).shown), style)
         };
-
-        let contexts = &table.columns[columns.clone()];
-        let heading = |&context: &WordId| {
-            Span::styled(cell(&name(context)), if context == selected.1 { theme.key } else { theme.title })
-        };
-        screen.put(area, 0, margin("", contexts.iter().map(heading).collect(), "count(w)"));
-        let largest = table.largest_value();
-        for (line, (row, label)) in (1..).zip(rows.clone().zip(&labels)) {
-            let word = table.rows[row];
-            let mut spans = Line::from_iter(widgets::word(
-                screen,
-                label,
-                name_width,
-                false,
-                if word == selected.0 { theme.key } else { Style::new() },
-            ));
-            for (column, &context) in columns.clone().zip(contexts) {
-                let x = area.x + spans.width().min(area.width.into()) as u16;
-                screen.clickable(
-                    Rect { x, width: width as u16, ..row_of(area, line) },
-                    row * table.columns.len() + column,
-                );
-                spans.push_span(match (word, context) == selected {
-                    true => {
-                        Span::styled(text::pad_start(&format!("[{}]", figure(word, context)), width), theme.selected)
-                    }
-                    false if table.cell(word, context).is_none() => Span::styled(cell(NOT_KEPT), theme.faint),
-                    false => {
-                        Span::styled(cell(&figure(word, context)), theme.heat(heat(table, word, context, largest)))
-                    }
-                });
-            }
-            spans.push_span(Span::styled(
-                text::pad_start(&text::count(counts.row_totals()[word.row()]), total_width),
-                theme.faint,
-            ));
-            screen.put(area, line, spans);
+        screen.put(area, 0, sight.margin("", heading, "count(w)", theme));
+        for (line, row) in (1..).zip(sight.rows.clone()) {
+            sight.draw_row(screen, row_of(area, line), row);
         }
-        let total =
-            |context: &WordId| Span::styled(cell(&text::count(counts.column_totals()[context.row()])), theme.faint);
-        screen.put(
-            area,
-            rows.len() + 1,
-            margin("count(c)", contexts.iter().map(total).collect(), &text::count(counts.total())),
-        );
+        let total = |context: WordId| {
+            Span::styled(sight.padded(&text::count(counts.column_totals()[context.row()])), theme.faint)
+        };
+        screen.put(area, sight.rows.len() + 1, sight.margin("count(c)", total, &text::count(counts.total()), theme));
+        sight.remark()
+    }
 
-        let part = |what, range: std::ops::Range<usize>, all| {
+    /// Brings the selected cell into an area, with as much around it as fits.
+    fn scroll<'t>(&mut self, area: Rect, table: &'t WeightedTable) -> Sight<'t> {
+        let rows = self.row.scroll(table.rows.len(), usize::from(area.height).saturating_sub(2));
+        let words = &table.rows[rows.clone()];
+        let widest_name = words.iter().map(|&word| text::width(&table.words.label(word).shown)).max();
+        let name_width = widest_name.unwrap_or(0).clamp(8, NAME_WIDTH);
+        let total_width = text::count(table.counts().total()).len().max(8) + 1;
+        let room = usize::from(area.width).saturating_sub(name_width + 1 + total_width);
+        // Every column is as wide as the widest needs, so that the heat map's cells are alike.
+        let widest =
+            table.columns.iter().take(MEASURED_COLUMNS).map(|&context| column_width(table, words, context)).max();
+        let least = widest.unwrap_or(0) + 2;
+        let columns = self.column.scroll(table.columns.len(), (room / least).max(1));
+        let cell_width = (room / columns.len().max(1)).clamp(least, least.max(NAME_WIDTH));
+        let selected = self.selected(table);
+        Sight { table, selected, rows, columns, name_width, cell_width, total_width, largest: table.largest_value() }
+    }
+}
+
+impl Sight<'_> {
+    fn padded(&self, content: &str) -> String {
+        format!(" {} ", text::pad_start(content, self.cell_width - 2))
+    }
+
+    /// The line above the rows or the one below them.
+    fn margin(&self, name: &str, cell: impl Fn(WordId) -> Span<'static>, total: &str, theme: &Theme) -> Line<'static> {
+        let mut line = Line::from(Span::styled(format!(" {}", text::pad(name, self.name_width)), theme.faint));
+        line.extend(self.table.columns[self.columns.clone()].iter().map(|&context| cell(context)));
+        line.push_span(Span::styled(text::pad_start(total, self.total_width), theme.faint));
+        line
+    }
+
+    fn draw_row(&self, screen: &mut Screen, area: Rect, row: usize) {
+        let table = self.table;
+        let theme = screen.theme;
+        let word = table.rows[row];
+        let style = if word == self.selected.word { theme.key } else { Style::new() };
+        let mut line = Line::from_iter(widgets::word(screen, &table.words.label(word), self.name_width, false, style));
+        for column in self.columns.clone() {
+            let x = area.x + line.width().min(area.width.into()) as u16;
+            screen.clickable(Rect { x, width: self.cell_width as u16, ..area }, row * table.columns.len() + column);
+            line.push_span(self.cell(word, table.columns[column], theme));
+        }
+        let total = text::count(table.counts().row_totals()[word.row()]);
+        line.push_span(Span::styled(text::pad_start(&total, self.total_width), theme.faint));
+        screen.put(area, 0, line);
+    }
+
+    fn cell(&self, word: WordId, context: WordId, theme: &Theme) -> Span<'static> {
+        let shown = shown_cell(self.table, word, context);
+        if (Selected { word, context }) == self.selected {
+            return Span::styled(text::pad_start(&format!("[{shown}]"), self.cell_width), theme.selected);
+        }
+        Span::styled(self.padded(&shown), theme.heat(heat(self.table, word, context, self.largest)))
+    }
+
+    /// Which rows and columns these are, where they are not all.
+    fn remark(&self) -> String {
+        let part = |what, range: &Range<usize>, all| {
             (range.len() < all).then(|| format!("{what} {}–{} of {all}", range.start + 1, range.end))
         };
-        let parts = [part("rows", rows, table.rows.len()), part("columns", columns, table.columns.len())];
-        parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+        let rows = part("rows", &self.rows, self.table.rows.len());
+        let columns = part("columns", &self.columns, self.table.columns.len());
+        rows.into_iter().chain(columns).collect::<Vec<_>>().join(" · ")
     }
+}
+
+/// The cells that a column needs for its figures in some rows, its total, and the start of its name.
+fn column_width(table: &WeightedTable, words: &[WordId], context: WordId) -> usize {
+    let name = text::width(&table.counts().contexts().label(context).shown).min(9);
+    let total = text::count(table.counts().column_totals()[context.row()]).len();
+    words.iter().map(|&word| text::width(&shown_cell(table, word, context))).fold(name.max(total), usize::max)
+}
+
+fn shown_cell(table: &WeightedTable, word: WordId, context: WordId) -> String {
+    table.cell(word, context).map_or(NOT_KEPT.into(), |cell| figure(table, cell.value))
 }
 
 /// A value to as many places as its weighting needs.

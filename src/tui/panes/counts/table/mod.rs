@@ -5,7 +5,7 @@ mod grid;
 
 use std::sync::Arc;
 
-use self::grid::Grid;
+use self::grid::{Grid, Selected};
 use hashbrown::HashSet;
 use ratatui::layout::Rect;
 use ratatui::text::Line;
@@ -85,7 +85,7 @@ impl TableView {
 
     /// The concordance of the selected cell.
     fn lines(&self, cells: &Cells, k: usize) -> ConcordanceArgs {
-        let (word, context) = self.grid.cell(cells);
+        let Selected { word, context } = self.grid.selected(cells);
         ConcordanceArgs {
             k,
             recount: self.query.recount,
@@ -95,7 +95,7 @@ impl TableView {
 
     /// Changes the selected count. The cosines come into sight, to be seen to follow.
     fn edit(&mut self, count: &str, cells: &Cells) -> Result<Reply> {
-        let (word, context) = self.grid.cell(cells);
+        let Selected { word, context } = self.grid.selected(cells);
         let cell = CellName(Pair(cells.words.label(word).term, cells.counts().contexts().label(context).term));
         self.query.set.push(Edit::new(cell, count)?);
         self.query.cosines = cells.rows.len() <= MAX_COSINES;
@@ -112,7 +112,7 @@ impl TableView {
     }
 
     fn rearrange(&mut self, action: Action, cells: &Cells) {
-        let (word, context) = self.grid.cell(cells);
+        let Selected { word, context } = self.grid.selected(cells);
         let mut rows = cells.rows.clone();
         let mut columns = cells.columns.clone();
         let value = |word, context| cells.cell(word, context).map_or(f64::NEG_INFINITY, |cell| cell.value);
@@ -159,7 +159,9 @@ impl View for TableView {
 
     fn open(query: &Query, session: &mut Session) -> Option<Self> {
         let query = query.downcast::<TableArgs>()?.clone();
-        query.around.iter().for_each(|word| session.follow(word.clone()));
+        if let Some(word) = &query.around {
+            session.follow(word.clone());
+        }
         Some(Self { query, grid: Grid::default() })
     }
 
@@ -192,7 +194,7 @@ impl View for TableView {
     }
 
     fn selected(&self, cells: &Cells) -> Option<Term> {
-        Some(cells.words.label(self.grid.cell(cells).0).term)
+        Some(cells.words.label(self.grid.selected(cells).word).term)
     }
 
     fn offers(&self, action: Action, cells: Option<&Cells>, session: &Session) -> bool {
@@ -203,7 +205,7 @@ impl View for TableView {
             return options::has_window(session) && (cells.is_some() || self.query.recount.window.is_some());
         }
         let Some(cells) = cells else { return action == Action::Attach };
-        let (word, context) = self.grid.cell(cells);
+        let Selected { word, context } = self.grid.selected(cells);
         match action {
             Action::Attach => false,
             Action::Alpha | Action::Shift => cells.weigher.weighting().weight.is_pmi(),
@@ -237,7 +239,7 @@ impl View for TableView {
             Action::Shift => weights.shift = Some(after(&[1.0, 5.0, 15.0], now.shift)).filter(|&shift| shift != 1.0),
             Action::Lines => return Ok(Reply::show(self.lines(cells, SKIMMED_ROWS))),
             Action::Collocations => {
-                let word = cells.words.label(self.grid.cell(cells).0).term;
+                let word = cells.words.label(self.grid.selected(cells).word).term;
                 return Ok(Reply::show(CollocationsArgs { recount: self.query.recount, ..CollocationsArgs::of(word) }));
             }
             Action::Edit => return Ok(Reply::Ask { prompt: "new count", text: String::new() }),
@@ -301,10 +303,10 @@ impl View for TableView {
     }
 
     fn draw(&mut self, screen: &mut Screen, mut area: Rect, cells: &Cells) {
-        let (word, context) = self.grid.cell(cells);
+        let Selected { word, context } = self.grid.selected(cells);
         let theme = screen.theme;
         let mut working = arithmetic::lines(cells, word, context, theme);
-        working.extend(arithmetic::cosines(cells, self.grid.place(cells)[0], theme));
+        working.extend(arithmetic::cosines(cells, self.grid.place(cells).row, theme));
         let below = if area.height > 11 { working.len() + 2 } else { 0 };
         let height = (cells.rows.len() + 4).min(usize::from(area.height).saturating_sub(below));
         let panel = widgets::take_top(&mut area, height);
