@@ -121,6 +121,11 @@ impl Job {
         if self.is_cancelled() { Err(Error::of_kind(ErrorKind::Cancelled, "cancelled")) } else { Ok(()) }
     }
 
+    /// What the stages are about, if that has been [set](Self::set_subject).
+    pub fn subject(&self) -> String {
+        self.0.subject.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
     /// Says which of several things the stages from now on are about, so that their names begin with it.
     pub fn set_subject(&self, subject: String) {
         *self.0.subject.lock().unwrap_or_else(PoisonError::into_inner) = subject;
@@ -129,7 +134,7 @@ impl Job {
     /// Begins a stage, counting from zero.
     pub fn begin(&self, stage: impl Into<String>, total: Option<u64>, unit: Unit) {
         let now = Instant::now();
-        let subject = self.0.subject.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let subject = self.subject();
         let stage = if subject.is_empty() { stage.into() } else { format!("{subject}: {}", stage.into()) };
         let progress = Progress { stage, done: 0, total, unit, status: String::new(), elapsed: Duration::ZERO };
         let mut current = self.0.stage.lock().unwrap_or_else(PoisonError::into_inner);

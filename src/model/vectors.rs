@@ -133,6 +133,11 @@ impl Vectors {
         self.run_count
     }
 
+    /// The length of one run's vectors.
+    pub fn run_dimensions(&self) -> usize {
+        self.dimensions / self.run_count
+    }
+
     /// Each run's own vectors, if these are an ensemble's. The first call copies them.
     pub fn runs(&self) -> &[Arc<Self>] {
         if self.run_count == 1 {
@@ -147,7 +152,7 @@ impl Vectors {
     }
 
     fn copy_run(&self, run: usize) -> Self {
-        let width = self.dimensions / self.run_count;
+        let width = self.run_dimensions();
         let mut values = Vec::with_capacity(self.len() * width);
         for row in 0..self.len() {
             let start = row * self.dimensions + run * width;

@@ -5,6 +5,7 @@
 //! [`Learner`] takes word2vec's steps one at a time.
 
 mod driver;
+mod ensemble;
 mod glove;
 mod keep;
 mod plan;
@@ -48,7 +49,12 @@ pub struct Trained {
 /// Reads a corpus and trains a model on it. `observer` sees the run as it goes; `&|_| ()` watches nothing.
 pub fn train(sources: &[Source], settings: &Settings, job: &Job, observer: Observer) -> Result<Trained> {
     settings.check()?;
-    train_on(&Corpus::read(sources, &settings.counting, job)?, settings, job, observer)
+    let corpus = Corpus::read(sources, &settings.counting, job)?;
+    if settings.runs > 1 {
+        ensemble::train(&corpus, settings, job, observer)
+    } else {
+        train_on(&corpus, settings, job, observer)
+    }
 }
 
 /// Trains once, from `settings.seed`, on a corpus that has been read with `settings.counting`.

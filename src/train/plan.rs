@@ -14,6 +14,17 @@ pub enum Plan {
     Svd(SvdSettings),
 }
 
+impl Plan {
+    /// The length of a vector.
+    pub fn dimensions(&self) -> usize {
+        match self {
+            Self::Word2vec(plan) => plan.dimensions,
+            Self::Glove(plan) => plan.dimensions,
+            Self::Svd(plan) => plan.dimensions,
+        }
+    }
+}
+
 /// What predicts what in a window, and by which loss.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Objective {

@@ -94,6 +94,10 @@ pub struct Settings {
     pub keep: Keep,
     /// Where random numbers start. One seed gives the same vectors on any number of threads.
     pub seed: u64,
+    /// How many times to train. More than once gives an [ensemble](crate::model::Vectors::as_ensemble).
+    pub runs: usize,
+    /// Whether each run of an ensemble has its own bootstrap sample of the documents.
+    pub resample: bool,
 }
 
 /// The settings of stochastic gradient descent.
@@ -147,6 +151,8 @@ impl From<Method> for Settings {
             factoring: Factoring::default(),
             keep: Keep::default(),
             seed: 1,
+            runs: 1,
+            resample: false,
         }
     }
 }
@@ -165,12 +171,20 @@ impl Settings {
         if method == Method::Lsa && design.context != ContextKind::Documents {
             return Err(Error::new("LSA's contexts are documents").hint("use --method svd for other contexts"));
         }
+        if self.resample && self.runs == 1 {
+            return Err(Error::new("--resample needs several runs to compare").hint("add --runs 10"));
+        }
+        if self.runs > 1 && !self.resample && !method.descends() {
+            let error = Error::new(format!("every run of {} on the same text gives the same vectors", method.title()));
+            return Err(error.hint("add --resample"));
+        }
         let Self { descent, subwords, factoring, .. } = self;
         let whole = |number: Option<usize>| number.map(|number| number as f64);
         let samples_noise = method.reads_windows() && method != Method::Softmax;
         let shortest = f64::from(subwords.shortest.unwrap_or(1));
         let options = [
             ("--dim", whole(self.dimensions), true, 1.0..=10_000.0),
+            ("--runs", Some(self.runs as f64), true, 1.0..=100.0),
             ("--epochs", whole(descent.epochs), method.descends(), 1.0..=1e6),
             ("--rate", descent.rate, method.descends(), 1e-9..=1e9),
             ("--negative", whole(descent.negative), samples_noise, 1.0..=1000.0),

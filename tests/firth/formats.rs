@@ -99,7 +99,7 @@ fn advice_to_convert_a_file_works_once_and_then_overwrites_nothing() {
     let follow =
         || std::process::Command::new("sh").args(["-c", advice]).current_dir(folder.path("")).output().unwrap();
     assert!(follow().status.success(), "{advice}");
-    assert!(folder.run("converted info").err.contains("read as prose and counted: 4 words"));
+    assert_eq!(folder.json("converted info")["summary"]["words"], 4);
     std::fs::write(folder.path("converted/text.txt"), "precious").unwrap();
     assert!(!follow().status.success());
     assert_eq!(std::fs::read(folder.path("converted/text.txt")).unwrap(), b"precious");

@@ -8,6 +8,7 @@ mod corpora;
 mod durability;
 #[cfg(feature = "contextual")]
 mod encoders;
+mod ensembles;
 mod evaluating;
 mod formats;
 #[cfg(feature = "contextual")]

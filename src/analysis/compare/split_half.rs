@@ -34,7 +34,7 @@ pub fn measure(model: &mut Model, period: &Period, settings: &Settings, job: &Jo
 fn compare_halves(model: &mut Model, period: &Period, mut settings: Settings, job: &Job) -> Result<Option<f64>> {
     let (halves, design) = period.halves(&settings.counting.design, job)?;
     settings.counting.design = design;
-    settings.dimensions = Some(model.need_vectors()?.dimensions());
+    settings.dimensions = Some(model.need_vectors()?.run_dimensions());
     settings.keep.counts = KeptCounts::None;
     let mut spaces = Vec::new();
     for half in &halves {

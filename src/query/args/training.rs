@@ -33,6 +33,12 @@ pub struct TrainingArgs {
     /// Where random numbers start; it decides the vectors, on any number of threads [default: 1]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    /// Train this many times, from consecutive seeds, so that answers can say how far the runs agree
+    #[arg(long, value_name = "N")]
+    pub runs: Option<usize>,
+    /// Give each run its own bootstrap sample of the files, or of the lines or paragraphs of fewer than 20 files
+    #[arg(long)]
+    pub resample: bool,
     /// fastText: the fewest characters in an n-gram [default: 3]
     #[arg(long, value_name = "N")]
     pub min_ngram: Option<u32>,
@@ -68,6 +74,8 @@ impl TrainingArgs {
             subwords: SubwordSettings { shortest: self.min_ngram, longest: self.max_ngram, buckets },
             factoring: Factoring { alpha, shift, power },
             seed: self.seed.unwrap_or(usual.seed),
+            runs: self.runs.unwrap_or(usual.runs),
+            resample: self.resample,
             ..usual
         };
         settings.check().map(|()| settings)

@@ -91,7 +91,7 @@ impl PeriodsArgs {
         let mut model = train::train(&period.sources, &settings, job, &|_| ())?.model;
         model.provenance = model.provenance.with(period.kind(), &period.name);
         model.facts.is_group = period.is_group;
-        let dimensions = model.need_vectors()?.dimensions();
+        let dimensions = model.need_vectors()?.run_dimensions();
         let tokens = model.facts.tokens;
         let mut figures =
             vec![("dimensions", dimensions.into()), ("texts", period.amount.texts.into()), ("tokens", tokens.into())];
@@ -124,7 +124,7 @@ impl Run for PeriodsArgs {
             let period = &periods[place];
             cx.job.set_subject(format!("{} ({} of {})", period.name, models.len() + 1, periods.len()));
             let made = self.train(period, &settings, &cx.job).map_err(|error| error.at(&period.name))?;
-            settings.dimensions = Some(made.0.need_vectors()?.dimensions());
+            settings.dimensions = Some(made.0.need_vectors()?.run_dimensions());
             models.push((place, made));
         }
         cx.job.set_subject(String::new());
