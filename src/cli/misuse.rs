@@ -8,6 +8,8 @@ use clap::{CommandFactory, Parser};
 
 use super::arguments::Arguments;
 use crate::error::{Error, Result};
+use crate::formats::Format;
+use crate::input;
 
 /// Joins an option to a value that is also a command's name, as in `--format table`, which clap would otherwise take
 /// for the command.
@@ -50,8 +52,7 @@ pub fn check_order(words: &[OsString]) -> Result<()> {
         let stands_out = path.extension().is_some() || word.contains('/');
         let is_surplus =
             operands.len() > command.get_positionals().count() && !rest.iter().any(|word| word == "-" || word == "+");
-        let has_model_extension =
-            path.extension().is_some_and(|end| MODEL_EXTENSIONS.iter().any(|known| end == *known));
+        let has_model_extension = Format::by_extension(path).next().is_some() || input::is_named_as_packed(path);
         let is_file = (has_model_extension && !word.starts_with('@')) || (path.exists() && (stands_out || is_surplus));
         (word.starts_with("sample:") && !takes_text) || word.starts_with("hf:") || (is_file && !takes_paths)
     };
@@ -61,8 +62,6 @@ pub fn check_order(words: &[OsString]) -> Result<()> {
     Err(Error::new(format!("`{}` looks like a model, and models go before the command", rest[place]))
         .hint(format!("try: {}", shlex::try_join(reordered).unwrap_or_default())))
 }
-
-const MODEL_EXTENSIONS: [&str; 9] = ["firth", "bin", "vec", "txt", "gz", "zip", "npy", "npz", "safetensors"];
 
 /// Refuses a model that does not exist, before any other is read. It may be a misspelt command.
 pub fn check_models(models: &[PathBuf]) -> Result<()> {

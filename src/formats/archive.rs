@@ -1,87 +1,96 @@
 //! Finding the table in a zip archive.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::detect;
-use super::tensor::npy;
-use super::{Content, Format, ReadOptions, refusal};
-use crate::error::{At, Error, ErrorKind, Result};
+use super::errors::choice;
+use super::format::Format;
+use super::options::ReadOptions;
+use crate::error::{At, Error, Result};
 use crate::input::zip::ZipMember;
 use crate::input::{self, Head, Source};
 use crate::job::Job;
 
-pub(super) fn read(members: &[Arc<ZipMember>], options: &ReadOptions, job: &Job) -> Result<Content> {
-    refusal::by_members(members)?;
-    if !members.is_empty() && members.iter().all(|member| member.name().ends_with(".npy")) {
-        return Ok(npy::read_arrays(members, options, job)?.into_content(options));
-    }
-    let open = |member: &Arc<ZipMember>, options: &ReadOptions| {
-        super::read_source(Source::Member(member.clone()), options, job)
-    };
-    if let Some(name) = &options.member {
-        let by_path = members.iter().find(|member| member.name() == name);
-        let by_name: Vec<_> = members.iter().filter(|member| member.name().rsplit('/').next() == Some(name)).collect();
-        if let Some(member) = by_path.or(by_name.first().copied().filter(|_| by_name.len() == 1)) {
-            options.member();
-            return open(member, &ReadOptions { member: None, ..options.clone() });
-        }
-    }
-    let found = candidates(members, options, job)?;
-    let names: Vec<String> = found.iter().map(|(member, _)| member.name().into()).collect();
-    match (&found[..], &options.member) {
-        ([(member, _)], None) | ([(member, Format::Csv | Format::JsonLines | Format::Safetensors)], _) => {
-            open(member, options)
-        }
-        (_, wanted) => Err(choice("file", names, wanted.as_deref())),
+/// A member that could be read.
+struct Candidate<'a> {
+    member: &'a Arc<ZipMember>,
+    format: Format,
+}
+
+impl Candidate<'_> {
+    fn stem(&self) -> Option<&str> {
+        self.member.name().rsplit_once('.').map(|(stem, _)| stem)
     }
 }
 
-/// The error for several things that could be read, or for a `--member` that names none of them.
-pub(super) fn choice(noun: &str, names: Vec<String>, wanted: Option<&str>) -> Error {
-    let more = names.len().checked_sub(21).map(|more| format!("\nand {} more", more + 1)).unwrap_or_default();
-    let hint = format!("choose one with --member:\n{}{more}", names[..names.len().min(20)].join("\n"));
-    match wanted {
-        Some(wanted) => Error::new(format!("there is no {noun} called {wanted}")).hint(hint),
-        None => Error::of_kind(ErrorKind::Choice(names), format!("more than one {noun} here could be read")).hint(hint),
+/// The member to read, and the options that are left for it.
+pub(super) fn choose(members: &[Arc<ZipMember>], options: &ReadOptions, job: &Job) -> Result<(Source, ReadOptions)> {
+    let wanted = options.member.as_deref();
+    if let Some(member) = wanted.and_then(|name| named(members, name)) {
+        options.member();
+        return Ok((Source::Member(member.clone()), ReadOptions { member: None, ..options.clone() }));
     }
+    let found = candidates(members, options, job)?;
+    if let [only] = &found[..] {
+        // In these formats, `--member` may name a column or a tensor of the only file.
+        let has_members = [Format::Csv, Format::JsonLines, Format::Safetensors].contains(&only.format);
+        if wanted.is_none() || has_members {
+            return Ok((Source::Member(only.member.clone()), options.clone()));
+        }
+    }
+    Err(choice("file", found.iter().map(|candidate| candidate.member.name().into()).collect(), wanted))
+}
+
+/// The member with this path, or else the only one with this name.
+fn named<'a>(members: &'a [Arc<ZipMember>], name: &str) -> Option<&'a Arc<ZipMember>> {
+    if let Some(member) = members.iter().find(|member| member.name() == name) {
+        return Some(member);
+    }
+    let mut namesakes = members.iter().filter(|member| member.file_name() == name);
+    namesakes.next().filter(|_| namesakes.next().is_none())
+}
+
+/// Whether a member only goes with a table: a README, a vocabulary or some settings.
+fn is_aside(member: &ZipMember) -> bool {
+    let name = member.file_name().to_lowercase();
+    input::is_readme(&name)
+        || name.starts_with("vocab.")
+        || name.starts_with("meta")
+        || Path::new(&name).extension().is_some_and(|end| end == "json")
 }
 
 /// The members that are tables; failing that, why one is refused; failing that, those that are texts.
-fn candidates<'a>(
-    members: &'a [Arc<ZipMember>],
-    options: &ReadOptions,
-    job: &Job,
-) -> Result<Vec<(&'a Arc<ZipMember>, Format)>> {
-    let is_aside = |name: &str| {
-        let name = name.rsplit('/').next().unwrap_or(name).to_lowercase();
-        input::is_readme(&name)
-            || name.ends_with(".json")
-            || ["vocab.", "meta"].iter().any(|start| name.starts_with(start))
-    };
+fn candidates<'a>(members: &'a [Arc<ZipMember>], options: &ReadOptions, job: &Job) -> Result<Vec<Candidate<'a>>> {
     let mut tables = Vec::new();
     let mut texts = Vec::new();
     let mut refused = None;
-    for member in members.iter().filter(|member| members.len() == 1 || !is_aside(member.name())) {
+    for member in members.iter().filter(|member| members.len() == 1 || !is_aside(member)) {
         job.check()?;
         let source = Source::Member(member.clone());
-        match Head::of(&source, options.encoding).and_then(|head| detect::format(&head, member.name())).at(&source) {
-            Ok(Format::Text) => texts.push((member, Format::Text)),
-            Ok(format) => tables.push((member, format)),
+        let format = Head::of(&source, options.encoding).and_then(|head| detect::by_content(&head, member.name()));
+        match format.at(&source) {
+            Ok(format @ Format::Text) => texts.push(Candidate { member, format }),
+            Ok(format) => tables.push(Candidate { member, format }),
             Err(error) => refused = refused.or(Some(error)),
         }
     }
-    // Some publishers ship each table twice, and the binary one is quicker.
-    let stem = |member: &'a ZipMember| member.name().rsplit_once('.').map(|(stem, _)| stem);
-    let binary: Vec<_> = tables
-        .iter()
-        .filter(|(_, format)| matches!(format, Format::Word2vec | Format::FastText))
-        .map(|(member, _)| stem(member))
-        .collect();
-    tables.retain(|(member, format)| *format != Format::Word2vecText || !binary.contains(&stem(member)));
+    if !tables.is_empty() {
+        return Ok(without_text_twins(tables));
+    }
     match refused {
-        _ if !tables.is_empty() => Ok(tables),
         Some(error) => Err(error),
         None if texts.is_empty() => Err(Error::new("the archive holds no table and no text").hint("unzip it and look")),
         None => Ok(texts),
     }
+}
+
+/// Some publishers ship each table twice, as text and in binary. The binary one is quicker to read.
+fn without_text_twins(mut tables: Vec<Candidate>) -> Vec<Candidate> {
+    let binary = tables.iter().filter(|table| matches!(table.format, Format::Word2vec | Format::FastText));
+    let stems: Vec<Option<String>> = binary.map(|table| table.stem().map(String::from)).collect();
+    tables.retain(|table| {
+        table.format != Format::Word2vecText || !stems.iter().any(|stem| stem.as_deref() == table.stem())
+    });
+    tables
 }

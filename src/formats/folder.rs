@@ -3,36 +3,32 @@
 use std::path::{Path, PathBuf};
 
 use super::refusal;
-use super::text::projector;
+use super::registry::SPECS;
+use super::spec::Sniff;
 use crate::error::Result;
-
-/// The file that says which shard of a checkpoint has each tensor.
-pub const SHARD_INDEX: &str = "model.safetensors.index.json";
 
 /// The file to open for a folder that holds one model, or `None` for any other folder.
 pub(super) fn entry(folder: &Path) -> Result<Option<PathBuf>> {
     let has = |name: &str| folder.join(name).is_file();
-    let known = [
-        "model.safetensors",
-        SHARD_INDEX,
-        "0_StaticEmbedding/model.safetensors",
-        projector::CONFIG,
-        "tensors.tsv",
-        "tensor.tsv",
-    ];
-    if let Some(name) = known.into_iter().find(|name| has(name)) {
-        return Ok(Some(folder.join(name)));
+    for sniff in SPECS.iter().flat_map(|spec| spec.sniff) {
+        if let Sniff::InFolder(name) = sniff
+            && has(name)
+        {
+            return Ok(Some(folder.join(name)));
+        }
     }
     let paths = folder.read_dir()?.flatten().map(|entry| entry.path());
-    let tensors: Vec<PathBuf> = paths.filter(|path| path.extension().is_some_and(|end| end == "safetensors")).collect();
-    match &tensors[..] {
-        [only] => Ok(Some(only.clone())),
-        _ if has("key2row") || has("vocab/key2row") => Err(refusal::spacy()),
-        [] if has("config.json")
-            && (has("tokenizer.json") || has("tokenizer_config.json") || has("pytorch_model.bin")) =>
-        {
-            Err(refusal::checkpoint_without_safetensors())
-        }
-        _ => Ok(None),
+    let mut tensors: Vec<_> = paths.filter(|path| path.extension().is_some_and(|end| end == "safetensors")).collect();
+    if tensors.len() == 1 {
+        return Ok(tensors.pop());
     }
+    if has("key2row") || has("vocab/key2row") {
+        return Err(refusal::spacy());
+    }
+    let is_checkpoint =
+        has("config.json") && ["tokenizer.json", "tokenizer_config.json", "pytorch_model.bin"].into_iter().any(has);
+    if is_checkpoint && tensors.is_empty() {
+        return Err(refusal::checkpoint_without_safetensors());
+    }
+    Ok(None)
 }

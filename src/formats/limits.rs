@@ -13,6 +13,9 @@ pub const WORD_BYTES: usize = 1 << 20;
 /// The most bytes in the file of words that goes with a bare matrix.
 pub const VOCABULARY_BYTES: u64 = 1 << 30;
 
+/// The most characters in an n-gram of a model with subwords.
+pub const NGRAM_CHARACTERS: u32 = 64;
+
 /// The most words in a model.
 pub const WORDS: usize = 1 << 31;
 

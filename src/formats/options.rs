@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use encoding_rs::Encoding;
 
-use super::Format;
+use super::format::Format;
 use crate::error::{Error, Result};
 
 /// What a user may say about a file, where its content does not say enough.
@@ -42,6 +42,13 @@ impl ReadOptions {
     pub fn format(&self) -> Option<Format> {
         self.used.format.store(true, Ordering::Relaxed);
         self.format
+    }
+
+    /// Takes the format if it is the one that a file has to be read in anyway.
+    pub(super) fn confirm_format(&self, format: Format) {
+        if self.format == Some(format) {
+            self.format();
+        }
     }
 
     /// Takes the file of words.

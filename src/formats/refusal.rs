@@ -39,11 +39,11 @@ fn pickle() -> Error {
         .hint(format!("only if you trust the file, load it in Python, then:\n{SAVE_ARRAYS}"))
 }
 
-pub(super) fn pickled_words() -> Error {
+pub fn pickled_words() -> Error {
     pickle().hint("only if you trust the file, load it in Python, then:\njson.dump(words, open('words.json', 'x'))")
 }
 
-pub(super) fn gensim_part() -> Error {
+pub fn gensim_part() -> Error {
     Error::new("this is part of a gensim model, whose words are in the pickle beside it")
         .hint("open that file, which has the shorter name, for the way to convert it")
 }
@@ -60,7 +60,7 @@ fn pytorch() -> Error {
 }
 
 /// The class that the configuration names is loaded, since `AutoModel` would leave the output head out.
-pub(super) fn checkpoint_without_safetensors() -> Error {
+pub fn checkpoint_without_safetensors() -> Error {
     unread("a checkpoint with no model.safetensors").hint(python(
         "import transformers as t; a=t.AutoConfig.from_pretrained('IN').architectures or ['AutoModel']; \
          getattr(t, a[0]).from_pretrained('IN').save_pretrained('converted'); \
@@ -69,7 +69,7 @@ pub(super) fn checkpoint_without_safetensors() -> Error {
 }
 
 /// A checkpoint's ids may be shifted from its SentencePiece model's, and only its tokenizer knows how.
-pub(super) fn sentencepiece_checkpoint() -> Error {
+pub fn sentencepiece_checkpoint() -> Error {
     unread("a SentencePiece model").hint(
         "make a tokenizer.json in a new folder, with the checkpoint's folder in place of IN:\n\
          mkdir converted && python -c \"import transformers as t; \
@@ -78,7 +78,7 @@ pub(super) fn sentencepiece_checkpoint() -> Error {
     )
 }
 
-pub(super) fn sentencepiece() -> Error {
+pub fn sentencepiece() -> Error {
     let advice = python(
         "import json, sentencepiece as s; p=s.SentencePieceProcessor(model_file='IN'); \
          json.dump([p.id_to_piece(i) for i in range(len(p))], open('converted/vocab.json', 'w'))",
@@ -86,7 +86,7 @@ pub(super) fn sentencepiece() -> Error {
     unread("a SentencePiece model").hint(format!("{advice}\nthen open its matrix with --vocab converted/vocab.json"))
 }
 
-pub(super) fn spacy() -> Error {
+pub fn spacy() -> Error {
     let advice = python(
         "import spacy, numpy as np; v=spacy.load('IN').vocab; k=v.vectors.key2row; \
          np.savez('converted/vectors.npz', words=[v.strings[h] for h in k], vectors=v.vectors.data[list(k.values())])",
@@ -94,7 +94,7 @@ pub(super) fn spacy() -> Error {
     unread("a spaCy pipeline").hint(format!("{advice}\nIN is the unpacked folder that holds config.cfg"))
 }
 
-pub(super) fn quantised_fasttext() -> Error {
+pub fn quantised_fasttext() -> Error {
     unread("a quantised fastText model (.ftz)").hint(python(
         "import fasttext, numpy as np; m=fasttext.load_model('IN'); \
          np.savez('converted/vectors.npz', words=m.words, vectors=[m[w] for w in m.words])",
@@ -126,7 +126,7 @@ fn workbook() -> Error {
 }
 
 /// Whether text opens as a JSON object or list does, and as no vocabulary or prose would.
-pub(super) fn is_json(text: &[u8]) -> bool {
+pub fn is_json(text: &[u8]) -> bool {
     let start: Vec<u8> = text.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).take(3).collect();
     matches!(start[..], [b'{' | b'[', b'"', _] | [b'[', b'{', b'"'] | [b'[', b'[', b'"' | b'-' | b'0'..=b'9'])
         && text.iter().take(4096).any(|byte| b":,]".contains(byte))
@@ -137,7 +137,7 @@ pub(super) fn is_json(text: &[u8]) -> bool {
 }
 
 /// Refuses a file whose first bytes name something that firth does not read.
-pub(super) fn by_signature(head: &Head) -> Result<()> {
+pub fn by_signature(head: &Head) -> Result<()> {
     let bytes = &head.bytes[..];
     let start = head.text.trim_ascii_start().iter().take(16).map(u8::to_ascii_lowercase).collect::<Vec<_>>();
     let mentions = |word: &[u8]| memchr::memmem::find(&bytes[..bytes.len().min(256)], word).is_some();
@@ -184,7 +184,7 @@ fn is_floret(head: &Head) -> bool {
 }
 
 /// Refuses a zip archive that is really another kind of file.
-pub(super) fn by_members(members: &[Arc<ZipMember>]) -> Result<()> {
+pub fn by_members(members: &[Arc<ZipMember>]) -> Result<()> {
     let has = |end: &str| members.iter().any(|member| member.name().ends_with(end));
     if has("/data.pkl") {
         Err(pytorch())
@@ -198,7 +198,7 @@ pub(super) fn by_members(members: &[Arc<ZipMember>]) -> Result<()> {
 }
 
 /// The refusal for a file that is not text and has no signature.
-pub(super) fn unknown_binary(head: &Head) -> Error {
+pub fn unknown_binary(head: &Head) -> Error {
     let start = &head.bytes[..head.bytes.len().min(256)];
     let is_double = |bytes: &[u8; 8]| (1e-9..1e3).contains(&f64::from_le_bytes(*bytes).abs());
     if start.len() == 256 && start.as_chunks().0.iter().all(is_double) {

@@ -6,9 +6,11 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::limits;
+use super::options::ReadOptions;
+use super::reading::Loaded;
 use super::text::number;
-use super::vocab::tokenizer;
-use super::{Format, Loaded, ReadOptions, limits};
+use super::vocab::scheme::scheme_of;
 use crate::buffer::Pages;
 use crate::error::{Error, Result};
 use crate::job::{Job, Unit};
@@ -16,7 +18,7 @@ use crate::model::{Model, Provenance, Storage, Vectors, Vocabulary, VocabularyBu
 use crate::text;
 
 /// A table of vectors that grows as rows arrive, and never by what a header claims.
-pub(crate) struct Rows {
+pub struct Rows {
     words: VocabularyBuilder,
     values: Pages<f32>,
     dimensions: usize,
@@ -49,14 +51,18 @@ impl Rows {
         let mut rows = Self::new(dimensions, &ReadOptions::default())?;
         let mut kept = Vec::new();
         for (row, word) in words.iter().enumerate() {
-            kept.extend(rows.admit(word)?.then_some(row));
+            if rows.admit(word)? {
+                kept.push(row);
+            }
         }
         job.begin("reading vectors", Some(kept.len() as u64), Unit::Items("rows"));
         let run = (1 << 20) / dimensions;
         let runs =
             rows.values.grow(kept.len() * dimensions)?.par_chunks_mut(run * dimensions).zip(kept.par_chunks(run));
         runs.try_for_each(|(values, kept)| {
-            values.chunks_mut(dimensions).zip(kept).for_each(|(out, &row)| vector(row, out));
+            for (out, &row) in values.chunks_mut(dimensions).zip(kept) {
+                vector(row, out);
+            }
             done(kept[0]..kept[kept.len() - 1] + 1);
             job.advance(kept.len() as u64)
         })?;
@@ -119,7 +125,8 @@ impl Rows {
             .hint(format!("download or copy it again{keep}"))
     }
 
-    pub fn finish(self, format: Format, mut notes: Vec<String>) -> Result<Loaded> {
+    /// The model, as read from the format with this title.
+    pub fn finish(self, title: &str, mut notes: Vec<String>) -> Result<Loaded> {
         if self.words.is_empty() {
             return Err(Error::new("there are no vectors in the file").hint("check that it was written to its end"));
         }
@@ -133,8 +140,8 @@ impl Rows {
             notes.push(format!("left out {rows} whose word came earlier, such as {word}; the first is kept"));
         }
         let words = self.words.finish().with_repeated(self.repeated.into_iter().collect());
-        let scheme = tokenizer::scheme_of(&words);
-        let model = Model::new(words.with_scheme(scheme), Provenance::read_from(format.title()));
+        let scheme = scheme_of(&words);
+        let model = Model::new(words.with_scheme(scheme), Provenance::read_from(title));
         Ok(Loaded { model: model.with_vectors(Vectors::new(Storage::F32(self.values.into()), self.dimensions)), notes })
     }
 }

@@ -63,7 +63,7 @@ impl Source {
     /// A pipe is copied to a nameless temporary file, so that it can be read twice without filling memory.
     pub fn named(path: &Path, job: &Job) -> Result<Self> {
         static STDIN_TAKEN: AtomicBool = AtomicBool::new(false);
-        if path == Path::new("-") {
+        if is_stdin(path) {
             if STDIN_TAKEN.swap(true, Ordering::Relaxed) {
                 return Err(Error::new("standard input can be read only once").hint("give one of them as a file"));
             }
@@ -100,7 +100,7 @@ impl Source {
         match self {
             Self::File(path) => path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
             Self::Held { name, .. } => name.clone(),
-            Self::Member(member) => member.name().rsplit('/').next().unwrap_or_default().into(),
+            Self::Member(member) => member.file_name().into(),
         }
     }
 
@@ -216,6 +216,16 @@ impl Display for Source {
             Self::Member(member) => member.fmt(f),
         }
     }
+}
+
+/// Whether a path is `-`, which stands for standard input.
+pub fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// Whether a file is named as a compressed one or a zip archive is. Reading goes by the content alone.
+pub fn is_named_as_packed(path: &Path) -> bool {
+    path.extension().is_some_and(|own| ["gz", "bz2", "xz", "zst", "zip"].iter().any(|known| own == *known))
 }
 
 /// The error for a line that is longer than [`LINE_BYTES`].

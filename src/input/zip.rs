@@ -33,6 +33,11 @@ impl ZipMember {
         &self.name
     }
 
+    /// Its name without any folder.
+    pub fn file_name(&self) -> &str {
+        self.name.rsplit('/').next().unwrap_or_default()
+    }
+
     pub(super) fn size(&self) -> u64 {
         self.range.end - self.range.start
     }
@@ -43,7 +48,8 @@ impl ZipMember {
     }
 
     pub(super) fn beside(&self, name: &str) -> Option<Source> {
-        let wanted = format!("{}{name}", &self.name[..self.name.rfind('/').map_or(0, |slash| slash + 1)]);
+        let folder = self.name.strip_suffix(self.file_name())?;
+        let wanted = format!("{folder}{name}");
         members(&self.archive).ok()??.into_iter().find(|member| member.name == wanted).map(Source::Member)
     }
 
@@ -58,7 +64,7 @@ impl ZipMember {
             CompressionMethod::Deflated => Box::new(DeflateDecoder::new(stored)),
             _ => return Err(Error::new("it is compressed by a method that firth lacks").hint("unzip it first")),
         };
-        Ok(buffered(Checked(CrcReader::new(content), self.checksum)))
+        Ok(buffered(Checked { reader: CrcReader::new(content), expected: self.checksum }))
     }
 }
 
@@ -114,13 +120,16 @@ pub fn members(source: &Source) -> Result<Option<Vec<Arc<ZipMember>>>> {
     Ok(Some(members))
 }
 
-/// A reader that fails at its end unless what it read has a checksum.
-struct Checked<R>(CrcReader<R>, u32);
+/// A reader that fails at its end unless what it read has the expected checksum.
+struct Checked<R> {
+    reader: CrcReader<R>,
+    expected: u32,
+}
 
 impl<R: Read> Read for Checked<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self.0.read(buffer)? {
-            0 if !buffer.is_empty() && self.0.crc().sum() != self.1 => {
+        match self.reader.read(buffer)? {
+            0 if !buffer.is_empty() && self.reader.crc().sum() != self.expected => {
                 Err(Error::new("it is damaged: its checksum is wrong").hint("download or copy it again").into())
             }
             read => Ok(read),

@@ -88,7 +88,10 @@ fn read(spec: &Path, options: &ReadOptions, job: &Job) -> Result<Vec<Entry>> {
             }
             FolderContents::Texts => count(&texts(&[folder], job)?, options, job)?,
         },
-        content => with_encoder(into_model(content, options, job)?, spec, &path),
+        content @ Content::Model { format: Format::Safetensors, .. } => {
+            with_encoder(into_model(content, options, job)?, spec, &path)
+        }
+        content => into_model(content, options, job)?,
     };
     if began.elapsed() > SLOW {
         let took = text::duration(began.elapsed().as_secs_f64());
@@ -109,8 +112,7 @@ pub fn hub_name(spec: &Path) -> Option<&str> {
 fn with_encoder(mut model: Model, spec: &Path, path: &Path) -> Model {
     let beside = path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
     let folder = if path.is_dir() { path } else { beside };
-    let is_checkpoint = model.provenance.format == Format::Safetensors.title();
-    let Some(model_type) = is_checkpoint.then(|| config::model_type(folder)).flatten() else { return model };
+    let Some(model_type) = config::model_type(folder) else { return model };
     let has_weights = (path.is_dir() || path.ends_with(config::WEIGHTS)) && folder.join(config::WEIGHTS).is_file();
     if has_weights && config::Architecture::named(&model_type).is_ok() {
         let checkpoint =
@@ -123,7 +125,7 @@ fn with_encoder(mut model: Model, spec: &Path, path: &Path) -> Model {
 
 fn into_model(content: Content, options: &ReadOptions, job: &Job) -> Result<Model> {
     match content {
-        Content::Model { model, notes } => {
+        Content::Model { model, notes, .. } => {
             notes.into_iter().for_each(|note| job.note(note));
             Ok(model)
         }

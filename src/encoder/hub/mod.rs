@@ -11,7 +11,9 @@ use self::cache::Cache;
 use self::client::Client;
 use super::config::WEIGHTS;
 use crate::error::{At, Error, Result};
-use crate::formats::{self, ReadOptions, SHARD_INDEX};
+use crate::formats::ReadOptions;
+use crate::formats::tensor::checkpoint::ShardIndex;
+use crate::formats::tensor::safetensors::SHARD_INDEX;
 use crate::input::Source;
 use crate::job::Job;
 use crate::model::EncoderLocation;
@@ -108,9 +110,9 @@ impl<'a> Snapshot<'a> {
     /// The one shard of a large model that has its embeddings.
     fn shard(&mut self, options: &ReadOptions) -> Result<Option<PathBuf>> {
         let Some(index) = self.get(SHARD_INDEX)? else { return Ok(None) };
-        let shard =
-            formats::shard_with_embeddings(&Source::File(index).unpacked(self.job)?, options.member.as_deref())?;
-        if is_inside(&shard) { self.get(&shard) } else { Ok(None) }
+        let index = ShardIndex::read(&Source::File(index), self.job)?;
+        let shard = index.shard_with(options.member.as_deref())?;
+        if is_inside(shard) { self.get(shard) } else { Ok(None) }
     }
 
     /// Where a file is, after downloading it if that is needed and allowed. `None` if there is no such file.

@@ -12,7 +12,8 @@ use serde::de::DeserializeOwned;
 
 use crate::buffer::{Buffer, Bytes, Checksum, crc32};
 use crate::error::{Error, Result};
-use crate::formats::cut_short;
+use crate::formats::cursor::Cursor;
+use crate::formats::errors::{cut_short, is_not};
 use crate::job::Job;
 use crate::model::Backing;
 
@@ -119,10 +120,10 @@ pub(super) struct Container(BTreeMap<Vec<u8>, (Bytes, Arc<Checksum>)>);
 impl Container {
     pub fn open(file: Bytes) -> Result<Self> {
         if !file.starts_with(MAGIC) {
-            return Err(Error::new("this is not a .firth file").hint("leave out --as to detect the format"));
+            return Err(is_not("a .firth file"));
         }
-        let (header, rest) = file.split_at_checked(size_of::<Header>()).ok_or_else(cut_short)?;
-        let header: Header = bytemuck::pod_read_unaligned(header);
+        let mut cursor = Cursor::new(&file);
+        let header: Header = cursor.value()?;
         if !(1..=VERSION).contains(&header.version) {
             return Err(Error::new(format!(
                 "the file is in version {} of the format, and this firth reads up to version {VERSION}",
@@ -130,7 +131,7 @@ impl Container {
             ))
             .hint("install a newer firth"));
         }
-        let table = rest.get(..(header.sections as usize).saturating_mul(size_of::<Entry>())).ok_or_else(cut_short)?;
+        let table = cursor.bytes(u64::from(header.sections) * size_of::<Entry>() as u64)?;
         if crc32(table) != header.table_checksum {
             return Err(damaged("first"));
         }

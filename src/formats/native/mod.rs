@@ -11,20 +11,39 @@ mod places;
 mod vectors;
 mod words;
 
+use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
 pub(super) use self::container::MAGIC;
 use self::container::{Container, Sections, damaged};
-use super::{Format, Loaded, Precision, Reading};
+use super::reading::{Loaded, Reading};
+use super::spec::{FormatSpec, Holds, Precision, Saving, Sniff, Writer};
 use crate::error::Result;
+use crate::job::Unit;
 use crate::model::{Model, Ngrams, Provenance, Subwords};
 
+pub const SPEC: FormatSpec = FormatSpec {
+    name: "firth",
+    title: "firth",
+    extensions: &["firth"],
+    sniff: &[Sniff::Signature(|head| head.bytes.starts_with(MAGIC))],
+    read: Some(read),
+    write: Some(Writer { extensions: &["firth"], holds: Holds::WholeModel(write) }),
+};
+
+fn write(&Saving { model, precision, path, folder, job }: &Saving, out: &mut dyn Write) -> Result<Vec<String>> {
+    let (sections, notes) = sections(model, precision, folder)?;
+    job.begin(format!("writing {}", path.display()), Some(sections.size()), Unit::Bytes);
+    sections.write(out, job)?;
+    Ok(notes)
+}
+
 /// The sections that hold a model in a file in `folder`, and notes on what they leave out.
-pub(super) fn sections(model: &Model, precision: Precision, folder: &Path) -> Result<(Sections, Vec<String>)> {
+fn sections(model: &Model, precision: Precision, folder: &Path) -> Result<(Sections, Vec<String>)> {
     let mut sections = Sections::default();
     let mut provenance = model.provenance.clone();
-    if !["", Format::Native.title()].contains(&&*provenance.format) {
+    if !["", SPEC.title].contains(&&*provenance.format) {
         provenance = provenance.with("converted_from", &model.provenance.format);
     }
     for (name, value) in &mut provenance.settings {
@@ -57,10 +76,10 @@ pub(super) fn sections(model: &Model, precision: Precision, folder: &Path) -> Re
     Ok((sections, notes))
 }
 
-pub(super) fn read(reading: &Reading) -> Result<Loaded> {
+fn read(reading: &Reading) -> Result<Loaded> {
     let file = Container::open(reading.source.unpacked(reading.job)?)?;
     let (method, settings) = file.record("provenance")?;
-    let provenance = Provenance { method, settings, ..Provenance::read_from(Format::Native.title()) };
+    let provenance = Provenance { method, settings, ..Provenance::read_from(SPEC.title) };
     let mut model = Model::new(words::read(&file, "words")?, provenance);
     model.facts = facts::read(&file, &model.provenance)?;
     model.vectors = vectors::read(&file, "vectors", model.words.len())?;

@@ -7,7 +7,7 @@ use std::{env, fs};
 
 use crate::buffer::crc32;
 use crate::error::{Error, Result};
-use crate::formats::AtomicFile;
+use crate::formats::write::atomic::AtomicFile;
 use crate::state;
 
 /// The way from `folder` to a path, such as `./../texts/a.txt`. Both are canonical.

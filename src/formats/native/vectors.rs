@@ -8,7 +8,8 @@ use half::vec::HalfFloatVecExt;
 use super::container::{Container, Sections, damaged};
 use crate::buffer::Buffer;
 use crate::error::{Error, Result};
-use crate::formats::{Precision, limits};
+use crate::formats::limits;
+use crate::formats::spec::Precision;
 use crate::model::{QuantisedRows, Storage, Vectors, WordId};
 
 pub(super) fn add(sections: &mut Sections, name: &str, vectors: &Vectors, precision: Precision) -> Result<()> {
@@ -28,9 +29,11 @@ pub(super) fn add(sections: &mut Sections, name: &str, vectors: &Vectors, precis
         Storage::F16(values) => sections.array(format!("{name}.f16"), values),
     }
     if stored.is_large() {
-        if let Some((tiles, roundings)) =
-            (name == "vectors").then(|| stored.build_codes()).flatten().map(QuantisedRows::parts)
+        // Only the word vectors are searched often enough to need their codes.
+        if name == "vectors"
+            && let Some(codes) = stored.build_codes()
         {
+            let (tiles, roundings) = codes.parts();
             sections.array(format!("{name}.codes"), tiles);
             sections.array(format!("{name}.roundings"), roundings);
         }

@@ -8,7 +8,7 @@ use flate2::bufread::{DeflateDecoder, DeflateEncoder};
 
 use super::container::{Container, Sections, damaged};
 use crate::error::Result;
-use crate::formats::vocab::tokenizer;
+use crate::formats::vocab::scheme::word_end_scheme;
 use crate::math::varint;
 use crate::model::{Scheme, Vocabulary, VocabularyBuilder};
 
@@ -35,7 +35,9 @@ pub(super) fn add(sections: &mut Sections, name: &str, words: &Vocabulary) -> Re
         for id in words.ids() {
             varint::put(&mut bytes, words.bytes(id).len() as u64);
             bytes.extend_from_slice(words.bytes(id));
-            words.frequency(id).into_iter().for_each(|frequency| varint::put(&mut bytes, frequency));
+            if let Some(frequency) = words.frequency(id) {
+                varint::put(&mut bytes, frequency);
+            }
         }
         if DEFLATED_BYTES.contains(&bytes.len()) {
             let mut deflated = Vec::new();
@@ -82,7 +84,7 @@ pub(super) fn read(file: &Container, name: &str) -> Result<Vocabulary> {
     let words = words.filter(|words| words.len() as u64 == count && count > 0).ok_or_else(|| damaged(name))?;
     let scheme = SCHEMES.iter().find(|(_, name)| *name == scheme).map_or(Scheme::Plain, |&(scheme, _)| scheme);
     // A stored file may call CLIP's vocabulary plain or byte-level.
-    let scheme = tokenizer::word_end_scheme(&words).unwrap_or(scheme);
+    let scheme = word_end_scheme(&words).unwrap_or(scheme);
     Ok(words.with_scheme(scheme))
 }
 
@@ -91,7 +93,10 @@ fn unpack(mut bytes: &[u8], has_frequencies: bool) -> Option<Vocabulary> {
     let mut frequencies = Vec::new();
     while !bytes.is_empty() {
         let length = usize::try_from(varint::take(&mut bytes)?).ok()?;
-        words.insert(bytes.split_off(..length)?).1.then_some(())?;
+        let (_, is_new) = words.insert(bytes.split_off(..length)?);
+        if !is_new {
+            return None;
+        }
         if has_frequencies {
             frequencies.push(varint::take(&mut bytes)?);
         }

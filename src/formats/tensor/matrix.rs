@@ -1,116 +1,111 @@
-//! A bare matrix of numbers, as NumPy, safetensors and the projector store one, and joining it to its words.
+//! A matrix of numbers as it lies in a file, and joining it to its words.
 
-use half::{bf16, f16};
+use std::ops::Range;
 
+use super::element::Element;
 use crate::buffer::{Buffer, Bytes};
 use crate::error::{Error, Result};
+use crate::formats::errors::cut_short;
+use crate::formats::limits;
+use crate::formats::options::ReadOptions;
+use crate::formats::reading::Loaded;
 use crate::formats::rows::Rows;
 use crate::formats::vocab::labels::Labels;
-use crate::formats::{Format, Loaded, ReadOptions, limits};
 use crate::job::Job;
 use crate::model::{Model, Provenance, Storage, Vectors, Vocabulary};
 
-/// The types of number, all little-endian.
+/// How far apart a matrix's neighbouring rows and columns lie, counted in numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Element {
-    F16,
-    Bf16,
-    F32,
-    F64,
-    I8,
-    I32,
-    I64,
+pub struct Strides {
+    pub row: u64,
+    pub column: u64,
 }
 
-impl Element {
-    pub fn size(self) -> usize {
-        match self {
-            Self::I8 => 1,
-            Self::F16 | Self::Bf16 => 2,
-            Self::F32 | Self::I32 => 4,
-            Self::F64 | Self::I64 => 8,
-        }
-    }
-
-    /// Fills `out` with every `stride`th number of some bytes, which need not be aligned.
-    fn convert(self, bytes: &[u8], stride: usize, out: &mut [f32]) {
-        fn each<const N: usize>(bytes: &[u8], stride: usize, out: &mut [f32], value: impl Fn([u8; N]) -> f32) {
-            out.iter_mut()
-                .zip(bytes.as_chunks().0.iter().step_by(stride))
-                .for_each(|(out, &bytes)| *out = value(bytes));
-        }
-        match self {
-            Self::F16 => each(bytes, stride, out, |bytes| f16::from_le_bytes(bytes).into()),
-            Self::Bf16 => each(bytes, stride, out, |bytes| bf16::from_le_bytes(bytes).into()),
-            Self::F32 => each(bytes, stride, out, f32::from_le_bytes),
-            Self::F64 => each(bytes, stride, out, |bytes| f64::from_le_bytes(bytes) as f32),
-            Self::I8 => each(bytes, stride, out, |bytes| i8::from_le_bytes(bytes).into()),
-            Self::I32 => each(bytes, stride, out, |bytes| i32::from_le_bytes(bytes) as f32),
-            Self::I64 => each(bytes, stride, out, |bytes| i64::from_le_bytes(bytes) as f32),
-        }
-    }
-}
-
+#[derive(Clone)]
 pub struct Matrix {
+    /// From its first number to its last.
     bytes: Bytes,
     element: Element,
     pub rows: usize,
     pub dimensions: usize,
-    pub column_major: bool,
+    /// The bytes from the start of one row to the start of the next.
+    row_bytes: usize,
+    /// The numbers from one column to the next.
+    column_step: usize,
 }
 
 impl Matrix {
     /// A row-major matrix at the start of some bytes, if they hold as much as its shape claims.
     pub fn new(bytes: &Bytes, element: Element, rows: u64, dimensions: u64) -> Result<Self> {
+        Self::strided(bytes, element, rows, dimensions, Strides { row: dimensions, column: 1 })
+    }
+
+    /// The same with any strides.
+    pub fn strided(bytes: &Bytes, element: Element, rows: u64, dimensions: u64, strides: Strides) -> Result<Self> {
         let dimensions = limits::dimensions(dimensions)?;
-        let size = usize::try_from(rows).ok().and_then(|rows| rows.checked_mul(dimensions * element.size()));
-        let bytes = size.and_then(|size| bytes.slice(0..size)).ok_or_else(crate::formats::cut_short)?;
-        Ok(Self { bytes, element, rows: rows as usize, dimensions, column_major: false })
+        let place = || {
+            let rows = usize::try_from(rows).ok()?;
+            let row_bytes = element.bytes_for(strides.row.try_into().ok()?)?;
+            let column_step =
+                if dimensions == 1 { 1 } else { usize::try_from(strides.column).ok().filter(|&step| step > 0)? };
+            let last_row = element.bytes_for((dimensions - 1).checked_mul(column_step)?.checked_add(1)?)?;
+            let size = if rows == 0 { 0 } else { (rows - 1).checked_mul(row_bytes)?.checked_add(last_row)? };
+            // Rows that overlap would let a small file claim a huge matrix.
+            if element.bytes_for(rows.checked_mul(dimensions)?)? > size {
+                return None;
+            }
+            Some(Self { bytes: bytes.slice(0..size)?, element, rows, dimensions, row_bytes, column_step })
+        };
+        place().ok_or_else(cut_short)
+    }
+
+    pub fn element(&self) -> Element {
+        self.element
     }
 
     pub fn read_row(&self, row: usize, out: &mut [f32]) {
-        let (start, stride) = if self.column_major { (row, self.rows) } else { (row * self.dimensions, 1) };
-        self.element.convert(&self.bytes[start * self.element.size()..], stride, out);
+        self.element.convert(&self.bytes[row * self.row_bytes..], self.column_step, out);
+    }
+
+    /// Its bytes, if its rows follow one another with nothing between them.
+    pub fn contiguous(&self) -> Option<&Bytes> {
+        let is_row_major = self.column_step == 1 && self.element.bytes_for(self.dimensions) == Some(self.row_bytes);
+        is_row_major.then_some(&self.bytes)
+    }
+
+    /// Whether another is stored as the very same bytes.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.column_step == other.column_step && *self.bytes == *other.bytes
     }
 
     /// Lets the system take back the memory of rows that have been copied.
-    pub fn release(&self, rows: std::ops::Range<usize>) {
-        let size = self.dimensions * self.element.size();
-        if !self.column_major {
-            self.bytes.release(rows.start * size..rows.end * size);
+    pub fn release(&self, rows: Range<usize>) {
+        if let Some(bytes) = self.contiguous() {
+            bytes.release(rows.start * self.row_bytes..rows.end * self.row_bytes);
         }
     }
 
     /// A model of the first rows, one for each label. They are used where they lie if that is possible.
-    pub fn with_labels(self, labels: Labels, format: Format, options: &ReadOptions, job: &Job) -> Result<Loaded> {
-        let wanted = labels.words.len().min(options.wanted());
-        let words = &labels.words[..wanted];
-        if wanted > self.rows {
+    pub fn with_labels(&self, labels: Labels, title: &str, options: &ReadOptions, job: &Job) -> Result<Loaded> {
+        let words = &labels.words[..labels.words.len().min(options.wanted())];
+        if words.len() > self.rows {
             return Err(Error::new("there are more words than rows"));
         }
-        let loaded = match self.in_place(words) {
-            Some((words, storage)) => {
-                let model = Model::new(words, Provenance::read_from(format.title()));
-                Loaded { model: model.with_vectors(Vectors::new(storage, self.dimensions)), notes: Vec::new() }
-            }
-            None => {
-                let rows = Rows::computed(
-                    words,
-                    self.dimensions,
-                    job,
-                    |row, out| self.read_row(row, out),
-                    |rows| self.release(rows),
-                )?;
-                rows.finish(format, Vec::new())?
-            }
+        let loaded = if let Some((words, storage)) = self.in_place(words) {
+            let model = Model::new(words, Provenance::read_from(title));
+            Loaded { model: model.with_vectors(Vectors::new(storage, self.dimensions)), notes: Vec::new() }
+        } else {
+            let read_row = |row, out: &mut [f32]| self.read_row(row, out);
+            Rows::computed(words, self.dimensions, job, read_row, |rows| self.release(rows))?
+                .finish(title, Vec::new())?
         };
         Ok(labels.describe(loaded))
     }
 
+    /// The first rows without a copy, if they are stored as a model's vectors are and no word must be left out.
     fn in_place(&self, words: &[Vec<u8>]) -> Option<(Vocabulary, Storage)> {
-        let bytes = self.bytes.slice(0..words.len() * self.dimensions * self.element.size())?;
+        let bytes = self.contiguous()?.slice(0..words.len() * self.row_bytes).filter(|bytes| !bytes.is_empty())?;
         let storage = match self.element {
-            _ if self.column_major || words.is_empty() => return None,
             Element::F32 if bytes.as_ptr().cast::<f32>().is_aligned() => Storage::F32(Buffer::from_bytes(bytes)?),
             Element::F16 => Storage::F16(Buffer::from_bytes(bytes)?),
             _ => return None,

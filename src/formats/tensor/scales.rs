@@ -21,6 +21,7 @@ impl Scales {
     ) -> Result<Option<Self>> {
         let Some(module) = name.strip_suffix("weight") else { return Ok(None) };
         let mut scale = None;
+        let mut factor = 1.0;
         let mut zero_point = None;
         for &other in names.iter().filter(|&&other| other != name && other.starts_with(module)) {
             let unread = |why: &str| {
@@ -33,15 +34,18 @@ impl Scales {
                 if fits { Ok(matrix) } else { Err(unread("does not fit its shape")) }
             };
             match &other[module.len()..] {
-                "weight_scale" | "scales" => scale = Some((fitting()?, 1.0)),
+                "weight_scale" | "scales" => scale = Some(fitting()?),
                 // bitsandbytes stores each row's greatest magnitude.
-                "SCB" => scale = Some((fitting()?, 1.0 / 127.0)),
+                "SCB" => {
+                    scale = Some(fitting()?);
+                    factor = 1.0 / 127.0;
+                }
                 "weight_zero_point" => zero_point = Some(fitting()?),
                 "weight_shape" | "weight_format" | "input_scale" | "input_zero_point" | "bias" => {}
                 _ => return Err(unread("is of a method that firth does not know")),
             }
         }
-        Ok(scale.map(|(scale, factor)| Self { scale, zero_point, factor }))
+        Ok(scale.map(|scale| Self { scale, zero_point, factor }))
     }
 
     /// Turns a row's integers into `(integer - zero point) * scale`.
@@ -53,6 +57,7 @@ impl Scales {
     }
 }
 
+/// Combines each of a row's values with the number that `tensor` has for its group of columns.
 fn by_group(tensor: &Matrix, row: usize, values: &mut [f32], combine: impl Fn(f32, f32) -> f32) {
     let mut numbers = vec![0.0; tensor.dimensions];
     tensor.read_row(if tensor.rows == 1 { 0 } else { row }, &mut numbers);

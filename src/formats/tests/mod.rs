@@ -8,8 +8,13 @@ mod tables;
 mod text;
 mod tokenizers;
 
+use std::path::{Path, PathBuf};
+
 use super::*;
-use crate::model::{Provenance, Vectors, Vocabulary};
+use crate::error::Result;
+use crate::input::Source;
+use crate::job::Job;
+use crate::model::{Model, Provenance, Vectors, Vocabulary};
 
 fn open_with(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Result<Content> {
     read_source(Source::held("file", bytes.as_ref().to_vec()), options, &Job::default())
@@ -17,7 +22,7 @@ fn open_with(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Result<Content> 
 
 fn loaded(content: Result<Content>) -> (Model, Vec<String>) {
     match content.unwrap() {
-        Content::Model { model, notes } => (model, notes),
+        Content::Model { model, notes, .. } => (model, notes),
         _ => panic!("not read as a model"),
     }
 }

@@ -1,14 +1,18 @@
-//! Parsing a file of one row a line on all cores, while it is still being read.
+//! Parsing a file of one row a line on all cores, while it is still being read; and writing one.
 
-use std::io::Read;
+use std::io::{self, Read, Write};
 use std::mem;
+use std::ops::Range;
 
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
+use crate::formats::limits;
+use crate::formats::reading::Reading;
 use crate::formats::rows::Rows;
-use crate::formats::{Reading, limits};
 use crate::input::{self, Stream};
+use crate::job::Job;
+use crate::model::{Vectors, WordId};
 
 /// Bytes that a thread parses at a time: few enough to stay in its cache.
 const BLOCK: usize = 1 << 18;
@@ -35,12 +39,19 @@ impl From<Error> for Fault {
 struct Parsed {
     words: Vec<u8>,
     values: Vec<f32>,
-    /// For each row: its line in the block, and where its word and its values end.
-    rows: Vec<(u64, usize, usize)>,
+    rows: Vec<ParsedRow>,
     lines: u64,
     error: Option<Error>,
     /// Whether the last line looked at had no line feed.
     unfinished: bool,
+}
+
+/// Where a row is in its block.
+struct ParsedRow {
+    /// Its line, from 1.
+    line: u64,
+    word: Range<usize>,
+    values: Range<usize>,
 }
 
 /// Adds the rows of a text file to `rows`, after skipping some lines. Blank lines are passed over.
@@ -60,16 +71,12 @@ pub fn read_lines(
     let mut unfinished = None;
     let mut accept = |parsed: Vec<Parsed>, rows: &mut Rows| -> Result<(), Fault> {
         for block in parsed {
-            let mut word = 0;
-            let mut values = 0;
-            for &(offset, word_end, values_end) in &block.rows {
+            for row in block.rows {
                 if rows.is_full() {
                     return Ok(());
                 }
-                rows.push(&block.words[word..word_end], &block.values[values..values_end])
-                    .map_err(|error| error.at_line(reading.source, line + offset))?;
-                word = word_end;
-                values = values_end;
+                rows.push(&block.words[row.word], &block.values[row.values])
+                    .map_err(|error| error.at_line(reading.source, line + row.line))?;
             }
             line += block.lines;
             unfinished = block.unfinished.then_some(line);
@@ -81,7 +88,8 @@ pub fn read_lines(
     };
     let mut batch = blocks.batch();
     let mut parsed = Vec::new();
-    while !(rows.is_full() || batch.is_empty() && parsed.is_empty()) {
+    // While one batch is parsed, the batch before it is accepted and the batch after it is read.
+    while !(rows.is_full() || (batch.is_empty() && parsed.is_empty())) {
         let earlier = mem::take(&mut parsed);
         let (next, now) = rayon::join(
             || accept(earlier, rows).map(|()| blocks.batch()),
@@ -107,8 +115,14 @@ fn parse_block(block: &[u8], parse: impl Fn(&[u8], &mut Vec<u8>, &mut Vec<f32>) 
         parsed.lines += 1;
         if !line.is_empty() {
             parsed.unfinished = end.is_none();
+            let word_start = parsed.words.len();
+            let values_start = parsed.values.len();
             match parse(line, &mut parsed.words, &mut parsed.values) {
-                Ok(()) => parsed.rows.push((parsed.lines, parsed.words.len(), parsed.values.len())),
+                Ok(()) => parsed.rows.push(ParsedRow {
+                    line: parsed.lines,
+                    word: word_start..parsed.words.len(),
+                    values: values_start..parsed.values.len(),
+                }),
                 Err(error) => parsed.error = Some(error),
             }
         }
@@ -150,4 +164,26 @@ impl Blocks {
         }
         None
     }
+}
+
+/// Writes a line for each vector, formatting them on all cores.
+pub fn write_lines(
+    vectors: &Vectors,
+    out: &mut dyn Write,
+    job: &Job,
+    format: impl Fn(WordId, &mut Vec<u8>) -> io::Result<()> + Sync,
+) -> Result<()> {
+    let step = (1 << 20) / vectors.dimensions() + 1;
+    for start in (0..vectors.len()).step_by(step) {
+        let rows = start..vectors.len().min(start + step);
+        let add_line = |mut text: Vec<u8>, row| {
+            format(WordId::from_row(row), &mut text).and_then(|()| writeln!(text)).map(|()| text)
+        };
+        let pieces: Vec<_> = rows.clone().into_par_iter().try_fold(Vec::new, add_line).collect();
+        for piece in pieces {
+            out.write_all(&piece?)?;
+        }
+        job.advance(rows.len() as u64)?;
+    }
+    Ok(())
 }

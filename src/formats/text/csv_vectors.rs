@@ -2,70 +2,105 @@
 //!
 //! Its label is in another column or, as the projector has it, in another file.
 
+use std::ops::ControlFlow;
+use std::path::Path;
+
 use rayon::prelude::*;
 
-use super::table::{DecimalMark, SheetLayout, Values, is_total_name, separator};
-use super::{number, projector};
+use super::fields::FieldSeparator;
+use super::number;
+use super::table::{self, SheetLayout, Values, is_total_name, separator};
 use crate::buffer::Pages;
 use crate::error::{Error, Result};
+use crate::formats::errors::no_words;
+use crate::formats::limits;
+use crate::formats::reading::{Loaded, Reading};
 use crate::formats::rows::Rows;
-use crate::formats::tensor::matrix::{Element, Matrix};
-use crate::formats::tensor::npy;
-use crate::formats::vocab::labels::Labels;
-use crate::formats::{Format, Loaded, Reading, limits};
-use crate::input::sheet::Row;
+use crate::formats::spec::{FormatSpec, Sniff};
+use crate::formats::tensor::element::Element;
+use crate::formats::tensor::matrix::Matrix;
+use crate::formats::vocab::file::{self, RowKind, VOCABULARY_SUFFIX};
+use crate::input::Head;
+use crate::input::sheet::{Row, Separator};
+
+pub const SPEC: FormatSpec = FormatSpec {
+    name: "csv",
+    title: "CSV",
+    extensions: &["csv", "tsv"],
+    sniff: &[Sniff::Table(has_cells)],
+    read: Some(read),
+    write: None,
+};
+
+/// The title of a table whose labels are in another file.
+pub const PROJECTOR_TITLE: &str = "projector TSV";
 
 /// Rows whose numbers are parsed together, on all cores.
 const BATCH: usize = 256;
 
+/// Whether a table is anything but words and numbers between plain spaces, which is GloVe's format.
+fn has_cells(head: &Head, separator: Separator) -> bool {
+    separator != Separator::Spaces || separator::usual_numbers(head, separator) > FieldSeparator::most_numbers(head)
+}
+
+/// What the file of labels may be called, given the name of the file of numbers. firth writes the first.
+pub fn metadata_names(tensor: &str) -> Vec<String> {
+    let stem = Path::new(tensor).file_stem().and_then(|stem| stem.to_str()).unwrap_or(tensor);
+    let stem = stem.trim_end_matches(".tsv").trim_end_matches("_tensor");
+    let own = ["_metadata.tsv", VOCABULARY_SUFFIX].map(|suffix| format!("{stem}{suffix}"));
+    own.into_iter().chain(["metadata.tsv", "meta.tsv", "labels.tsv", "vocab.txt"].map(String::from)).collect()
+}
+
 pub fn read(reading: &Reading) -> Result<Loaded> {
-    let &Reading { source, options, job, head } = reading;
-    let mut plan = SheetLayout::of(head, separator::of(head), options.member())?;
-    if let Some(label) = plan.label {
-        return read_labelled(reading, &plan, label);
+    let &Reading { source, options, job, head, .. } = reading;
+    let mut layout = SheetLayout::of(head, separator::of(head), options.member())?;
+    if let Some(label) = layout.label {
+        return read_labelled(reading, &layout, label);
     }
-    let Some(vocabulary) = Labels::find(source, &projector::metadata_names(&source.file_name()), options, job)? else {
-        let label = plan.take_ids_as_labels().ok_or_else(npy::no_words)?;
-        return read_labelled(reading, &plan, label);
+    let Some(vocabulary) = file::find(source, &metadata_names(&source.file_name()), options, job)? else {
+        let label = layout.take_ids_as_labels().ok_or_else(no_words)?;
+        return read_labelled(reading, &layout, label);
     };
     let mut values = Pages::<f32>::default();
     let mut rows = 0;
-    let dimensions = each_row(reading, &plan, |_, vector| {
+    let dimensions = each_row(reading, &layout, |_, vector| {
         values.grow(vector.len())?.copy_from_slice(vector);
         rows += 1;
-        Ok(true)
+        Ok(ControlFlow::Continue(()))
     })?;
     let matrix = Matrix::new(&values.into(), Element::F32, rows, dimensions as u64)?;
-    let labels = Labels::read(&vocabulary, matrix.rows, options, job)?;
-    matrix.with_labels(labels, Format::Projector, options, job)
+    let labels = file::read(&vocabulary, RowKind::Words, matrix.rows, options, job)?;
+    matrix.with_labels(labels, PROJECTOR_TITLE, options, job)
 }
 
-fn read_labelled(reading: &Reading, plan: &SheetLayout, label: usize) -> Result<Loaded> {
+fn read_labelled(reading: &Reading, layout: &SheetLayout, label: usize) -> Result<Loaded> {
     let mut table = None;
     let mut sums = Vec::new();
     let mut notes = Vec::new();
-    each_row(reading, plan, |row, vector| {
+    each_row(reading, layout, |row, vector| {
         sums.resize(vector.len(), 0.0);
         if table.is_some() && is_total(row.cell(label), vector, &sums) {
             notes.push(format!("left out the row {}, which holds totals", number::excerpt(row.cell(label))));
-            return Ok(true);
+            return Ok(ControlFlow::Continue(()));
         }
-        sums.iter_mut().zip(vector).for_each(|(sum, &value)| *sum += f64::from(value));
+        for (sum, &value) in sums.iter_mut().zip(vector) {
+            *sum += f64::from(value);
+        }
         let rows = match &mut table {
             Some(rows) => rows,
             None => table.insert(Rows::new(vector.len(), reading.options)?),
         };
-        rows.push(plan.word(row.cell(label)), vector)?;
-        Ok(!rows.is_full())
+        rows.push(layout.word(row.cell(label)), vector)?;
+        Ok(if rows.is_full() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     })?;
-    let place = match &plan.values {
-        Values::List(column) => format!("column {}", plan.column_name(*column)),
+    let place = match &layout.values {
+        Values::List(column) => format!("column {}", layout.column_name(*column)),
         Values::Columns(columns) => {
-            format!("columns {} to {}", plan.column_name(columns.start), plan.column_name(columns.end - 1))
+            format!("columns {} to {}", layout.column_name(columns.start), layout.column_name(columns.end - 1))
         }
     };
-    notes.insert(0, format!("read labels from column {} and vectors from {place}", plan.column_name(label)));
-    table.ok_or_else(|| Error::new("the table has no rows"))?.finish(Format::Csv, notes)
+    notes.insert(0, format!("read labels from column {} and vectors from {place}", layout.column_name(label)));
+    table.ok_or_else(|| Error::new("the table has no rows"))?.finish(SPEC.title, notes)
 }
 
 /// Whether a row is named as a spreadsheet's total, and does hold the sums of the rows above.
@@ -77,44 +112,45 @@ fn is_total(label: &[u8], vector: &[f32], sums: &[f64]) -> bool {
 /// Gives each row and its vector to `accept`, for as long as that wants more. Gives the vectors' length.
 fn each_row(
     reading: &Reading,
-    plan: &SheetLayout,
-    mut accept: impl FnMut(&Row, &[f32]) -> Result<bool>,
+    layout: &SheetLayout,
+    mut accept: impl FnMut(&Row, &[f32]) -> Result<ControlFlow<()>>,
 ) -> Result<usize> {
-    let mut sheet = plan.rows(reading)?;
+    let mut sheet = layout.rows(reading)?;
     let mut dimensions = None;
     loop {
         let batch = sheet.by_ref().take(BATCH).collect::<Result<Vec<Row>>>()?;
-        let vectors: Vec<_> = batch.par_iter().map(|row| vector(plan, row)).collect();
-        let mut wants_more = !batch.is_empty();
-        for (row, vector) in batch.iter().zip(vectors) {
-            let accepted = vector.and_then(|vector| match *dimensions.get_or_insert(vector.len()) {
-                expected if expected != vector.len() => Err(number::wrong_length(expected, vector.len())),
-                expected => limits::dimensions(expected as u64).and_then(|_| accept(row, &vector)),
-            });
-            wants_more = accepted.map_err(|error| error.at_line(reading.source, row.line))?;
-            if !wants_more {
-                break;
-            }
-        }
-        if !wants_more {
+        if batch.is_empty() {
             return Ok(dimensions.unwrap_or(0));
+        }
+        let vectors: Vec<_> = batch.par_iter().map(|row| vector(layout, row)).collect();
+        for (row, vector) in batch.iter().zip(vectors) {
+            let at_line = |error: Error| error.at_line(reading.source, row.line);
+            let vector = vector.map_err(at_line)?;
+            let expected = *dimensions.get_or_insert(vector.len());
+            if vector.len() != expected {
+                return Err(at_line(number::wrong_length(expected, vector.len())));
+            }
+            limits::dimensions(expected as u64).map_err(at_line)?;
+            if accept(row, &vector).map_err(at_line)?.is_break() {
+                return Ok(expected);
+            }
         }
     }
 }
 
-fn vector(plan: &SheetLayout, row: &Row) -> Result<Vec<f32>> {
+fn vector(layout: &SheetLayout, row: &Row) -> Result<Vec<f32>> {
     let mut values = Vec::new();
-    match &plan.values {
-        Values::List(column) => DecimalMark::list(row.cell(*column), &mut values)?,
+    match &layout.values {
+        Values::List(column) => table::read_list(row.cell(*column), &mut values)?,
         Values::Columns(columns) => {
-            let surplus = row.width().saturating_sub(plan.width);
+            let surplus = row.width().saturating_sub(layout.width);
             let missing = columns.end.saturating_sub(row.width());
             if surplus + missing > 0 {
                 return Err(number::wrong_length(columns.len(), (columns.len() + surplus).saturating_sub(missing)));
             }
             values.reserve(columns.len());
             for cell in columns.clone().map(|column| row.cell(column)) {
-                values.push(plan.mark.read(cell)? as f32);
+                values.push(layout.mark.read(cell)? as f32);
             }
         }
     }

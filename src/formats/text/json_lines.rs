@@ -8,9 +8,26 @@ use serde_json::{Map, Value};
 use super::blocks::{self, Fault};
 use super::number;
 use crate::error::{Error, Result};
+use crate::formats::errors::choice;
+use crate::formats::reading::{Loaded, Reading};
 use crate::formats::rows::Rows;
-use crate::formats::{Format, Loaded, Reading, archive};
-use crate::input::sheet::LABEL_NAMES;
+use crate::formats::spec::{FormatSpec, Sniff};
+use crate::input::sheet::{LABEL_NAMES, TITLE_LINES};
+
+pub const SPEC: FormatSpec = FormatSpec {
+    name: "jsonl",
+    title: "JSON Lines",
+    extensions: &["jsonl"],
+    sniff: &[Sniff::Signature(|head| head.lines().take(TITLE_LINES).any(|(_, line)| is_row(line)))],
+    read: Some(read),
+    write: None,
+};
+
+/// The names of the fields that are read.
+struct Fields {
+    label: String,
+    vector: String,
+}
 
 type Object = Map<String, Value>;
 
@@ -36,18 +53,18 @@ fn is_vector(value: &Value) -> bool {
 }
 
 /// Whether a line is an object with a label and a vector.
-pub fn is_row(line: &[u8]) -> bool {
+fn is_row(line: &[u8]) -> bool {
     object(line).is_ok_and(|row| {
         row.values().any(is_vector) && row.values().any(|value| value.is_string() || value.is_number())
     })
 }
 
 /// The fields of the label and the vector. `member` may name either.
-fn fields(row: &Object, member: Option<&str>) -> Result<(String, String)> {
+fn fields(row: &Object, member: Option<&str>) -> Result<Fields> {
     let having =
         |test: fn(&Value) -> bool| row.iter().filter(move |(_, value)| test(value)).map(|(name, _)| name.clone());
     if let Some(member) = member.filter(|&member| !row.contains_key(member)) {
-        return Err(archive::choice("field", row.keys().cloned().collect(), Some(member)));
+        return Err(choice("field", row.keys().cloned().collect(), Some(member)));
     }
     let is_member = |name: &String| Some(name.as_str()) == member;
     let mut vectors: Vec<String> = having(is_vector).collect();
@@ -59,17 +76,17 @@ fn fields(row: &Object, member: Option<&str>) -> Result<(String, String)> {
     let labels = having(Value::is_string).chain(having(Value::is_number));
     let label = labels.min_by_key(|name| (!is_member(name), !row[name].is_string(), likeliness(name)));
     match (label, &vectors[..]) {
-        (Some(label), [vector]) => Ok((label, vector.clone())),
-        (Some(_), [_, ..]) => Err(archive::choice("field", vectors, None)),
+        (Some(label), [vector]) => Ok(Fields { label, vector: vector.clone() }),
+        (Some(_), [_, ..]) => Err(choice("field", vectors, None)),
         _ => Err(Error::new("the first line has no label, or no list of numbers")
             .hint(r#"each line should be like {"word": "cat", "vector": [0.1, 0.2]}"#)),
     }
 }
 
-pub fn read(reading: &Reading) -> Result<Loaded> {
+fn read(reading: &Reading) -> Result<Loaded> {
     let (line, first) = reading.head.lines().next().unwrap_or((1, b""));
     let first = object(first).map_err(|error| error.at_line(reading.source, line))?;
-    let (label, vector) = fields(&first, reading.options.member())?;
+    let Fields { label, vector } = fields(&first, reading.options.member())?;
     let dimensions = first[&vector].as_array().map_or(0, Vec::len);
     let mut rows = Rows::new(dimensions, reading.options)?;
     let missing = |what: &str, field: &str| {
@@ -96,9 +113,7 @@ pub fn read(reading: &Reading) -> Result<Loaded> {
     match blocks::read_lines(reading, 0, &mut rows, parse) {
         Err(Fault { unfinished: Some(line), .. }) => Err(rows.cut_short(None).at_line(reading.source, line)),
         Err(fault) => Err(fault.error),
-        Ok(_) => rows.finish(
-            Format::JsonLines,
-            vec![format!("read labels from the field \"{label}\" and vectors from \"{vector}\"")],
-        ),
+        Ok(_) => rows
+            .finish(SPEC.title, vec![format!("read labels from the field \"{label}\" and vectors from \"{vector}\"")]),
     }
 }

@@ -1,10 +1,13 @@
 //! Formats that write their numbers as text.
 
-pub mod blocks;
+mod blocks;
 pub mod counts;
 pub mod csv_vectors;
+pub mod fields;
 pub mod json_lines;
 pub mod number;
 pub mod projector;
+pub mod prose;
+pub mod shape;
 pub mod table;
 pub mod word2vec_text;

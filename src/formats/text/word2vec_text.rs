@@ -6,58 +6,73 @@
 use std::io::Write;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
 use super::blocks::{self, Fault};
-use super::number;
+use super::fields::{self, AfterSizeLine, FieldSeparator, SizeLine};
+use super::{number, shape};
 use crate::error::{Error, Result};
-use crate::formats::detect;
+use crate::formats::limits;
+use crate::formats::reading::{Loaded, Reading};
 use crate::formats::rows::Rows;
-use crate::formats::{Format, Loaded, Reading, limits};
-use crate::input::Head;
-use crate::input::sheet::{TITLE_LINES, is_label_name};
+use crate::formats::spec::{FormatSpec, Holds, Sniff, VectorWriter, Writer};
+use crate::input::sheet::{Separator, TITLE_LINES, is_label_name};
+use crate::input::{Head, is_binary};
 use crate::job::Job;
-use crate::model::{Vectors, Vocabulary, WordId};
+use crate::model::{Vectors, Vocabulary};
 use crate::text;
 
-/// What stands between the fields of a line.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum FieldSeparator {
-    Spaces,
-    SpacesOrTabs,
+pub const SPEC: FormatSpec = FormatSpec {
+    name: "word2vec-text",
+    title: "word2vec text",
+    extensions: &["vec", "txt"],
+    sniff: &[Sniff::Lines(starts_with_size_line), Sniff::Lines(has_size_line_below_title)],
+    read: Some(|reading| read(reading, SizeLines::Expected)),
+    write: Some(Writer {
+        extensions: &["vec", "txt"],
+        holds: Holds::Vectors(VectorWriter { write, words_file: None, word_fault: fields::space_fault }),
+    }),
+};
+
+pub const GLOVE: FormatSpec = FormatSpec {
+    name: "glove",
+    title: "GloVe text",
+    extensions: &["txt"],
+    sniff: &[Sniff::Table(has_more_than_counts)],
+    read: Some(|reading| read(reading, SizeLines::AreRows)),
+    write: Some(Writer {
+        extensions: &[],
+        holds: Holds::Vectors(VectorWriter { write: write_rows, words_file: None, word_fault: fields::space_fault }),
+    }),
+};
+
+fn starts_with_size_line(head: &Head) -> bool {
+    fields::after_size_line(head) == Some(AfterSizeLine::Numbers)
 }
 
-impl FieldSeparator {
-    /// The gap under which the first lines end in the most numbers, and how many that is.
-    pub fn of(head: &Head) -> (Self, usize) {
-        let numbers = |gap: Self| {
-            let counts = head.lines().filter(|(_, line)| detect::header(line).is_none());
-            number::commonest(counts.map(|(_, line)| gap.trailing_numbers(line)).filter(|&count| count > 0))
-        };
-        let [spaces, tabs] = [Self::Spaces, Self::SpacesOrTabs].map(|gap| numbers(gap).unwrap_or(0));
-        if tabs > spaces { (Self::SpacesOrTabs, tabs) } else { (Self::Spaces, spaces) }
-    }
+fn has_size_line_below_title(head: &Head) -> bool {
+    head.lines().take(TITLE_LINES + 1).any(|(_, line)| SizeLine::parse(line).is_some())
+        && !is_binary(&head.text)
+        && shape::is_tabular(head)
+}
 
-    #[inline]
-    fn is(self, byte: u8) -> bool {
-        byte == b' ' || (byte == b'\t' && self == Self::SpacesOrTabs)
-    }
+/// Whether the lines are anything but a word and one whole number each, which is a vocabulary with its counts.
+fn has_more_than_counts(head: &Head, _: Separator) -> bool {
+    let ends_in_count = |line: &[u8]| line.iter().rev().take_while(|&&byte| byte != b' ').all(u8::is_ascii_digit);
+    FieldSeparator::most_numbers(head) != 1 || !head.lines().all(|(_, line)| ends_in_count(line))
+}
 
-    fn fields(self, line: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
-        line.split(move |&byte| self.is(byte)).filter(|field| !field.is_empty())
-    }
-
-    /// How many numbers end a line, always leaving a field for the word.
-    pub fn trailing_numbers(self, line: &[u8]) -> usize {
-        let after_word = line.iter().position(|&byte| self.is(byte)).unwrap_or(line.len());
-        self.fields(&line[after_word..]).rev().take_while(|field| number::parse(field).is_some()).count()
-    }
+/// What a line of two whole numbers at the start of a file is taken for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum SizeLines {
+    Expected,
+    /// A word and its one number, as in GloVe's format.
+    AreRows,
 }
 
 /// What the first lines show of a file.
 struct Layout {
-    gap: FieldSeparator,
+    separator: FieldSeparator,
     dimensions: usize,
+    /// How many rows the size line says there are.
     promised: Option<u64>,
     /// The lines before the first row.
     skip: u64,
@@ -65,33 +80,21 @@ struct Layout {
 }
 
 impl Layout {
-    fn of(head: &Head, format: Format) -> Result<Self> {
+    fn of(head: &Head, size_lines: SizeLines) -> Result<Self> {
         if head.line_end() == b'\r' {
             return Err(Error::new("the lines end in carriage returns alone").hint("save it with LF or CRLF line ends"));
         }
-        let (gap, dimensions) = FieldSeparator::of(head);
-        let mut layout = Self { gap, dimensions, promised: None, skip: 0, notes: Vec::new() };
+        let separator = FieldSeparator::of(head);
+        let dimensions = separator.usual_numbers(head);
+        let mut layout = Self { separator, dimensions, promised: None, skip: 0, notes: Vec::new() };
         for (number, line) in head.lines().take(TITLE_LINES + 1) {
-            if let Some((rows, dimensions)) = detect::header(line).filter(|_| format == Format::Word2vecText) {
-                return Ok(Self {
-                    dimensions: limits::dimensions(dimensions)?,
-                    promised: Some(rows),
-                    skip: number,
-                    ..layout
-                });
+            if size_lines == SizeLines::Expected
+                && let Some(size) = SizeLine::parse(line)
+            {
+                let dimensions = limits::dimensions(size.dimensions)?;
+                return Ok(Self { dimensions, promised: Some(size.rows), skip: number, ..layout });
             }
-            let numerals: Vec<_> = gap.fields(line).filter(|field| number::is_numeral(field)).collect();
-            // A data frame's header, which numbers its columns.
-            let counts_up =
-                |first| (first..).zip(&numerals).all(|(n, field): (usize, _)| *field == n.to_string().as_bytes());
-            let has_corner = gap.fields(line).next().is_some_and(|word| is_label_name(word) || word == b"0");
-            let is_title = match numerals[..] {
-                [_, _, _, ..] if has_corner && numerals.len() == dimensions => counts_up(0) || counts_up(1),
-                [] => gap.trailing_numbers(line) == 0,
-                [only] => dimensions > 2 && !only.contains(&b'.'),
-                _ => false,
-            };
-            if !is_title {
+            if !layout.is_title(line) {
                 break;
             }
             layout.skip = number;
@@ -104,13 +107,27 @@ impl Layout {
         Ok(layout)
     }
 
-    /// Appends a line's numbers and gives its word, if that has no gap in it and all is well.
+    /// Whether a line above the first row is a title, or a data frame's header that numbers its columns.
+    fn is_title(&self, line: &[u8]) -> bool {
+        let numerals: Vec<_> = self.separator.fields(line).filter(|field| number::is_numeral(field)).collect();
+        let counts_up_from =
+            |first: usize| (first..).zip(&numerals).all(|(number, field)| *field == number.to_string().as_bytes());
+        let has_corner = self.separator.fields(line).next().is_some_and(|word| is_label_name(word) || word == b"0");
+        match numerals[..] {
+            [] => self.separator.trailing_numbers(line) == 0,
+            [only] => self.dimensions > 2 && !only.contains(&b'.'),
+            [_, _] => false,
+            _ => has_corner && numerals.len() == self.dimensions && (counts_up_from(0) || counts_up_from(1)),
+        }
+    }
+
+    /// The quick way: appends a line's numbers and gives its word, if that has no space in it and all is well.
     #[inline]
     fn plain_row<'a>(&self, line: &'a [u8], values: &mut Vec<f32>) -> Option<&'a [u8]> {
-        let word_end = line.iter().position(|&byte| self.gap.is(byte))?;
+        let word_end = line.iter().position(|&byte| self.separator.is(byte))?;
         let mut at = word_end;
         for _ in 0..self.dimensions {
-            line.get(at).filter(|&&byte| self.gap.is(byte))?;
+            line.get(at).filter(|&&byte| self.separator.is(byte))?;
             let (value, length) = number::parse_start(&line[at + 1..])?;
             values.push(value);
             at += 1 + length;
@@ -120,8 +137,8 @@ impl Layout {
 
     /// Appends the numbers of any line and gives its word, or says what is wrong with it.
     fn any_row<'a>(&self, line: &'a [u8], values: &mut Vec<f32>) -> Result<&'a [u8]> {
-        let found = self.gap.trailing_numbers(line);
-        let fields: Vec<&[u8]> = self.gap.fields(line).collect();
+        let found = self.separator.trailing_numbers(line);
+        let fields: Vec<&[u8]> = self.separator.fields(line).collect();
         if found < self.dimensions {
             return Err(match fields.iter().skip(1).rev().nth(found) {
                 Some(field) if fields.len() > self.dimensions => number::not_a_number(field),
@@ -136,13 +153,14 @@ impl Layout {
         }
         values.extend(numbers.iter().filter_map(|field| number::parse(field)));
         let padded = &line[..numbers[0].as_ptr().addr() - line.as_ptr().addr() - 1];
-        Ok(padded.iter().rposition(|&byte| !self.gap.is(byte)).map_or(padded, |last| &padded[..=last]))
+        Ok(padded.iter().rposition(|&byte| !self.separator.is(byte)).map_or(padded, |last| &padded[..=last]))
     }
 }
 
-pub fn read(reading: &Reading, format: Format) -> Result<Loaded> {
-    let mut layout = Layout::of(reading.head, format)?;
+fn read(reading: &Reading, size_lines: SizeLines) -> Result<Loaded> {
+    let mut layout = Layout::of(reading.head, size_lines)?;
     let mut rows = Rows::new(layout.dimensions, reading.options)?;
+    // How many words hold a space, and how many numbers stand inside those words.
     let spaced = AtomicUsize::new(0);
     let surplus = AtomicUsize::new(0);
     let parse = |line: &[u8], words: &mut Vec<u8>, values: &mut Vec<f32>| {
@@ -153,7 +171,7 @@ pub fn read(reading: &Reading, format: Format) -> Result<Loaded> {
                 values.truncate(start);
                 let word = layout.any_row(line, values)?;
                 spaced.fetch_add(word.contains(&b' ').into(), Relaxed);
-                surplus.fetch_add(layout.gap.trailing_numbers(word), Relaxed);
+                surplus.fetch_add(layout.separator.trailing_numbers(word), Relaxed);
                 word
             }
         };
@@ -181,33 +199,18 @@ pub fn read(reading: &Reading, format: Format) -> Result<Loaded> {
         }
     }
     layout.notes.extend(rows.against_header(layout.promised));
-    rows.finish(if layout.promised.is_some() { Format::Word2vecText } else { Format::Glove }, layout.notes)
+    rows.finish(if layout.promised.is_some() { SPEC.title } else { GLOVE.title }, layout.notes)
+}
+
+fn write(words: &Vocabulary, vectors: &Vectors, out: &mut dyn Write, job: &Job) -> Result<()> {
+    writeln!(out, "{} {}", words.len(), vectors.dimensions())?;
+    write_rows(words, vectors, out, job)
 }
 
 /// Writes each word and its numbers, in the fewest digits that read back the same.
-pub fn write(words: &Vocabulary, vectors: &Vectors, out: &mut dyn Write, job: &Job) -> Result<()> {
-    write_lines(vectors, out, job, |id, line| {
+fn write_rows(words: &Vocabulary, vectors: &Vectors, out: &mut dyn Write, job: &Job) -> Result<()> {
+    blocks::write_lines(vectors, out, job, |id, line| {
         line.extend_from_slice(words.bytes(id));
         vectors.row(id).iter().try_for_each(|value| write!(line, " {value}"))
     })
-}
-
-/// Writes a line for each vector, formatting them on all cores.
-pub fn write_lines(
-    vectors: &Vectors,
-    out: &mut dyn Write,
-    job: &Job,
-    format: impl Fn(WordId, &mut Vec<u8>) -> std::io::Result<()> + Sync,
-) -> Result<()> {
-    let step = (1 << 20) / vectors.dimensions() + 1;
-    for start in (0..vectors.len()).step_by(step) {
-        let rows = start..vectors.len().min(start + step);
-        let add_line = |mut text: Vec<u8>, row| {
-            format(WordId::from_row(row), &mut text).and_then(|()| writeln!(text)).map(|()| text)
-        };
-        let pieces: Vec<_> = rows.clone().into_par_iter().try_fold(Vec::new, add_line).collect();
-        pieces.into_iter().try_for_each(|text| out.write_all(&text?))?;
-        job.advance(rows.len() as u64)?;
-    }
-    Ok(())
 }

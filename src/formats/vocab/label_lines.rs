@@ -25,35 +25,37 @@ pub fn read(text: &[u8], rows: usize) -> Result<Labels> {
     for other in (0..width).filter(|&other| other != column) {
         let numbers: Option<Vec<u64>> = table.iter().map(|row| whole(row.get(other)?)).collect();
         let Some(numbers) = numbers else { continue };
-        let is_bare_pair = header.is_empty() && (column, other, width) == (0, 1, 2);
-        let are_counts = !numbers.contains(&0) && are_falling(&numbers);
-        match places(&numbers).filter(|places| !places.is_sorted()) {
-            _ if are_counts => labels.frequencies = labels.frequencies.or(is_bare_pair.then_some(numbers)),
-            Some(places) if is_bare_pair => {
-                let mut placed: Vec<_> = places.into_iter().zip(labels.words).collect();
-                placed.sort_unstable();
-                labels.words = placed.into_iter().map(|(_, word)| word).collect();
-                labels.notes.push("took the number after each word for its row".into());
-            }
+        // Only in `word number` lines with no header is it plain what the number is for.
+        let is_bare_pair = header.is_empty() && width == 2 && column == 0;
+        if !numbers.contains(&0) && are_falling(&numbers) {
+            labels.frequencies = is_bare_pair.then_some(numbers);
+            continue;
+        }
+        let Some(places) = places(&numbers).filter(|places| !places.is_sorted()) else { continue };
+        if is_bare_pair {
+            let mut placed: Vec<_> = places.into_iter().zip(labels.words).collect();
+            placed.sort_unstable();
+            labels.words = placed.into_iter().map(|(_, word)| word).collect();
+            labels.notes.push("took the number after each word for its row".into());
+        } else if header.get(other).is_none_or(|name| is_id_name(name)) {
             // The index of a shuffled data frame looks just like the ids of a sorted vocabulary.
-            Some(_) if header.get(other).is_none_or(|name| is_id_name(name)) => {
-                let error =
-                    Error::new(format!("column {} numbers the words in another order than the lines", other + 1));
-                return Err(error.hint("if it gives each word's row of the matrix, sort by it; if not, remove it"));
-            }
-            _ => {}
+            let error = Error::new(format!("column {} numbers the words in another order than the lines", other + 1));
+            return Err(error.hint("if it gives each word's row of the matrix, sort by it; if not, remove it"));
         }
     }
     Ok(labels)
 }
 
+/// The lines, without any blank ones at the end that the matrix has no rows for.
 fn lines(text: &[u8], rows: usize) -> Vec<&[u8]> {
     let end = if text.contains(&b'\n') { b'\n' } else { b'\r' };
     let lines = text.strip_suffix(&[end]).unwrap_or(text).split(|&byte| byte == end);
     let mut lines: Vec<&[u8]> = lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line)).collect();
     // A space after every word is how the list was typed or printed.
     if lines.iter().all(|line| line.is_empty() || line.ends_with(b" ")) {
-        lines.iter_mut().for_each(|line| *line = line.trim_ascii_end());
+        for line in &mut lines {
+            *line = line.trim_ascii_end();
+        }
     }
     let filled = lines.iter().rposition(|line| !line.trim_ascii().is_empty()).map_or(0, |last| last + 1);
     lines.truncate(filled.max(rows));

@@ -1,15 +1,13 @@
-//! The words of a bare matrix, which come from a file of their own. No layout is standard, so several are read.
+//! The words for a matrix's rows, with what else their file says of them.
 
-use std::io::{Read, Write};
 use std::sync::Arc;
 
-use super::{label_lines, tiktoken, tokenizer};
-use crate::error::{At, Error, Result};
-use crate::formats::tensor::npy;
+use hashbrown::{HashMap, HashSet};
+
+use super::scheme::scheme_of;
+use crate::error::{Error, Result};
+use crate::formats::reading::Loaded;
 use crate::formats::text::number::excerpt;
-use crate::formats::{Loaded, ReadOptions, limits, refusal};
-use crate::input::{Source, sheet};
-use crate::job::Job;
 use crate::model::{Scheme, Vocabulary};
 use crate::text;
 
@@ -23,81 +21,23 @@ pub struct Labels {
     pub notes: Vec<String>,
 }
 
-/// What a matrix's rows stand for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum RowKind {
-    /// Words, unless their spellings show a tokenizer.
-    Words,
-    /// A checkpoint's tokens, whose rows are their ids.
-    Tokens,
-}
-
 impl Labels {
-    /// The file that `--vocab` names, or else the first of some names that lies beside the matrix.
-    pub fn find(matrix: &Source, names: &[String], options: &ReadOptions, job: &Job) -> Result<Option<Source>> {
-        match options.vocab() {
-            Some(path) => Source::named(path, job).map(Some),
-            None => Ok(names.iter().filter(|&name| *name != matrix.file_name()).find_map(|name| matrix.beside(name))),
-        }
-    }
-
-    /// The words in a file, for a matrix of so many rows.
-    pub fn read(source: &Source, rows: usize, options: &ReadOptions, job: &Job) -> Result<Self> {
-        Self::read_for(RowKind::Words, source, rows, options, job)
-    }
-
-    /// The same for either kind of table.
-    pub fn read_for(table: RowKind, source: &Source, rows: usize, options: &ReadOptions, job: &Job) -> Result<Self> {
-        let read = || {
-            let mut text = Vec::new();
-            source.open_text(options.encoding(), job)?.take(limits::VOCABULARY_BYTES + 1).read_to_end(&mut text)?;
-            if text.len() as u64 > limits::VOCABULARY_BYTES {
-                return Err(Error::new("this is too large to be a vocabulary").hint("name the right file with --vocab"));
-            }
-            let name = source.file_name().to_lowercase();
-            let added = match table {
-                RowKind::Tokens if name != "tokenizer.json" => tokenizer::added_beside(source, job)?,
-                _ => Vec::new(),
-            };
-            let mut labels = match &text[..] {
-                [0x80, 2..=5, ..] => return Err(refusal::pickled_words()),
-                _ if text.starts_with(npy::MAGIC) => Self::from(npy::strings(source, job)?),
-                _ if tiktoken::has_signature(&text) => return tiktoken::read(&text, source, added, rows),
-                _ if name.ends_with(".model") && table == RowKind::Tokens => {
-                    return Err(refusal::sentencepiece_checkpoint());
-                }
-                _ if name.ends_with(".model") => return Err(refusal::sentencepiece()),
-                _ if name.ends_with(".json") || refusal::is_json(&text) => return tokenizer::read(&text, added, rows),
-                _ => label_lines::read(&text, rows)?,
-            };
-            if name.ends_with(".csv") {
-                labels.words = labels.words.iter().map(|word| sheet::unguard(word).into()).collect();
-            }
-            if added.iter().any(|&(id, _)| id >= labels.words.len() && id < rows) {
-                return tokenizer::place(labels.words.into_iter().enumerate().collect(), added, rows, None);
-            }
-            Ok(labels.exactly(rows)?.told_apart().keeping_ids(table))
-        };
-        let mut labels = read().at(source)?;
-        if options.vocab.is_none() && labels.scheme.is_none() {
-            labels.notes.insert(0, format!("took the words from {source}"));
-        }
-        Ok(labels)
-    }
-
     /// A tokenizer's tokens in the order of their ids, for a table of so many rows, of which any others are padding.
     pub fn of_tokens<'a>(tokens: impl Iterator<Item = Option<&'a [u8]>>, rows: usize, scheme: Option<Scheme>) -> Self {
         let tokens: Vec<Option<&[u8]>> = tokens.collect();
         // A tokenizer gives a repeated token the last of its ids.
-        let last_ids: hashbrown::HashMap<_, _> = tokens.iter().enumerate().map(|(id, token)| (token, id)).collect();
+        let last_ids: HashMap<_, _> = tokens.iter().enumerate().map(|(id, token)| (token, id)).collect();
         // A gap or a repeat gets a name of its own, since dropping its row would shift the ids after it.
         let mut words = Vec::new();
         let mut renamed = Vec::new();
-        for (id, slot) in tokens.iter().enumerate() {
-            let mut word = slot.unwrap_or_default().to_vec();
-            if slot.is_none() || last_ids[&slot] != id {
+        for (id, token) in tokens.iter().enumerate() {
+            let mut word = token.unwrap_or_default().to_vec();
+            let is_repeat = token.is_some() && last_ids[&token] != id;
+            if is_repeat {
+                renamed.push(id);
+            }
+            if is_repeat || token.is_none() {
                 word.extend(format!("<id:{id}>").bytes());
-                renamed.extend(slot.map(|_| id));
             }
             words.push(word);
         }
@@ -112,11 +52,10 @@ impl Labels {
         Self { words, frequencies: None, scheme, notes }
     }
 
-    /// These labels with no repeats, if they are a tokenizer's.
-    fn keeping_ids(mut self, table: RowKind) -> Self {
+    /// These labels with their repeats renamed, if they are known to be tokens or their spellings show it.
+    pub fn keeping_ids(mut self, are_tokens: bool) -> Self {
         let distinct: Vocabulary = self.words.iter().collect();
-        let is_tokenizers = table == RowKind::Tokens || tokenizer::scheme_of(&distinct).is_tokenizer();
-        if is_tokenizers && distinct.len() < self.words.len() {
+        if distinct.len() < self.words.len() && (are_tokens || scheme_of(&distinct).is_tokenizer()) {
             let tokens = Self::of_tokens(self.words.iter().map(|word| Some(&word[..])), self.words.len(), None);
             self.words = tokens.words;
             self.notes.extend(tokens.notes);
@@ -137,9 +76,11 @@ impl Labels {
     }
 
     /// These labels, each with its row's number if most are repeats, as where they name the classes of the rows.
-    fn told_apart(mut self) -> Self {
-        if 2 * self.words.iter().collect::<hashbrown::HashSet<_>>().len() < self.words.len() {
-            (0..).zip(&mut self.words).for_each(|(row, word)| word.extend(format!("#{row}").bytes()));
+    pub fn told_apart(mut self) -> Self {
+        if 2 * self.words.iter().collect::<HashSet<_>>().len() < self.words.len() {
+            for (row, word) in self.words.iter_mut().enumerate() {
+                word.extend(format!("#{row}").bytes());
+            }
             self.notes.push("most labels are repeated, so each has # and its row's number after it".into());
         }
         self
@@ -148,16 +89,17 @@ impl Labels {
     /// Adds what the labels know to a model made from them.
     pub fn describe(mut self, Loaded { mut model, notes }: Loaded) -> Loaded {
         let mut words = Arc::unwrap_or_clone(model.words);
-        if let Some(all) = self.frequencies {
+        if let Some(counts) = self.frequencies {
             let mut frequencies = vec![0; words.len()];
-            for (id, count) in
-                self.words.iter().zip(all).rev().filter_map(|(word, count)| Some((words.get(word)?, count)))
-            {
-                frequencies[id.row()] = count;
+            // Backwards, so that a repeated word gets the count of its first row, which is the one that was kept.
+            for (word, count) in self.words.iter().zip(counts).rev() {
+                if let Some(id) = words.get(word) {
+                    frequencies[id.row()] = count;
+                }
             }
             words = words.with_frequencies(frequencies);
         }
-        let scheme = self.scheme.unwrap_or_else(|| tokenizer::scheme_of(&words));
+        let scheme = self.scheme.unwrap_or_else(|| scheme_of(&words));
         model.words = Arc::new(words.with_scheme(scheme));
         self.notes.extend(notes);
         Loaded { model, notes: self.notes }
@@ -170,11 +112,7 @@ impl From<Vec<Vec<u8>>> for Labels {
     }
 }
 
+/// The error for a file of words that does not fit its matrix.
 pub fn mismatch(words: usize, rows: usize) -> Error {
     Error::new(format!("it has {}, but the matrix has {}", text::plural(words, "word"), text::plural(rows, "row")))
-}
-
-/// Writes one word a line.
-pub fn write(words: &Vocabulary, out: &mut dyn Write) -> Result<()> {
-    Ok(words.ids().try_for_each(|id| out.write_all(words.bytes(id)).and_then(|()| writeln!(out)))?)
 }

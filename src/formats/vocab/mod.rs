@@ -1,6 +1,8 @@
 //! The words of a bare matrix, which come from a file of their own.
 
-pub mod label_lines;
+pub mod file;
+mod label_lines;
 pub mod labels;
-pub mod tiktoken;
-pub mod tokenizer;
+pub mod scheme;
+mod tiktoken;
+mod tokenizer;

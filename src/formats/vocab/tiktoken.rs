@@ -38,5 +38,5 @@ pub fn read(text: &[u8], source: &Source, added: Vec<Token>, rows: usize) -> Res
 fn token(line: &[u8]) -> Option<Token> {
     let (base64, id) = str::from_utf8(line).ok()?.trim().split_once(' ')?;
     let bytes = STANDARD_NO_PAD.decode(base64.trim_end_matches('=')).ok()?;
-    Some((id.parse().ok()?, Scheme::ByteLevel.encode(&bytes).into_owned()))
+    Some(Token::new(id.parse().ok()?, Scheme::ByteLevel.encode(&bytes)))
 }

@@ -1,5 +1,5 @@
-//! A tokenizer's vocabulary: a Hugging Face `tokenizer.json`, a map from token to id, or a list of words; the tokens
-//! that were added to it; and its scheme of spelling.
+//! A tokenizer's vocabulary: a Hugging Face `tokenizer.json`, a map from token to id, or a list of words; and the
+//! tokens that were added to it.
 
 use std::collections::BTreeMap;
 
@@ -7,14 +7,30 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::labels::{Labels, mismatch};
+use super::scheme::{scheme_of, word_end_scheme};
 use crate::error::{At, Error, Result};
+use crate::formats::errors::bad_json;
 use crate::formats::limits;
 use crate::input::Source;
 use crate::job::Job;
 use crate::model::{Scheme, Vocabulary};
 
 /// A token's id and its stored spelling.
-pub type Token = (usize, Vec<u8>);
+pub struct Token {
+    pub id: usize,
+    pub spelling: Vec<u8>,
+}
+
+impl Token {
+    pub fn new(id: usize, spelling: impl Into<Vec<u8>>) -> Self {
+        Self { id, spelling: spelling.into() }
+    }
+}
+
+/// Words as tokens whose ids are their places.
+pub fn numbered(words: Vec<Vec<u8>>) -> Vec<Token> {
+    words.into_iter().enumerate().map(|(id, word)| Token::new(id, word)).collect()
+}
 
 /// The parts of `tokenizer.json` that name and spell tokens.
 #[derive(Deserialize)]
@@ -43,16 +59,16 @@ struct Added {
 pub fn read(json: &[u8], mut added: Vec<Token>, rows: usize) -> Result<Labels> {
     let (vocab, scheme) = match serde_json::from_slice::<Tokenizer>(json) {
         Ok(tokenizer) => {
-            added.extend(tokenizer.added_tokens.into_iter().map(|token| (token.id, token.content.into_bytes())));
+            added.extend(tokenizer.added_tokens.into_iter().map(|token| Token::new(token.id, token.content)));
             (tokenizer.model.vocab, declared(&tokenizer.decoder).or_else(|| declared(&tokenizer.pre_tokenizer)))
         }
-        Err(_) => (serde_json::from_slice(json).map_err(crate::formats::bad_json)?, None),
+        Err(_) => (serde_json::from_slice(json).map_err(bad_json)?, None),
     };
     let tokens = with_ids(vocab).ok_or_else(|| {
         Error::new("this JSON is not a vocabulary")
             .hint("it should be a list of words, a map from word to id, or a tokenizer.json")
     })?;
-    place(tokens.into_iter().map(|(id, token)| (id, token.into_bytes())).collect(), added, rows, scheme)
+    place(tokens, added, rows, scheme)
 }
 
 /// Gives each token the row of its id. `scheme` is the one that the file declares.
@@ -62,11 +78,11 @@ pub fn place(tokens: Vec<Token>, added: Vec<Token>, rows: usize, scheme: Option<
     };
     let mut slots: Vec<Option<Vec<u8>>> = vec![None; rows];
     let count = tokens.len();
-    for (id, token) in tokens {
-        *slots.get_mut(id).ok_or_else(|| wrong(count.max(id.saturating_add(1))))? = Some(token);
+    for Token { id, spelling } in tokens {
+        *slots.get_mut(id).ok_or_else(|| wrong(count.max(id.saturating_add(1))))? = Some(spelling);
     }
-    for (id, token) in added.into_iter().filter(|&(id, _)| id < rows) {
-        slots[id] = Some(token);
+    for Token { id, spelling } in added.into_iter().filter(|token| token.id < rows) {
+        slots[id] = Some(spelling);
     }
     let used = slots.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
     let labels = Labels::of_tokens(slots[..used].iter().map(Option::as_deref), rows, scheme);
@@ -94,28 +110,29 @@ pub fn added_beside(vocabulary: &Source, job: &Job) -> Result<Vec<Token>> {
     let text = |file: &Source| file.whole_text("tokenizer's file", limits::VOCABULARY_BYTES, job);
     let mut added = Vec::new();
     if let Some(file) = vocabulary.beside("added_tokens.json") {
-        let ids: BTreeMap<String, usize> =
-            serde_json::from_str(&text(&file)?).map_err(crate::formats::bad_json).at(&file)?;
-        added.extend(ids.into_iter().map(|(token, id)| (id, token.into_bytes())));
+        let ids: BTreeMap<String, usize> = serde_json::from_str(&text(&file)?).map_err(bad_json).at(&file)?;
+        added.extend(ids.into_iter().map(|(token, id)| Token::new(id, token)));
     }
     if let Some(file) = vocabulary.beside("tokenizer_config.json") {
-        let config: Config = serde_json::from_str(&text(&file)?).map_err(crate::formats::bad_json).at(&file)?;
-        added.extend(config.added_tokens_decoder.into_iter().map(|(id, token)| (id, token.content.into_bytes())));
+        let config: Config = serde_json::from_str(&text(&file)?).map_err(bad_json).at(&file)?;
+        added.extend(config.added_tokens_decoder.into_iter().map(|(id, token)| Token::new(id, token.content)));
     }
     Ok(added)
 }
 
 /// The entries of a map from token to id or back, or of a list of tokens or of `[token, score]` pairs.
-fn with_ids(vocab: Value) -> Option<Vec<(usize, String)>> {
+fn with_ids(vocab: Value) -> Option<Vec<Token>> {
     let entry = |(key, value): (String, Value)| match value {
-        Value::String(token) => Some((key.parse().ok()?, token)),
-        id => Some((id.as_u64()?.try_into().ok()?, key)),
+        Value::String(token) => Some(Token::new(key.parse().ok()?, token)),
+        id => Some(Token::new(id.as_u64()?.try_into().ok()?, key)),
     };
     match vocab {
         Value::Object(map) => map.into_iter().map(entry).collect(),
-        Value::Array(list) => {
-            list.iter().enumerate().map(|(id, item)| Some((id, item.get(0).unwrap_or(item).as_str()?.into()))).collect()
-        }
+        Value::Array(list) => list
+            .iter()
+            .enumerate()
+            .map(|(id, item)| Some(Token::new(id, item.get(0).unwrap_or(item).as_str()?)))
+            .collect(),
         _ => None,
     }
 }
@@ -130,38 +147,4 @@ fn declared(step: &Value) -> Option<Scheme> {
         ("▁", Scheme::Metaspace),
     ];
     marks.into_iter().find(|(mark, _)| step.contains(mark)).map(|(_, scheme)| scheme)
-}
-
-/// The scheme that a vocabulary's own spellings show, for a tokenizer's table that was saved as plain words.
-pub fn scheme_of(words: &Vocabulary) -> Scheme {
-    if let Some(scheme) = word_end_scheme(words) {
-        scheme
-    } else if is_common(words, |word| word.starts_with("Ġ".as_bytes())) {
-        Scheme::ByteLevel
-    } else if is_common(words, |word| word.starts_with("▁".as_bytes())) {
-        Scheme::Metaspace
-    } else if words.get(b"[UNK]").is_some() && words.get(b"##s").is_some() {
-        Scheme::WordPiece
-    } else {
-        Scheme::Plain
-    }
-}
-
-/// The scheme of a vocabulary that ends its words with `</w>`, if this is one.
-pub fn word_end_scheme(words: &Vocabulary) -> Option<Scheme> {
-    // Every such vocabulary has its letters, and asking for one first leaves a large mapped vocabulary unread.
-    words.get(b"a</w>")?;
-    if !is_common(words, |word| word.ends_with(Scheme::WORD_END.as_bytes())) {
-        return None;
-    }
-    // `Ā` and `Ġ` stand for the NUL and the space. A multilingual vocabulary may have both as letters, among others.
-    let has_bytes = words.get("Ā".as_bytes()).is_some() && words.get("Ġ".as_bytes()).is_some();
-    let has_other_letters = words.get("α".as_bytes()).is_some();
-    Some(if has_bytes && !has_other_letters { Scheme::ByteLevelEndOfWord } else { Scheme::EndOfWord })
-}
-
-/// Whether over a fifth of a sample of the words pass a test.
-fn is_common(words: &Vocabulary, test: impl Fn(&[u8]) -> bool) -> bool {
-    let sample = words.ids().step_by(words.len() / 1000 + 1);
-    5 * sample.clone().filter(|&id| test(words.bytes(id))).count() > sample.count()
 }

@@ -4,42 +4,17 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::atomic::Staged;
+use super::atomic::{AtomicFile, Staged};
 use crate::error::{At, Error, Result};
-use crate::formats::binary::word2vec_binary;
-use crate::formats::tensor::npy;
-use crate::formats::text::{number, projector, word2vec_text};
-use crate::formats::vocab::labels;
-use crate::formats::{AtomicFile, Format, native};
+use crate::formats::format::Format;
+use crate::formats::native;
+use crate::formats::registry::{SPECS, has_extension};
+use crate::formats::spec::{Holds, Precision, Saving, VectorWriter};
+use crate::formats::text::number;
+use crate::formats::vocab;
 use crate::job::{Job, Unit};
 use crate::model::{Model, Vocabulary, WordId};
 use crate::{buffer, text};
-
-/// The formats that are chosen by extension.
-const EXTENSIONS: [(&str, Format); 6] = [
-    ("firth", Format::Native),
-    ("bin", Format::Word2vec),
-    ("vec", Format::Word2vecText),
-    ("txt", Format::Word2vecText),
-    ("npy", Format::Npy),
-    ("tsv", Format::Projector),
-];
-
-const CHOICES: &str = "end the name in .firth, .bin (word2vec binary), .vec or .txt (word2vec text), .npy (NumPy)\n\
-                       or .tsv (TensorBoard's projector), or use --as glove\n\
-                       for a table, use `vector --all --export FILE`";
-
-/// How many bits each number of a vector gets in a native file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Precision {
-    /// As many as it has now, so that nothing is lost.
-    #[default]
-    Unchanged,
-    /// 16: half the size of f32, with about three decimal digits.
-    Half,
-    /// 8: a quarter of the size of f32, with cosines to about three decimal digits.
-    Int8,
-}
 
 /// A place where a model is going to be saved, checked before the work of making the model begins.
 #[derive(Clone, Debug)]
@@ -60,12 +35,9 @@ impl Destination {
     /// The same, with a check of the caller's own for each of its files.
     pub fn of_files(path: &Path, format: Option<Format>, file: impl Fn(&Path) -> Result<AtomicFile>) -> Result<Self> {
         let format = format.map_or_else(|| by_extension(path), Ok).at(path.display())?;
-        let name = |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().into_owned();
-        let labels = match format {
-            Format::Native | Format::Word2vec | Format::Word2vecText | Format::Glove => None,
-            Format::Npy => Some(name(path.file_stem()) + npy::VOCABULARY_SUFFIX),
-            Format::Projector => projector::metadata_names(&name(path.file_name())).into_iter().next(),
-            _ => return Err(Error::new(format!("firth reads {format} but does not write it")).hint(CHOICES)),
+        let labels = match holds(format)? {
+            Holds::Vectors(writer) => writer.words_file.map(|name_for| name_for(path)),
+            Holds::WholeModel(_) => None,
         };
         Ok(Self {
             file: file(path)?,
@@ -73,6 +45,19 @@ impl Destination {
             format,
             precision: Precision::Unchanged,
         })
+    }
+
+    /// The extensions that choose a format, each with its format's title, as help lists them.
+    pub fn extensions() -> Vec<String> {
+        let mut choices = Vec::new();
+        for spec in SPECS {
+            if let Some(writer) = spec.write.as_ref().filter(|writer| !writer.extensions.is_empty()) {
+                let extensions = format!(".{}", writer.extensions.join(" or ."));
+                let is_plain = writer.extensions == [spec.title];
+                choices.push(if is_plain { extensions } else { format!("{extensions} ({})", spec.title) });
+            }
+        }
+        choices
     }
 
     /// Whether there is a `.firth` file at a path, under whatever name.
@@ -130,35 +115,39 @@ impl Destination {
 
     /// Writes a model's files without putting them in place, and gives the notes.
     fn stage<'a>(&'a self, model: &Model, files: &mut Vec<Staged<'a>>, job: &Job) -> Result<Vec<String>> {
-        let stage = format!("writing {}", self.path().display());
-        if self.format == Format::Native {
-            let (sections, notes) =
-                native::sections(model, self.precision, &self.file.folder()).at(self.path().display())?;
-            job.begin(stage, Some(sections.size()), Unit::Bytes);
-            files.push(self.file.stage(|out| sections.write(out, job))?);
-            return Ok(notes);
+        match holds(self.format)? {
+            Holds::Vectors(writer) => self.stage_vectors(writer, model, files, job),
+            Holds::WholeModel(write) => {
+                let folder = &self.file.folder();
+                let saving = Saving { model, precision: self.precision, path: self.path(), folder, job };
+                let mut notes = Vec::new();
+                files.push(self.file.stage(|out| {
+                    notes = write(&saving, out)?;
+                    Ok(())
+                })?);
+                Ok(notes)
+            }
         }
+    }
+
+    fn stage_vectors<'a>(
+        &'a self,
+        writer: &VectorWriter,
+        model: &Model,
+        files: &mut Vec<Staged<'a>>,
+        job: &Job,
+    ) -> Result<Vec<String>> {
         let vectors = model.vectors.as_ref().ok_or_else(|| {
             Error::new(format!("{} holds dense vectors, and this model has only counts", self.format.title()))
                 .hint("save it as a .firth file")
         })?;
         let words = &model.words;
-        check_words(words, self.format).at(self.path().display())?;
-        job.begin(stage, Some(words.len() as u64), Unit::Items("rows"));
-        let staged = self.file.stage(|out| {
-            if matches!(self.format, Format::Word2vec | Format::Word2vecText) {
-                writeln!(out, "{} {}", words.len(), vectors.dimensions())?;
-            }
-            match self.format {
-                Format::Word2vec => word2vec_binary::write(words, vectors, out, job),
-                Format::Npy => npy::write(vectors, out, job),
-                Format::Projector => projector::write(vectors, out, job),
-                _ => word2vec_text::write(words, vectors, out, job),
-            }
-        })?;
+        check_words(words, writer, self.format).at(self.path().display())?;
+        job.begin(format!("writing {}", self.path().display()), Some(words.len() as u64), Unit::Items("rows"));
+        let staged = self.file.stage(|out| (writer.write)(words, vectors, out, job))?;
         let mut notes = Vec::from_iter(left_out(model, self.format));
         if let Some(file) = &self.labels {
-            files.push(file.stage(|out| labels::write(words, out))?);
+            files.push(file.stage(|out| vocab::file::write(words, out))?);
             notes.insert(0, format!("the words are in {}", file.path().display()));
         }
         files.push(staged);
@@ -166,29 +155,48 @@ impl Destination {
     }
 }
 
+/// How a format is written, if it is.
+fn holds(format: Format) -> Result<&'static Holds> {
+    match &format.spec().write {
+        Some(writer) => Ok(&writer.holds),
+        None => Err(Error::new(format!("firth reads {format} but does not write it")).hint(choices())),
+    }
+}
+
 fn by_extension(path: &Path) -> Result<Format> {
-    let is_ours =
-        |(extension, _): &&(&str, Format)| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
-    let found = EXTENSIONS.iter().find(is_ours).map(|&(_, format)| format);
-    found.ok_or_else(|| Error::new("the name does not say which format to write").hint(CHOICES))
+    let found =
+        SPECS.iter().find(|spec| spec.write.as_ref().is_some_and(|writer| has_extension(path, writer.extensions)));
+    match found {
+        Some(spec) => Ok(spec.format()),
+        None => Err(Error::new("the name does not say which format to write").hint(choices())),
+    }
+}
+
+/// The advice on what can be written.
+fn choices() -> String {
+    let unnamed = SPECS.iter().filter(|spec| spec.write.as_ref().is_some_and(|writer| writer.extensions.is_empty()));
+    let others: String = unnamed.map(|spec| format!(", or use --as {}", spec.name)).collect();
+    let advice = format!("end the name in {}{others}", Destination::extensions().join(", "));
+    format!("{}\nfor a table, use `vector --all --export FILE`", textwrap::fill(&advice, 76))
 }
 
 /// Refuses words that would make a file which other tools misread or cannot open.
-fn check_words(words: &Vocabulary, format: Format) -> Result<()> {
-    let has_own_line = matches!(format, Format::Npy | Format::Projector);
-    let fault = |word: &[u8]| match word {
-        [] => Some("is empty"),
-        _ if word.contains(&b' ') && !has_own_line => Some("has a space"),
-        _ if word.contains(&b'\t') && has_own_line => Some("has a tab"),
-        _ if word.starts_with("\u{feff}".as_bytes()) && word == words.bytes(WordId(0)) => {
+fn check_words(words: &Vocabulary, writer: &VectorWriter, format: Format) -> Result<()> {
+    let fault = |id: WordId| {
+        let word = words.bytes(id);
+        if word.is_empty() {
+            Some("is empty")
+        } else if let Some(fault) = (writer.word_fault)(word) {
+            Some(fault)
+        } else if id.row() == 0 && word.starts_with("\u{feff}".as_bytes()) {
             Some("starts with a byte-order mark")
+        } else if word.contains(&b'\n') || word.contains(&b'\r') {
+            Some("has a line end")
+        } else {
+            str::from_utf8(word).is_err().then_some("is not valid UTF-8")
         }
-        _ if format == Format::Projector && text::from_bytes(word).trim().is_empty() => Some("is blank"),
-        _ if word.contains(&b'\n') || word.contains(&b'\r') => Some("has a line end"),
-        _ if str::from_utf8(word).is_err() => Some("is not valid UTF-8"),
-        _ => None,
     };
-    let mut faults = words.ids().filter_map(|id| Some((id, fault(words.bytes(id))?)));
+    let mut faults = words.ids().filter_map(|id| Some((id, fault(id)?)));
     let Some((id, fault)) = faults.next() else { return Ok(()) };
     let others = match faults.count() {
         0 => String::new(),
@@ -202,6 +210,7 @@ fn check_words(words: &Vocabulary, format: Format) -> Result<()> {
     .hint("a .firth file holds any word"))
 }
 
+/// A note on the parts of a model that a format of vectors does not hold.
 fn left_out(model: &Model, format: Format) -> Option<String> {
     let parts = [
         (model.counts.is_some(), "counts"),

@@ -15,8 +15,8 @@ use crate::stamp;
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
 #[command(after_help = "Examples:\n  firth glove.txt save glove.firth\n  firth mine.firth save mine.vec")]
 pub struct SaveArgs {
-    /// The file. Its extension chooses the format: .firth, .bin (word2vec), .vec or .txt (word2vec text), .npy,
-    /// .tsv (projector)
+    /// The file.
+    #[arg(help = format!("The file. Its extension chooses the format: {}", Destination::extensions().join(", ")))]
     pub file: PathBuf,
     /// Write this format, whatever the extension
     #[arg(long = "as", value_name = "FORMAT")]

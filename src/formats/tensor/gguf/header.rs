@@ -2,18 +2,31 @@
 //!
 //! <https://github.com/ggml-org/ggml/blob/master/docs/gguf.md>
 
+use crate::buffer::Bytes;
 use crate::error::{Error, Result};
-use crate::formats::cut_short;
+use crate::formats::cursor::Cursor;
+use crate::formats::tensor::element::Element;
+use crate::formats::tensor::named::{Store, Tensor, Tensors};
+use crate::formats::tensor::quantised::Encoding;
+use crate::text;
 
+pub const MAGIC: &[u8] = b"GGUF";
+
+// The types of value that firth looks into.
+const U32: u32 = 4;
 const STRING: u32 = 8;
 const ARRAY: u32 = 9;
-const U32: u32 = 4;
+
+const DEFAULT_ALIGNMENT: u32 = 32;
 
 /// How deeply arrays may nest.
 const MAX_DEPTH: usize = 8;
 
-/// The most tokens, keys or tensors. Real vocabularies have a few hundred thousand.
+/// The most tokens or keys. Real vocabularies have a few hundred thousand.
 const MAX_ITEMS: u64 = 1 << 24;
+
+/// The most tensors. Real models have a few thousand.
+const MAX_TENSORS: u64 = 1 << 18;
 
 /// What firth needs of a header.
 #[derive(Default)]
@@ -21,111 +34,111 @@ pub(super) struct Header<'a> {
     pub tokens: Vec<&'a [u8]>,
     /// The name of the tokenizer's family.
     pub tokenizer: &'a [u8],
-    pub matrices: Vec<Tensor<'a>>,
-    /// Where the tensors' offsets count from.
-    pub data: usize,
-}
-
-pub(super) struct Tensor<'a> {
-    pub name: &'a [u8],
-    pub columns: u64,
-    pub rows: u64,
-    pub encoding: u32,
-    pub offset: u64,
+    pub tensors: Tensors,
 }
 
 impl<'a> Header<'a> {
-    pub fn read(file: &'a [u8]) -> Result<Self> {
-        let mut rest = Rest(file.strip_prefix(super::MAGIC).ok_or_else(|| damaged("it does not start with GGUF"))?);
-        match rest.u32()? {
-            2 | 3 => {}
-            version => {
-                let what =
-                    if version.swap_bytes() <= 3 { "big-endian".into() } else { format!("of version {version}") };
-                return Err(Error::new(format!("this GGUF file is {what}"))
-                    .hint("firth reads little-endian files of versions 2 and 3: convert the model again"));
-            }
-        }
-        let tensors = rest.count()?;
-        let keys = rest.count()?;
+    pub fn read(file: &'a Bytes) -> Result<Self> {
+        let cursor = &mut Cursor::after(MAGIC, file).ok_or_else(|| damaged("it does not start with GGUF"))?;
+        check_version(cursor.value()?)?;
+        let tensor_count = count(cursor, MAX_TENSORS)?;
+        let key_count = count(cursor, MAX_ITEMS)?;
         let mut header = Self::default();
-        let mut alignment = 32;
-        for _ in 0..keys {
-            match (rest.string()?, rest.u32()?) {
-                (b"general.alignment", U32) => alignment = rest.u32()?,
-                (b"tokenizer.ggml.model", STRING) => header.tokenizer = rest.string()?,
-                (b"tokenizer.ggml.tokens", ARRAY) => {
-                    if rest.u32()? != STRING {
-                        return Err(damaged("the tokens are not strings"));
-                    }
-                    header.tokens = (0..rest.count()?).map(|_| rest.string()).collect::<Result<_>>()?;
-                }
-                (_, kind) => rest.skip(kind, 1, 0)?,
+        let mut alignment = DEFAULT_ALIGNMENT;
+        for _ in 0..key_count {
+            let key = string(cursor)?;
+            match (key, cursor.value()?) {
+                (b"general.alignment", U32) => alignment = cursor.value()?,
+                (b"tokenizer.ggml.model", STRING) => header.tokenizer = string(cursor)?,
+                (b"tokenizer.ggml.tokens", ARRAY) => header.tokens = tokens(cursor)?,
+                (_, kind) => skip(cursor, kind, 1, 0)?,
             }
         }
-        for _ in 0..tensors {
-            let name = rest.string()?;
-            let axes = rest.u32()?;
-            let shape = rest.take(u64::from(axes) * 8)?;
-            let encoding = rest.u32()?;
-            let offset = rest.u64()?;
-            if let [columns, rows] = *shape.as_chunks().0 {
-                let [columns, rows] = [columns, rows].map(u64::from_le_bytes);
-                header.matrices.push(Tensor { name, columns, rows, encoding, offset });
-            }
+        let tensors = (0..tensor_count).map(|_| tensor(cursor, file)).collect::<Result<Vec<_>>>()?;
+        let data_start = cursor.position().checked_next_multiple_of(alignment as usize);
+        let data_start = data_start.ok_or_else(|| damaged("the alignment is 0"))?;
+        for (name, mut tensor) in tensors {
+            tensor.start = tensor.start.saturating_add(data_start as u64);
+            header.tensors.add(name, tensor);
         }
-        let data = (file.len() - rest.0.len()).checked_next_multiple_of(alignment as usize);
-        Ok(Self { data: data.ok_or_else(|| damaged("the alignment is 0"))?, ..header })
+        Ok(header)
     }
 }
 
-pub(super) fn damaged(how: &str) -> Error {
+fn damaged(how: &str) -> Error {
     Error::new(format!("the GGUF header is damaged: {how}")).hint("download or convert it again")
 }
 
-/// The bytes that are still to be read.
-struct Rest<'a>(&'a [u8]);
-
-impl<'a> Rest<'a> {
-    fn take(&mut self, bytes: u64) -> Result<&'a [u8]> {
-        usize::try_from(bytes).ok().and_then(|bytes| self.0.split_off(..bytes)).ok_or_else(cut_short)
+fn check_version(version: u32) -> Result<()> {
+    if matches!(version, 2 | 3) {
+        return Ok(());
     }
+    let what = if version.swap_bytes() <= 3 { "big-endian".into() } else { format!("of version {version}") };
+    Err(Error::new(format!("this GGUF file is {what}"))
+        .hint("firth reads little-endian files of versions 2 and 3: convert the model again"))
+}
 
-    fn u32(&mut self) -> Result<u32> {
-        Ok(bytemuck::pod_read_unaligned(self.take(4)?))
+/// A tensor's name and description. Its start counts from the end of the header, which is not yet known.
+fn tensor(cursor: &mut Cursor, file: &Bytes) -> Result<(String, Tensor)> {
+    let name = text::from_bytes(string(cursor)?).into_owned();
+    let axes: u32 = cursor.value()?;
+    let mut shape = (0..axes).map(|_| cursor.value()).collect::<Result<Vec<u64>>>()?;
+    // ggml lists the axes from the innermost.
+    shape.reverse();
+    let element = Encoding::of(cursor.value()?).and_then(|encoding| {
+        let is_whole = shape.last().is_none_or(|columns| columns.is_multiple_of(encoding.values as u64));
+        if is_whole { Ok(Element::Blocks(encoding)) } else { Err(damaged("the rows are not whole blocks")) }
+    });
+    Ok((name, Tensor { shape, element, strides: None, store: Store::Mapped(file.clone()), start: cursor.value()? }))
+}
+
+fn count(cursor: &mut Cursor, most: u64) -> Result<u64> {
+    let count = cursor.value()?;
+    if count > most { Err(damaged("a list is far too long")) } else { Ok(count) }
+}
+
+fn string<'a>(cursor: &mut Cursor<'a>) -> Result<&'a [u8]> {
+    let length = cursor.value()?;
+    cursor.bytes(length)
+}
+
+fn tokens<'a>(cursor: &mut Cursor<'a>) -> Result<Vec<&'a [u8]>> {
+    if cursor.value::<u32>()? != STRING {
+        return Err(damaged("the tokens are not strings"));
     }
+    (0..count(cursor, MAX_ITEMS)?).map(|_| string(cursor)).collect()
+}
 
-    fn u64(&mut self) -> Result<u64> {
-        Ok(bytemuck::pod_read_unaligned(self.take(8)?))
-    }
-
-    fn count(&mut self) -> Result<u64> {
-        Some(self.u64()?).filter(|&count| count <= MAX_ITEMS).ok_or_else(|| damaged("a list is far too long"))
-    }
-
-    fn string(&mut self) -> Result<&'a [u8]> {
-        let length = self.u64()?;
-        self.take(length)
-    }
-
-    /// Passes over some values of one type.
-    fn skip(&mut self, kind: u32, count: u64, depth: usize) -> Result<()> {
-        let size = match kind {
-            0 | 1 | 7 => 1,
-            2 | 3 => 2,
-            4..=6 => 4,
-            10..=12 => 8,
-            STRING => return (0..count).try_for_each(|_| self.string().map(drop)),
-            ARRAY if depth == MAX_DEPTH => return Err(damaged("its arrays nest too deeply")),
-            ARRAY => {
-                return (0..count).try_for_each(|_| {
-                    let kind = self.u32()?;
-                    let count = self.u64()?;
-                    self.skip(kind, count, depth + 1)
-                });
+/// Passes over some values of one type, which lie inside `depth` arrays.
+fn skip(cursor: &mut Cursor, kind: u32, count: u64, depth: usize) -> Result<()> {
+    match kind {
+        STRING => {
+            for _ in 0..count {
+                string(cursor)?;
             }
-            _ => return Err(damaged("a value is of no known type")),
-        };
-        self.take(count.saturating_mul(size)).map(drop)
+        }
+        ARRAY if depth == MAX_DEPTH => return Err(damaged("its arrays nest too deeply")),
+        ARRAY => {
+            for _ in 0..count {
+                let inner_kind = cursor.value()?;
+                let inner_count = cursor.value()?;
+                skip(cursor, inner_kind, inner_count, depth + 1)?;
+            }
+        }
+        _ => {
+            cursor.bytes(count.saturating_mul(number_size(kind)?))?;
+        }
+    }
+    Ok(())
+}
+
+/// The bytes in a value of one of the types of number.
+fn number_size(kind: u32) -> Result<u64> {
+    match kind {
+        0 | 1 | 7 => Ok(1),
+        2 | 3 => Ok(2),
+        4..=6 => Ok(4),
+        10..=12 => Ok(8),
+        _ => Err(damaged("a value is of no known type")),
     }
 }

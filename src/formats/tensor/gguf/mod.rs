@@ -1,63 +1,67 @@
 //! The token embeddings and the vocabulary in a GGUF file, as llama.cpp writes one. No other tensor is read.
 
-mod blocks;
 mod header;
 #[cfg(test)]
 mod tests;
 
-use self::blocks::Encoding;
-use self::header::{Header, damaged};
+use self::header::{Header, MAGIC};
+use super::element::Element;
+use super::named::{Tensor, Tensors};
 use crate::error::{Error, Result};
-use crate::formats::rows::Rows;
+use crate::formats::errors::choice;
+use crate::formats::reading::{Loaded, Reading, UNTIED_HEAD};
+use crate::formats::spec::{FormatSpec, Sniff};
+use crate::formats::vocab::file::{self, RowKind};
 use crate::formats::vocab::labels::{Labels, mismatch};
-use crate::formats::{Format, Loaded, Reading, archive, limits};
+use crate::input::{Head, Source};
 use crate::model::Scheme;
-use crate::text;
 
-pub const MAGIC: &[u8] = b"GGUF";
+pub const SPEC: FormatSpec = FormatSpec {
+    name: "gguf",
+    title: "GGUF",
+    extensions: &["gguf"],
+    sniff: &[Sniff::Signature(has_signature)],
+    read: Some(read),
+    write: None,
+};
 
 const EMBEDDINGS: &str = "token_embd.weight";
 const OUTPUT_HEAD: &str = "output.weight";
 
-pub fn read(Reading { source, options, job, .. }: &Reading) -> Result<Loaded> {
-    let file = source.unpacked(job)?;
-    let header = Header::read(&file)?;
-    let name = options.member().unwrap_or(EMBEDDINGS);
-    let tensor = header.matrices.iter().find(|tensor| tensor.name == name.as_bytes()).ok_or_else(|| {
-        let names: Vec<_> = header.matrices.iter().map(|tensor| text::from_bytes(tensor.name).into_owned()).collect();
-        match options.member.is_some() && !names.is_empty() {
-            true => archive::choice("tensor", names, Some(name)),
-            false => Error::new(format!("there is no tensor {name}"))
-                .hint("open a language model, not an adapter or a projector; name another tensor with --member"),
-        }
-    })?;
-    let encoding = Encoding::of(tensor.encoding)?;
-    let dimensions = limits::dimensions(tensor.columns)?;
-    if !dimensions.is_multiple_of(encoding.values) {
-        return Err(damaged("the rows are not whole blocks"));
-    }
-    let stride = dimensions / encoding.values * encoding.bytes;
-    let extent = || {
-        let start = header.data.checked_add(tensor.offset.try_into().ok()?)?;
-        file.slice(start..start.checked_add(usize::try_from(tensor.rows).ok()?.checked_mul(stride)?)?)
-    };
-    let data = extent().ok_or_else(crate::formats::cut_short)?;
+/// A text may begin with the same four letters, but not with the small version number that follows them.
+fn has_signature(head: &Head) -> bool {
+    head.bytes.strip_prefix(MAGIC).is_some_and(|rest| rest.iter().take(4).any(|&byte| byte < 8))
+}
 
-    let rows = data.len() / stride;
-    let mut labels = match options.vocab() {
-        Some(path) => Labels::read(&crate::input::Source::named(path, job)?, rows, options, job)?,
-        None => labels(&header, rows)?,
+fn read(&Reading { source, options, job, .. }: &Reading) -> Result<Loaded> {
+    let bytes = source.unpacked(job)?;
+    let header = Header::read(&bytes)?;
+    let name = options.member().unwrap_or(EMBEDDINGS);
+    let matrix = table(&header.tensors, name, options.member.is_some())?.matrix(job)?;
+    let labels = match options.vocab() {
+        Some(path) => file::read(&Source::named(path, job)?, RowKind::Words, matrix.rows, options, job)?,
+        None => labels(&header, matrix.rows)?,
     };
-    labels.words.truncate(options.wanted());
-    let row = |row: usize, out: &mut [f32]| encoding.decode(&data[row * stride..][..stride], out);
-    let release = |rows: std::ops::Range<usize>| data.release(rows.start * stride..rows.end * stride);
-    let rows = Rows::computed(&labels.words, dimensions, job, row, release)?;
-    let mut loaded = labels.describe(rows.finish(Format::Gguf, Vec::new())?);
-    loaded.model.provenance = loaded.model.provenance.with("tensor", name).with("type", encoding.name);
-    if name != OUTPUT_HEAD && header.matrices.iter().any(|tensor| tensor.name == OUTPUT_HEAD.as_bytes()) {
-        loaded.model.provenance = loaded.model.provenance.with(crate::formats::UNTIED_HEAD, OUTPUT_HEAD);
+    let mut loaded = matrix.with_labels(labels, SPEC.title, options, job)?.with("tensor", name);
+    if let Element::Blocks(encoding) = matrix.element() {
+        loaded = loaded.with("type", encoding.name);
+    }
+    if name != OUTPUT_HEAD && header.tensors.get(OUTPUT_HEAD).is_some_and(Tensor::is_matrix) {
+        loaded = loaded.with(UNTIED_HEAD, OUTPUT_HEAD);
     }
     Ok(loaded)
+}
+
+fn table<'a>(tensors: &'a Tensors, name: &str, was_asked_for: bool) -> Result<&'a Tensor> {
+    if let Some(tensor) = tensors.get(name).filter(|tensor| tensor.is_matrix()) {
+        return Ok(tensor);
+    }
+    let names: Vec<String> = tensors.matrix_names().map(String::from).collect();
+    if was_asked_for && !names.is_empty() {
+        return Err(choice("tensor", names, Some(name)));
+    }
+    Err(Error::new(format!("there is no tensor {name}"))
+        .hint("open a language model, not an adapter or a projector; name another tensor with --member"))
 }
 
 fn labels(header: &Header, rows: usize) -> Result<Labels> {

@@ -63,34 +63,40 @@ impl DecimalMark {
         {
             return Some(plain);
         }
-        let (mark, other) = if self == Self::Point { ('.', ',') } else { (',', '.') };
+        self.written_out(cell)
+    }
+
+    /// A number as a spreadsheet shows one, such as `−1.234,5`. Marks between thousands must be three digits apart.
+    fn written_out(self, cell: &[u8]) -> Option<f64> {
+        let mark = if self == Self::Point { '.' } else { ',' };
+        let other_mark = if self == Self::Point { ',' } else { '.' };
         let text = str::from_utf8(cell).ok().filter(|text| text.len() < 64)?.replace('−', "-");
         let (whole, fraction) = text.split_once(mark).unwrap_or((&text, ""));
-        let groups: Vec<&str> = whole.split([other, ' ', '\'', '\u{a0}', '\u{202f}']).collect();
+        let groups: Vec<&str> = whole.split([other_mark, ' ', '\'', '\u{a0}', '\u{202f}']).collect();
         let leading = groups[0].trim_start_matches(['-', '+']);
         let is_grouped = (1..=3).contains(&leading.len())
             && !leading.starts_with('0')
             && groups[1..].iter().all(|group| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit()));
-        let point = if fraction.is_empty() { "" } else { "." };
-        (groups.len() == 1 || is_grouped)
-            .then(|| fast_float2::parse(format!("{}{point}{fraction}", groups.concat())).ok())?
-    }
-
-    /// Appends the numbers of a cell that holds a whole vector, as Python, NumPy or JSON prints one.
-    pub fn list(cell: &[u8], values: &mut Vec<f32>) -> Result<()> {
-        for field in list_fields(cell) {
-            values.push(number::parse(field).ok_or_else(|| {
-                match field {
-                    b"..." => Error::new(
-                        "the vector was printed with \"...\" in place of most of its numbers, which are lost",
-                    )
-                    .hint("save it again from the arrays themselves, each turned into a list by .tolist()"),
-                    _ => number::not_a_number(field),
-                }
-            })?);
+        if groups.len() > 1 && !is_grouped {
+            return None;
         }
-        Ok(())
+        let point = if fraction.is_empty() { "" } else { "." };
+        fast_float2::parse(format!("{}{point}{fraction}", groups.concat())).ok()
     }
+}
+
+/// Appends the numbers of a cell that holds a whole vector, as Python, NumPy or JSON prints one.
+pub fn read_list(cell: &[u8], values: &mut Vec<f32>) -> Result<()> {
+    for field in list_fields(cell) {
+        if field == b"..." {
+            return Err(Error::new(
+                "the vector was printed with \"...\" in place of most of its numbers, which are lost",
+            )
+            .hint("save it again from the arrays themselves, each turned into a list by .tolist()"));
+        }
+        values.push(number::parse(field).ok_or_else(|| number::not_a_number(field))?);
+    }
+    Ok(())
 }
 
 fn in_doubt(cell: String) -> Error {
@@ -121,20 +127,25 @@ pub(super) enum Kind {
 
 pub(super) fn kind(cell: &[u8]) -> Kind {
     let cell = cell.trim_ascii();
-    let is_list = || {
-        let fields: Vec<_> = list_fields(cell).collect();
-        let is_bracketed = matches!(cell.last(), Some(b']' | b')' | b'}'));
-        // Without brackets, a run of decimals set apart by spaces or commas.
-        (is_bracketed || (fields.len() > 1 && fields.iter().any(|field| field.contains(&b'.'))))
-            && !fields.is_empty()
-            && fields.iter().all(|field| number::parse(field).is_some() || *field == b"...")
-    };
-    match cell {
-        _ if is_blank(cell) => Kind::Empty,
-        _ if DecimalMark::Point.number(cell).or_else(|| DecimalMark::Comma.number(cell)).is_some() => Kind::Number,
-        _ if is_list() => Kind::List,
-        _ => Kind::Text,
+    if is_blank(cell) {
+        Kind::Empty
+    } else if DecimalMark::Point.number(cell).is_some() || DecimalMark::Comma.number(cell).is_some() {
+        Kind::Number
+    } else if is_list(cell) {
+        Kind::List
+    } else {
+        Kind::Text
     }
+}
+
+/// Whether a cell is numbers in brackets, or a run of decimals set apart by spaces or commas.
+fn is_list(cell: &[u8]) -> bool {
+    let fields: Vec<_> = list_fields(cell).collect();
+    let is_bracketed = matches!(cell.last(), Some(b']' | b')' | b'}'));
+    let has_decimals = fields.len() > 1 && fields.iter().any(|field| field.contains(&b'.'));
+    (is_bracketed || has_decimals)
+        && !fields.is_empty()
+        && fields.iter().all(|field| number::parse(field).is_some() || *field == b"...")
 }
 
 /// How many numbers a cell holds.

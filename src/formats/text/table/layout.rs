@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::cell::{self, DecimalMark, Kind};
 use crate::error::{Error, Result};
+use crate::formats::errors::choice;
+use crate::formats::reading::Reading;
 use crate::formats::text::number;
-use crate::formats::{Reading, archive};
 use crate::input::Head;
 use crate::input::sheet::{self, LABEL_NAMES, Row, Separator, Sheet, TITLE_LINES, is_label_name};
 use crate::text;
@@ -39,13 +40,14 @@ pub struct SheetLayout {
     /// The number of columns.
     pub width: usize,
     kinds: Vec<Kind>,
+    /// Whether every value is a whole number.
     all_whole: bool,
     /// Whether the first column alone is whole numbers.
     starts_with_ids: bool,
 }
 
 impl SheetLayout {
-    /// The plan of a table. `member` names the column of labels, or the column of vectors.
+    /// The layout of a table. `member` names the column of labels, or the column of vectors.
     pub fn of(head: &Head, separator: Separator, member: Option<&str>) -> Result<Self> {
         let sample = Sheet::sample(head, separator);
         let titles = sample.windows(2).take(TITLE_LINES).take_while(|pair| is_title(&pair[0], &pair[1])).count();
@@ -161,6 +163,7 @@ fn named(header: &[Vec<u8>], name: &str) -> Option<usize> {
     header.iter().position(|other| other.eq_ignore_ascii_case(name.as_bytes()))
 }
 
+/// Whether a row is too short or too empty to belong to the table that the next row starts.
 fn is_title(row: &Row, next: &Row) -> bool {
     let filled = |row: &Row| row.cells().filter(|cell| cell::kind(cell) != Kind::Empty).count();
     let numbers = |row: &Row| row.cells().filter(|cell| cell::numbers_in(cell) > 0).count();
@@ -169,6 +172,7 @@ fn is_title(row: &Row, next: &Row) -> bool {
         || (numbers(row) == 0 && 2 * filled(row) + 1 < filled(next))
 }
 
+/// Whether a row names the columns of the rows below it.
 fn is_header(row: &Row, rest: &[Row]) -> bool {
     let is_numeric = |kind| matches!(kind, Kind::Number | Kind::List);
     let columns: Vec<usize> = (1..row.width()).filter(|&column| is_numeric(kind_of(column, rest))).collect();
@@ -197,6 +201,7 @@ fn kind_of(column: usize, rows: &[Row]) -> Kind {
     commonest.filter(|_| !kinds.is_empty()).unwrap_or(Kind::Empty)
 }
 
+/// The column that is named as labels are, or else the first of text.
 fn label_column(header: &[Vec<u8>], kinds: &[Kind]) -> Option<usize> {
     let first_text = kinds.iter().position(|&kind| kind == Kind::Text);
     // "word" or "name" may also be a context, at the head of a column of counts.
@@ -211,12 +216,13 @@ fn label_column(header: &[Vec<u8>], kinds: &[Kind]) -> Option<usize> {
     by_name.or(first_text).or_else(|| kinds.iter().position(|&kind| kind == Kind::Number).filter(|_| is_set_apart))
 }
 
+/// The column that holds a whole vector in each cell, if there is one. Of several, the user must choose.
 fn list_column(header: &[Vec<u8>], kinds: &[Kind], chosen: Option<usize>) -> Result<Option<usize>> {
     let lists: Vec<usize> = (0..kinds.len()).filter(|&column| kinds[column] == Kind::List).collect();
     match chosen.filter(|column| lists.contains(column)) {
         None if lists.len() > 1 && !header.is_empty() => {
             let names = lists.iter().map(|&column| text::from_bytes(&header[column]).into());
-            Err(archive::choice("column", names.collect(), None))
+            Err(choice("column", names.collect(), None))
         }
         chosen => Ok(chosen.or(lists.first().copied())),
     }

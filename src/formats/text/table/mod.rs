@@ -4,5 +4,5 @@ mod cell;
 mod layout;
 pub mod separator;
 
-pub use self::cell::{DecimalMark, is_blank};
+pub use self::cell::{is_blank, read_list};
 pub use self::layout::{SheetLayout, Values, is_total_name};

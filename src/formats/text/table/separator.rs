@@ -1,7 +1,7 @@
 //! Telling what stands between the cells of a table of numbers.
 
 use super::cell;
-use crate::formats::text::word2vec_text::FieldSeparator;
+use crate::formats::text::fields::FieldSeparator;
 use crate::input::Head;
 use crate::input::sheet::{Row, Separator, Sheet};
 
@@ -17,7 +17,7 @@ pub fn of(head: &Head) -> Separator {
             most = count;
         }
     }
-    let spaced = FieldSeparator::of(head).1.max(usual_numbers(head, Separator::Spaces));
+    let spaced = FieldSeparator::most_numbers(head).max(usual_numbers(head, Separator::Spaces));
     if spaced > most { Separator::Spaces } else { best }
 }
 

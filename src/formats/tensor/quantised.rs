@@ -5,7 +5,8 @@ use half::{bf16, f16};
 use crate::error::{Error, Result};
 
 /// How a block of values is stored.
-pub(super) struct Encoding {
+#[derive(Debug)]
+pub struct Encoding {
     /// Its number in a file.
     id: u32,
     pub name: &'static str,
@@ -16,6 +17,14 @@ pub(super) struct Encoding {
     /// Fills a row from its blocks.
     decode: fn(&Self, &[u8], &mut [f32]),
 }
+
+impl PartialEq for Encoding {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl Eq for Encoding {}
 
 /// A row of the table: the type's number, name and sizes, and value `i` of the block `b`.
 macro_rules! encoding {
@@ -31,7 +40,7 @@ macro_rules! encoding {
 }
 
 #[rustfmt::skip]
-pub(super) static ALL: [Encoding; 15] = [
+static ALL: [Encoding; 15] = [
     encoding!(0, "F32", 1 in 4, |b, _| bytemuck::pod_read_unaligned(b)),
     encoding!(1, "F16", 1 in 2, |b, _| half(b)),
     encoding!(30, "BF16", 1 in 2, |b, _| bf16::from_le_bytes([b[0], b[1]]).to_f32_const()),
@@ -65,7 +74,9 @@ impl Encoding {
 
     fn each(&self, row: &[u8], out: &mut [f32], value: impl Fn(&[u8], usize) -> f32) {
         for (block, out) in row.chunks_exact(self.bytes).zip(out.chunks_exact_mut(self.values)) {
-            out.iter_mut().enumerate().for_each(|(i, out)| *out = value(block, i));
+            for (i, out) in out.iter_mut().enumerate() {
+                *out = value(block, i);
+            }
         }
     }
 }

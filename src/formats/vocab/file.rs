@@ -1,0 +1,92 @@
+//! Finding, reading and writing the file that holds a matrix's words. No layout is standard, so several are read.
+
+use std::io::{Read, Write};
+
+use super::labels::Labels;
+use super::{label_lines, tiktoken, tokenizer};
+use crate::error::{At, Error, Result};
+use crate::formats::options::ReadOptions;
+use crate::formats::tensor::array::{self, Array};
+use crate::formats::{limits, refusal};
+use crate::input::{Source, sheet};
+use crate::job::Job;
+use crate::model::Vocabulary;
+
+/// What firth adds to a matrix's name for the file of its words.
+pub const VOCABULARY_SUFFIX: &str = ".vocab.txt";
+
+/// What a matrix's rows stand for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum RowKind {
+    /// Words, unless their spellings show a tokenizer.
+    Words,
+    /// A checkpoint's tokens, whose rows are their ids.
+    Tokens,
+}
+
+/// The file that `--vocab` names, or else the first of some names that lies beside the matrix.
+pub fn find(matrix: &Source, names: &[String], options: &ReadOptions, job: &Job) -> Result<Option<Source>> {
+    match options.vocab() {
+        Some(path) => Source::named(path, job).map(Some),
+        None => Ok(names.iter().filter(|&name| *name != matrix.file_name()).find_map(|name| matrix.beside(name))),
+    }
+}
+
+/// The words in a file, for a matrix of so many rows.
+pub fn read(source: &Source, kind: RowKind, rows: usize, options: &ReadOptions, job: &Job) -> Result<Labels> {
+    let mut labels = parse(source, kind, rows, options, job).at(source)?;
+    if options.vocab.is_none() && labels.scheme.is_none() {
+        labels.notes.insert(0, format!("took the words from {source}"));
+    }
+    Ok(labels)
+}
+
+fn parse(source: &Source, kind: RowKind, rows: usize, options: &ReadOptions, job: &Job) -> Result<Labels> {
+    let mut text = Vec::new();
+    source.open_text(options.encoding(), job)?.take(limits::VOCABULARY_BYTES + 1).read_to_end(&mut text)?;
+    if text.len() as u64 > limits::VOCABULARY_BYTES {
+        return Err(Error::new("this is too large to be a vocabulary").hint("name the right file with --vocab"));
+    }
+    let name = source.file_name().to_lowercase();
+    // A tokenizer.json has its added tokens inside it.
+    let has_added_beside = kind == RowKind::Tokens && name != "tokenizer.json";
+    let added = if has_added_beside { tokenizer::added_beside(source, job)? } else { Vec::new() };
+
+    let mut labels = if matches!(text[..], [0x80, 2..=5, ..]) {
+        return Err(refusal::pickled_words());
+    } else if text.starts_with(array::MAGIC) {
+        Labels::from(Array::open(source)?.strings(job)?)
+    } else if tiktoken::has_signature(&text) {
+        return tiktoken::read(&text, source, added, rows);
+    } else if name.ends_with(".model") {
+        return Err(match kind {
+            RowKind::Tokens => refusal::sentencepiece_checkpoint(),
+            RowKind::Words => refusal::sentencepiece(),
+        });
+    } else if name.ends_with(".json") || refusal::is_json(&text) {
+        return tokenizer::read(&text, added, rows);
+    } else {
+        label_lines::read(&text, rows)?
+    };
+    if name.ends_with(".csv") {
+        labels.words = labels.words.iter().map(|word| sheet::unguard(word).into()).collect();
+    }
+    if added.iter().any(|token| (labels.words.len()..rows).contains(&token.id)) {
+        return tokenizer::place(tokenizer::numbered(labels.words), added, rows, None);
+    }
+    Ok(labels.exactly(rows)?.told_apart().keeping_ids(kind == RowKind::Tokens))
+}
+
+/// A file with one word a line is taken for a table if its first word has a tab.
+pub fn tab_fault(word: &[u8]) -> Option<&'static str> {
+    word.contains(&b'\t').then_some("has a tab")
+}
+
+/// Writes one word a line.
+pub fn write(words: &Vocabulary, out: &mut dyn Write) -> Result<()> {
+    for id in words.ids() {
+        out.write_all(words.bytes(id))?;
+        writeln!(out)?;
+    }
+    Ok(())
+}
