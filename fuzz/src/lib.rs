@@ -1,6 +1,6 @@
 //! What the fuzz targets share. Any bytes must give an error or a model that can be used, and never a panic.
 //!
-//!     cargo +nightly fuzz run TARGET -- -max_total_time=60
+//!     cargo fuzz run --dev -s none TARGET -- -max_total_time=60
 //!
 //! Files that `firth save` wrote, and those in tests/fixtures/odd-files, make good seeds in fuzz/corpus/TARGET.
 

@@ -1,7 +1,6 @@
 //! Answering one command from the shell, or one for each line of standard input.
 
 use std::io::{self, BufRead, BufWriter, IsTerminal, Read, Write};
-use std::path::{Path, PathBuf};
 
 use super::arguments::Arguments;
 use super::console::{self, Console};
@@ -13,7 +12,7 @@ use crate::query::export::ExportFile;
 use crate::query::models::info::InfoAnswer;
 use crate::query::{Context, Frontend, Outcome, Query};
 use crate::report::{OutputFormat, Printer, Report};
-use crate::workspace::{self, Workspace, samples};
+use crate::workspace::{ModelSpec, Workspace, samples};
 use crate::{buffer, input, text};
 
 /// The longest line that is read as an expression.
@@ -28,10 +27,10 @@ pub fn print(arguments: &Arguments, query: &Query, console: &Console) -> Result<
         console::cancel_on_signal(&cx.job)?;
     }
     cx.frontend = if arguments.models.is_empty() { Frontend::ShellOnSample } else { Frontend::Shell };
-    cx.name_inputs(arguments.models.iter().chain(&cx.reading.vocab));
+    cx.name_inputs(arguments.models.iter().filter_map(ModelSpec::path).chain(cx.reading.vocab.as_deref()));
     query.check(&cx)?;
     let reads_lines = expression_of(&mut query.clone()).is_some_and(|expression| *expression == ["-"]);
-    if reads_lines && arguments.models.iter().any(|model| model == Path::new("-")) {
+    if reads_lines && arguments.models.contains(&ModelSpec::Stdin) {
         return Err(Error::new("standard input can be read only once").hint("give the model as a file"));
     }
     let export_file = |cx: &Context| arguments.export.as_deref().map(|file| ExportFile::new(file, cx)).transpose();
@@ -83,9 +82,9 @@ pub fn open_models(arguments: &Arguments, job: &Job) -> Result<Workspace> {
 
 /// The same with options that the command may have taken already.
 fn open_with(arguments: &Arguments, options: &ReadOptions, job: &Job) -> Result<Workspace> {
-    let sample = [PathBuf::from(samples::ALL[0].spec())];
+    let sample = [ModelSpec::from(samples::ALL[0].spec())];
     let models = if arguments.models.is_empty() { &sample } else { &arguments.models[..] };
-    let opened: Vec<_> = models.iter().map(|model| workspace::open(model, options, job)).collect::<Result<_>>()?;
+    let opened: Vec<_> = models.iter().map(|model| model.open(options, job)).collect::<Result<_>>()?;
     options.check_used()?;
     Ok(opened.into_iter().flatten().collect())
 }

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_mangen::Man;
 
@@ -10,6 +11,7 @@ use crate::query::Query;
 use crate::query::args::{ReadingArgs, at_least_one};
 use crate::report::OutputFormat;
 use crate::tui::LookArgs;
+use crate::workspace::ModelSpec;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,7 +32,8 @@ match or a failed check, and 2 for any other error.";
 pub struct Arguments {
     /// A file of vectors, counts or prose, a folder, - for standard input, sample:NAME or hf:OWNER/NAME
     #[arg(value_name = "MODEL")]
-    pub models: Vec<PathBuf>,
+    #[arg(value_parser = PathBufValueParser::new().map(ModelSpec::from), value_hint = clap::ValueHint::AnyPath)]
+    pub models: Vec<ModelSpec>,
     #[command(subcommand)]
     pub command: Option<ShellCommand>,
     /// Open the explorer on the command's answer

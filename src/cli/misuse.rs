@@ -10,6 +10,7 @@ use super::arguments::Arguments;
 use crate::error::{Error, Result};
 use crate::formats::Format;
 use crate::input;
+use crate::workspace::ModelSpec;
 
 /// Joins an option to a value that is also a command's name, as in `--format table`, which clap would otherwise take
 /// for the command.
@@ -52,9 +53,16 @@ pub fn check_order(words: &[OsString]) -> Result<()> {
         let stands_out = path.extension().is_some() || word.contains('/');
         let is_surplus =
             operands.len() > command.get_positionals().count() && !rest.iter().any(|word| word == "-" || word == "+");
-        let has_model_extension = Format::by_extension(path).next().is_some() || input::is_named_as_packed(path);
+        let has_model_extension = Format::by_extension(path).next().is_some()
+            || input::is_named_as_compressed(path)
+            || word.ends_with(".zip");
         let is_file = (has_model_extension && !word.starts_with('@')) || (path.exists() && (stands_out || is_surplus));
-        (word.starts_with("sample:") && !takes_text) || word.starts_with("hf:") || (is_file && !takes_paths)
+        match ModelSpec::from(word) {
+            ModelSpec::Sample(_) => !takes_text,
+            ModelSpec::Hub(_) => true,
+            ModelSpec::Path(_) => is_file && !takes_paths,
+            ModelSpec::Stdin => false,
+        }
     };
     let Some(&place) = operands.iter().find(|&&place| is_model(&rest[place])) else { return Ok(()) };
     let others = rest.iter().enumerate().filter(|&(other, _)| other != place).map(|(_, word)| &**word);
@@ -64,9 +72,8 @@ pub fn check_order(words: &[OsString]) -> Result<()> {
 }
 
 /// Refuses a model that does not exist, before any other is read. It may be a misspelt command.
-pub fn check_models(models: &[PathBuf]) -> Result<()> {
-    let is_path = |name: &str| name != "-" && !name.starts_with("sample:") && !name.starts_with("hf:");
-    for model in models.iter().filter(|model| is_path(&model.to_string_lossy())) {
+pub fn check_models(models: &[ModelSpec]) -> Result<()> {
+    for model in models.iter().filter_map(ModelSpec::path) {
         let Err(error) = model.metadata() else { continue };
         let error = Error::from(error).at(model.display());
         let name = model.to_string_lossy().to_lowercase();

@@ -105,7 +105,7 @@ pub fn check(arguments: &Arguments) -> Result<()> {
         // This marks --encoding as used.
         options.encoding();
     }
-    let only_samples = arguments.models.iter().all(|model| model.to_string_lossy().starts_with("sample:"));
+    let only_samples = arguments.models.iter().all(crate::workspace::ModelSpec::is_sample);
     if explores && only_samples { options.check_used() } else { Ok(()) }
 }
 

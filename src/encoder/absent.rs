@@ -12,7 +12,7 @@ pub(super) mod bert {
 
     impl Bert {
         pub fn load(_: &Path, _: &Config, _: std::sync::Arc<Vectors>) -> Result<Self> {
-            Err(crate::encoder::missing_feature())
+            Err(crate::encoder::feature::missing_feature())
         }
 
         pub fn run(&self, _: &[&[crate::model::WordId]], _: usize, _: &Job, _: impl FnMut(&[f32])) -> Result<()> {
@@ -36,6 +36,6 @@ pub mod hub {
 
     /// Says what is missing.
     pub fn cached(_: &str) -> Result<PathBuf> {
-        Err(crate::encoder::missing_feature())
+        Err(crate::encoder::feature::missing_feature())
     }
 }

@@ -64,7 +64,9 @@ impl Bert {
             states.extend(self.tokens.row(token).iter().zip(position).map(|(token, position)| token + position));
         }
         if let Some(segments) = &self.segments {
-            states.chunks_mut(width).for_each(|state| add(state, segments));
+            for state in states.chunks_mut(width) {
+                add(state, segments);
+            }
         }
         self.norm.apply(&mut states);
         each(&states);
@@ -76,7 +78,11 @@ impl Bert {
             let mut wide = layer.ffn_up.apply(&states);
             pulp::Arch::new().dispatch(
                 #[inline(always)]
-                || wide.iter_mut().for_each(|value| *value = gelu(*value)),
+                || {
+                    for value in &mut wide {
+                        *value = gelu(*value);
+                    }
+                },
             );
             add(&mut states, &layer.ffn_down.apply(&wide));
             layer.after_feed_forward.apply(&mut states);
@@ -121,7 +127,9 @@ impl Layer {
                     [&queries, &keys, &values].map(|all| rows(all, width).submatrix(first, column, length, size));
                 let scale = (size as f32).sqrt().recip();
                 matmul(rows_mut(&mut shares, length), Accum::Replace, queries, keys.transpose(), scale, Par::Seq);
-                shares.chunks_mut(length).for_each(softmax);
+                for scores in shares.chunks_mut(length) {
+                    softmax(scores);
+                }
                 let out = rows_mut(&mut attended, width).submatrix_mut(first, column, length, size);
                 matmul(out, Accum::Replace, rows(&shares, length), values, 1.0, Par::Seq);
             }
@@ -189,14 +197,20 @@ fn rows_mut(values: &mut [f32], width: usize) -> MatMut<'_, f32> {
 }
 
 fn add(sum: &mut [f32], other: &[f32]) {
-    sum.iter_mut().zip(other).for_each(|(sum, other)| *sum += other);
+    for (sum, other) in sum.iter_mut().zip(other) {
+        *sum += other;
+    }
 }
 
 fn softmax(scores: &mut [f32]) {
     let largest = scores.iter().copied().fold(f32::NEG_INFINITY, f32::max);
-    scores.iter_mut().for_each(|score| *score = (*score - largest).exp());
+    for score in &mut *scores {
+        *score = (*score - largest).exp();
+    }
     let total: f32 = scores.iter().sum();
-    scores.iter_mut().for_each(|score| *score /= total);
+    for score in scores {
+        *score /= total;
+    }
 }
 
 /// x Φ(x), with erfc by Abramowitz and Stegun's 7.1.28, which is within 3e-7 and needs only what SIMD has.

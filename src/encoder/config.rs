@@ -12,6 +12,12 @@ use crate::job::Job;
 /// The file that holds an encoder's weights.
 pub const WEIGHTS: &str = "model.safetensors";
 
+/// The small encoder that is offered when none is open.
+pub const SUGGESTED: &str = "hf:sentence-transformers/all-MiniLM-L6-v2";
+
+/// The size of its download.
+pub const SUGGESTED_SIZE: &str = "91 MB";
+
 /// The most bytes of a JSON file that are read. The largest tokenizers are a few tens of megabytes.
 const MAX_JSON: u64 = 256 << 20;
 
@@ -95,20 +101,23 @@ impl Config {
 
     fn check(&self) -> Result<()> {
         Architecture::named(&self.model_type)?;
-        let variant = match self {
-            Self { hidden_act, .. } if hidden_act != "gelu" => format!("the activation {hidden_act}"),
-            Self { position_embedding_type: kind, .. } if kind != "absolute" => format!("{kind} positions"),
-            Self { is_decoder: true, .. } => "a decoder's attention".into(),
-            Self { positions: 0..3, .. } => "no room for a token".into(),
-            _ => return Ok(()),
+        let variant = if self.hidden_act != "gelu" {
+            format!("the activation {}", self.hidden_act)
+        } else if self.position_embedding_type != "absolute" {
+            format!("{} positions", self.position_embedding_type)
+        } else if self.is_decoder {
+            "a decoder's attention".into()
+        } else if self.positions < 3 {
+            "no room for a token".into()
+        } else {
+            return Ok(());
         };
         Err(unsupported(format!("firth cannot run a BERT with {variant}")))
     }
 }
 
 pub(super) fn unsupported(message: impl Into<String>) -> Error {
-    Error::new(message)
-        .hint(format!("its tokens can still be explored; for words in context open {}", super::SUGGESTED))
+    Error::new(message).hint(format!("its tokens can still be explored; for words in context open {SUGGESTED}"))
 }
 
 /// The content of a JSON file, or `None` if there is no such file.

@@ -5,7 +5,7 @@ use std::io::{BufRead, Read};
 use encoding_rs::Encoding;
 use ndarray::Array1;
 
-use super::{Encoder, Tokens};
+use super::pipeline::{Encoder, Tokens};
 use crate::error::{At, Error, Result};
 use crate::formats::limits;
 use crate::input::Source;
@@ -48,8 +48,13 @@ pub fn read(source: &Source, encoding: Option<&'static Encoding>, job: &Job) -> 
 }
 
 /// A model with a unit vector for each line, which keeps the link so that it can be searched with new text.
-pub fn embed(lines: Vocabulary, link: &EncoderLink, provenance: Provenance, job: &Job) -> Result<Model> {
-    let encoder = Encoder::linked(link, job)?;
+pub fn embed(
+    lines: Vocabulary,
+    encoder: &Encoder,
+    link: &EncoderLink,
+    provenance: Provenance,
+    job: &Job,
+) -> Result<Model> {
     let ids = lines.ids().collect::<Vec<_>>();
     let mut values = Vec::new();
     let mut cut = Vec::new();
@@ -73,8 +78,7 @@ pub fn embed(lines: Vocabulary, link: &EncoderLink, provenance: Provenance, job:
 }
 
 /// The unit vector of some new text, in the space of a model that [`embed`] made.
-pub fn locate(text: &str, model: &Model, link: &EncoderLink, job: &Job) -> Result<Array1<f64>> {
-    let encoder = Encoder::linked(link, job)?;
+pub fn locate(text: &str, model: &Model, encoder: &Encoder, job: &Job) -> Result<Array1<f64>> {
     let stored = model.need_vectors()?;
     let (tokens, is_all) = encoder.whole(text);
     if !is_all {
@@ -84,7 +88,8 @@ pub fn locate(text: &str, model: &Model, link: &EncoderLink, job: &Job) -> Resul
         ))
         .hint("shorten it"));
     }
-    // The vectors may have been centred or debiased since, or the checkpoint replaced. One line again shows either.
+    // The vectors may have been centred or debiased since, or the checkpoint replaced. To find out, one short stored
+    // line is embedded again, and must come out as it is stored.
     let ids = model.words.ids().take(64).filter(|&id| stored.has_cosine(id));
     let witness = ids.min_by_key(|&id| model.words.bytes(id).len()).ok_or_else(moved)?;
     let vectors = encoder.vectors_at(&[&tokens, &encoder.whole(&model.words.text(witness)).0], encoder.depth(), job)?;

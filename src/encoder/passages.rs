@@ -18,9 +18,9 @@ fn places(text: &str, word: &str) -> Vec<Range<usize>> {
     let all = spelling.words(text);
     let wanted = spelling.words(word);
     let runs = all.windows(wanted.len().max(1)).filter(|run| {
-        !wanted.is_empty() && run.iter().zip(&wanted).all(|((found, _), (wanted, _))| found.nfd().eq(wanted.nfd()))
+        !wanted.is_empty() && run.iter().zip(&wanted).all(|(found, wanted)| found.text.nfd().eq(wanted.text.nfd()))
     });
-    runs.map(|run| run[0].1.start..run[run.len() - 1].1.end).collect()
+    runs.map(|run| run[0].bytes.start..run[run.len() - 1].bytes.end).collect()
 }
 
 /// A sentence with a word picked out, and how many places there were to pick from.

@@ -2,20 +2,20 @@
 
 use std::ops::Range;
 use std::path::Path;
-use std::sync::Arc;
 
 use ndarray::{Array1, Array2, ArrayView2, Axis, s};
 use rayon::prelude::*;
 
 use super::bert::Bert;
 use super::config::{Config, WEIGHTS, unsupported};
-use super::wordpiece::WordPiece;
-use super::{hub, need_feature};
+use super::feature::need_feature;
+use super::hub;
+use super::wordpiece::{Word, WordPiece};
 use crate::analysis::models::evaluation::{BenchmarkScore, RatedPair, WordInText, score_pairs};
 use crate::error::{At, Error, Result};
 use crate::formats::{self, Content, Format, ReadOptions};
 use crate::job::{Job, Unit};
-use crate::model::{EncoderLink, EncoderLocation, Label, WordId};
+use crate::model::{EncoderLocation, Label, WordId};
 use crate::stamp::Stamp;
 use crate::{buffer, math, text};
 
@@ -53,27 +53,20 @@ pub struct Occurrence {
 }
 
 impl Encoder {
-    /// The encoder behind a link. It is loaded only once, and never downloaded.
-    pub fn linked(link: &EncoderLink, job: &Job) -> Result<Arc<Self>> {
-        if let Some(encoder) = link.loaded.get().and_then(|loaded| loaded.clone().downcast::<Self>().ok()) {
-            buffer::check_unchanged(&encoder.files)?;
-            return Ok(encoder);
-        }
-        let encoder = Arc::new(match &link.checkpoint {
-            EncoderLocation::Folder(folder) => Self::load(folder, job)?,
+    /// Loads a checkpoint. One from the hub must be in the cache, since this never downloads.
+    pub fn at(location: &EncoderLocation, job: &Job) -> Result<Self> {
+        match location {
+            EncoderLocation::Folder(folder) => Self::load(folder, job),
             EncoderLocation::Hub(name) => {
                 let path = hub::cached(name)?;
-                Self::load(path.parent().filter(|_| path.is_file()).unwrap_or(&path), job)?
+                Self::load(path.parent().filter(|_| path.is_file()).unwrap_or(&path), job)
             }
-        });
-        link.loaded.get_or_init(|| encoder.clone());
-        Ok(encoder)
+        }
     }
 
-    /// Fails if a link's encoder is loaded, and its weights have since been written over.
-    pub fn check_unchanged(link: &EncoderLink) -> Result<()> {
-        let loaded = link.loaded.get().and_then(|loaded| loaded.downcast_ref::<Self>());
-        loaded.map_or(Ok(()), |encoder| buffer::check_unchanged(&encoder.files))
+    /// Fails if its weights have been written over since it was loaded.
+    pub fn check_unchanged(&self) -> Result<()> {
+        buffer::check_unchanged(&self.files)
     }
 
     /// Loads the checkpoint in a folder.
@@ -122,9 +115,9 @@ impl Encoder {
     pub fn occurrence(&self, passage: WordInText) -> Result<Occurrence> {
         let mut ids = vec![self.tokenizer.start];
         let mut wanted = None::<Range<usize>>;
-        for (word, bytes) in self.tokenizer.spelling.words(&passage.text) {
+        for Word { text, bytes } in self.tokenizer.spelling.words(&passage.text) {
             let first = ids.len();
-            ids.extend(self.tokenizer.pieces(&word));
+            ids.extend(self.tokenizer.pieces(&text));
             if bytes.start < passage.word.end && passage.word.start < bytes.end {
                 wanted = Some(wanted.map_or(first, |wanted| wanted.start)..ids.len());
             }
@@ -145,7 +138,7 @@ impl Encoder {
     /// Reads as much of a text as fits, for the mean of all its tokens, and says whether that was all of it.
     pub fn whole(&self, text: &str) -> (Tokens, bool) {
         let words = self.tokenizer.spelling.words(text);
-        let mut pieces = words.iter().flat_map(|(word, _)| self.tokenizer.pieces(word));
+        let mut pieces = words.iter().flat_map(|word| self.tokenizer.pieces(&word.text));
         let mut ids = vec![self.tokenizer.start];
         ids.extend(pieces.by_ref().take(self.capacity()).chain([self.tokenizer.end]));
         (Tokens { wanted: 0..ids.len(), ids }, pieces.next().is_none())
@@ -159,7 +152,9 @@ impl Encoder {
         let batches = texts.par_chunks(size).with_max_len(1).map(|batch| self.run(batch, layers.clone(), job));
         for (number, batch) in batches.collect::<Result<Vec<_>>>()?.into_iter().enumerate() {
             for (all, rows) in all.iter_mut().zip(batch) {
-                rows.iter().enumerate().for_each(|(row, unit)| all.row_mut(number * size + row).assign(unit));
+                for (row, unit) in rows.iter().enumerate() {
+                    all.row_mut(number * size + row).assign(unit);
+                }
             }
         }
         Ok(all)
@@ -170,6 +165,7 @@ impl Encoder {
         Ok(self.vectors(texts, layer..layer + 1, job)?.swap_remove(0))
     }
 
+    /// For each of some layers, the vector of each text of one batch.
     fn run(&self, batch: &[&Tokens], layers: Range<usize>, job: &Job) -> Result<Vec<Vec<Array1<f64>>>> {
         let ids: Vec<_> = batch.iter().map(|text| &text.ids[..]).collect();
         let mut means = Vec::new();
@@ -186,11 +182,12 @@ impl Encoder {
         })
     }
 
+    /// The unit mean of each text's wanted tokens. `states` has a row for each token of the batch.
     fn means(&self, batch: &[&Tokens], states: &[f32]) -> Option<Vec<Array1<f64>>> {
         let mut rest = ArrayView2::from_shape((states.len() / self.width, self.width), states).ok()?;
         let mean = |text: &&Tokens| {
-            let own;
-            (own, rest) = rest.split_at(Axis(0), text.ids.len());
+            let (own, after) = rest.split_at(Axis(0), text.ids.len());
+            rest = after;
             math::unit(own.slice(s![text.wanted.clone(), ..]).mapv(f64::from).sum_axis(Axis(0)))
         };
         batch.iter().map(mean).collect()
@@ -200,13 +197,16 @@ impl Encoder {
     /// long, is skipped.
     pub fn score(&self, name: &str, pairs: &[RatedPair], layer: usize, job: &Job) -> Result<BenchmarkScore> {
         let tokens = |passage: WordInText| self.occurrence(passage).ok().map(|occurrence| occurrence.tokens);
-        let read =
-            |pair: &RatedPair| pair.passages.clone().map(|both| both.map(tokens)).and_then(|[a, b]| Some([a?, b?]));
+        let read = |pair: &RatedPair| {
+            let [first, second] = pair.passages.clone()?;
+            Some([tokens(first)?, tokens(second)?])
+        };
         let read: Vec<Option<[Tokens; 2]>> = pairs.par_iter().map(read).collect();
         let texts: Vec<&Tokens> = read.iter().flatten().flatten().collect();
         job.begin(format!("encoding {name}"), Some(texts.len() as u64), Unit::Items("passages"));
         let vectors = self.vectors_at(&texts, layer, job)?;
         let mut cosines = vectors.axis_chunks_iter(Axis(0), 2).map(|pair| pair.row(0).dot(&pair.row(1)));
+        // Only the pairs that could be read have a cosine.
         let mut read = read.iter();
         score_pairs(name, pairs, |_| Ok(read.next().and_then(Option::as_ref).and_then(|_| cosines.next())), job)
     }

@@ -28,7 +28,10 @@ pub(super) struct Spelling {
 }
 
 /// A word as it is looked up, and the bytes of the text that it came from.
-pub(super) type Word = (String, Range<usize>);
+pub(super) struct Word {
+    pub text: String,
+    pub bytes: Range<usize>,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Class {
@@ -72,28 +75,29 @@ impl Spelling {
             pre_tokenizer: Value,
         }
         let path = folder.join("tokenizer.json");
-        let (settings, [lower_case, ideographs]) = match read_json::<Steps>(&path)? {
-            Some(steps)
-                if steps.normalizer["type"] == "BertNormalizer"
-                    && steps.pre_tokenizer["type"] == "BertPreTokenizer" =>
-            {
-                (steps.normalizer, ["lowercase", "handle_chinese_chars"])
-            }
-            Some(_) => return Err(unsupported("the tokenizer is not BERT's WordPiece")).at(path.display()),
-            None => {
-                let settings = read_json(&folder.join("tokenizer_config.json"))?.unwrap_or(Value::Null);
-                (settings, ["do_lower_case", "tokenize_chinese_chars"])
-            }
+        let Some(steps) = read_json::<Steps>(&path)? else {
+            let settings = read_json(&folder.join("tokenizer_config.json"))?.unwrap_or(Value::Null);
+            return Ok(Self::from_settings(&settings, "do_lower_case", "tokenize_chinese_chars"));
         };
-        let lower_case = settings[lower_case].as_bool().unwrap_or(true);
+        if steps.normalizer["type"] != "BertNormalizer" || steps.pre_tokenizer["type"] != "BertPreTokenizer" {
+            return Err(unsupported("the tokenizer is not BERT's WordPiece")).at(path.display());
+        }
+        Ok(Self::from_settings(&steps.normalizer, "lowercase", "handle_chinese_chars"))
+    }
+
+    /// The two files that may hold the settings name them differently.
+    fn from_settings(settings: &Value, lower_case_key: &str, ideographs_key: &str) -> Self {
+        let lower_case = settings[lower_case_key].as_bool().unwrap_or(true);
         let strip_accents = settings["strip_accents"].as_bool().unwrap_or(lower_case);
-        Ok(Self { lower_case, strip_accents, split_ideographs: settings[ideographs].as_bool().unwrap_or(true) })
+        Self { lower_case, strip_accents, split_ideographs: settings[ideographs_key].as_bool().unwrap_or(true) }
     }
 
     /// The words of a text. Each mark of punctuation is one.
     pub fn words(self, text: &str) -> Vec<Word> {
         let mut words = Vec::<Word>::new();
+        // Whether the next letter joins the last word.
         let mut is_open = false;
+        // Where the last special token ends.
         let mut resume = 0;
         for (at, written) in text.char_indices() {
             if at < resume {
@@ -102,7 +106,7 @@ impl Spelling {
             if let Some(&special) = SPECIAL.iter().find(|&special| written == '[' && text[at..].starts_with(special)) {
                 is_open = false;
                 resume = at + special.len();
-                words.push((special.into(), at..resume));
+                words.push(Word { text: special.into(), bytes: at..resume });
                 continue;
             }
             let bytes = at..at + written.len_utf8();
@@ -112,13 +116,15 @@ impl Spelling {
                 Class::Space => is_open = false,
                 class => {
                     let is_alone = class == Class::Punctuation || (class == Class::Ideograph && self.split_ideographs);
-                    let mut word = words.pop_if(|_| is_open && !is_alone).unwrap_or((String::new(), bytes.clone()));
+                    let continued = words.pop_if(|_| is_open && !is_alone);
+                    let mut word = continued.unwrap_or(Word { text: String::new(), bytes: bytes.clone() });
                     if self.lower_case {
-                        word.0.extend(c.to_lowercase())
+                        word.text.extend(c.to_lowercase());
                     } else {
-                        word.0.push(c)
+                        word.text.push(c);
                     }
-                    words.push((word.0, word.1.start..bytes.end));
+                    word.bytes.end = bytes.end;
+                    words.push(word);
                     is_open = !is_alone;
                 }
             };
@@ -149,21 +155,20 @@ impl WordPiece {
 
     /// A word's pieces, or `[UNK]` alone if any part of it has none.
     pub fn pieces(&self, word: &str) -> Vec<WordId> {
-        let split = || {
-            let mut pieces = Vec::new();
-            let mut rest = word;
-            while !rest.is_empty() {
-                let mark = if pieces.is_empty() { "" } else { "##" };
-                let marked = format!("{mark}{rest}");
-                let piece =
-                    |length| Some((self.vocabulary.get(marked.get(..mark.len() + length)?.as_bytes())?, length));
-                let (id, length) = (1..=rest.len()).rev().find_map(piece)?;
-                pieces.push(id);
-                rest = &rest[length..];
-            }
-            Some(pieces)
-        };
-        word.chars().nth(LONGEST_WORD).is_none().then(split).flatten().unwrap_or_else(|| vec![self.unknown])
+        if word.chars().nth(LONGEST_WORD).is_some() {
+            return vec![self.unknown];
+        }
+        let mut pieces = Vec::new();
+        let mut rest = word;
+        while !rest.is_empty() {
+            let mark = if pieces.is_empty() { "" } else { "##" };
+            let marked = format!("{mark}{rest}");
+            let piece = |length| Some((self.vocabulary.get(marked.get(..mark.len() + length)?.as_bytes())?, length));
+            let Some((id, length)) = (1..=rest.len()).rev().find_map(piece) else { return vec![self.unknown] };
+            pieces.push(id);
+            rest = &rest[length..];
+        }
+        pieces
     }
 }
 
@@ -177,10 +182,10 @@ mod tests {
     fn text_is_cut_as_bert_cuts_it() {
         let text = "Café's  na\u{ad}ïve\t霧猫 $4.5—[MASK]";
         let words =
-            |spelling: Spelling| spelling.words(text).into_iter().map(|word| word.0).collect::<Vec<_>>().join(" ");
+            |spelling: Spelling| spelling.words(text).into_iter().map(|word| word.text).collect::<Vec<_>>().join(" ");
         assert_eq!(words(UNCASED), "cafe ' s naive 霧 猫 $ 4 . 5 — [MASK]");
         assert!(words(Spelling { lower_case: false, strip_accents: false, ..UNCASED }).starts_with("Café ' s naïve"));
-        assert_eq!(&text[UNCASED.words(text)[3].1.clone()], "na\u{ad}ïve");
+        assert_eq!(&text[UNCASED.words(text)[3].bytes.clone()], "na\u{ad}ïve");
     }
 
     #[test]

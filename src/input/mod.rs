@@ -223,9 +223,9 @@ pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-/// Whether a file is named as a compressed one or a zip archive is. Reading goes by the content alone.
-pub fn is_named_as_packed(path: &Path) -> bool {
-    path.extension().is_some_and(|own| ["gz", "bz2", "xz", "zst", "zip"].iter().any(|known| own == *known))
+/// Whether a file is named as a compressed one is. Reading goes by the content alone.
+pub fn is_named_as_compressed(path: &Path) -> bool {
+    path.extension().is_some_and(|own| ["gz", "bz2", "xz", "zst"].iter().any(|known| own == *known))
 }
 
 /// The error for a line that is longer than [`LINE_BYTES`].

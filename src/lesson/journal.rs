@@ -38,7 +38,7 @@ impl Question {
         for (name, origin) in &self.models {
             // A model that an earlier step made is opened by name.
             let origin = origin.as_ref().map(|origin| unparse::renamed(origin, rename));
-            specs.push(origin.as_ref().map_or(name.clone(), |origin| origin.spec.display().to_string()));
+            specs.push(origin.as_ref().map_or(name.clone(), |origin| origin.spec.to_string()));
             options.get_or_insert_with(|| origin.map(|origin| ReadingArgs::words(&origin.options)).unwrap_or_default());
         }
         specs.dedup();
@@ -50,7 +50,9 @@ impl Question {
 
     fn files(&self) -> impl Iterator<Item = PathBuf> {
         let origins = self.models.iter().filter_map(|(_, origin)| origin.clone());
-        origins.flat_map(|origin| [origin.spec].into_iter().chain(origin.options.vocab)).chain(self.query.files())
+        origins
+            .flat_map(|origin| [origin.spec.to_word()].into_iter().chain(origin.options.vocab))
+            .chain(self.query.files())
     }
 }
 

@@ -9,7 +9,6 @@ use std::time::Duration;
 use super::{Answer, Outcome, Run};
 use crate::analysis::ensemble;
 use crate::buffer;
-use crate::encoder::Encoder;
 use crate::error::Result;
 use crate::formats::ReadOptions;
 use crate::job::{self, Job};
@@ -46,7 +45,7 @@ pub struct Context {
     watcher: Option<Watcher>,
     models: Mutex<Vec<Entry>>,
     /// The models that the answer rests on.
-    used: Mutex<Vec<Arc<Model>>>,
+    used: Mutex<Vec<Entry>>,
     /// The files and folders that are going to be read.
     named_inputs: Mutex<Vec<PathBuf>>,
 }
@@ -91,25 +90,23 @@ impl Context {
     pub fn use_model(&self, entry: &Entry) -> Result<()> {
         let model = &entry.model;
         let mut used = self.used.lock().unwrap_or_else(PoisonError::into_inner);
-        if !used.iter().any(|other| Arc::ptr_eq(other, model)) {
-            used.push(model.clone());
+        if !used.iter().any(|other| other.is(entry)) {
+            used.push(entry.clone());
         }
         drop(used);
         if let Some(file) = entry.stamps.iter().find(|file| self.job.replaces(file)) {
             return Err(job::input_as_output(file.path()));
         }
-        self.name_inputs(entry.origin.iter().map(|origin| &origin.spec));
+        self.name_inputs(entry.origin.as_ref().and_then(|origin| origin.spec.path()));
         model.check_unchanged()
     }
 
     /// Fails if a model that was used has changed on disk, or is damaged in a part of which much has been read.
     pub fn check_models(&self) -> Result<()> {
         let used = self.used.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        for model in used {
-            model.verify_what_was_read()?;
-            if let Some(encoder) = &model.encoder {
-                Encoder::check_unchanged(encoder)?;
-            }
+        for entry in used {
+            entry.model.verify_what_was_read()?;
+            entry.check_encoder_unchanged()?;
         }
         Ok(())
     }

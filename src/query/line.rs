@@ -10,7 +10,7 @@ use super::{Effects, Query, paths, unparse};
 use crate::error::{Error, Result};
 use crate::model::Term;
 use crate::syntax::list::List;
-use crate::workspace::{Entry, Origin};
+use crate::workspace::{Entry, ModelSpec, Origin};
 
 /// A typed line.
 #[derive(Clone, Debug, Parser)]
@@ -77,7 +77,9 @@ impl OpenArgs {
     pub fn wanted(&self, at_hand: &[&[Entry]]) -> Vec<(Origin, Vec<Entry>)> {
         let options = self.reading.options();
         let is_named = |entry: &Entry, spec: &Path| match &entry.origin {
-            Some(origin) if origin.spec == spec => ReadingArgs::words(&origin.options) == ReadingArgs::words(&options),
+            Some(origin) if origin.spec == spec.into() => {
+                ReadingArgs::words(&origin.options) == ReadingArgs::words(&options)
+            }
             _ => spec == Path::new(&entry.name) && ReadingArgs::words(&options).is_empty(),
         };
         let wanted = |spec: &PathBuf| {
@@ -87,7 +89,7 @@ impl OpenArgs {
             let found = found.unwrap_or_default();
             match found.iter().filter(|entry| entry.is_outdated()).find_map(|entry| entry.origin.clone()) {
                 Some(origin) => (origin, Vec::new()),
-                None => (Origin { spec: spec.clone(), options: options.clone() }, found),
+                None => (Origin { spec: spec.into(), options: options.clone() }, found),
             }
         };
         self.models.iter().map(wanted).collect()
@@ -129,10 +131,9 @@ impl Command {
     pub fn effects(&self) -> Effects {
         match self {
             Self::Query(query) => query.effects(),
-            Self::Open(open) => Effects {
-                network: open.models.iter().any(|spec| crate::workspace::hub_name(spec).is_some()),
-                ..Effects::NONE
-            },
+            Self::Open(open) => {
+                Effects { network: open.models.iter().any(|spec| ModelSpec::from(spec).is_on_hub()), ..Effects::NONE }
+            }
             Self::Export { .. } | Self::Record { .. } => Effects { writes: true, ..Effects::NONE },
             Self::Close | Self::Focus { .. } | Self::Mark { .. } | Self::Theme { .. } | Self::Select { .. } => {
                 Effects::NONE

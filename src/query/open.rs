@@ -3,7 +3,7 @@
 use super::{Answer, Context, Effects, Run};
 use crate::error::Result;
 use crate::report::Report;
-use crate::workspace::{self, Origin};
+use crate::workspace::Origin;
 
 /// What opening gives besides the models: nothing.
 pub struct OpenAnswer;
@@ -12,14 +12,14 @@ impl Run for Origin {
     type Answer = OpenAnswer;
 
     fn run(&self, cx: &Context) -> Result<OpenAnswer> {
-        for entry in workspace::open(&self.spec, &self.options, &cx.job)? {
+        for entry in self.spec.open(&self.options, &cx.job)? {
             cx.add_model(entry);
         }
         Ok(OpenAnswer)
     }
 
     fn effects(&self) -> Effects {
-        Effects { network: workspace::hub_name(&self.spec).is_some(), ..Effects::LONG }
+        Effects { network: self.spec.is_on_hub(), ..Effects::LONG }
     }
 }
 

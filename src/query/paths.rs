@@ -51,7 +51,8 @@ fn file_in(typed: &str, folder: &Path) -> Result<PathBuf> {
     let path = expand(typed);
     let path = Some(folder.join(&path)).filter(|there| there.exists()).unwrap_or(path);
     // Standard input is the explorer's keyboard, and a pipe or a device may never end.
-    let is_stream = path == Path::new("-") || path.metadata().is_ok_and(|kind| !kind.is_file() && !kind.is_dir());
+    let is_stream =
+        crate::input::is_stdin(&path) || path.metadata().is_ok_and(|kind| !kind.is_file() && !kind.is_dir());
     if is_stream { Err(Error::new("only the shell can read a pipe or a device")) } else { Ok(path) }
 }
 

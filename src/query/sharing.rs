@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use regex::{Captures, Regex};
 
 use crate::report::Value;
-use crate::workspace::{self, Workspace};
+use crate::workspace::{ModelSpec, Workspace};
 
 /// What some files are called in a figure, a handout or a lesson.
 pub struct SharedNames(Vec<SharedName>);
@@ -99,7 +99,7 @@ pub fn files_of(workspace: &Workspace) -> Vec<PathBuf> {
     let mut files = Vec::new();
     for entry in workspace.entries() {
         if let Some(origin) = &entry.origin {
-            files.push(origin.spec.clone());
+            files.push(origin.spec.to_word());
             files.extend(origin.options.vocab.clone());
         }
         files.extend(entry.model.provenance.setting("corpus").map(PathBuf::from).filter(|path| path.is_absolute()));
@@ -109,7 +109,7 @@ pub fn files_of(workspace: &Workspace) -> Vec<PathBuf> {
 
 /// Whether something that was given for a file is a path, and not a sample, a model on the hub or a pipe.
 pub fn is_path(spec: &Path) -> bool {
-    !spec.to_string_lossy().starts_with("sample:") && workspace::hub_name(spec).is_none() && spec != Path::new("-")
+    ModelSpec::from(spec).path().is_some()
 }
 
 /// A folder's absolute path with no `..` and no link in it. The empty path is the current folder.

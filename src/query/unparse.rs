@@ -12,7 +12,7 @@ use super::{Query, paths};
 use crate::error::{Error, Result};
 use crate::model::Term;
 use crate::syntax::list::List;
-use crate::workspace::{Entry, Origin, Workspace};
+use crate::workspace::{Entry, ModelSpec, Origin, Workspace};
 
 /// Gives the name to write for a file.
 pub type Rename<'a> = &'a dyn Fn(&Path) -> PathBuf;
@@ -147,7 +147,7 @@ impl Query {
                 return Err(Error::new("these models were read with different options, which one command cannot say")
                     .hint("save each as FILE.firth"));
             }
-            models.push(origin.spec.display().to_string());
+            models.push(origin.spec.to_string());
         }
         models.dedup();
         let words = ["firth".into()]
@@ -165,7 +165,9 @@ impl Query {
 /// A model's origin, with its files under the names that `rename` gives them.
 pub fn renamed(origin: &Origin, rename: Rename) -> Origin {
     let mut origin = origin.clone();
-    origin.spec = rename(&origin.spec);
+    if let ModelSpec::Path(path) = &mut origin.spec {
+        *path = rename(path);
+    }
     origin.options.vocab = origin.options.vocab.as_deref().map(rename);
     origin
 }

@@ -17,7 +17,6 @@ mod view;
 mod widgets;
 
 use std::panic::{self, AssertUnwindSafe};
-use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
@@ -30,6 +29,7 @@ use terminal::Terminal;
 use crate::error::Result;
 use crate::formats::ReadOptions;
 use crate::query::line::CommandLine;
+use crate::workspace::ModelSpec;
 
 /// How long a frame waits for an answer that is on its way, so that a quick one costs no second frame.
 const FRAME_PATIENCE: Duration = Duration::from_millis(5);
@@ -38,7 +38,7 @@ const FRAME_PATIENCE: Duration = Duration::from_millis(5);
 #[derive(Default)]
 pub struct Launch {
     /// The models to open; with none, the samples.
-    pub models: Vec<PathBuf>,
+    pub models: Vec<ModelSpec>,
     /// How to read them.
     pub reading: ReadOptions,
     /// A command to run once they are open.

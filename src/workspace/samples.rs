@@ -1,7 +1,6 @@
 //! The models built into the binary, opened as `sample:NAME`.
 
-use std::path::PathBuf;
-
+use super::spec::ModelSpec;
 use crate::error::{Error, Result};
 use crate::input::Source;
 
@@ -56,7 +55,7 @@ pub static ALL: &[Sample] = &[
 ];
 
 /// What the explorer opens when no model is named: the samples that are one model each, but for the SVD lesson's.
-pub fn at_start() -> impl Iterator<Item = PathBuf> {
+pub fn at_start() -> impl Iterator<Item = ModelSpec> {
     ALL.iter().filter(|sample| sample.files.len() == 1 && sample.name != "topics").map(|sample| sample.spec().into())
 }
 
@@ -71,7 +70,7 @@ impl Sample {
 
     /// What opens it: `sample:NAME`.
     pub fn spec(&self) -> String {
-        format!("sample:{}", self.name)
+        ModelSpec::Sample(self.name.into()).to_string()
     }
 
     /// Its files, each with the name of the model that it holds.

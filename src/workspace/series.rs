@@ -1,42 +1,12 @@
-//! Series of models: a folder of them in the order of their names, and which open models belong together.
+//! Series of models: a folder of them, in the order of their names.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::open::read_content;
-use super::{Entry, Workspace};
+use super::content::read_content;
 use crate::error::{At, ErrorKind, Result};
 use crate::formats::{Content, ReadOptions};
 use crate::job::Job;
 use crate::{input, text};
-
-/// What the models of one series have in common.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct SeriesId(u64);
-
-impl SeriesId {
-    /// An id that no other series has.
-    pub fn fresh() -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        Self(NEXT.fetch_add(1, Ordering::Relaxed))
-    }
-}
-
-impl Workspace {
-    /// The models to compare with the current one, which is among them: the first of these groups that has two or
-    /// more. Its series; the user's own single models; all single models; every model.
-    pub fn companions(&self) -> Vec<&Entry> {
-        let Ok(current) = self.current() else { return Vec::new() };
-        let is_sample = |entry: &Entry| {
-            entry.origin.as_ref().is_some_and(|origin| origin.spec.to_string_lossy().starts_with("sample:"))
-        };
-        let alike = |entry: &&Entry| entry.series == current.series;
-        let own = |entry: &&Entry| alike(entry) && !is_sample(entry) && !is_sample(current);
-        let all = || self.entries().iter();
-        let groups: [Vec<&Entry>; 2] = [all().filter(own).collect(), all().filter(alike).collect()];
-        groups.into_iter().find(|group| group.len() > 1).unwrap_or_else(|| all().collect())
-    }
-}
 
 /// What a folder mostly holds.
 pub enum FolderContents {

@@ -14,9 +14,17 @@ use crate::text;
 /// How many rows must read as numbers for a file to be a model.
 const TRIED_ROWS: usize = 64;
 
-/// The files that hold a matrix's words, by the ends of their names and of the matrix's.
-const WORD_FILES: [(&str, &str); 3] =
-    [(".vocab.txt", ".npy"), ("_metadata.tsv", ".tsv"), ("_metadata.tsv", "_tensor.tsv")];
+/// How the name of a file of words ends, and how its matrix's does.
+struct Pairing {
+    words: &'static str,
+    matrix: &'static str,
+}
+
+const PAIRINGS: [Pairing; 3] = [
+    Pairing { words: ".vocab.txt", matrix: ".npy" },
+    Pairing { words: "_metadata.tsv", matrix: ".tsv" },
+    Pairing { words: "_metadata.tsv", matrix: "_tensor.tsv" },
+];
 
 /// The texts behind some paths, as [`corpus::sources`] finds them, without any models among them. A file that is
 /// named alone is taken as it is.
@@ -50,10 +58,10 @@ fn without_models(sources: Vec<Source>, job: &Job) -> Result<Vec<Source>> {
 
 fn is_part_of_model(source: &Source) -> bool {
     let name = source.file_name();
-    let matrix = |(end, matrix_end): &(&str, &str)| source.beside(&format!("{}{matrix_end}", name.strip_suffix(end)?));
+    let matrix = |ends: &Pairing| source.beside(&format!("{}{}", name.strip_suffix(ends.words)?, ends.matrix));
     source.path().is_some()
         && !corpus::holds_documents(source)
-        && (is_model(source) || WORD_FILES.iter().filter_map(matrix).any(|matrix| is_model(&matrix)))
+        && (is_model(source) || PAIRINGS.iter().filter_map(matrix).any(|matrix| is_model(&matrix)))
 }
 
 fn is_model(source: &Source) -> bool {

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 
 use super::client::{Client, Version, is_hash};
-use super::{home, path_variable};
+use super::environment::{home, path_variable};
 use crate::error::{At, Error, Result};
 use crate::formats::AtomicFile;
 use crate::job::{Job, Unit};
@@ -63,10 +63,9 @@ impl Cache {
 }
 
 fn make_folder_of(path: &Path) -> Result<()> {
-    path.parent().into_iter().try_for_each(|folder| {
-        let hint = "set HF_HOME to a folder that can be written";
-        fs::create_dir_all(folder).map_err(|error| Error::from(error).at(folder.display()).hint(hint))
-    })
+    let Some(folder) = path.parent() else { return Ok(()) };
+    let hint = "set HF_HOME to a folder that can be written";
+    fs::create_dir_all(folder).map_err(|error| Error::from(error).at(folder.display()).hint(hint))
 }
 
 fn replace(path: &Path) -> Result<AtomicFile> {

@@ -9,7 +9,7 @@ use ureq::http::{HeaderValue, Method, Response, Uri};
 use ureq::tls::{Certificate, TlsConfig};
 use ureq::{Agent, Body};
 
-use super::{home, is_on, path_variable, variable};
+use super::environment::{home, is_on, path_variable, variable};
 use crate::error::{Error, Result};
 
 const MAX_REDIRECTS: usize = 10;

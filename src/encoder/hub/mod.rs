@@ -4,11 +4,13 @@
 
 mod cache;
 mod client;
+mod environment;
 
 use std::path::PathBuf;
 
 use self::cache::Cache;
 use self::client::Client;
+use self::environment::is_on;
 use super::config::WEIGHTS;
 use crate::error::{At, Error, Result};
 use crate::formats::ReadOptions;
@@ -41,7 +43,9 @@ pub fn fetch(name: &str, options: &ReadOptions, job: &Job) -> Result<PathBuf> {
         snapshot.commit = None;
         let path = snapshot.gather(options)?.ok_or_else(|| snapshot.lacking())?;
         // Last, so that a download that fails leaves the cache pointing at what it had.
-        snapshot.commit.iter().try_for_each(|commit| snapshot.cache.set_head(commit))?;
+        if let Some(commit) = &snapshot.commit {
+            snapshot.cache.set_head(commit)?;
+        }
         Ok::<_, Error>(path)
     };
     fetch().at(format!("{HUB_PREFIX}{name}"))
@@ -69,8 +73,9 @@ struct Snapshot<'a> {
 impl<'a> Snapshot<'a> {
     fn of(name: &'a str, job: &'a Job) -> Result<Self> {
         let name = name.trim_end_matches('/');
-        let (repository, file) =
-            name.match_indices('/').nth(1).map_or((name, None), |(at, _)| (&name[..at], Some(&name[at + 1..])));
+        let second_slash = name.match_indices('/').nth(1).map(|(at, _)| at);
+        let repository = &name[..second_slash.unwrap_or(name.len())];
+        let file = second_slash.map(|at| &name[at + 1..]);
         let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./".contains(c);
         if !is_inside(name) || !repository.chars().all(is_plain) || repository.contains("--") {
             return Err(Error::new("this is not the name of a model on the hub")
@@ -88,6 +93,7 @@ impl<'a> Snapshot<'a> {
             Some(file) => &file[..file.rfind('/').map_or(0, |slash| slash + 1)],
             None => "",
         };
+        // Asking for a file fetches it.
         let mut has = |name: &str| self.get(&format!("{folder}{name}")).map(|path| path.is_some());
         has("config.json")?;
         if !has("tokenizer.json")? {
@@ -140,25 +146,4 @@ impl<'a> Snapshot<'a> {
 /// Whether a relative path stays inside the folder that it is joined to.
 fn is_inside(path: &str) -> bool {
     path.split('/').all(|part| !["", ".", ".."].contains(&part) && !part.contains(['\\', ':']))
-}
-
-/// An environment variable that is set to something.
-fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.trim().is_empty())
-}
-
-fn is_on(name: &str) -> bool {
-    variable(name).is_some_and(|value| ["1", "on", "yes", "true"].contains(&&*value.trim().to_lowercase()))
-}
-
-/// The path that an environment variable names, perhaps under `~`.
-fn path_variable(name: &str) -> Option<PathBuf> {
-    let path = PathBuf::from(std::env::var_os(name).filter(|value| !value.is_empty())?);
-    path.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest))).or(Some(path))
-}
-
-/// The folder that holds the cache and the token.
-fn home() -> Option<PathBuf> {
-    let caches = || path_variable("XDG_CACHE_HOME").or_else(|| Some(std::env::home_dir()?.join(".cache")));
-    path_variable("HF_HOME").or_else(|| Some(caches()?.join("huggingface")))
 }

@@ -83,7 +83,7 @@ impl ShardIndex {
 /// Reads a checkpoint's one file, or the one shard that an index called `index_name` says is needed.
 ///
 /// `open` lists the tensors of a file in the checkpoint's format, which is called `title`.
-pub(in crate::formats) fn read(
+pub fn read(
     reading: &Reading,
     title: &str,
     index_name: &str,

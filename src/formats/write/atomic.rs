@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use tempfile::TempPath;
 
 use crate::error::{At, Error, Result};
+use crate::input;
 
 /// A file that is going to be written: beside its place first, then synced and renamed into it.
 ///
@@ -88,7 +89,7 @@ impl AtomicFile {
     fn check(&self) -> Result<()> {
         let names_folder =
             self.path.file_name().is_none() || self.path.to_string_lossy().ends_with(std::path::is_separator);
-        if names_folder || self.path == Path::new("-") || self.path.metadata().is_ok_and(|old| !old.is_file()) {
+        if names_folder || input::is_stdin(&self.path) || self.path.metadata().is_ok_and(|old| !old.is_file()) {
             return Err(Error::new("this is not the name of an ordinary file").hint("give a file name to write to"));
         }
         self.check_vacant()?;

@@ -13,6 +13,7 @@ use crate::model::{self, Design, Distance, Document, Sides, TokenForm};
 use crate::query::Context;
 use crate::syntax::list::List;
 use crate::workspace;
+use crate::workspace::ModelSpec;
 use crate::workspace::samples::Sample;
 
 /// A corpus, and how to count it.
@@ -76,7 +77,10 @@ pub struct CorpusArgs {
 impl CorpusArgs {
     /// The files to read.
     pub fn sources(&self, cx: &Context) -> Result<Vec<Source>> {
-        let sample_name = |path: &PathBuf| Some(path.to_str()?.strip_prefix("sample:")?.to_owned());
+        let sample_name = |path: &PathBuf| match ModelSpec::from(path) {
+            ModelSpec::Sample(name) => Some(name),
+            _ => None,
+        };
         let mut sources = Vec::new();
         for paths in self.paths.chunk_by(|a, b| sample_name(a).is_none() && sample_name(b).is_none()) {
             match sample_name(&paths[0]) {
@@ -125,8 +129,13 @@ impl CorpusArgs {
 
     /// A name for a model made from this corpus, which tells one window from another.
     pub fn name(&self) -> String {
-        let stem = self.paths.first().and_then(|path| path.file_stem()).map(|stem| stem.to_string_lossy());
-        let stem = stem.as_deref().filter(|&stem| stem != "-").unwrap_or("corpus").trim_start_matches("sample:");
-        self.window.map_or(stem.into(), |window| format!("{stem}-w{window}"))
+        let stem = match self.paths.first().map(ModelSpec::from) {
+            Some(ModelSpec::Sample(name)) => name,
+            Some(ModelSpec::Path(path)) => {
+                path.file_stem().map_or("corpus".into(), |stem| stem.to_string_lossy().into())
+            }
+            _ => "corpus".into(),
+        };
+        self.window.map_or(stem.clone(), |window| format!("{stem}-w{window}"))
     }
 }

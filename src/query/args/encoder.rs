@@ -33,9 +33,9 @@ pub fn find_encoder(workspace: &Workspace) -> Result<(&Entry, &EncoderLink)> {
 
 /// The name of that model, and its encoder.
 pub fn load_encoder(cx: &Context) -> Result<(String, Arc<Encoder>)> {
-    let (entry, link) = find_encoder(&cx.workspace)?;
+    let (entry, _) = find_encoder(&cx.workspace)?;
     cx.use_model(entry)?;
-    Ok((entry.name.clone(), Encoder::linked(link, &cx.job)?))
+    Ok((entry.name.clone(), entry.encoder(&cx.job)?))
 }
 
 /// The model whose text a word is looked for in: the current one if it has text, or else the last that was opened

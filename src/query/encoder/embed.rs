@@ -35,8 +35,9 @@ impl Run for EmbedArgs {
         let delivery = self.output.prepare(cx)?;
         cx.use_model(entry)?;
         let lines = lines::read(&Source::named(&self.file, &cx.job)?, cx.reading.encoding, &cx.job)?;
-        let encoder = entry.model.provenance.setting("encoder").unwrap_or(&entry.name);
-        let model = lines::embed(lines, link, Provenance::made_by("embedded lines").with("encoder", encoder), &cx.job)?;
+        let encoder_name = entry.model.provenance.setting("encoder").unwrap_or(&entry.name);
+        let provenance = Provenance::made_by("embedded lines").with("encoder", encoder_name);
+        let model = lines::embed(lines, &*entry.encoder(&cx.job)?, link, provenance, &cx.job)?;
         let name =
             self.file.file_stem().filter(|stem| *stem != "-").map_or("lines".into(), |stem| stem.to_string_lossy());
         cx.job.note("`find TEXT` searches these lines by meaning");

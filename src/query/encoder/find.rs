@@ -46,14 +46,15 @@ impl Run for FindArgs {
 
     fn run(&self, cx: &Context) -> Result<FindAnswer> {
         encoder::need_feature()?;
-        let model = cx.model()?;
+        let entry = cx.entry()?;
+        let model = &entry.model;
         let text = Term::from(self.text.join(" ").as_str()).text;
-        let link = model.encoder.as_ref().filter(|link| link.of_texts).ok_or_else(|| {
-            Error::of_kind(ErrorKind::MissingPart, "this model is not one of embedded lines")
-                .hint("with an encoder open, make one: embed FILE -o FILE.firth\nto look for a word, use `search`")
-        })?;
+        if !model.encoder.as_ref().is_some_and(|link| link.of_texts) {
+            return Err(Error::of_kind(ErrorKind::MissingPart, "this model is not one of embedded lines")
+                .hint("with an encoder open, make one: embed FILE -o FILE.firth\nto look for a word, use `search`"));
+        }
         let space = Space::of(model)?;
-        let score = ScoringRule::Cosine(lines::locate(&text, model, link, &cx.job)?);
+        let score = ScoringRule::Cosine(lines::locate(&text, model, &*entry.encoder(&cx.job)?, &cx.job)?);
         let candidates = self.filter.candidates(space.words(), &cx.job)?;
         let best = Target { space: space.clone(), inputs: Vec::new(), score }.nearest(self.k, &candidates, &cx.job)?;
         self.filter.need_some(&best)?;

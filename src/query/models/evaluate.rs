@@ -7,7 +7,6 @@ use serde::Serialize;
 
 use crate::analysis::compare::NamedSpace;
 use crate::analysis::models::evaluation::{Benchmark, BenchmarkScore, DEFAULT_ROWS, Items, Subject};
-use crate::encoder::Encoder;
 use crate::error::{Error, ErrorKind, Result};
 use crate::job::Job;
 use crate::model::Space;
@@ -15,6 +14,7 @@ use crate::plot::Plot;
 use crate::query::args::{ModelsArgs, SpaceArgs, at_least_one, describe_members};
 use crate::query::{Answer, Context, Effects, Frontend, Run};
 use crate::report::{Report, Value, table};
+use crate::workspace::Entry;
 use crate::{corpus, text};
 
 /// Score the models on word pairs, analogies and synonym questions
@@ -86,12 +86,13 @@ impl EvaluateArgs {
     }
 
     /// Pairs that were rated in passages go to the model's encoder, if it has one.
-    fn score(&self, benchmark: &Benchmark, model: &str, space: &Space, job: &Job) -> Result<BenchmarkScore> {
+    fn score(&self, benchmark: &Benchmark, entry: &Entry, space: &Space, job: &Job) -> Result<BenchmarkScore> {
+        let model = &entry.name;
         if let Items::Pairs(pairs) = &benchmark.items
             && pairs[0].passages.is_some()
         {
-            if let Some(link) = space.model().encoder.as_ref().filter(|link| !link.of_texts) {
-                let encoder = Encoder::linked(link, job)?;
+            if entry.model.encoder.as_ref().is_some_and(|link| !link.of_texts) {
+                let encoder = entry.encoder(job)?;
                 let layer = encoder.layer(self.layer)?;
                 job.note(format!("{model} is scored on {} in context, at layer {layer}", benchmark.name));
                 return encoder.score(&benchmark.name, pairs, layer, job);
@@ -137,7 +138,7 @@ impl Run for EvaluateArgs {
             cx.use_model(entry)?;
             let space = self.space.of(&entry.model, &cx.job).map_err(|error| error.at(&entry.name))?;
             for (benchmark, scores) in benchmarks.iter().zip(&mut scores) {
-                scores.push(self.score(benchmark, &entry.name, &space, &cx.job)?);
+                scores.push(self.score(benchmark, entry, &space, &cx.job)?);
             }
             if !self.files.is_empty() {
                 note_unknown_words(&benchmarks, &entry.name, &Subject::new(&space, self.top), &cx.job);

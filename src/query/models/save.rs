@@ -56,7 +56,10 @@ impl SaveArgs {
         let Ok(entry) = cx.workspace.current() else {
             return cx.reading.first.is_none() && cx.named_inputs().first().is_none_or(|first| is_target(first));
         };
-        entry.origin.as_ref().is_some_and(|origin| origin.options.first.is_none() && is_target(&origin.spec))
+        entry
+            .origin
+            .as_ref()
+            .is_some_and(|origin| origin.options.first.is_none() && origin.spec.path().is_some_and(is_target))
     }
 }
 

@@ -96,7 +96,7 @@ fn facts(description: &InfoAnswer) -> Vec<(String, String)> {
 fn train_line(model: &Model) -> String {
     let paths = match model.corpus.as_ref().map(|link| &link.sources[..]) {
         Some([Source::File(path)]) => vec![path.clone()],
-        Some([Source::Held { name, .. }]) if name.starts_with("sample:") => vec![name.into()],
+        Some([Source::Held { name, .. }]) if crate::workspace::ModelSpec::from(name).is_sample() => vec![name.into()],
         _ => Vec::new(),
     };
     format!(

@@ -1,0 +1,93 @@
+//! A model's address, as the user writes it.
+
+use std::fmt::{self, Display};
+use std::path::{Path, PathBuf};
+
+use crate::input;
+use crate::model::EncoderLocation;
+
+const SAMPLE_PREFIX: &str = "sample:";
+
+/// Where a model comes from. Any word of a command line is one of these, and is written back as it was.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ModelSpec {
+    /// A file or a folder.
+    Path(PathBuf),
+    /// `-`.
+    Stdin,
+    /// What follows `sample:`: a model that is built in.
+    Sample(String),
+    /// What follows `hf:`: a repository on the Hugging Face hub, or a file in one.
+    Hub(String),
+}
+
+impl ModelSpec {
+    /// The file or folder, if it is one.
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Path(path) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// Whether it is built in.
+    pub fn is_sample(&self) -> bool {
+        matches!(self, Self::Sample(_))
+    }
+
+    /// Whether opening it may download.
+    pub fn is_on_hub(&self) -> bool {
+        matches!(self, Self::Hub(_))
+    }
+
+    /// The word that names it on a command line.
+    pub fn to_word(&self) -> PathBuf {
+        self.path().map_or_else(|| self.to_string().into(), PathBuf::from)
+    }
+}
+
+impl<P: AsRef<Path>> From<P> for ModelSpec {
+    fn from(word: P) -> Self {
+        let word = word.as_ref();
+        let after = |prefix| word.to_str()?.strip_prefix(prefix);
+        if input::is_stdin(word) {
+            Self::Stdin
+        } else if let Some(name) = after(SAMPLE_PREFIX) {
+            Self::Sample(name.into())
+        } else if let Some(name) = after(EncoderLocation::HUB_PREFIX) {
+            Self::Hub(name.into())
+        } else {
+            Self::Path(word.into())
+        }
+    }
+}
+
+impl Display for ModelSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Path(path) => path.display().fmt(f),
+            Self::Stdin => f.write_str("-"),
+            Self::Sample(name) => write!(f, "{SAMPLE_PREFIX}{name}"),
+            Self::Hub(name) => write!(f, "{}{name}", EncoderLocation::HUB_PREFIX),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_kind_of_address_is_written_back_as_it_was_typed() {
+        for (word, spec) in [
+            ("-", ModelSpec::Stdin),
+            ("./-", ModelSpec::Path("./-".into())),
+            ("sample:tiny", ModelSpec::Sample("tiny".into())),
+            ("./sample:tiny", ModelSpec::Path("./sample:tiny".into())),
+            ("hf:owner/name/a.gguf", ModelSpec::Hub("owner/name/a.gguf".into())),
+        ] {
+            assert_eq!(ModelSpec::from(word), spec);
+            assert_eq!(spec.to_word(), Path::new(word));
+        }
+    }
+}
