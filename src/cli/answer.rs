@@ -27,7 +27,7 @@ pub fn print(arguments: &Arguments, query: &Query, console: &Console) -> Result<
         console::cancel_on_signal(&cx.job)?;
     }
     cx.frontend = if arguments.models.is_empty() { Frontend::ShellOnSample } else { Frontend::Shell };
-    cx.name_inputs(arguments.models.iter().filter_map(ModelSpec::path).chain(cx.reading.vocab.as_deref()));
+    cx.name_inputs(arguments.models.iter().map(ModelSpec::to_word).chain(cx.reading.vocab.clone()));
     query.check(&cx)?;
     let reads_lines = expression_of(&mut query.clone()).is_some_and(|expression| *expression == ["-"]);
     if reads_lines && arguments.models.contains(&ModelSpec::Stdin) {

@@ -155,6 +155,15 @@ fn json_lines_hold_sentences_and_pythons_nan() {
 }
 
 #[test]
+fn json_lines_keep_an_infinity_and_name_their_line_ends() {
+    let line = r#"{"word": "Infinity", "v": [Infinity, -Infinity]}"#;
+    let (model, _) = open(line);
+    assert_eq!(words_of(&model.words), ["Infinity"]);
+    assert_eq!(values_of(&model), [f32::INFINITY, f32::NEG_INFINITY]);
+    assert!(refusal(format!("{line}\r{line}\r")).contains("carriage returns"));
+}
+
+#[test]
 fn what_is_not_read_is_refused_by_name() {
     let mut quantised = fs::read(odd_file("fasttext-v12.bin")).unwrap();
     let flag = memchr::memmem::find(&quantised, b"ababab\0").unwrap() + 7 + 9;

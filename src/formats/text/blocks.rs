@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::formats::limits;
 use crate::formats::reading::Reading;
 use crate::formats::rows::Rows;
-use crate::input::{self, Stream};
+use crate::input::{self, Head, Stream};
 use crate::job::Job;
 use crate::model::{Vectors, WordId};
 
@@ -52,6 +52,14 @@ struct ParsedRow {
     line: u64,
     word: Range<usize>,
     values: Range<usize>,
+}
+
+/// Fails unless lines end in a line feed, at which alone they are cut, since a word may hold a carriage return.
+pub fn check_line_ends(head: &Head) -> Result<()> {
+    if head.line_end() == b'\r' {
+        return Err(Error::new("the lines end in carriage returns alone").hint("save it with LF or CRLF line ends"));
+    }
+    Ok(())
 }
 
 /// Adds the rows of a text file to `rows`, after skipping some lines. Blank lines are passed over.

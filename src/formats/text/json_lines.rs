@@ -34,16 +34,23 @@ type Object = Map<String, Value>;
 fn object(line: &[u8]) -> Result<Object> {
     // Python writes NaN and Infinity bare, which JSON forbids. Strings are matched only to be stepped over.
     static BARE: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(r#"(?-u)("(?:[^"\\]|\\.)*")|NaN|-?Infinity"#).ok());
+        LazyLock::new(|| Regex::new(r#"(?-u)"(?:[^"\\]|\\.)*"|NaN|-?Infinity"#).ok());
     serde_json::from_slice(line)
-        .or_else(|error| {
-            let as_null = |found: &Captures| found.get(1).map_or(&b"null"[..], |string| string.as_bytes()).to_vec();
-            serde_json::from_slice(&BARE.as_ref().ok_or(error)?.replace_all(line, as_null))
-        })
+        .or_else(|error| serde_json::from_slice(&BARE.as_ref().ok_or(error)?.replace_all(line, as_json)))
         .map_err(|error| {
             Error::new(format!("the line is not a JSON object, at column {}", error.column()))
                 .hint("mend or remove that line")
         })
+}
+
+/// A string as it is, and a bare value as JSON can say it. No f32 is as large as 1e300, so that becomes infinite.
+fn as_json(found: &Captures) -> Vec<u8> {
+    match &found[0] {
+        b"NaN" => b"null".into(),
+        b"Infinity" => b"1e300".into(),
+        b"-Infinity" => b"-1e300".into(),
+        string => string.into(),
+    }
 }
 
 fn is_vector(value: &Value) -> bool {
@@ -84,6 +91,7 @@ fn fields(row: &Object, member: Option<&str>) -> Result<Fields> {
 }
 
 fn read(reading: &Reading) -> Result<Loaded> {
+    blocks::check_line_ends(reading.head)?;
     let (line, first) = reading.head.lines().next().unwrap_or((1, b""));
     let first = object(first).map_err(|error| error.at_line(reading.source, line))?;
     let Fields { label, vector } = fields(&first, reading.options.member())?;

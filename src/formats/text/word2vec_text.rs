@@ -81,9 +81,7 @@ struct Layout {
 
 impl Layout {
     fn of(head: &Head, size_lines: SizeLines) -> Result<Self> {
-        if head.line_end() == b'\r' {
-            return Err(Error::new("the lines end in carriage returns alone").hint("save it with LF or CRLF line ends"));
-        }
+        blocks::check_line_ends(head)?;
         let separator = FieldSeparator::of(head);
         let dimensions = separator.usual_numbers(head);
         let mut layout = Self { separator, dimensions, promised: None, skip: 0, notes: Vec::new() };
