@@ -93,7 +93,7 @@ fn words_that_a_limit_leaves_out_are_counted_in_a_note() {
 #[cfg(unix)]
 #[test]
 fn advice_to_convert_a_file_works_once_and_then_overwrites_nothing() {
-    let folder = Folder::new().with("IN", format!("{}\0\n", "some words of prose ".repeat(9)));
+    let folder = Folder::new().with("IN", format!("{}\0\0\0\n", "some words of prose ".repeat(9)));
     let ran = folder.run("IN info");
     let advice = ran.err.lines().last().unwrap();
     let follow =
