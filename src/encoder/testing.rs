@@ -92,5 +92,7 @@ pub fn files(model_type: &str) -> Vec<(&'static str, Vec<u8>)> {
 /// Writes those files in a folder, which is made if need be.
 pub fn write(folder: &std::path::Path, model_type: &str) {
     std::fs::create_dir_all(folder).unwrap();
-    files(model_type).into_iter().for_each(|(name, content)| std::fs::write(folder.join(name), content).unwrap());
+    for (name, content) in files(model_type) {
+        std::fs::write(folder.join(name), content).unwrap();
+    }
 }

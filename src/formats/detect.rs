@@ -40,7 +40,8 @@ pub(super) fn by_content(head: &Head, name: &str) -> Result<Format> {
         return Ok(format);
     }
     if is_binary(&head.text) {
-        return Err(refusal::unknown_binary(head));
+        let known: Vec<&str> = Format::ALL.iter().map(|format| format.title()).collect();
+        return Err(refusal::unknown_binary(head, &known));
     }
     if shape::is_conllu(head) {
         return Ok(Format::Text);

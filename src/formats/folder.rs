@@ -6,6 +6,7 @@ use super::refusal;
 use super::registry::SPECS;
 use super::spec::Sniff;
 use crate::error::Result;
+use crate::input::{Head, Source};
 
 /// The file to open for a folder that holds one model, or `None` for any other folder.
 pub(super) fn entry(folder: &Path) -> Result<Option<PathBuf>> {
@@ -28,6 +29,11 @@ pub(super) fn entry(folder: &Path) -> Result<Option<PathBuf>> {
     let is_checkpoint =
         has("config.json") && ["tokenizer.json", "tokenizer_config.json", "pytorch_model.bin"].into_iter().any(has);
     if is_checkpoint && tensors.is_empty() {
+        // transformers cannot load the old layout either, so the advice must be that for the file itself.
+        let weights = folder.join("pytorch_model.bin");
+        if weights.is_file() && refusal::is_legacy_torch(&Head::of(&Source::File(weights.clone()), None)?) {
+            return Ok(Some(weights));
+        }
         return Err(refusal::checkpoint_without_safetensors());
     }
     Ok(None)

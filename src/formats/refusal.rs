@@ -7,9 +7,6 @@ use crate::error::{Error, Result};
 use crate::input::Head;
 use crate::input::zip::ZipMember;
 
-const READS: &str =
-    "firth reads word2vec, GloVe, fastText, NumPy, safetensors, GGUF, CSV, JSON Lines, its own .firth, and prose";
-
 const FROM_GENSIM: &str = "import gensim, numpy as np; m=gensim.utils.SaveLoad.load('IN'); v=getattr(m,'wv',m); \
     np.savez('converted/vectors.npz', words=[str(w) for w in v.index_to_key], vectors=v.vectors)";
 
@@ -48,14 +45,28 @@ pub fn gensim_part() -> Error {
         .hint("open that file, which has the shorter name, for the way to convert it")
 }
 
-fn pytorch() -> Error {
-    let advice = python(
-        "import torch, safetensors.torch as s; t=torch.load('IN', 'cpu', weights_only=True); \
-         t={'embeddings': t} if torch.is_tensor(t) else \
+/// The two layouts in which PyTorch saves.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum TorchFile {
+    Zip,
+    /// The bare pickles of PyTorch 1.5 and before. Its newest versions read these only with `weights_only=False`.
+    Legacy,
+}
+
+/// Whether a file starts with a pickle of PyTorch's magic number.
+pub fn is_legacy_torch(head: &Head) -> bool {
+    head.bytes.starts_with(b"\x80\x02\x8a\x0a\x6c\xfc")
+}
+
+fn pytorch(file: TorchFile) -> Error {
+    let weights_only = if file == TorchFile::Legacy { "False" } else { "True" };
+    let advice = python(&format!(
+        "import torch, safetensors.torch as s; t=torch.load('IN', 'cpu', weights_only={weights_only}); \
+         t={{'embeddings': t}} if torch.is_tensor(t) else \
          next((t[k] for k in ('state_dict', 'model_state_dict', 'model') if k in t), t); \
-         s.save_file({k: v.contiguous().clone() for k, v in t.items() if torch.is_tensor(v)}, \
+         s.save_file({{k: v.contiguous().clone() for k, v in t.items() if torch.is_tensor(v)}}, \
          'converted/model.safetensors')",
-    );
+    ));
     never_run("a PyTorch checkpoint", &format!("{advice}\nthen open that folder, and name the words with --vocab FILE"))
 }
 
@@ -143,7 +154,7 @@ pub fn by_signature(head: &Head) -> Result<()> {
     let mentions = |word: &[u8]| memchr::memmem::find(&bytes[..bytes.len().min(256)], word).is_some();
     Err(match bytes {
         [0x80, 2..=5, ..] if mentions(b"gensim") => never_run("a gensim pickle", &python(FROM_GENSIM)),
-        [0x80, 2, 0x8a, 0x0a, 0x6c, 0xfc, ..] => pytorch(),
+        _ if is_legacy_torch(head) => pytorch(TorchFile::Legacy),
         [0x80, 2..=5, ..] => pickle(),
         [b'P', b'A', b'R', b'1', 0..32, ..] => parquet(),
         [b'F', b'i', b'F', b'u', 0, ..] => unread("a finalfusion file")
@@ -187,7 +198,7 @@ fn is_floret(head: &Head) -> bool {
 pub fn by_members(members: &[Arc<ZipMember>]) -> Result<()> {
     let has = |end: &str| members.iter().any(|member| member.name().ends_with(end));
     if has("/data.pkl") {
-        Err(pytorch())
+        Err(pytorch(TorchFile::Zip))
     } else if has("[Content_Types].xml") || has("META-INF/manifest.xml") {
         Err(workbook())
     } else if has("vocab/key2row") {
@@ -197,27 +208,40 @@ pub fn by_members(members: &[Arc<ZipMember>]) -> Result<()> {
     }
 }
 
-/// The refusal for a file that is not text and has no signature.
-pub fn unknown_binary(head: &Head) -> Error {
-    let start = &head.bytes[..head.bytes.len().min(256)];
-    let is_double = |bytes: &[u8; 8]| (1e-9..1e3).contains(&f64::from_le_bytes(*bytes).abs());
-    if start.len() == 256 && start.as_chunks().0.iter().all(is_double) {
+/// The refusal for a file that is not text and has no signature. `known` names the formats that firth reads.
+pub fn unknown_binary(head: &Head, known: &[&str]) -> Error {
+    if is_bare_doubles(&head.bytes) {
         unread("a dump of bare numbers, such as GloVe's vectors.bin")
             .hint("open the vectors.txt that was saved with it")
-    } else if start.len() == 256
-        && start.as_chunks().0.iter().take(12).all(|&field| u32::from_le_bytes(field) < 1 << 24)
-        && start[0..2] != [0, 0]
-    {
+    } else if starts_with_settings(&head.bytes) {
         Error::new("this is a binary file with no signature, perhaps a model from the earliest fastText")
             .hint("open its .vec file")
-    } else if let Some(at) = memchr::memchr(0, &head.text).filter(|_| {
-        head.text.iter().filter(|&&byte| byte < 9).count() * 20 < head.text.len() && str::from_utf8(&head.text).is_ok()
-    }) {
-        let line = memchr::memchr_iter(b'\n', &head.text[..at]).count() + 1;
+    } else if let Some(line) = line_with_nul(&head.text) {
         Error::new(format!("line {line} has a NUL byte, which text does not"))
             .hint(convert("tr -d '\\0' < 'IN' > converted/text.txt"))
     } else {
-        Error::new("this is a binary file of no format that firth knows")
-            .hint(format!("{READS}\nfor UTF-16 text with no byte-order mark, add --encoding utf-16le"))
+        let advice = "for UTF-16 text with no byte-order mark, add --encoding utf-16le";
+        let reads = textwrap::fill(&format!("firth reads these: {}", known.join(", ")), 100);
+        Error::new("this is a binary file of no format that firth knows").hint(format!("{reads}\n{advice}"))
     }
+}
+
+/// Whether a file starts with f64s of the size that a vector's numbers have.
+fn is_bare_doubles(bytes: &[u8]) -> bool {
+    let is_likely = |number: &[u8; 8]| (1e-9..1e3).contains(&f64::from_le_bytes(*number).abs());
+    bytes.get(..256).is_some_and(|start| start.as_chunks().0.iter().all(is_likely))
+}
+
+/// Whether a file starts with a dozen small integers, as fastText's did before it had a signature.
+fn starts_with_settings(bytes: &[u8]) -> bool {
+    let Some(start) = bytes.get(..256) else { return false };
+    !start.starts_with(&[0, 0]) && start.as_chunks().0.iter().take(12).all(|&field| u32::from_le_bytes(field) < 1 << 24)
+}
+
+/// The line of the first NUL, in what is otherwise text.
+fn line_with_nul(text: &[u8]) -> Option<usize> {
+    let at = memchr::memchr(0, text)?;
+    let controls = text.iter().filter(|&&byte| byte < b'\t').count();
+    let is_text = 20 * controls < text.len() && str::from_utf8(text).is_ok();
+    is_text.then(|| memchr::memchr_iter(b'\n', &text[..at]).count() + 1)
 }

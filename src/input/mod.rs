@@ -192,15 +192,7 @@ impl Source {
             let error = Error::new(format!("this is not a {what}: it is binary, or over {}", text::size(most)));
             return Err(error.at(self).hint("save it as CSV or plain text, with one item a line"));
         }
-        let mut after_return = false;
-        bytes.retain_mut(|byte| {
-            let is_second_half = after_return && *byte == b'\n';
-            after_return = *byte == b'\r';
-            if after_return {
-                *byte = b'\n';
-            }
-            !is_second_half
-        });
+        end_lines_with_feeds(&mut bytes);
         String::from_utf8(bytes).map_err(|error| {
             let line = 1 + memchr::memchr_iter(b'\n', &error.as_bytes()[..error.utf8_error().valid_up_to()]).count();
             Error::new(NOT_UTF8).at_line(self, line as u64).hint(format!("save the {what} as UTF-8"))
@@ -246,6 +238,19 @@ pub fn decode(stream: Stream, encoding: Option<&'static Encoding>) -> Stream {
     // Passing UTF-8 through would leave a named encoding in force after a UTF-8 mark.
     builder.encoding(encoding).bom_override(true).strip_bom(true).utf8_passthru(encoding.is_none());
     buffered(builder.build(stream))
+}
+
+/// Turns each CRLF, and each lone carriage return, into a line feed.
+fn end_lines_with_feeds(text: &mut Vec<u8>) {
+    let mut follows_return = false;
+    text.retain_mut(|byte| {
+        let ends_crlf = follows_return && *byte == b'\n';
+        follows_return = *byte == b'\r';
+        if follows_return {
+            *byte = b'\n';
+        }
+        !ends_crlf
+    });
 }
 
 /// Copies a stream to a nameless temporary file, and maps that.

@@ -63,7 +63,9 @@ mod tests {
 
     fn open(files: &[(&str, &str)]) -> String {
         let folder = tempfile::Builder::new().prefix("folder").rand_bytes(4).tempdir().unwrap();
-        files.iter().for_each(|(name, content)| std::fs::write(folder.path().join(name), content).unwrap());
+        for (name, content) in files {
+            std::fs::write(folder.path().join(name), content).unwrap();
+        }
         match workspace::open(folder.path(), &Default::default(), &Job::default()) {
             Ok(entries) => {
                 let describe = |entry: &workspace::Entry| format!("{} ×{}", entry.name, entry.model.words.len());

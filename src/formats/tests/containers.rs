@@ -44,7 +44,9 @@ fn checkpoint(tensors: &[(&str, &[usize], &[f32])]) -> Vec<u8> {
 /// Writes some files into a new folder, and opens one path there.
 pub(super) fn open_among(files: &[(&str, &[u8])], path: &str) -> Result<Content> {
     let folder = tempfile::tempdir().unwrap();
-    files.iter().for_each(|(name, content)| fs::write(folder.path().join(name), content).unwrap());
+    for (name, content) in files {
+        fs::write(folder.path().join(name), content).unwrap();
+    }
     read(&folder.path().join(path), &ReadOptions::default(), &Job::default())
 }
 
@@ -182,6 +184,19 @@ fn what_is_not_read_is_refused_by_name() {
         (npy("<f4", "False", "4000000000000, 300", b""), "cut short"),
     ] {
         assert!(refusal(&bytes).contains(name), "{name}: {}", refusal(&bytes));
+    }
+}
+
+#[test]
+fn only_an_old_pytorch_file_is_converted_with_the_loader_that_runs_code() {
+    let old = b"\x80\x02\x8a\x0a\x6c\xfc\x9c\x46".to_vec();
+    for (weights, is_old) in [(old, true), (zip_of(&[("archive/data.pkl", b"\x80\x02")]), false)] {
+        for path in ["", "pytorch_model.bin"] {
+            let files = [("config.json", &b"{}"[..]), ("pytorch_model.bin", &weights)];
+            let advice = open_among(&files, path).err().unwrap().to_string();
+            assert_eq!(advice.contains("weights_only=False"), is_old, "{advice}");
+            assert!(!is_old || advice.contains("only if you trust the file"), "{advice}");
+        }
     }
 }
 

@@ -22,7 +22,9 @@ fn tables(word: &'static str) -> impl Strategy<Value = (Vec<String>, Vec<Vec<f32
 /// A sound file for each parser, by the name that `--as` takes, with any file that must lie beside it.
 fn sound_files(folder: &Path) -> Vec<(Format, PathBuf)> {
     let written = [("a.firth", Format::Native), ("a.npy", Format::Npy), ("a.tsv", Format::Projector)];
-    written.iter().for_each(|(name, _)| drop(save(&model_of(["a", "b", "c"], 3), &folder.join(name)).unwrap()));
+    for (name, _) in &written {
+        save(&model_of(["a", "b", "c"], 3), &folder.join(name)).unwrap();
+    }
     let copied = [
         ("no-newline.bin", Format::Word2vec),
         ("duplicate.vec", Format::Word2vecText),
@@ -40,7 +42,9 @@ fn sound_files(folder: &Path) -> Vec<(Format, PathBuf)> {
     let typed = [("b.csv", Format::Counts), ("b.jsonl", Format::JsonLines), ("b.npz", Format::Npy)];
     let contents =
         [b";x;y;sum\na;1;2;3\nb;1 000;0;1000\n".into(), b"{\"w\":\"a\",\"v\":[1,NaN]}\n".repeat(2), containers::npz()];
-    typed.iter().zip(contents).for_each(|((name, _), content)| fs::write(folder.join(name), content).unwrap());
+    for ((name, _), content) in typed.iter().zip(contents) {
+        fs::write(folder.join(name), content).unwrap();
+    }
     written.into_iter().chain(copied).chain(typed).map(|(name, format)| (format, folder.join(name))).collect()
 }
 
@@ -86,7 +90,7 @@ let mut listed = csv::Writer::from_writer(Vec::new());
         for (format, path) in sound_files(folder.path()) {
             let sound = fs::read(&path).unwrap();
             let mut damaged = sound.clone();
-            changes.iter().for_each(|(at, byte)| damaged[at.index(sound.len())] = *byte);
+            for (at, byte) in &changes { damaged[at.index(sound.len())] = *byte; }
             damaged.truncate(cut.map_or(sound.len(), |cut| cut.index(sound.len())));
             fs::write(&path, damaged).unwrap();
             let opened = if format == Format::Safetensors { folder.path() } else { &path };

@@ -129,7 +129,9 @@ impl Staged<'_> {
             wait_for_lock(handle);
         }
         is_clear()?;
-        targets.iter().try_for_each(|target| target.check_vacant().at(target.path.display()))?;
+        for target in &targets {
+            target.check_vacant().at(target.path.display())?;
+        }
 
         // All that needs room on the disk comes before the first rename.
         let names: Vec<TempPath> = files.into_iter().map(Self::into_named).collect::<Result<_>>()?;
