@@ -1,10 +1,12 @@
 //! What analysis needs to know of a model's making.
 
-use super::DriftFloor;
+use super::{DriftFloor, Method};
 
 /// Facts that answers depend on. [`Provenance`](super::Provenance) may tell of them too, but only for people to read.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Facts {
+    /// How firth trained the vectors, if it did.
+    pub method: Option<Method>,
     /// Whether each vector is the sum of the word's target and context vectors, as GloVe's are.
     pub vectors_are_sums: bool,
     /// How many tokens the corpus had, rare ones included.

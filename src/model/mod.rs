@@ -8,6 +8,8 @@ mod design;
 mod drift_floor;
 mod encoder_link;
 mod facts;
+mod method;
+mod methods_paragraph;
 mod provenance;
 mod pruning;
 pub mod quantised;
@@ -33,6 +35,7 @@ pub use design::{ContextKind, Design, Distance, Document, Named, RowChoice, Rows
 pub use drift_floor::{DriftBand, DriftFloor};
 pub use encoder_link::{EncoderLink, EncoderLocation};
 pub use facts::Facts;
+pub use method::Method;
 pub use provenance::Provenance;
 pub use pruning::{Pruning, strength};
 pub use scheme::Scheme;

@@ -16,7 +16,7 @@ use crate::plot::Plot;
 use crate::plot::svg::{self, Recipe};
 use crate::report::{OutputFormat, Printer, Report, Value};
 use crate::text;
-use crate::workspace::Workspace;
+use crate::workspace::{Entry, Workspace};
 
 /// The width to which a table in a text file is laid out.
 const TEXT_WIDTH: usize = 100;
@@ -85,9 +85,15 @@ fn recipe(
     workspace: &Workspace,
     names: &SharedNames,
 ) -> Result<Recipe> {
+    let models = if query.compares_models() { workspace.entries() } else { std::slice::from_ref(workspace.current()?) };
+    let origin = |entry: &Entry| {
+        let command = entry.model.provenance.setting("command");
+        serde_json::json!({ "model": entry.name, "command": command, "methods": entry.model.methods_paragraph() })
+    };
     let mut settings = serde_json::json!({
         "firth": env!("CARGO_PKG_VERSION"),
         "model": workspace.current()?.name,
+        "made": models.iter().map(origin).collect::<Vec<_>>(),
         "arguments": query,
         "summary": Value::record(report.summary().iter().cloned()),
         "notes": notes,

@@ -23,18 +23,26 @@ struct SharedName {
 impl SharedNames {
     /// Names some files for a document that is kept in `folder`. Different files get different names.
     pub fn new(files: impl IntoIterator<Item = PathBuf>, folder: &Path) -> Self {
-        let folder = real_folder(folder);
+        Self::from_folder(files, Some(&real_folder(folder)))
+    }
+
+    /// Names some files for a document that may be kept anywhere, so that every folder is outside its own.
+    pub fn without_folders(files: impl IntoIterator<Item = PathBuf>) -> Self {
+        Self::from_folder(files, None)
+    }
+
+    fn from_folder(files: impl IntoIterator<Item = PathBuf>, folder: Option<&Path>) -> Self {
+        let is_in_folder = |name: &PathBuf| folder.is_some_and(|folder| folder.join(name).exists());
         let mut names: Vec<SharedName> = Vec::new();
         for given in files.into_iter().filter(|file| is_path(file)) {
             let place = place_of(&given);
-            let inside =
-                place.strip_prefix(&folder).ok().map(|rest| if rest == Path::new("") { Path::new(".") } else { rest });
+            let inside = folder
+                .and_then(|folder| place.strip_prefix(folder).ok())
+                .map(|rest| if rest == Path::new("") { Path::new(".") } else { rest });
             let is_taken = |name: &PathBuf| names.iter().any(|other| other.name == *name && other.place != place);
             let name = match inside {
                 Some(name) => name.to_owned(),
-                None => {
-                    numbered(&place).find(|name| !is_taken(name) && !folder.join(name).exists()).unwrap_or_default()
-                }
+                None => numbered(&place).find(|name| !is_taken(name) && !is_in_folder(name)).unwrap_or_default(),
             };
             let is_outside = inside.is_none();
             names.push(SharedName { given, place, name, is_outside });

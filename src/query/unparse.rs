@@ -8,9 +8,11 @@ use serde::Serializer;
 use serde_json::Value as Json;
 
 use super::args::{ReadingArgs, encoder_and_corpus, find_encoder};
-use super::{Query, paths};
+use super::sharing::SharedNames;
+use super::{Context, Query, paths};
 use crate::error::{Error, Result};
-use crate::model::Term;
+use crate::formats::ReadOptions;
+use crate::model::{Model, Term};
 use crate::syntax::list::List;
 use crate::workspace::{Entry, ModelSpec, Origin, Workspace};
 
@@ -155,11 +157,23 @@ impl Query {
             .chain(reading.unwrap_or_default())
             .chain(models)
             .chain(self.words_naming(rename));
-        // Quoting cannot stop a pasted control character from acting, so there are none.
-        let quote =
-            |word: String| shlex::try_quote(&crate::text::typeable(&word)).map(String::from).unwrap_or_default();
-        Ok(words.map(quote).collect::<Vec<_>>().join(" "))
+        Ok(for_shell(words))
     }
+
+    /// A model that this query made, with the shell command that makes it again. Files go by their names alone.
+    pub(super) fn recorded_in(&self, mut model: Model, cx: &Context) -> Model {
+        let names = SharedNames::without_folders(self.inputs());
+        let reading = ReadingArgs::words(&ReadOptions { encoding: cx.reading.encoding, ..ReadOptions::default() });
+        let words = ["firth".into()].into_iter().chain(reading).chain(self.words_naming(&|file| names.of(file)));
+        model.provenance = model.provenance.with("command", for_shell(words));
+        model
+    }
+}
+
+fn for_shell(words: impl Iterator<Item = String>) -> String {
+    // Quoting cannot stop a pasted control character from acting, so there are none.
+    let quote = |word: String| shlex::try_quote(&crate::text::typeable(&word)).map(String::from).unwrap_or_default();
+    words.map(quote).collect::<Vec<_>>().join(" ")
 }
 
 /// A model's origin, with its files under the names that `rename` gives them.

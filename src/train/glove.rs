@@ -13,16 +13,19 @@ use super::GlovePlan;
 use super::driver::{Loss, Round, Schedule, Trainer};
 use super::random::{Shuffle, Stream};
 use super::rows::{Row, Rows};
+use super::start::Start;
 use crate::error::Result;
 use crate::job::{Job, Unit};
 use crate::math::sparse::SparseRows;
 use crate::memory;
-use crate::model::{Facts, Model, Vectors};
+use crate::model::{Facts, Model, Vectors, Vocabulary};
 
 /// The most groups, and so the most threads that can work. With many, a block's rows stay in the cache.
 const GROUPS: usize = 64;
 /// A small table gets fewer groups, so that a block has at least about this many cells.
 const CELLS_A_BLOCK: usize = 256;
+/// The passes that fit the biases alone, when going on from a trained model.
+const BIAS_EPOCHS: usize = 2;
 /// The power in [`glove_weight`].
 const WEIGHT_POWER: f64 = 0.75;
 
@@ -75,6 +78,11 @@ fn vector(groups: &[Group], row: usize) -> &[f32] {
     groups[row % groups.len()].vectors.row(row / groups.len())
 }
 
+fn vector_mut(groups: &mut [Group], row: usize) -> &mut [f32] {
+    let count = groups.len();
+    groups[row % count].vectors.row_mut(row / count)
+}
+
 pub(super) struct Glove<'a> {
     plan: &'a GlovePlan,
     /// The shuffled cells, by the group of their word and then of their context.
@@ -106,6 +114,45 @@ impl<'a> Glove<'a> {
         let words = Group::deal(height, groups, plan.dimensions, &mut random)?;
         let contexts = Group::deal(table.width(), groups, plan.dimensions, &mut random)?;
         Ok(Self { plan, blocks, words, contexts, height, cells, square, untrained_loss })
+    }
+
+    /// Gives the words that a trained model knows their vectors from it.
+    ///
+    /// Biases follow the size of the corpus, and a model does not keep them. They are fitted first with the vectors held
+    /// still, or the vectors would be bent to make up for them.
+    pub fn resume(&mut self, words: &Vocabulary, start: &Start, job: &Job) -> Result<()> {
+        for (word, old) in start.known(words) {
+            let target = vector_mut(&mut self.words, word.row());
+            target.copy_from_slice(&start.vector(old));
+            if self.square {
+                let context = start.context(old, true);
+                for (sum, part) in target.iter_mut().zip(&*context) {
+                    *sum -= part;
+                }
+                vector_mut(&mut self.contexts, word.row()).copy_from_slice(&context);
+            }
+        }
+        job.begin("fitting the biases", Some((BIAS_EPOCHS * self.cells) as u64), Unit::Items("cells"));
+        let groups = self.words.len();
+        for round in 0..BIAS_EPOCHS * groups {
+            self.fit_blocks(round % groups, false, job)?;
+        }
+        Ok(())
+    }
+
+    /// Fits each group of words with the group of contexts that is `offset` further on.
+    fn fit_blocks(&mut self, offset: usize, moves_vectors: bool, job: &Job) -> Result<Loss> {
+        let groups = self.words.len();
+        let mut partners: Vec<&mut Group> = self.contexts.iter_mut().collect();
+        partners.rotate_left(offset);
+        let rate = self.plan.rate as f32;
+        let fit = |(group, (words, contexts)): (usize, (&mut Group, &mut Group))| {
+            let examples = &self.blocks[group][(group + offset) % groups];
+            let loss = Arch::new().dispatch(Fit { words, contexts, examples, rate, moves_vectors });
+            job.advance(examples.len() as u64).map(|()| loss)
+        };
+        let losses: Result<Vec<Loss>> = self.words.par_iter_mut().zip(partners).enumerate().map(fit).collect();
+        Ok(Loss::total(losses?))
     }
 
     /// The model with w + c as its vectors, as the reference tool gives them, and c as its context vectors.
@@ -170,21 +217,9 @@ impl Trainer for Glove<'_> {
         self.untrained_loss
     }
 
-    /// Pairs each group of words with the group of contexts that is some way further on.
     fn learn(&mut self, round: Round, job: &Job) -> Result<Loss> {
-        let groups = self.words.len();
-        let order = Shuffle::new(groups as u64, &mut Stream::Order { epoch: round.epoch }.of(self.plan.seed));
-        let offset = order.get(round.index) as usize;
-        let mut partners: Vec<&mut Group> = self.contexts.iter_mut().collect();
-        partners.rotate_left(offset);
-        let rate = self.plan.rate as f32;
-        let fit = |(group, (words, contexts)): (usize, (&mut Group, &mut Group))| {
-            let examples = &self.blocks[group][(group + offset) % groups];
-            let loss = Arch::new().dispatch(Fit { words, contexts, examples, rate });
-            job.advance(examples.len() as u64).map(|()| loss)
-        };
-        let losses: Result<Vec<Loss>> = self.words.par_iter_mut().zip(partners).enumerate().map(fit).collect();
-        Ok(Loss::total(losses?))
+        let order = Shuffle::new(self.words.len() as u64, &mut Stream::Order { epoch: round.epoch }.of(self.plan.seed));
+        self.fit_blocks(order.get(round.index) as usize, true, job)
     }
 
     fn vectors(&self) -> Vectors {
@@ -207,6 +242,7 @@ struct Fit<'a> {
     contexts: &'a mut Group,
     examples: &'a [Example],
     rate: f32,
+    moves_vectors: bool,
 }
 
 impl WithSimd for Fit<'_> {
@@ -228,11 +264,13 @@ impl WithSimd for Fit<'_> {
             let step = self.rate * example.weight * error;
             let word_step = simd.splat_f32s(word.learn(step, share * products.cc));
             let context_step = simd.splat_f32s(context.learn(step, share * products.ww));
-            for (w, c) in w.iter().zip(c) {
-                let before = w.get();
-                let other = c.get();
-                w.set(simd.mul_add_e_f32s(word_step, other, before));
-                c.set(simd.mul_add_e_f32s(context_step, before, other));
+            if self.moves_vectors {
+                for (w, c) in w.iter().zip(c) {
+                    let before = w.get();
+                    let other = c.get();
+                    w.set(simd.mul_add_e_f32s(word_step, other, before));
+                    c.set(simd.mul_add_e_f32s(context_step, before, other));
+                }
             }
             loss.add(f64::from(0.5 * example.weight * error * error), 1);
         }
@@ -309,7 +347,13 @@ mod tests {
         };
         let before = weights(&glove);
         let Glove { words, contexts, blocks, .. } = &mut glove;
-        let fit = Fit { words: &mut words[0], contexts: &mut contexts[0], examples: &blocks[0][0], rate: 1e-3 };
+        let fit = Fit {
+            words: &mut words[0],
+            contexts: &mut contexts[0],
+            examples: &blocks[0][0],
+            rate: 1e-3,
+            moves_vectors: true,
+        };
         assert!((take_step(fit).sum - loss(&before)).abs() < 1e-5);
         for (at, after) in weights(&glove).into_iter().enumerate() {
             let nudged = |by: f64| loss(&[&before[..at], &[before[at] + by], &before[at + 1..]].concat());

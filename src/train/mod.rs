@@ -12,6 +12,7 @@ mod plan;
 mod random;
 mod rows;
 mod settings;
+mod start;
 pub mod svd;
 #[cfg(test)]
 mod tests;
@@ -26,7 +27,8 @@ pub use glove::glove_weight;
 pub use keep::{Keep, KeptCounts};
 pub use plan::{GlovePlan, Objective, Plan, Word2vecPlan};
 use random::Stream;
-pub use settings::{Descent, Factoring, Method, Settings, SubwordSettings};
+pub use settings::{Descent, Factoring, Settings, SubwordSettings};
+pub use start::Start;
 pub use word2vec::{Learner, NOISE_POWER, SgdStep, WordScore, keep_probability, noise_distribution};
 use word2vec::{Network, Word2vec};
 
@@ -34,6 +36,7 @@ use crate::corpus::Corpus;
 use crate::error::{Error, Result};
 use crate::input::Source;
 use crate::job::Job;
+pub use crate::model::Method;
 use crate::model::Model;
 use crate::text;
 
@@ -50,14 +53,23 @@ pub struct Trained {
 pub fn train(sources: &[Source], settings: &Settings, job: &Job, observer: Observer) -> Result<Trained> {
     settings.check()?;
     let corpus = Corpus::read(sources, &settings.counting, job)?;
-    if settings.runs > 1 {
-        ensemble::train(&corpus, settings, job, observer)
-    } else {
-        train_on(&corpus, settings, job, observer)
+    if let Some(start) = &settings.start {
+        start.meet(corpus.words(), settings.method, job)?;
     }
+    let mut trained = if settings.runs > 1 {
+        ensemble::train(&corpus, settings, job, observer)?
+    } else {
+        train_on(&corpus, settings, job, observer)?
+    };
+    if let Some(start) = &settings.start {
+        trained.model = start.complete(trained.model)?;
+    }
+    Ok(trained)
 }
 
 /// Trains once, from `settings.seed`, on a corpus that has been read with `settings.counting`.
+///
+/// The model has the words of the corpus and no others, even if it goes on from a model that has more.
 pub fn train_on(corpus: &Corpus, settings: &Settings, job: &Job, observer: Observer) -> Result<Trained> {
     settings.check()?;
     if corpus.words().len() < 2 {
@@ -65,7 +77,8 @@ pub fn train_on(corpus: &Corpus, settings: &Settings, job: &Job, observer: Obser
         return Err(error.hint("give it more text, lower --min-count or raise --max-words"));
     }
     let run = Run { corpus, settings, job, observer };
-    let model = corpus.model(settings.method.title());
+    let mut model = corpus.model(settings.method.title());
+    model.facts.method = Some(settings.method);
     let Trained { model, curve } = match settings.plan(corpus.words().len(), corpus.tokens()) {
         Plan::Word2vec(plan) => run.word2vec(model, &plan)?,
         Plan::Glove(plan) => run.glove(model, &plan)?,
@@ -93,7 +106,10 @@ impl Run<'_> {
             model = model.with_counts(corpus.count_what_fits(self.job)?);
         }
         let mut random = Stream::Start.of(plan.seed);
-        let network = Network::new(corpus.words(), corpus.link().design.sides, plan, &mut random)?;
+        let mut network = Network::new(corpus.words(), corpus.link().design.sides, plan, &mut random)?;
+        if let Some(start) = &self.settings.start {
+            network.resume(corpus.words(), start);
+        }
         let mut trainer = Word2vec::new(corpus, plan, network)?;
         let schedule = trainer.schedule();
         let curve = self.driver(plan.dimensions).drive(&mut trainer)?;
@@ -104,8 +120,13 @@ impl Run<'_> {
         let counts = self.corpus.count(self.job)?;
         let square = Arc::ptr_eq(counts.contexts(), self.corpus.words());
         let mut trainer = Glove::new(counts.cells(), square, plan, self.job)?;
-        if let Some(counts) = Some(counts).filter(|_| self.settings.keep.counts != KeptCounts::None) {
+        if self.settings.keep.counts == KeptCounts::None {
+            drop(counts);
+        } else {
             model = model.with_counts(counts);
+        }
+        if let Some(start) = &self.settings.start {
+            trainer.resume(self.corpus.words(), start, self.job)?;
         }
         let schedule = trainer.schedule();
         let curve = self.driver(plan.dimensions).drive(&mut trainer)?;

@@ -17,6 +17,22 @@ pub(super) const LINE: usize = 16;
 /// A row as SIMD registers. They are cells because one step can meet a row twice: a word may repeat in its window.
 pub(super) type Row<'a, V> = &'a [Cell<V>];
 
+/// How many rows ahead of their use rows are prefetched.
+pub(super) const AHEAD: usize = 4;
+
+/// Asks for a row to be brought into the cache, on the processors for which that can be asked.
+#[inline(always)]
+pub(super) fn prefetch<T>(row: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse) = pulp::core_arch::x86::Sse::try_new() {
+        for line in row.chunks(LINE * size_of::<f32>() / size_of::<T>()) {
+            sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(line.as_ptr().cast());
+        }
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = row;
+}
+
 /// Rows of f32, each padded with zeros to whole cache lines. Rows that are never touched take no memory.
 pub(super) struct Rows {
     map: MmapMut,

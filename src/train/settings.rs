@@ -1,79 +1,10 @@
 //! What to train, and the defaults that suit a method and a corpus.
 
-use serde::Serialize;
-
 use super::svd::SvdSettings;
-use super::{GlovePlan, Keep, Objective, Plan, Word2vecPlan};
+use super::{GlovePlan, Keep, Objective, Plan, Start, Word2vecPlan};
 use crate::corpus::Counting;
 use crate::error::{Error, Result};
-use crate::model::{ContextKind, Design, Distance, Named, Ngrams};
-
-/// A way to get vectors from a corpus.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Method {
-    /// Skip-gram with negative sampling (Mikolov et al. 2013).
-    #[default]
-    Sgns,
-    /// Continuous bag of words, with negative sampling.
-    Cbow,
-    /// Skip-gram with the full softmax, which costs a whole vocabulary for each token.
-    Softmax,
-    /// Skip-gram over character n-grams (Bojanowski et al. 2017).
-    FastText,
-    /// A weighted fit to the logarithms of the counts (Pennington et al. 2014).
-    Glove,
-    /// Truncated SVD of PPMI.
-    Svd,
-    /// Truncated SVD of TF-IDF, words by documents.
-    Lsa,
-}
-
-impl Named for Method {
-    const NAMES: &[(Self, &str)] = &[
-        (Self::Sgns, "sgns"),
-        (Self::Cbow, "cbow"),
-        (Self::Softmax, "softmax"),
-        (Self::FastText, "fasttext"),
-        (Self::Glove, "glove"),
-        (Self::Svd, "svd"),
-        (Self::Lsa, "lsa"),
-    ];
-}
-
-impl Method {
-    /// What provenance calls it.
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Sgns => "skip-gram",
-            Self::Cbow => "CBOW",
-            Self::Softmax => "skip-gram with softmax",
-            Self::FastText => "fastText",
-            Self::Glove => "GloVe",
-            Self::Svd => "PPMI-SVD",
-            Self::Lsa => "LSA",
-        }
-    }
-
-    /// Whether it learns from the windows of the text, and not from a table of counts.
-    pub fn reads_windows(self) -> bool {
-        matches!(self, Self::Sgns | Self::Cbow | Self::Softmax | Self::FastText)
-    }
-
-    /// Whether it learns by steps, and so has a loss to watch.
-    pub fn descends(self) -> bool {
-        self.reads_windows() || self == Self::Glove
-    }
-
-    /// The design to start from: a window of 5, but 10 with 1/distance for GloVe, and documents for LSA.
-    pub fn usual_design(self) -> Design {
-        match self {
-            Self::Glove => Design { window: 10, distance: Distance::Harmonic, ..Design::default() },
-            Self::Lsa => Design { context: ContextKind::Documents, ..Design::default() },
-            _ => Design::default(),
-        }
-    }
-}
+use crate::model::{ContextKind, Distance, Method, Ngrams};
 
 /// What to train. Each `None` takes a default that suits the method and the size of the corpus.
 #[derive(Clone, Debug, PartialEq)]
@@ -92,6 +23,8 @@ pub struct Settings {
     pub factoring: Factoring,
     /// What the model keeps besides its vectors.
     pub keep: Keep,
+    /// A trained model to go on from, in place of random vectors.
+    pub start: Option<Start>,
     /// Where random numbers start. One seed gives the same vectors on any number of threads.
     pub seed: u64,
     /// How many times to train. More than once gives an [ensemble](crate::model::Vectors::as_ensemble).
@@ -150,6 +83,7 @@ impl From<Method> for Settings {
             subwords: SubwordSettings::default(),
             factoring: Factoring::default(),
             keep: Keep::default(),
+            start: None,
             seed: 1,
             runs: 1,
             resample: false,
@@ -164,6 +98,9 @@ impl Settings {
         let design = &self.counting.design;
         design.check()?;
         self.keep.check(design)?;
+        if let Some(start) = &self.start {
+            start.check(self)?;
+        }
         if method.reads_windows() && design.context != ContextKind::Window {
             let error = Error::new(format!("{} learns from windows, not from these contexts", method.title()));
             return Err(error.hint("use --method svd, which takes any contexts"));
@@ -215,14 +152,15 @@ impl Settings {
 
     /// These settings with every default filled in, for a corpus of some size.
     pub fn plan(&self, words: usize, tokens: u64) -> Plan {
-        let dimensions = self.dimensions.unwrap_or((words / 10).clamp(10, 100));
+        let dimensions =
+            self.dimensions.or(self.start.as_ref().map(Start::dimensions)).unwrap_or((words / 10).clamp(10, 100));
         let negative = self.descent.negative.unwrap_or(5);
         let word2vec = |objective, ngrams| Plan::Word2vec(self.word2vec(objective, ngrams, dimensions, tokens));
         match self.method {
             Method::Sgns => word2vec(Objective::SkipGram { negative }, None),
             Method::Cbow => word2vec(Objective::Cbow { negative }, None),
             Method::Softmax => word2vec(Objective::Softmax, None),
-            Method::FastText => word2vec(Objective::SkipGram { negative }, Some(self.subwords.ngrams(words))),
+            Method::FastText => word2vec(Objective::SkipGram { negative }, Some(self.ngrams(words))),
             Method::Glove => Plan::Glove(self.glove(dimensions, tokens)),
             Method::Svd => Plan::Svd(self.factoring.over(SvdSettings::ppmi(dimensions))),
             Method::Lsa => Plan::Svd(self.factoring.over(SvdSettings::lsa(dimensions))),
@@ -233,7 +171,7 @@ impl Settings {
         Word2vecPlan {
             objective,
             dimensions,
-            epochs: self.descent.epochs.unwrap_or(usual_epochs(tokens)),
+            epochs: self.descent.epochs.unwrap_or(self.usual_epochs(tokens)),
             rate: self.descent.rate.unwrap_or(0.05),
             sample: self.descent.sample.unwrap_or((100.0 / tokens as f64).clamp(1e-4, 1e-2)),
             reach: self.descent.reach.unwrap_or(Distance::Linear),
@@ -245,28 +183,31 @@ impl Settings {
     fn glove(&self, dimensions: usize, tokens: u64) -> GlovePlan {
         GlovePlan {
             dimensions,
-            epochs: self.descent.epochs.unwrap_or(3 * usual_epochs(tokens)),
+            epochs: self.descent.epochs.unwrap_or(3 * self.usual_epochs(tokens)),
             rate: self.descent.rate.unwrap_or(0.05),
             x_max: self.descent.x_max.unwrap_or(10.0),
             seed: self.seed,
         }
     }
-}
 
-/// A small corpus is gone over more often, so that every model gets enough steps to settle.
-fn usual_epochs(tokens: u64) -> usize {
-    let enough = 15_000.0 / (tokens as f64).sqrt();
-    (enough as usize).clamp(5, 200)
-}
+    /// A small corpus is gone over more often, so that every model gets enough steps to settle. A trained model has
+    /// settled already, and would only forget.
+    fn usual_epochs(&self, tokens: u64) -> usize {
+        let enough = 15_000.0 / (tokens as f64).sqrt();
+        if self.start.is_some() { 5 } else { (enough as usize).clamp(5, 200) }
+    }
 
-impl SubwordSettings {
     /// The n-grams for a vocabulary of some size.
-    fn ngrams(self, words: usize) -> Ngrams {
-        let shortest = self.shortest.unwrap_or(self.longest.unwrap_or(3).min(3));
+    fn ngrams(&self, words: usize) -> Ngrams {
+        if let Some(subwords) = self.start.as_ref().and_then(|start| start.model().subwords.as_ref()) {
+            return subwords.ngrams();
+        }
+        let SubwordSettings { shortest, longest, buckets } = self.subwords;
+        let shortest = shortest.unwrap_or(longest.unwrap_or(3).min(3));
         Ngrams {
             shortest,
-            longest: self.longest.unwrap_or(shortest.max(6)),
-            buckets: self.buckets.unwrap_or((8 * words).clamp(10_000, 2_000_000) as u32),
+            longest: longest.unwrap_or(shortest.max(6)),
+            buckets: buckets.unwrap_or((8 * words).clamp(10_000, 2_000_000) as u32),
         }
     }
 }

@@ -209,3 +209,65 @@ fn a_single_step_shows_its_working_and_lowers_its_loss() {
         assert!(dot(&learner) > before + 1.0);
     }
 }
+
+/// The two topics again, with a new word in each and without `goat`.
+fn later_text() -> [Source; 1] {
+    [Source::held("later", "cat pony dog pony horse sheep\nred mauve blue mauve green pink white\n".repeat(60))]
+}
+
+fn going_on(old: &Model, method: Method) -> Settings {
+    Settings { start: Some(Start::new("old", Arc::new(old.clone())).unwrap()), ..method.into() }
+}
+
+fn row(model: &Model, word: &str) -> Vec<f32> {
+    model.vectors.as_ref().unwrap().row(model.words.get(word.as_bytes()).unwrap()).into()
+}
+
+#[test]
+fn going_on_starts_from_the_old_vectors_learns_new_words_and_keeps_the_rest() {
+    for method in [Method::Sgns, Method::FastText, Method::Glove] {
+        let mut settings = Settings::from(method);
+        settings.descent.epochs = Some(if method == Method::Glove { 200 } else { 30 });
+        let old = trained(&two_topics(), &settings).unwrap().model;
+
+        let mut still = going_on(&old, method);
+        still.descent.rate = Some(1e-9);
+        let unmoved = trained(&later_text(), &still).unwrap().model;
+        assert!(row(&old, "cat").iter().zip(row(&unmoved, "cat")).all(|(a, b)| (a - b).abs() < 1e-4), "{method:?}");
+
+        let new = trained(&later_text(), &going_on(&old, method)).unwrap().model;
+        assert_eq!((new.words.len(), row(&new, "goat")), (12, row(&old, "goat")));
+        assert!(cosine(&new, "pony", "goat") > cosine(&new, "mauve", "goat") + 0.1, "{method:?}");
+        assert_eq!(new.words.frequency(WordId(11)), Some(0));
+        assert_eq!((new.need_counts().unwrap().cells().height(), new.context_vectors.unwrap().len()), (12, 12));
+    }
+}
+
+#[test]
+fn going_on_refuses_what_does_not_fit_the_old_model() {
+    let mut settings = Settings::from(Method::FastText);
+    settings.descent.epochs = Some(1);
+    let old = trained(&two_topics(), &settings).unwrap().model;
+    let failure = |sources: &[Source], settings| trained(sources, &settings).err().unwrap().to_string();
+    assert!(failure(&later_text(), going_on(&old, Method::Svd)).contains("takes no steps"));
+    let wider = Settings { dimensions: Some(50), ..going_on(&old, Method::Sgns) };
+    assert!(failure(&later_text(), wider).contains("old has 10 dimensions"));
+    let mut rehashed = going_on(&old, Method::FastText);
+    rehashed.subwords.buckets = Some(7);
+    assert!(failure(&later_text(), rehashed).contains("n-grams of its own"));
+    assert!(
+        failure(&[Source::held("other", "un deux trois")], going_on(&old, Method::Sgns)).contains("none of the words")
+    );
+}
+
+#[test]
+fn an_ensemble_can_go_on_from_a_model() {
+    let mut settings = Settings::from(Method::Sgns);
+    settings.descent.epochs = Some(1);
+    let old = trained(&two_topics(), &settings).unwrap().model;
+    let new = trained(&later_text(), &Settings { runs: 2, ..going_on(&old, Method::Sgns) }).unwrap().model;
+    let goat = row(&new, "goat");
+    assert_eq!((new.need_vectors().unwrap().run_count(), &goat[..10]), (2, &goat[10..]));
+    assert_ne!(row(&new, "pony")[..10], row(&new, "pony")[10..]);
+    assert!(Start::new("new", Arc::new(new)).unwrap_err().to_string().contains("an ensemble"));
+}

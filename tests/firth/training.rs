@@ -110,3 +110,45 @@ fn the_main_sample_is_small_and_answers_from_its_vectors_and_its_counts() {
     assert!(folder.run("--format table neighbours frog").out.contains("  0."));
     folder.fails("concordance frog", 2, &["not the text"]);
 }
+
+#[test]
+fn training_goes_on_by_the_models_own_method_window_and_tokens() {
+    let folder = folder().with("later.txt", "the Axolotl swims with the cat\n".repeat(20));
+    folder.json("train tiny.txt --method cbow --window 2 --keep-case --dim 12 --epochs 2 -o old.firth");
+    let made = folder.json("train later.txt --from old.firth -o new.firth");
+    assert!(made["notes"].to_string().contains("go on from old"), "{made}");
+    let summary = &folder.json("new.firth info")["summary"];
+    assert_eq!((&summary["method"], &summary["dimensions"]), (&json!("CBOW"), &json!(12)));
+    assert_eq!([&summary["provenance"]["window"], &summary["provenance"]["continued_from"]], ["2", "old"]);
+    let vector = |model: &str, word: &str| column(&folder.json(&format!("{model} vector {word}")), "vector");
+    assert_eq!(vector("old.firth", "king"), vector("new.firth", "king"));
+    assert_ne!(vector("old.firth", "cat"), vector("new.firth", "cat"));
+    assert_eq!(column(&folder.json("new.firth table --rows Axolotl,king --cols swims"), "count"), [20, 0]);
+    folder.fails("train later.txt --from sample:union -o other.firth", 2, &["a series"]);
+    folder.fails("--force train later.txt --from old.firth -o old.firth", 2, &["input"]);
+}
+
+#[test]
+fn the_command_that_info_gives_makes_the_same_vectors_and_names_no_folder() {
+    let text = include_str!("../../sample_models/tiny.txt");
+    let folder = Folder::new().with("private/tiny.txt", text).with("private/stop.txt", "the").with("shared/.keep", "");
+    let options = "--stop-words @private/stop.txt --dim 8 --epochs 1 --seed 3";
+    folder.json(&format!("train private/tiny.txt {options} --watch cat -o shared/m.firth"));
+    let summary = &folder.json("shared/m.firth info")["summary"];
+    let command = summary["provenance"]["command"].as_str().unwrap();
+    assert_eq!(command, "firth train tiny.txt -o model.firth --stop-words @stop.txt --dim 8 --epochs 1 --seed 3");
+    let methods = summary["methods"].as_str().unwrap();
+    let checksum = summary["provenance"]["corpus_crc32"].as_str().unwrap();
+    for part in ["Vectors of 8 dimensions", "skip-gram (Mikolov", checksum, "window 5", "rate 0.05", "seed 3"] {
+        assert!(methods.contains(part), "{part}: {methods}");
+    }
+
+    let reviewer = Folder::new().with("tiny.txt", text).with("stop.txt", "the");
+    reviewer.json(command.strip_prefix("firth ").unwrap());
+    let vector = |folder: &Folder, model: &str| column(&folder.json(&format!("{model} vector cat")), "vector");
+    assert_eq!(vector(&reviewer, "model.firth"), vector(&folder, "shared/m.firth"));
+
+    assert_eq!(folder.run("shared/m.firth map cat dog king --export shared/map.svg").status, 0);
+    let figure = std::fs::read_to_string(folder.path("shared/map.svg")).unwrap();
+    assert!(figure.contains(command) && figure.contains(checksum) && !figure.contains("private"), "{figure}");
+}

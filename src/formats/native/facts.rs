@@ -2,7 +2,7 @@
 
 use super::container::{Container, Sections};
 use crate::error::Result;
-use crate::model::{DriftBand, DriftFloor, Facts, Provenance};
+use crate::model::{DriftBand, DriftFloor, Facts, Method, Named, Provenance};
 
 /// Each band's lowest frequency and its ceiling. A floor that was not measured has no bands.
 type Bands = Vec<(u64, f64)>;
@@ -13,6 +13,9 @@ pub(super) fn add(sections: &mut Sections, facts: &Facts) -> Result<()> {
     };
     let procrustes = bands(&facts.procrustes_floor);
     let neighbours = bands(&facts.neighbours_floor);
+    if let Some(method) = facts.method {
+        sections.record("facts.method", &method.name())?;
+    }
     if facts.is_group {
         sections.record("facts.group", &true)?;
     }
@@ -24,7 +27,9 @@ pub(super) fn read(file: &Container, provenance: &Provenance) -> Result<Facts> {
         return Ok(of_version_1(provenance));
     }
     let (vectors_are_sums, tokens, min_count, procrustes, neighbours) = file.record("facts")?;
+    let method: Option<String> = file.has("facts.method").then(|| file.record("facts.method")).transpose()?;
     Ok(Facts {
+        method: method.and_then(|name| Method::from_name(&name)),
         vectors_are_sums,
         tokens,
         min_count,
@@ -47,6 +52,7 @@ fn of_version_1(provenance: &Provenance) -> Facts {
     };
     let floor = |name| floor_of(provenance.setting(name)?.split(' ').map(band).collect::<Option<_>>()?);
     Facts {
+        method: Method::NAMES.iter().map(|&(method, _)| method).find(|method| method.title() == provenance.method),
         vectors_are_sums: provenance.setting("vectors") == Some("sum"),
         tokens: number("tokens"),
         min_count: number("min_count"),

@@ -5,7 +5,7 @@ use super::*;
 use crate::buffer::Bytes;
 use crate::math::sparse::SparseRows;
 use crate::model::{
-    CorpusLink, Counts, Design, DriftBand, DriftFloor, Facts, Kept, Ngrams, Pruning, Scheme, Storage, Subwords,
+    CorpusLink, Counts, Design, DriftBand, DriftFloor, Facts, Kept, Method, Ngrams, Pruning, Scheme, Storage, Subwords,
 };
 
 /// A model with every part. `cell` gives the count of a pair of rows that lie close together.
@@ -18,7 +18,13 @@ fn full_model(size: usize, cell: impl Fn(usize, usize) -> f64) -> Model {
     model.subwords = Subwords::new(ngrams, 3, Bytes::new(vec![7; 24])).map(Arc::new);
     model.provenance = Provenance::made_by("skip-gram").with("seed", 1);
     let floor = DriftFloor::new(vec![DriftBand { lowest: 50, ceiling: 0.25 }]);
-    model.facts = Facts { vectors_are_sums: true, tokens: Some(9), neighbours_floor: floor, ..Facts::default() };
+    model.facts = Facts {
+        method: Some(Method::Cbow),
+        vectors_are_sums: true,
+        tokens: Some(9),
+        neighbours_floor: floor,
+        ..Facts::default()
+    };
     let row = |row: usize| {
         (row.saturating_sub(2)..size.min(row + 3)).map(|column| (column as u32, cell(row, column))).collect::<Vec<_>>()
     };
@@ -125,6 +131,7 @@ fn a_changed_or_missing_byte_is_never_read_as_something_else() {
 fn version_1_gives_its_facts_from_its_provenance_and_version_2_does_not() {
     let old = open_path(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/version-1-facts.firth"));
     let facts = &old.facts;
+    assert_eq!(facts.method, Some(Method::Glove));
     assert_eq!((facts.vectors_are_sums, facts.tokens, facts.min_count), (true, Some(9000), Some(1)));
     assert_eq!(facts.procrustes_floor.as_ref().unwrap().bands(), [DriftBand { lowest: 88, ceiling: 2.0526 }]);
     assert_eq!(facts.neighbours_floor.as_ref().unwrap().bands(), [DriftBand { lowest: 88, ceiling: 1.25 }]);

@@ -23,6 +23,11 @@ pub struct OutputArgs {
 }
 
 impl OutputArgs {
+    /// The output in a command that a model keeps. The name that was given would make equal models' files differ.
+    pub fn of_recipe() -> Self {
+        Self { output: Some("model.firth".into()) }
+    }
+
     /// The effects of a command that makes a model.
     pub fn effects(&self) -> Effects {
         Effects { writes: self.output.is_some(), ..Effects::LONG }

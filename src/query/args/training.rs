@@ -5,8 +5,9 @@ use serde::Serialize;
 
 use super::{CorpusArgs, named};
 use crate::error::Result;
+use crate::model::Distance;
 use crate::query::Context;
-use crate::train::{Descent, Factoring, Method, Settings, SubwordSettings};
+use crate::train::{Descent, Factoring, Method, Settings, Start, SubwordSettings};
 
 /// How to train. [`Settings::check`] holds the ranges, and says which options a method takes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
@@ -65,12 +66,26 @@ pub struct TrainingArgs {
 impl TrainingArgs {
     /// The settings as training takes them, checked. `usual` is the method if none was named.
     pub fn settings(&self, usual: Method, corpus: &CorpusArgs, cx: &Context) -> Result<Settings> {
+        self.settings_over(Settings::from(self.method.unwrap_or(usual)), corpus, cx)
+    }
+
+    /// The settings for going on from a trained model, whose method, window and rules for tokens are the usual ones.
+    pub fn settings_from(&self, start: Start, corpus: &CorpusArgs, cx: &Context) -> Result<Settings> {
+        let mut usual = Settings::from(self.method.unwrap_or(start.method()));
+        usual.counting.design = start.usual_design(usual.method);
+        usual.descent.reach = Some(usual.counting.design.distance).filter(|&distance| distance != Distance::Flat);
+        let mut settings = self.settings_over(usual, corpus, cx)?;
+        start.carry_tokens_into(&mut settings.counting.design);
+        settings.start = Some(start);
+        settings.check().map(|()| settings)
+    }
+
+    fn settings_over(&self, usual: Settings, corpus: &CorpusArgs, cx: &Context) -> Result<Settings> {
         let Self { epochs, rate, negative, sample, x_max, buckets, alpha, shift, power, .. } = *self;
-        let usual = Settings::from(self.method.unwrap_or(usual));
         let settings = Settings {
             counting: corpus.counting_from(usual.counting.design.clone(), cx)?,
             dimensions: self.dim,
-            descent: Descent { epochs, rate, negative, sample, reach: corpus.distance, x_max },
+            descent: Descent { epochs, rate, negative, sample, reach: corpus.distance.or(usual.descent.reach), x_max },
             subwords: SubwordSettings { shortest: self.min_ngram, longest: self.max_ngram, buckets },
             factoring: Factoring { alpha, shift, power },
             seed: self.seed.unwrap_or(usual.seed),

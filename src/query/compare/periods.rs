@@ -11,7 +11,7 @@ use crate::job::Job;
 use crate::model::{Design, Model};
 use crate::query::args::{CorpusArgs, SeriesAnswer, SeriesOutputArgs, TrainingArgs, at_least_one, named};
 use crate::query::models::train::KeepArgs;
-use crate::query::{Context, Effects, Run};
+use crate::query::{Context, Effects, Query, Run};
 use crate::report::Value;
 use crate::train::{self, Method, Settings};
 use crate::workspace;
@@ -130,7 +130,9 @@ impl Run for PeriodsArgs {
         cx.job.set_subject(String::new());
         corpus::merge_notes_on_reading(models.iter().map(|(_, (model, _))| &model.provenance), &cx.job);
         models.sort_by_key(|&(place, _)| place);
-        delivery.deliver(models.into_iter().map(|(_, made)| made).collect(), cx)
+        let recipe = Query::from(Self { output: SeriesOutputArgs { output: Some("series".into()) }, ..self.clone() });
+        let models = models.into_iter().map(|(_, (model, figures))| (recipe.recorded_in(model, cx), figures));
+        delivery.deliver(models.collect(), cx)
     }
 
     fn effects(&self) -> Effects {

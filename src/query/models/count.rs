@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::corpus;
 use crate::error::Result;
 use crate::query::args::{CorpusArgs, ModelAnswer, OutputArgs};
-use crate::query::{Context, Effects, Run};
+use crate::query::{Context, Effects, Query, Run};
 
 /// Count which words occur near which in a corpus
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
@@ -28,7 +28,8 @@ impl Run for CountArgs {
     fn run(&self, cx: &Context) -> Result<ModelAnswer> {
         let delivery = self.output.prepare(cx)?;
         let model = corpus::count(&self.corpus.sources(cx)?, &self.corpus.counting(cx)?, &cx.job)?;
-        delivery.deliver(&self.corpus.name(), model, cx)
+        let recipe = Self { output: OutputArgs::of_recipe(), ..self.clone() };
+        delivery.deliver(&self.corpus.name(), Query::from(recipe).recorded_in(model, cx), cx)
     }
 
     fn effects(&self) -> Effects {

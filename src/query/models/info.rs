@@ -136,7 +136,8 @@ impl InfoAnswer {
                 ("rows_sampled", geometry.sampled.into()),
             ]
         });
-        report.with_all(self.facts()).with_all(geometry).headlining("words").headlining("dimensions")
+        let report = report.with_all(self.facts()).with("methods", self.entry.model.methods_paragraph());
+        report.with_all(geometry).headlining("words").headlining("dimensions")
     }
 
     fn one_finding<'a>(&'a self, Finding { check, words }: &'a Finding) -> Report<'a> {

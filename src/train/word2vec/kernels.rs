@@ -24,31 +24,6 @@ pub(super) fn add<S: Simd>(simd: S, scale: f32, from: Row<S::f32s>, to: Row<S::f
     }
 }
 
-/// Sets `to` to the mean of some rows of a matrix, of which there is at least one.
-#[inline(always)]
-pub(super) fn load<S: Simd>(simd: S, matrix: &Registers<S::f32s>, rows: &[u32], to: Row<S::f32s>) {
-    let share = simd.splat_f32s(1.0 / rows.len() as f32);
-    for (&from, to) in matrix.row(rows[0] as usize).iter().zip(to) {
-        to.set(simd.mul_f32s(share, from));
-    }
-    add_rows(simd, share, matrix, &rows[1..], to);
-}
-
-/// Takes away what [`load`] gave, which leaves what has been learnt since.
-#[inline(always)]
-pub(super) fn subtract<S: Simd>(simd: S, matrix: &Registers<S::f32s>, rows: &[u32], to: Row<S::f32s>) {
-    add_rows(simd, simd.splat_f32s(-1.0 / rows.len() as f32), matrix, rows, to);
-}
-
-#[inline(always)]
-fn add_rows<S: Simd>(simd: S, share: S::f32s, matrix: &Registers<S::f32s>, rows: &[u32], to: Row<S::f32s>) {
-    for &row in rows {
-        for (&from, to) in matrix.row(row as usize).iter().zip(to) {
-            to.set(simd.mul_add_e_f32s(share, from, to.get()));
-        }
-    }
-}
-
 /// How many registers of a row are worked on together, so that finding the row costs little for each.
 const BLOCK: usize = 6;
 

@@ -8,7 +8,7 @@
 use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
 
-use crate::train::rows::Rows;
+use crate::train::rows::{AHEAD, Rows, prefetch};
 
 /// How many times over a correction is made if every shard agrees on it. Past 2, a row that each shard had put right
 /// would end further out on the other side. At 1, CBOW learns measurably less.
@@ -24,6 +24,25 @@ pub(super) struct Changes {
     pub are_differences: bool,
     /// Which row of the matrix each belongs to. A difference may belong to several.
     pub moves: Vec<Move>,
+}
+
+impl Changes {
+    /// Becomes a copy of some rows of a matrix, ready to be trained.
+    #[inline(always)]
+    pub fn copy_in<S: Simd>(&mut self, matrix: &Rows, rows: impl Iterator<Item = u32>) {
+        self.moves.clear();
+        self.moves.extend((0..).zip(rows).map(|(own, row)| Move { own, row }));
+        let originals = matrix.registers::<S::f32s>();
+        let copies = self.rows.cells::<S::f32s>();
+        for (at, one) in self.moves.iter().enumerate() {
+            if let Some(later) = self.moves.get(at + AHEAD) {
+                prefetch(originals.row(later.row as usize));
+            }
+            for (copy, &original) in copies.row(at).iter().zip(originals.row(one.row as usize)) {
+                copy.set(original);
+            }
+        }
+    }
 }
 
 /// A row of some [`Changes`], and a row of the matrix that it changes.
@@ -93,7 +112,9 @@ struct Link {
 impl Band<'_> {
     /// The moves that fall in this band, chained by row.
     fn links(&mut self) -> Vec<Link> {
-        let mut links = vec![Link::default(); self.shards.iter().map(|shard| shard.moves.len()).sum()];
+        let is_own = |one: &&Move| (one.row.wrapping_sub(self.first) as usize) < self.chains.len();
+        let count: usize = self.shards.iter().map(|shard| shard.moves.iter().filter(is_own).count()).sum();
+        let mut links = vec![Link::default(); count + 1];
         let mut length = 0;
         for (shard, changes) in (0..).zip(self.shards) {
             for one in &changes.moves {
@@ -126,13 +147,20 @@ impl WithSimd for Band<'_> {
         let less = simd.splat_f32s(if self.shards[0].are_differences { 0.0 } else { -1.0 });
         let mut sum = vec![zero; width];
 
-        // Each row is met once, at its first move.
-        let mut firsts = links.clone();
-        firsts.retain(|link| link.earlier == END);
-        for first in firsts {
-            let row = &mut values[first.row as usize * stride..][..width];
-            let mut link = links[std::mem::replace(&mut self.chains[first.row as usize], END) as usize];
-            let changed = |link: Link| &changes[link.shard as usize].row(link.own as usize)[..width];
+        // The rows in the order of their first moves, which is the order in which the shards hold them.
+        let firsts: Vec<u32> = links.iter().filter(|link| link.earlier == END).map(|link| link.row).collect();
+        let changed = |link: Link| &changes[link.shard as usize].row(link.own as usize)[..width];
+        for (at, &first) in firsts.iter().enumerate() {
+            if let Some(&later) = firsts.get(at + AHEAD) {
+                prefetch(&values[later as usize * stride..][..width]);
+                let mut next = self.chains[later as usize];
+                while let Some(&link) = links.get(next as usize) {
+                    prefetch(changed(link));
+                    next = link.earlier;
+                }
+            }
+            let row = &mut values[first as usize * stride..][..width];
+            let mut link = links[std::mem::replace(&mut self.chains[first as usize], END) as usize];
             if link.earlier == END {
                 for (value, &changed) in row.iter_mut().zip(changed(link)) {
                     *value = simd.add_f32s(*value, simd.mul_add_e_f32s(less, *value, changed));

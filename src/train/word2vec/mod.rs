@@ -8,6 +8,7 @@ mod kernels;
 mod learner;
 mod merge;
 mod network;
+mod ngrams;
 mod predictor;
 mod sampling;
 mod shard;
@@ -39,6 +40,10 @@ const FEWEST_PIECES: u64 = 128;
 const SHARDS: u64 = 16;
 /// A corpus gets one shard for each so many slots. Shards of a smaller one would all move the same few rows.
 const SLOTS_A_SHARD: u64 = 2000;
+
+/// fastText's words share with their n-grams after so many slots for each word of the vocabulary, since that is what
+/// the cost of sharing follows.
+const SLOTS_BETWEEN_SHARINGS: u64 = 8;
 
 pub(super) struct Word2vec<'a> {
     plan: &'a Word2vecPlan,
@@ -118,6 +123,13 @@ impl Trainer for Word2vec<'_> {
             || self.input_merger.merge(&inputs, &mut self.network.inputs),
             || self.output_merger.merge(&outputs, &mut self.network.outputs),
         );
+
+        let slots_a_round = self.piece * self.shards.len() as u64;
+        let interval = (SLOTS_BETWEEN_SHARINGS * self.network.inputs.len() as u64).div_ceil(slots_a_round);
+        // They are counted from the end of the epoch, so that a run ends with one.
+        if (self.schedule().rounds - 1 - index).is_multiple_of(interval) {
+            self.network.share();
+        }
         Ok(loss)
     }
 

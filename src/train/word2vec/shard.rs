@@ -6,11 +6,11 @@ use std::ops::Range;
 use fastrand::Rng;
 use pulp::{Arch, Simd, WithSimd};
 
-use super::merge::{Changes, Move};
+use super::merge::Changes;
 use super::network::Network;
 use super::predictor::Predictor;
+use super::sampling;
 use super::stretch::{Reader, Stretch};
-use super::{kernels, sampling};
 use crate::corpus::Side;
 use crate::error::Result;
 use crate::job::Job;
@@ -22,10 +22,13 @@ use crate::train::rows::{Registers, Rows};
 /// The loss is measured on only the first so many examples of a piece, since its logarithms cost more than the step.
 const MEASURED: usize = 64;
 
+/// So many tokens in a row take one random width of window, so that the processor can predict the loops over it.
+const SAME_WIDTH: usize = 16;
+
 /// The memory that a task works in. It is kept from round to round.
 pub(super) struct Shard {
     stretch: Stretch,
-    /// A row for each word of the stretch's text. With n-grams, it is their mean.
+    /// A row for each word of the stretch's text.
     pub inputs: Changes,
     /// A row for each of the stretch's contexts; under the softmax, for every context.
     pub outputs: Changes,
@@ -41,18 +44,18 @@ impl Shard {
             _ => inputs * network.contexts_a_word(),
         };
         Rows::need_room(count * (inputs + outputs), dimensions, "lower --dim or --max-words")?;
+        let copies = |rows| {
+            Rows::zeros(rows, dimensions).map(|rows| Changes { rows, are_differences: false, moves: Vec::new() })
+        };
         let shard = |_| {
-            // A mean of n-grams is no row of the network, so the merge could not find its difference.
-            let are_differences = reader.plan.ngrams.is_some();
-            let inputs = Changes { rows: Rows::zeros(inputs, dimensions)?, are_differences, moves: Vec::new() };
-            let outputs =
-                Changes { rows: Rows::zeros(outputs, dimensions)?, are_differences: false, moves: Vec::new() };
+            let inputs = copies(inputs)?;
+            let outputs = copies(outputs)?;
             Ok(Self { stretch: Stretch::default(), inputs, outputs })
         };
         (0..count).map(shard).collect()
     }
 
-    /// Learns from a piece, and leaves in `inputs` and `outputs` how the network should change.
+    /// Learns from a piece, and leaves its rows in `inputs` and `outputs` to be merged.
     pub fn learn(
         &mut self,
         reader: &Reader,
@@ -84,33 +87,15 @@ impl WithSimd for Task<'_> {
     fn with_simd<S: Simd>(self, simd: S) -> Loss {
         let Self { pass, inputs, outputs, random } = self;
         let words = &pass.stretch.words[..pass.stretch.words_in_text];
-        let contexts = pass.contexts();
-        let network_inputs = pass.network.inputs.registers::<S::f32s>();
-        let network_outputs = pass.network.outputs.registers::<S::f32s>();
-        let own_inputs = inputs.rows.cells::<S::f32s>();
-        let own_outputs = outputs.rows.cells::<S::f32s>();
-
-        for (own, word) in words.iter().enumerate() {
-            kernels::load(simd, &network_inputs, pass.network.parts(word), own_inputs.row(own));
+        inputs.copy_in::<S>(&pass.network.inputs, words.iter().map(|word| word.0));
+        let sides = pass.network.contexts_a_word() as u32;
+        if pass.reader.plan.objective == Objective::Softmax {
+            outputs.copy_in::<S>(&pass.network.outputs, 0..pass.network.outputs.len() as u32);
+        } else {
+            let contexts = pass.stretch.words.iter().flat_map(|word| sides * word.0..sides * (word.0 + 1));
+            outputs.copy_in::<S>(&pass.network.outputs, contexts);
         }
-        for (own, &context) in contexts.iter().enumerate() {
-            kernels::load(simd, &network_outputs, &[context], own_outputs.row(own));
-        }
-
-        let loss = pass.slide(simd, &own_inputs, &own_outputs, random);
-
-        inputs.moves.clear();
-        for (own, word) in (0..).zip(words) {
-            let parts = pass.network.parts(word);
-            if inputs.are_differences {
-                kernels::subtract(simd, &network_inputs, parts, own_inputs.row(own as usize));
-            }
-            // As in fastText, each of a word's parts takes the whole of its step.
-            inputs.moves.extend(parts.iter().map(|&row| Move { own, row }));
-        }
-        outputs.moves.clear();
-        outputs.moves.extend((0..).zip(contexts).map(|(own, row)| Move { own, row }));
-        loss
+        pass.slide(simd, &inputs.rows.cells(), &outputs.rows.cells(), random)
     }
 }
 
@@ -124,15 +109,6 @@ struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    /// The network's output row for each of the shard's own.
-    fn contexts(&self) -> Vec<u32> {
-        let sides = self.network.contexts_a_word() as u32;
-        match self.reader.plan.objective {
-            Objective::Softmax => (0..self.network.outputs.len() as u32).collect(),
-            _ => self.stretch.words.iter().flat_map(|word| sides * word.0..sides * (word.0 + 1)).collect(),
-        }
-    }
-
     /// The output row for a word that stands on one side of whatever predicts it.
     #[inline(always)]
     fn output(&self, word: u32, side: Side) -> usize {
@@ -141,9 +117,8 @@ impl Pass<'_> {
 
     /// The places before and after a centre that its window holds.
     #[inline(always)]
-    fn window(&self, centre: usize, passage: &Range<usize>, random: &mut Rng) -> (Range<usize>, Range<usize>) {
+    fn window(&self, centre: usize, width: usize, passage: &Range<usize>) -> (Range<usize>, Range<usize>) {
         let design = self.reader.design();
-        let width = sampling::draw_width(self.reader.plan.reach, design.window, random);
         // In skip-gram the window's words are the targets and the centre is their context, so the sides swap.
         let (before, after) = match self.reader.plan.objective {
             Objective::SkipGram { .. } => (Side::Right, Side::Left),
@@ -169,6 +144,7 @@ impl Pass<'_> {
         let mut noise = noise.iter().cycle();
         let mut passage_ends = passage_ends.iter();
         let mut passage = 0..0;
+        let mut width = 0;
         let mut input_rows = Vec::new();
         let mut output_rows = Vec::new();
         let mut observed = Vec::new();
@@ -182,7 +158,10 @@ impl Pass<'_> {
                 break;
             }
             let token = tokens[centre];
-            let (before, after) = self.window(centre, &passage, random);
+            if (centre - centres.start).is_multiple_of(SAME_WIDTH) {
+                width = sampling::draw_width(self.reader.plan.reach, self.reader.design().window, random);
+            }
+            let (before, after) = self.window(centre, width, &passage);
 
             if objective == Objective::Softmax {
                 observed.clear();

@@ -2,6 +2,7 @@
 
 mod history;
 
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use self::history::Recorder;
@@ -9,20 +10,22 @@ pub use self::history::{History, Moment};
 use clap::Args;
 use serde::Serialize;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::formats::ReadOptions;
 use crate::model::Named;
 use crate::plot::{Axis, Ink, Plot, Stroke};
 use crate::query::args::{CorpusArgs, ModelAnswer, OutputArgs, TrainingArgs, named};
-use crate::query::{Answer, Context, Effects, Frontend, Run};
+use crate::query::{Answer, Context, Effects, Frontend, Query, Run};
 use crate::report::{Report, Value};
 use crate::syntax::list::List;
-use crate::text;
-use crate::train::{self, Keep, KeptCounts, Method, Trained, TrainingSnapshot};
+use crate::train::{self, Keep, KeptCounts, Method, Start, Trained, TrainingSnapshot};
+use crate::{text, workspace};
 
 /// Train vectors on a corpus
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
 #[command(after_help = "Examples:\n  firth train novels/ -o novels.firth\n  \
     firth train wiki.txt.gz --method fasttext --dim 200 -o wiki.firth\n  \
+    firth train letters/ --from novels.firth -o letters.firth\n  \
     firth train treebank.conllu --method svd --context linked --token lemma -o syntax.firth")]
 pub struct TrainArgs {
     /// Where the model goes.
@@ -33,6 +36,9 @@ pub struct TrainArgs {
     #[command(flatten)]
     #[serde(flatten)]
     pub keeping: KeepArgs,
+    /// Go on from this model's vectors, by its method, and keep its other words
+    #[arg(long, value_name = "MODEL")]
+    pub from: Option<PathBuf>,
     /// Follow these words' neighbours as it learns
     #[arg(long, value_name = "LIST")]
     pub watch: Option<List>,
@@ -86,7 +92,10 @@ impl Run for TrainArgs {
 
     fn run(&self, cx: &Context) -> Result<TrainAnswer> {
         let delivery = self.output.prepare(cx)?;
-        let mut settings = self.training.settings(Method::Sgns, &self.corpus, cx)?;
+        let mut settings = match &self.from {
+            Some(model) => self.training.settings_from(start(model, cx)?, &self.corpus, cx)?,
+            None => self.training.settings(Method::Sgns, &self.corpus, cx)?,
+        };
         let method = settings.method;
         settings.keep = self.keeping.keep();
         if cx.frontend != Frontend::Explorer && !delivery.holds_counts() {
@@ -106,13 +115,30 @@ impl Run for TrainArgs {
         let Trained { model, curve } = train::train(&self.corpus.sources(cx)?, &settings, &cx.job, &observer)?;
         let history = recorder.into_inner().unwrap_or_else(PoisonError::into_inner).finish(&model, curve, &cx.job)?;
 
+        let recipe = Self { output: OutputArgs::of_recipe(), watch: None, ..self.clone() };
+        let model = Query::from(recipe).recorded_in(model, cx);
         let made = delivery.deliver(&format!("{}-{}", self.corpus.name(), method.name()), model, cx)?;
         Ok(TrainAnswer { method, history, made: Some(made) })
     }
 
     fn effects(&self) -> Effects {
-        self.output.effects()
+        let network = self.from.as_deref().is_some_and(|model| workspace::ModelSpec::from(model).is_on_hub());
+        Effects { network, ..self.output.effects() }
     }
+}
+
+/// The model that `--from` names: a file or sample, or else one that is open.
+fn start(model: &Path, cx: &Context) -> Result<Start> {
+    let open = model.to_str().filter(|_| !model.exists()).and_then(|name| cx.workspace.find(name));
+    let entries = match open {
+        Some(place) => vec![cx.workspace.entries()[place].clone()],
+        None => workspace::open(model, &ReadOptions::default(), &cx.job)?,
+    };
+    let [entry] = &entries[..] else {
+        let error = Error::new("this is a series, and training goes on from one model").at(model.display());
+        return Err(error.hint("name the file of one period"));
+    };
+    Start::new(&entry.name, entry.model.clone()).map_err(|error| error.at(model.display()))
 }
 
 impl Answer for TrainAnswer {
