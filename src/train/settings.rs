@@ -184,7 +184,8 @@ impl Settings {
         GlovePlan {
             dimensions,
             epochs: self.descent.epochs.unwrap_or(3 * self.usual_epochs(tokens)),
-            rate: self.descent.rate.unwrap_or(0.05),
+            // Twice the reference tool's. At 0.3 it diverges on real text.
+            rate: self.descent.rate.unwrap_or(0.1),
             x_max: self.descent.x_max.unwrap_or(10.0),
             seed: self.seed,
         }
