@@ -38,6 +38,7 @@ class Run:
     seconds: float
     peak_bytes: int
     output: str
+    processor_seconds: float = 0.0
 
 
 def log(message: str) -> None:
@@ -96,7 +97,8 @@ def run(command: Command, stdin: str = "", env: Mapping[str, str] | None = None)
         errors.seek(0)
         if child.returncode != 0:
             sys.exit(f"{' '.join(map(str, command))} failed:\n{errors.read().decode(errors='replace')}")
-        return Run(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024), out.read().decode())
+        peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+        return Run(seconds, peak_bytes, out.read().decode(), usage.ru_utime + usage.ru_stime)
 
 
 def median(runs: Iterable[Run]) -> Run:

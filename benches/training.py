@@ -3,12 +3,14 @@
 
 Each side is one whole process with the same settings and threads, and they run in turn. $FIRTH_DATA must hold
 wiki-10m.txt, googlenews-26k.bin and benchmarks/. All the cases take about a quarter of an hour on two cores.
-The exit status is 1 if a target is missed.
+The targets are for elapsed time, which needs an idle machine. Processor time is shown too, since other work changes
+it less. The exit status is 1 if a target is missed.
 """
 
 from __future__ import annotations
 
 import argparse
+import filecmp
 import functools
 import json
 import os
@@ -24,7 +26,18 @@ from harness import Run
 
 PEER_SCRIPT = Path(__file__).with_name("training_peers.py")
 BENCHMARKS = ("benchmarks/questions-words.txt", "benchmarks/wordsim353.tsv")
-HEADER = ("Case", "firth", "Peer", "Ratio", "Target", "Peak memory", "Analogies", "WordSim-353", "Met")
+HEADER = (
+    "Case",
+    "firth",
+    "Peer",
+    "Ratio",
+    "Target",
+    "Processor time",
+    "Peak memory",
+    "Analogies",
+    "WordSim-353",
+    "Met",
+)
 
 # Each peer's own defaults, but for CBOW's rate, which is word2vec's: gensim's lower one scores worse.
 WORD2VEC = "--window 5 --epochs 5 --negative 5"
@@ -36,7 +49,9 @@ OPTIONS = {
     "svd": "--window 5",
 }
 # How far below its peer a score may fall.
-TOLERANCE = 0.02
+TOLERANCE = 0.01
+# How many times gensim's peak memory training may take, if it keeps no table.
+MEMORY = 1.3
 
 
 @dataclass(frozen=True)
@@ -68,6 +83,7 @@ class Row:
             harness.duration(theirs.seconds),
             f"{theirs.seconds / ours.seconds:.1f}×",
             f"{self.target:g}×",
+            f"{harness.duration(ours.processor_seconds)} / {harness.duration(theirs.processor_seconds)}",
             f"{harness.megabytes(ours.peak_bytes)} / {harness.megabytes(theirs.peak_bytes)}",
             *(f"{a:.3f} / {b:.3f}" for a, b in zip(self.ours.scores, self.theirs.scores, strict=True)),
             "yes" if self.met() else "NO",
@@ -94,11 +110,13 @@ class Bench:
     def scores(self, model: Path) -> list[float]:
         return [row["score"] for row in self.ask(model, "evaluate", *self.benchmarks)["rows"]]
 
-    def train(self, method: str) -> Result:
-        harness.log(f"firth: {method}")
+    def train(self, method: str, *more: str, threads: str = "") -> Result:
+        harness.log(f"firth: {method} {' '.join(more)}")
         options = f"--method {method} --tokenised --dim 100 --min-count 5 {OPTIONS[method]}".split()
-        run = harness.run([*self.firth, "train", self.corpus, *options, "-o", self.folder / f"{method}.firth"])
-        return Result(run, self.scores(self.folder / f"{method}.firth"))
+        model = self.folder / f"{method}.firth"
+        firth = [self.firth[0], "--threads", threads or self.threads, "--force"]
+        run = harness.run([*firth, "train", self.corpus, *options, *more, "-o", model])
+        return Result(run, self.scores(model))
 
     def train_peer(self, method: str) -> Result:
         model = self.folder / f"{method}.bin"
@@ -111,6 +129,20 @@ class Bench:
         ours, theirs = self.train(method), self.trained_by_peer(method)
         sound = all(a >= b - TOLERANCE for a, b in zip(ours.scores, theirs.scores, strict=True))
         return Row(case, ours, theirs, target, sound)
+
+    def memory(self) -> Row:
+        ours = self.train("cbow", "--counts", "none")
+        theirs = self.trained_by_peer("cbow")
+        case = f"CBOW with `--counts none` / gensim, in at most {MEMORY} times its memory"
+        return Row(case, ours, theirs, 4, ours.run.peak_bytes <= MEMORY * theirs.run.peak_bytes)
+
+    def one_thread(self) -> Row:
+        model = self.folder / "sgns.firth"
+        ours = self.train("sgns")
+        first = model.rename(model.with_stem("first"))
+        alone = self.train("sgns", threads="1")
+        same = filecmp.cmp(first, model, shallow=False)
+        return Row("Skip-gram / the same on one thread, giving the same file", ours, alone, 1, same)
 
     def glove(self) -> Row:
         return Row("GloVe / gensim skip-gram", self.train("glove"), self.trained_by_peer("sgns"), 1, True)
@@ -134,9 +166,11 @@ class Bench:
 
 
 CASES: dict[str, Callable[[Bench], Row]] = {
-    "sgns": lambda bench: bench.like_for_like("Skip-gram / gensim", "sgns", 5),
-    "cbow": lambda bench: bench.like_for_like("CBOW / gensim", "cbow", 2),
-    "fasttext": lambda bench: bench.like_for_like("fastText / fastText", "fasttext", 3),
+    "sgns": lambda bench: bench.like_for_like("Skip-gram / gensim", "sgns", 8),
+    "cbow": lambda bench: bench.like_for_like("CBOW / gensim", "cbow", 4),
+    "fasttext": lambda bench: bench.like_for_like("fastText / fastText", "fasttext", 7),
+    "memory": Bench.memory,
+    "threads": Bench.one_thread,
     "glove": Bench.glove,
     "svd": Bench.svd,
     "evaluate": Bench.evaluate,
