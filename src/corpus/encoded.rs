@@ -12,7 +12,7 @@ use tempfile::SpooledTempFile;
 use super::blocks::{Block, blocks};
 use super::{Phrasing, Sentence, Summary, Tokeniser};
 use crate::error::{At, Error, Result};
-use crate::input::{SPOOL, Source};
+use crate::input::{Head, SPOOL, Source};
 use crate::job::Job;
 use crate::model::{Cleanings, CorpusLink, Design, Facts, Model, Provenance, Vocabulary, VocabularyBuilder, WordId};
 use crate::text;
@@ -116,7 +116,7 @@ impl EncodedBlock {
             if tokeniser.needs_utf8()
                 && let Err(error) = str::from_utf8(passage.text)
             {
-                return Err(not_utf8(sources.len()).at_line(source, passage.line_at(error.valid_up_to())));
+                return Err(not_utf8(sources).at_line(source, passage.line_at(error.valid_up_to())));
             }
             tokeniser.read(passage, source, &mut sentence)?;
             encoded.cleaned = encoded.cleaned.with(sentence.cleaned);
@@ -134,14 +134,27 @@ impl EncodedBlock {
     }
 }
 
-/// The error for a text in another encoding, in a corpus of so many files.
-fn not_utf8(files: usize) -> Error {
-    Error::new("this text is not UTF-8").hint(if files == 1 {
-        "name its encoding, as in --encoding windows-1252; --encoding utf-8 passes over the bad bytes"
+/// The error for a text in another encoding, among the files of a corpus.
+fn not_utf8(sources: &[Source]) -> Error {
+    const CONVERT: &str = "put the copy in its place:\n\
+                           mkdir converted && iconv -f windows-1252 -t utf-8 'FILE' > converted/copy.txt";
+    Error::new("this text is not UTF-8").hint(if sources.len() == 1 {
+        "name its encoding, as in --encoding windows-1252; --encoding utf-8 passes over the bad bytes".into()
+    } else if sources.iter().any(starts_as_unmarked_utf8) {
+        format!("others are, so convert this one, and {CONVERT}")
     } else {
-        "name its encoding, as in --encoding windows-1252, which holds for every file with no byte-order mark\n\
-         if some of those are UTF-8, convert this one instead, and put the copy in its place:\n\
-         mkdir converted && iconv -f windows-1252 -t utf-8 'FILE' > converted/copy.txt"
+        format!(
+            "name its encoding, as in --encoding windows-1252, which holds for every file with no byte-order mark\n\
+             if some of those are UTF-8, convert this one instead, and {CONVERT}"
+        )
+    })
+}
+
+/// Whether a file's start shows that naming another encoding would garble it.
+fn starts_as_unmarked_utf8(source: &Source) -> bool {
+    Head::of(source, None).is_ok_and(|head| {
+        let is_marked = encoding_rs::Encoding::for_bom(&head.bytes).is_some();
+        !is_marked && !head.text.is_ascii() && str::from_utf8(&head.text).is_ok()
     })
 }
 
