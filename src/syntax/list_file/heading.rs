@@ -57,13 +57,26 @@ fn has_number(row: &TextRow) -> bool {
     row.cells.len() > 1 && row.cells.iter().any(|cell| is_number(cell))
 }
 
-/// How many lines with no number stand above lines that mostly have one. The first with several cells is the last.
+/// Whether a cell has a digit, or is what a program writes for a missing number.
+fn is_figure(cell: &str) -> bool {
+    let is_missing =
+        ["na", "n/a", "nan", "inf", "infinity", "null", "none", "-"].iter().any(|mark| cell.eq_ignore_ascii_case(mark));
+    is_missing || cell.starts_with('#') || cell.contains(char::is_numeric)
+}
+
+/// How many lines with no number stand above lines that mostly have one.
 fn over_numbers(rows: &[TextRow]) -> Option<usize> {
     let first_wide = rows.iter().take(TITLE_LINES + 1).position(|row| row.cells.len() > 1)?;
-    let lines = first_wide + usize::from(!has_number(&rows[first_wide]));
+    let mut lines = first_wide + usize::from(!has_number(&rows[first_wide]));
+    // A heading may have a second line, as it has under merged cells.
+    if lines > first_wide
+        && rows.get(lines).is_some_and(|row| row.cells.len() > 1 && !row.cells.iter().any(|cell| is_figure(cell)))
+    {
+        lines += 1;
+    }
     let (top, body) = rows.split_at(lines);
     let (heading, titles) = top.split_last()?;
-    let is_title = |row: &TextRow| row.cells[0].contains(' ') || is_capitalised(row);
+    let is_title = |row: &TextRow| row.cells.len() > 1 || row.cells[0].contains(' ') || is_capitalised(row);
     // One word above another that has a note of its count is still a word.
     let has_a_body = body.len() > 1 || heading.cells.len() > 1;
     let is_numbered = 2 * body.iter().filter(|row| has_number(row)).count() > body.len();

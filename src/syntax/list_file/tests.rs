@@ -72,6 +72,7 @@ fn published_lists_give_their_words_and_not_their_comments() {
         "Ratings of 2020\n,job\n0,nurse\n1,pilot",
         ",Word,Tag,Mean\n0,nurse,n,1\n1,pilot,n,2",
         "job,rating\nnurse,n/a\npilot,2\nTotal,2",
+        "about,values\njob,rating\nnurse,1\npilot,2",
         "job count\nnurse 12\npilot 9",
         "occupations\nnurse\npilot",
         "some of the jobs in town\nnurse\npilot",

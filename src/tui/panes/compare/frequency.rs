@@ -155,10 +155,10 @@ impl View for FrequencyView {
         self.field.set(&self.meaning());
     }
 
-    /// A new subject joins the lines that are there.
-    fn follow(&mut self, word: &Term, _: Option<&FrequencyAnswer>, _: &Session) {
+    /// A word that the user puts in focus joins the lines that are there. Another model's example does not.
+    fn follow(&mut self, word: &Term, _: Option<&FrequencyAnswer>, session: &Session) {
         let mut words = self.words();
-        if !words.iter().any(|other| other.text == word.text) {
+        if session.focus() == Some(word) && !words.iter().any(|other| other.text == word.text) {
             words.push(word.clone());
             self.field.set(&typed(&words));
         }

@@ -175,7 +175,11 @@ impl View for ConcordanceView {
         self.field.set(&self.keyword());
     }
 
-    fn follow(&mut self, word: &Term, _: Option<&ConcordanceAnswer>, _: &Session) {
+    fn follow(&mut self, word: &Term, _: Option<&ConcordanceAnswer>, session: &Session) {
+        // Another model's example word must not take the place of what was typed.
+        if session.focus() != Some(word) {
+            return;
+        }
         self.field.set(&word.to_string());
         self.query.regex = false;
         self.typed();
