@@ -144,7 +144,7 @@ pub fn pad_start(text: &str, cells: usize) -> String {
     format!("{}{text}", " ".repeat(cells - width(&text)))
 }
 
-/// A word with letter case, Unicode form and space against underscore levelled out.
+/// A word with letter case, Unicode form and space against underscore levelled out. İ goes with i.
 pub fn fold(word: &str) -> Cow<'_, str> {
     if word.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase() && byte != b' ') {
         return word.into();
@@ -152,7 +152,7 @@ pub fn fold(word: &str) -> Cow<'_, str> {
     if word.is_ascii() {
         return word.chars().map(|c| if c == ' ' { '_' } else { c.to_ascii_lowercase() }).collect();
     }
-    word.to_lowercase().replace(' ', "_").nfc().collect::<String>().into()
+    word.to_lowercase().replace("i\u{307}", "i").replace(' ', "_").nfc().collect::<String>().into()
 }
 
 /// A key that sorts names as a person would: in any letter case, and with `step-900` before `step-1000`.

@@ -169,7 +169,6 @@ impl Corpus {
     pub fn read(sources: &[Source], counting: &Counting, job: &Job) -> Result<Self> {
         counting.design.check()?;
         let corpus = Self::read_runs(sources, &counting.with_phrases_of(sources, job)?, Runs::Passages, job)?;
-        corpus.summary.tell(job);
         if counting.phrasing == Phrasing::Listed {
             corpus.note_absent_phrases(job);
         }
@@ -207,6 +206,9 @@ impl Corpus {
                 }
                 written += slots.len() as u64;
             }
+        }
+        if runs == Runs::Passages {
+            summary.tell(job);
         }
         let tokens = census.frequencies.iter().sum();
         let min_count = counting.min_count.unwrap_or_else(|| usual_min_count(tokens));

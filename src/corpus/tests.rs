@@ -272,3 +272,26 @@ fn conllu_is_quoted_as_it_was_written() {
         assert_eq!(format!("{}|{}|{}", line.left, line.word, line.right), expected);
     }
 }
+
+/// Files made of pieces of every kind of text, which are seldom well formed.
+#[test]
+fn whatever_is_counted_has_a_concordance_that_agrees() {
+    let openings = ["", "", "<?xml?>", "<html>", "id,text\n", "text\tid\n", "{\"text\": \"", "WEBVTT\n\n", PARSED];
+    let pieces = "a |bee |Cé. |_a_ |l'eau |我们|ﬁ|-\n|\n|\n\n|\r|,|\t|\"|\"}\n|<p>|</p>|<lb break='no'/>|<![CDATA[|]]>|&amp;|<script>|\
+        0:01 --> 0:02\n|\n*** START OF THE PROJECT GUTENBERG ***\n|\n*** END OF THE PROJECT GUTENBERG\n|\
+        a bee a bee a bee a bee a bee a. bee\n";
+    let pieces: Vec<&str> = pieces.split('|').collect();
+    let mut random = fastrand::Rng::with_seed(5);
+    let mut counted = 0;
+    for _ in 0..150 {
+        let mut text = random.choice(openings).unwrap().to_owned();
+        text.extend((0..random.usize(..30)).map(|_| pieces[random.usize(..pieces.len())]));
+        let phrases = if random.bool() { ["a bee".into()].into() } else { Default::default() };
+        if let Ok(model) = try_count(text, Design { window: 1, sentences: random.bool(), phrases, ..Design::default() })
+        {
+            assert_concordance_matches_counts(&model);
+            counted += 1;
+        }
+    }
+    assert!(counted > 60, "{counted}");
+}

@@ -154,10 +154,16 @@ impl<'a> Tokeniser<'a> {
         if self.stop_words.is_empty() {
             false
         } else if word.iter().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
-            self.stop_words.contains(word)
+            self.is_listed(word)
         } else {
-            self.stop_words.contains(&self.speller.for_comparing().spelling(word))
+            self.is_listed(&self.speller.for_comparing().spelling(word))
         }
+    }
+
+    /// Published lists of stop words have an elided `l'` as `l`.
+    fn is_listed(&self, spelling: &[u8]) -> bool {
+        let unelided = spelling.strip_suffix(b"'").filter(|_| self.steps.has(Cleaning::Elision));
+        self.stop_words.contains(spelling) || unelided.is_some_and(|word| self.stop_words.contains(word))
     }
 }
 
@@ -213,7 +219,8 @@ mod tests {
 
     #[test]
     fn stop_words_go_in_any_case() {
-        let design = Design { keep_case: true, stop_words: vec!["THE".into(), "don't".into()], ..Design::default() };
-        assert_eq!(words(design, "The Cats don’t see the dog"), "Cats|see|dog");
+        let design =
+            Design { keep_case: true, stop_words: vec!["THE".into(), "don't".into(), "l".into()], ..Design::default() };
+        assert_eq!(words(design, "The Cats don’t see the dog, L’eau"), "Cats|see|dog|eau");
     }
 }

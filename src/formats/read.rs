@@ -7,6 +7,7 @@ use super::format::Format;
 use super::options::ReadOptions;
 use super::reading::Reading;
 use super::{archive, detect, folder, refusal, rows};
+use crate::corpus;
 use crate::error::{At, Result};
 use crate::input::zip::{self, ZipMember};
 use crate::input::{self, Head, Source};
@@ -73,7 +74,10 @@ fn read_file(source: &Source, options: &ReadOptions, job: &Job) -> Result<Conten
     } else if let Some(format) = options.format() {
         format
     } else {
-        detect::by_content(&head, &source.file_name())?
+        match detect::by_content(&head, &source.file_name()) {
+            Err(_) if corpus::holds_documents(source) => Format::Text,
+            format => format?,
+        }
     };
     read_as(format, &Reading { source, head: &head, members: &[], options, job })
 }

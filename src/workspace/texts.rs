@@ -43,7 +43,7 @@ fn without_models(sources: Vec<Source>, job: &Job) -> Result<Vec<Source>> {
         [first, ..] if texts.is_empty() => {
             return Err(Error::new("this is a model, and there is no prose with it")
                 .at(first)
-                .hint("a corpus is plain text or CoNLL-U"));
+                .hint("a corpus is prose, markup, CoNLL-U, or a table with text in its rows"));
         }
         [only] => job.note(format!("left out {only}, which holds numbers and not prose")),
         [first, ..] => {

@@ -105,6 +105,7 @@ fn a_table_gives_its_text_and_its_rows_are_documents() {
     assert_frequencies(&folder, "wiki_00", "café 2, boats 2, caf 0, u00e9 0, nboats 0, id 0, url 0, curid 0");
     assert_frequencies(&folder, "wiki_00 --text title,text", "quay 3, ferry 2, url 0");
     assert_frequencies(&folder, "wiki_00 --turn-off tables", "url 2, nboats 2");
+    assert_eq!(column(&folder.json("wiki_00 search café"), "count")[0], 2);
     folder.json("count wiki_00 --context documents -o out.firth --force");
     assert_eq!(column(&folder.json("out.firth table --rows café --cols 11,12"), "count"), [2, 0]);
     assert_eq!(column(&folder.json("out.firth concordance boats 12"), "line"), [2]);

@@ -14,6 +14,9 @@ use crate::text;
 /// The most groups. A column with more values is one of names or ids.
 const MOST_GROUPS: usize = 100;
 
+/// The most bytes in a group's name, which is also that of its file.
+const LONGEST_NAME: usize = 100;
+
 /// The rows that have one value in the column, in any letter case.
 struct Value {
     /// As the first of them spells it.
@@ -86,6 +89,10 @@ fn values(sources: &[Source], column: &str, design: &Design, job: &Job) -> Resul
         for passage in block.passages() {
             let Some(row) = passage.row else { continue };
             let name = row.group.as_deref().unwrap_or_default();
+            if name.len() > LONGEST_NAME {
+                let error = Error::new(format!("this row's {column} is too long to be a date or the name of a group"));
+                return Err(error.at_line(&sources[block.source], passage.line).hint("choose another column for --by"));
+            }
             let value = values
                 .entry(name.to_lowercase())
                 .or_insert_with(|| Value { name: name.into(), amount: Amount::default() });
