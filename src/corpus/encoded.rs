@@ -10,9 +10,9 @@ use rayon::prelude::*;
 use tempfile::SpooledTempFile;
 
 use super::blocks::{Block, blocks};
-use super::{Phrasing, Sentence, Summary, Tokeniser};
+use super::{Phrasing, Sentence, Summary, Tokeniser, files};
 use crate::error::{At, Error, Result};
-use crate::input::{Head, SPOOL, Source};
+use crate::input::{SPOOL, Source};
 use crate::job::Job;
 use crate::model::{Cleanings, CorpusLink, Design, Facts, Model, Provenance, Vocabulary, VocabularyBuilder, WordId};
 use crate::text;
@@ -104,6 +104,8 @@ struct EncodedBlock {
     /// Numbered by the block's own census.
     slots: Vec<Slot>,
     cleaned: Cleanings,
+    /// The line at which encoding stopped, because it is not UTF-8.
+    line_not_utf8: Option<u64>,
 }
 
 impl EncodedBlock {
@@ -116,7 +118,7 @@ impl EncodedBlock {
             if tokeniser.needs_utf8()
                 && let Err(error) = str::from_utf8(passage.text)
             {
-                return Err(not_utf8(sources).at_line(source, passage.line_at(error.valid_up_to())));
+                return Ok(Self { line_not_utf8: Some(passage.line_at(error.valid_up_to())), ..encoded });
             }
             tokeniser.read(passage, source, &mut sentence)?;
             encoded.cleaned = encoded.cleaned.with(sentence.cleaned);
@@ -132,30 +134,6 @@ impl EncodedBlock {
         }
         Ok(encoded)
     }
-}
-
-/// The error for a text in another encoding, among the files of a corpus.
-fn not_utf8(sources: &[Source]) -> Error {
-    const CONVERT: &str = "put the copy in its place:\n\
-                           mkdir converted && iconv -f windows-1252 -t utf-8 'FILE' > converted/copy.txt";
-    Error::new("this text is not UTF-8").hint(if sources.len() == 1 {
-        "name its encoding, as in --encoding windows-1252; --encoding utf-8 passes over the bad bytes".into()
-    } else if sources.iter().any(starts_as_unmarked_utf8) {
-        format!("others are, so convert this one, and {CONVERT}")
-    } else {
-        format!(
-            "name its encoding, as in --encoding windows-1252, which holds for every file with no byte-order mark\n\
-             if some of those are UTF-8, convert this one instead, and {CONVERT}"
-        )
-    })
-}
-
-/// Whether a file's start shows that naming another encoding would garble it.
-fn starts_as_unmarked_utf8(source: &Source) -> bool {
-    Head::of(source, None).is_ok_and(|head| {
-        let is_marked = encoding_rs::Encoding::for_bom(&head.bytes).is_some();
-        !is_marked && !head.text.is_ascii() && str::from_utf8(&head.text).is_ok()
-    })
 }
 
 fn renumber(slots: &mut [Slot], renumbering: &[Slot]) {
@@ -193,7 +171,10 @@ impl Corpus {
             let parts: Vec<_> =
                 batch.par_iter().map(|block| EncodedBlock::of(block, sources, &tokeniser, runs)).collect();
             for (block, part) in batch.iter().zip(parts) {
-                let EncodedBlock { census: part, mut slots, cleaned } = part?;
+                let EncodedBlock { census: part, mut slots, cleaned, line_not_utf8 } = part?;
+                if let Some(line) = line_not_utf8 {
+                    return Err(files::not_utf8(sources, job)?.at_line(&sources[block.source], line));
+                }
                 summary.add(block, cleaned, &sources[block.source]);
                 let words = (0..).map(|id| part.words.bytes(WordId(id))).zip(&part.frequencies);
                 renumber(&mut slots, &words.map(|(word, &times)| census.add(word, times)).collect::<Vec<_>>());

@@ -1,13 +1,14 @@
 //! From the paths that a user names to the files of a corpus.
 
-use std::io::Read;
+use std::io::{self, BufRead, Read};
 use std::path::{Path, PathBuf};
 
+use encoding_rs::Encoding;
 use walkdir::WalkDir;
 
 use crate::error::{At, Error, Result};
 use crate::input::{SNIFFED_BYTES, Source, is_binary, zip};
-use crate::job::Job;
+use crate::job::{Job, Unit};
 use crate::text;
 
 /// The sources behind some files, folders and `-`. A folder gives the files under it in the order of their names,
@@ -69,6 +70,39 @@ fn is_text(source: &Source) -> Result<bool> {
     let mut start = Vec::new();
     source.open_text(None, &Job::default())?.take(SNIFFED_BYTES as u64).read_to_end(&mut start).at(source)?;
     Ok(!is_binary(&start))
+}
+
+/// The error for a corpus with a text in another encoding. It advises `--encoding` only if that spoils no other text.
+pub(super) fn not_utf8(sources: &[Source], job: &Job) -> Result<Error> {
+    let error = Error::new("this text is not UTF-8");
+    if sources.len() == 1 {
+        return Ok(
+            error.hint("name its encoding, as in --encoding windows-1252; --encoding utf-8 passes over the bad bytes")
+        );
+    }
+    job.begin("checking the other files", None, Unit::Bytes);
+    for source in sources {
+        if is_unmarked_utf8(source, job).at(source)? {
+            return Ok(error.hint(
+                "convert this file from its own encoding, and put the copy in its place:\n\
+                 mkdir converted && iconv -f windows-1252 -t utf-8 'FILE' > converted/copy.txt",
+            ));
+        }
+    }
+    Ok(error.hint(
+        "name its encoding, as in --encoding windows-1252; files in ASCII or with a byte-order mark stay as they are",
+    ))
+}
+
+/// Whether a file has no byte-order mark, and its first character outside ASCII is in UTF-8.
+fn is_unmarked_utf8(source: &Source, job: &Job) -> Result<bool> {
+    let mut stream = source.open(job)?;
+    if Encoding::for_bom(stream.fill_buf()?).is_some() {
+        return Ok(false);
+    }
+    let beyond_ascii = stream.bytes().skip_while(|byte| byte.as_ref().is_ok_and(u8::is_ascii));
+    let first: Vec<u8> = beyond_ascii.take(4).collect::<io::Result<_>>()?;
+    Ok(first.utf8_chunks().next().is_some_and(|chunk| !chunk.valid().is_empty()))
 }
 
 /// Each source's path below the folder that they all share, so that a name stays the same when a corpus moves.
