@@ -152,3 +152,12 @@ fn the_command_that_info_gives_makes_the_same_vectors_and_names_no_folder() {
     let figure = std::fs::read_to_string(folder.path("shared/map.svg")).unwrap();
     assert!(figure.contains(command) && figure.contains(checksum) && !figure.contains("private"), "{figure}");
 }
+
+#[test]
+fn a_text_on_one_line_that_ends_in_a_sum_is_not_left_out_as_a_model() {
+    let folder =
+        Folder::new().with("texts/a.txt", "the debt is now 4,770,558.45\n").with("texts/b.txt", "the war is over\n");
+    let answer = folder.json("count texts -o out.firth");
+    assert!(!answer["notes"].to_string().contains("left out"), "{answer}");
+    folder.json("out.firth concordance debt");
+}
