@@ -92,8 +92,12 @@ impl Corpus {
         let mut pairs = Vec::new();
         let mut sentence = Sentence::default();
         let mut flush = |pairs: &mut Vec<(WordId, WordId)>, width| {
-            let add =
-                |places: &[u32], row: &mut Row| places.iter().for_each(|&at| row.add(pairs[at as usize].1.0, 1.0));
+            let add = |places: &[u32], row: &mut Row| {
+                for &at in places {
+                    let (_, context) = pairs[at as usize];
+                    row.add(context.0, 1.0);
+                }
+            };
             let added = tally.add(pairs.iter().map(|pair| pair.0).enumerate(), width, &Job::default(), add);
             pairs.clear();
             added

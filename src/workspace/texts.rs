@@ -66,7 +66,5 @@ fn is_part_of_model(source: &Source) -> bool {
 
 fn is_model(source: &Source) -> bool {
     let options = ReadOptions { first: Some(TRIED_ROWS), ..ReadOptions::default() };
-    // A speech on one line that ends in a sum, such as 4,770,558.45, reads as a table of one row.
-    let content = formats::read_source(source.clone(), &options, &Job::default());
-    matches!(content, Ok(Content::Model { model, .. }) if model.words.len() > 1)
+    matches!(formats::read_source(source.clone(), &options, &Job::default()), Ok(Content::Model { .. }))
 }

@@ -65,6 +65,7 @@ fn a_damaged_vector_file_is_an_error_and_never_prose() {
 fn prose_with_numbers_in_it_is_still_prose() {
     for text in [
         "I was born in 1984",
+        "The debt has fallen, as the report of the board shows, to 4,770,558.45\n",
         "Chapter 1\nIt was dark.\nYes.\n",
         "1914 1918\nThe war went on for four years.\n",
         "In 1790, 1791 and 1792 the debt was 3,000,000 dollars.\nIt grew.\n",

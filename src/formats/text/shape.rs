@@ -1,5 +1,9 @@
 //! Telling rows of numbers from prose.
 
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
 use super::fields::SizeLine;
 use super::number;
 use super::table::separator;
@@ -43,7 +47,14 @@ pub fn is_tabular(head: &Head) -> bool {
 
 fn ends_in_two_cells_of_numbers(line: &[u8]) -> bool {
     let last_cells = line.rsplit(|byte| b"\t,;".contains(byte)).take(2);
-    last_cells.filter(|cell| number::is_numeral(cell.trim_ascii())).count() == 2
+    last_cells.filter(|cell| number::is_numeral(cell.trim_ascii())).count() == 2 && !ends_in_grouped_number(line)
+}
+
+/// Whether a line's last word is one number with commas between its thousands, as a sum in prose is.
+fn ends_in_grouped_number(line: &[u8]) -> bool {
+    static GROUPED: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r" \$?[0-9]{1,3}(,[0-9]{3})+(\.[0-9]*)?$").expect("the pattern is valid"));
+    GROUPED.is_match(line)
 }
 
 /// Whether most of a line's fields are numbers, or a long run of them follows a label of many words.

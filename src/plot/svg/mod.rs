@@ -216,7 +216,9 @@ impl Frame {
         for (point, [x, y], colour, is_named) in marks.into_iter().rev() {
             match point.mark {
                 Mark::Cross => {
-                    [5.0, -5.0].iter().for_each(|dy| page.line(&[[x - 5.0, y - dy], [x + 5.0, y + dy]], &colour, 2.0))
+                    for dy in [5.0, -5.0] {
+                        page.line(&[[x - 5.0, y - dy], [x + 5.0, y + dy]], &colour, 2.0);
+                    }
                 }
                 Mark::Speck if !is_named => page.speck([x, y], &colour, &point.label),
                 Mark::Speck | Mark::Disc => page.disc([x, y], radius, &colour, &point.label),
