@@ -172,7 +172,7 @@ impl Settings {
             objective,
             dimensions,
             epochs: self.descent.epochs.unwrap_or(self.usual_epochs(tokens)),
-            rate: self.descent.rate.unwrap_or(0.05),
+            rate: self.descent.rate.unwrap_or(self.usual_rate(0.05)),
             sample: self.descent.sample.unwrap_or((100.0 / tokens as f64).clamp(1e-4, 1e-2)),
             reach: self.descent.reach.unwrap_or(Distance::Linear),
             ngrams,
@@ -185,10 +185,15 @@ impl Settings {
             dimensions,
             epochs: self.descent.epochs.unwrap_or(3 * self.usual_epochs(tokens)),
             // Twice the reference tool's. At 0.3 it diverges on real text.
-            rate: self.descent.rate.unwrap_or(0.1),
+            rate: self.descent.rate.unwrap_or(self.usual_rate(0.1)),
             x_max: self.descent.x_max.unwrap_or(10.0),
             seed: self.seed,
         }
+    }
+
+    /// A trained model takes smaller steps, or the words of the new text would drift away from all its others.
+    fn usual_rate(&self, from_scratch: f64) -> f64 {
+        if self.start.is_some() { from_scratch / 5.0 } else { from_scratch }
     }
 
     /// A small corpus is gone over more often, so that every model gets enough steps to settle. A trained model has

@@ -235,7 +235,9 @@ fn going_on_starts_from_the_old_vectors_learns_new_words_and_keeps_the_rest() {
         let unmoved = trained(&later_text(), &still).unwrap().model;
         assert!(row(&old, "cat").iter().zip(row(&unmoved, "cat")).all(|(a, b)| (a - b).abs() < 1e-4), "{method:?}");
 
-        let new = trained(&later_text(), &going_on(&old, method)).unwrap().model;
+        let mut briskly = going_on(&old, method);
+        briskly.descent.rate = Some(if method == Method::Glove { 0.1 } else { 0.05 });
+        let new = trained(&later_text(), &briskly).unwrap().model;
         assert_eq!((new.words.len(), row(&new, "goat")), (12, row(&old, "goat")));
         assert!(cosine(&new, "pony", "goat") > cosine(&new, "mauve", "goat") + 0.1, "{method:?}");
         assert_eq!(new.words.frequency(WordId(11)), Some(0));

@@ -22,7 +22,7 @@ pub struct TrainingArgs {
     /// Passes over the corpus [default: 5, or 15 for GloVe; more for a small corpus]
     #[arg(long, value_name = "N")]
     pub epochs: Option<usize>,
-    /// The learning rate at the start [default: 0.05, or 0.1 for GloVe]
+    /// The learning rate at the start [default: 0.05, or 0.1 for GloVe; a fifth of that with --from]
     #[arg(long)]
     pub rate: Option<f64>,
     /// Noise words for each observed pair [default: 5]
