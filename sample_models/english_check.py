@@ -35,7 +35,10 @@ def main() -> None:
 
     gender_words = {word.lower() for pair in column("items", "lists", "gender")[0] for word in pair.split(":")}
     vocabulary = column("word", "search", "--regex", "^[a-z]+$", "-k", "30000")
-    gendered, shared, agreeing, filled = 0, 0, [], []
+    gendered = 0
+    shared = 0
+    agreeing: list[int] = []
+    filled: list[bool] = []
     with tempfile.TemporaryDirectory() as scratch:
         text, whole = Path(scratch, "text.txt"), Path(scratch, "whole.firth")
         with text.open("w", encoding="utf-8") as out:

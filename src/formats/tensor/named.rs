@@ -62,6 +62,7 @@ impl Tensor {
     }
 
     /// All its numbers in single precision, row after row. They are not copied if they are stored so.
+    #[cfg_attr(not(feature = "contextual"), expect(dead_code, reason = "only an encoder reads whole tensors"))]
     pub fn floats(&self, job: &Job) -> Result<Buffer<f32>> {
         let matrix = self.matrix(job)?;
         let values = matrix.contiguous().cloned().and_then(|bytes| match matrix.element() {
