@@ -54,7 +54,9 @@ impl Head {
         // Such a file may still have a line feed inside a cell.
         let feeds = memchr::memchr_iter(b'\n', text).count();
         let lone_returns = memchr::memchr_iter(b'\r', text).filter(|&at| !b"\r\n".contains(&text[at + 1])).count();
-        if lone_returns > feeds { b'\r' } else { b'\n' }
+        // The first line must end so too, since the floats after word2vec's header may hold more of either byte.
+        let first_is_return = memchr::memchr2(b'\n', b'\r', text).is_some_and(|at| text[at] == b'\r');
+        if first_is_return && lone_returns > feeds { b'\r' } else { b'\n' }
     }
 
     /// The first hundred lines that are not blank, with their numbers.

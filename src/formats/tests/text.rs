@@ -98,3 +98,12 @@ fn a_word_that_a_format_cannot_hold_stops_the_save() {
     assert!(save(&model_of(["a", "new york"], 2), &path).unwrap_err().to_string().contains("\"new york\""));
     assert!(!path.exists());
 }
+
+#[test]
+fn floats_that_hold_carriage_returns_are_still_word2vecs_binary_format() {
+    let value = f32::from_le_bytes([b'\r', 0, b'\r', 0x3f]);
+    let row = [value.to_le_bytes(); 3].concat();
+    let file = [&b"2 3\n"[..], b"a ", &row, b"b ", &row].concat();
+    let (model, _) = loaded(open_with(file, &ReadOptions::default()));
+    assert_eq!(*model.vectors.unwrap().rows(0..2), [value; 6]);
+}
