@@ -10,10 +10,6 @@ use rayon::prelude::*;
 
 use crate::train::rows::{AHEAD, Rows, prefetch};
 
-/// How many times over a correction is made if every shard agrees on it. Past 2, a row that each shard had put right
-/// would end further out on the other side. At 1, CBOW learns measurably less.
-const OVERSHOOT: f32 = 1.5;
-
 /// The end of a chain of moves.
 const END: u32 = u32::MAX;
 
@@ -56,11 +52,13 @@ pub(super) struct Move {
 pub(super) struct Merger {
     /// For each row, the last link in the chain of its moves. Between rounds they are all [`END`].
     chains: Vec<u32>,
+    /// How many times over a correction is made if every change agrees on it.
+    overshoot: f32,
 }
 
 impl Merger {
-    pub fn new(rows: usize) -> Self {
-        Self { chains: vec![END; rows] }
+    pub fn new(rows: usize, overshoot: f32) -> Self {
+        Self { chains: vec![END; rows], overshoot }
     }
 
     /// Applies the shards' changes. A row takes its own in a fixed order, whichever band it falls in.
@@ -72,7 +70,14 @@ impl Merger {
         for first in band_starts(&shards[0].moves).into_iter().rev() {
             let (lower_values, upper_values) = values.split_at_mut(first as usize * stride);
             let (lower_chains, upper_chains) = chains.split_at_mut(first as usize);
-            bands.push(Band { shards, first, stride, values: upper_values, chains: upper_chains });
+            bands.push(Band {
+                shards,
+                first,
+                stride,
+                overshoot: self.overshoot,
+                values: upper_values,
+                chains: upper_chains,
+            });
             values = lower_values;
             chains = lower_chains;
         }
@@ -94,6 +99,7 @@ struct Band<'a> {
     shards: &'a [&'a Changes],
     first: u32,
     stride: usize,
+    overshoot: f32,
     values: &'a mut [f32],
     chains: &'a mut [u32],
 }
@@ -184,7 +190,7 @@ impl WithSimd for Band<'_> {
                 square_of_sum = simd.mul_add_e_f32s(sum, sum, square_of_sum);
             }
             // With no change at all this is 0 / 0, which `min` turns into 1.
-            let scale = (OVERSHOOT * simd.reduce_sum_f32s(squares) / simd.reduce_sum_f32s(square_of_sum)).min(1.0);
+            let scale = (self.overshoot * simd.reduce_sum_f32s(squares) / simd.reduce_sum_f32s(square_of_sum)).min(1.0);
             for (value, sum) in row.iter_mut().zip(&mut sum) {
                 *value = simd.mul_add_e_f32s(simd.splat_f32s(scale), std::mem::replace(sum, zero), *value);
             }
@@ -216,7 +222,7 @@ mod tests {
             let one = shard(&[[2.0, 0.0], [2.0, 0.0], [2.0, 0.0], [0.0, 0.0], [0.0, 5.0]]);
             let other = shard(&[[0.0, 3.0], [2.0, 0.0], [-1.0, 0.0], [0.0, 0.0]]);
             let mut network = matrix(&[[1.0; 2]; 6]);
-            Merger::new(6).merge(&[&one, &other], &mut network);
+            Merger::new(6, 1.5).merge(&[&one, &other], &mut network);
             let expected = [[3.0, 4.0], [4.0, 1.0], [2.0, 1.0], [1.0, 1.0], [1.0, 6.0], [1.0, 1.0]];
             assert_eq!([0, 1, 2, 3, 4, 5].map(|row| network.row(row)), expected);
         }

@@ -41,6 +41,10 @@ const SHARDS: u64 = 16;
 /// A corpus gets one shard for each so many slots. Shards of a smaller one would all move the same few rows.
 const SLOTS_A_SHARD: u64 = 2000;
 
+/// How many times over a correction is made if every shard agrees on it. Past 2, a row that each shard had put right
+/// would end further out on the other side. At 1, CBOW learns measurably less.
+const OVERSHOOT: f32 = 1.5;
+
 /// fastText's words share with their n-grams after so many slots for each word of the vocabulary, since that is what
 /// the cost of sharing follows.
 const SLOTS_BETWEEN_SHARINGS: u64 = 8;
@@ -64,8 +68,8 @@ impl<'a> Word2vec<'a> {
         let reader = Reader::new(corpus, plan);
         let shards = (slots / SLOTS_A_SHARD).clamp(1, SHARDS) as usize;
         let shards = Shard::several(shards, &reader, piece as usize, &network)?;
-        let input_merger = Merger::new(network.inputs.len());
-        let output_merger = Merger::new(network.outputs.len());
+        let input_merger = Merger::new(network.inputs.len(), OVERSHOOT);
+        let output_merger = Merger::new(network.outputs.len(), OVERSHOOT);
         Ok(Self { plan, reader, slots, piece, shards, input_merger, output_merger, network })
     }
 

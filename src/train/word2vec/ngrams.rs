@@ -12,6 +12,10 @@ use crate::error::Result;
 use crate::model::{Ngrams, Subwords, Vocabulary, WordId};
 use crate::train::rows::{Rows, prefetch};
 
+/// How much of a correction an n-gram takes if all its words agree on it. It is less than the shards' because a word
+/// gets the correction again through each n-gram that it shares. At 1.5, scores on analogies fall by a fourteenth.
+const OVERSHOOT: f32 = 0.8;
+
 pub(super) struct NgramRows {
     ngrams: Ngrams,
     /// A row for each word, then one for each bucket of n-grams. A bucket that no word uses stays at zero, and so adds
@@ -37,7 +41,7 @@ impl NgramRows {
             starts.push(parts.len());
         }
         let shared = Changes { rows: Rows::zeros(words.len(), dimensions)?, are_differences: true, moves: Vec::new() };
-        Ok(Self { ngrams, merger: Merger::new(rows.len()), rows, parts, starts, shared })
+        Ok(Self { ngrams, merger: Merger::new(rows.len(), OVERSHOOT), rows, parts, starts, shared })
     }
 
     fn words(&self) -> usize {
@@ -70,7 +74,8 @@ impl NgramRows {
         self.rows.row_mut(word.row())
     }
 
-    /// Hands what the words have learnt to their parts. As in fastText, each part takes the whole of its word's step.
+    /// Hands what the words have learnt to their parts. As in fastText, a part takes the whole of its word's step,
+    /// though where several words move one n-gram their sum is damped.
     pub fn share(&mut self, vectors: &mut Rows) {
         self.shared.moves.clear();
         for word in 0..self.words() {
