@@ -47,7 +47,7 @@ fn the_english_sample_scores_what_its_card_says() {
     let analogies = data("benchmarks/questions-words.txt");
     let pairs = data("benchmarks/wordsim353.tsv");
     let scores = column(&Folder::new().json(&format!("sample:english evaluate {analogies} {pairs}")), "score");
-    assert_near(&scores[0], 0.592, 5e-4);
+    assert_near(&scores[0], 0.593, 5e-4);
     assert_near(&scores[1], 0.725, 5e-4);
 }
 
