@@ -6,6 +6,7 @@ pub mod compare;
 pub mod counts;
 pub mod encoder;
 pub mod ensemble;
+pub mod graph;
 pub mod lookup;
 pub mod map;
 pub mod models;

@@ -1,6 +1,7 @@
 //! Numbers only: nothing here knows of words.
 
 pub mod contingency;
+pub mod graph;
 pub mod kernels;
 pub mod linkage;
 pub mod neighbourhood;
@@ -13,6 +14,7 @@ pub mod svd;
 pub mod svd_sparse;
 pub mod tsne;
 pub mod two_means;
+pub mod umap;
 pub mod varint;
 
 use ndarray::Array1;

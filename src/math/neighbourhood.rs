@@ -52,19 +52,28 @@ impl Faithfulness {
     /// Compares the places of three or more points with their cosines.
     pub fn of(cosines: ArrayView2<f32>, places: &[[f64; 2]]) -> Option<Self> {
         let points = places.len();
-        let k = JUDGED.min(places.len().saturating_sub(1) / 2);
-        let excesses = |point: usize| -> Vec<usize> {
+        let k = Self::neighbourhood(points);
+        let ranks = |point: usize| -> Vec<usize> {
             let mut row = cosines.row(point).to_vec();
             row[point] = f32::NEG_INFINITY;
             let rank = |other: usize| 1 + row.iter().filter(|&&cosine| cosine > row[other]).count();
-            nearest_in_picture(places, point, k).into_iter().map(|other| rank(other).saturating_sub(k)).collect()
+            nearest_in_picture(places, point, k).into_iter().map(rank).collect()
         };
-        (k > 0).then(|| {
-            let excesses: Vec<usize> = (0..points).into_par_iter().flat_map_iter(excesses).collect();
-            let worst = (points * k) as f64 * (2 * points - 3 * k - 1) as f64 / 2.0;
-            let kept = excesses.iter().filter(|&&excess| excess == 0).count() as f64 / excesses.len() as f64;
-            Self { k, trustworthiness: 1.0 - excesses.iter().sum::<usize>() as f64 / worst, kept }
-        })
+        (k > 0).then(|| Self::from_ranks(&(0..points).into_par_iter().flat_map_iter(ranks).collect::<Vec<_>>(), points))
+    }
+
+    /// The size of the neighbourhoods that a picture of so many points is judged by.
+    pub(super) fn neighbourhood(points: usize) -> usize {
+        JUDGED.min(points.saturating_sub(1) / 2)
+    }
+
+    /// From the true ranks, counted from 1, of the neighbours in the picture of some or all of the points.
+    pub(super) fn from_ranks(ranks: &[usize], points: usize) -> Self {
+        let k = Self::neighbourhood(points);
+        let excess: usize = ranks.iter().map(|rank| rank.saturating_sub(k)).sum();
+        let worst = ranks.len() as f64 * (2 * points - 3 * k - 1) as f64 / 2.0;
+        let kept = ranks.iter().filter(|&&rank| rank <= k).count() as f64 / ranks.len() as f64;
+        Self { k, trustworthiness: 1.0 - excess as f64 / worst, kept }
     }
 }
 

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::quantised::QuantisedQuery;
-use super::{Model, Provenance, Vectors, Vocabulary, Weigher, Weight, WeightedRows, Weighting, WordId};
+use super::{Model, Provenance, Survey, Vectors, Vocabulary, Weigher, Weight, WeightedRows, Weighting, WordId};
 use crate::error::{Error, ErrorKind, Result};
 use crate::math;
 
@@ -195,6 +195,14 @@ impl Space {
     /// Whether the rows lack cells that were dropped for size, so that answers are approximate.
     pub fn is_approximate(&self) -> bool {
         self.weighted().is_some_and(|rows| rows.weigher().counts().is_pruned())
+    }
+
+    /// What has been worked out about all the rows together.
+    pub fn survey(&self) -> &Survey {
+        match &self.rows {
+            Rows::Dense(vectors) => vectors.survey(),
+            Rows::Counts(rows) => rows.survey(),
+        }
     }
 
     /// The length of a row.

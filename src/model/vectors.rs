@@ -10,7 +10,7 @@ use half::slice::HalfFloatSliceExt;
 use ndarray::{Array1, Array2};
 use rayon::prelude::*;
 
-use super::{Interval, Probe, QuantisedRows, WordId};
+use super::{Interval, Probe, QuantisedRows, Survey, WordId};
 use crate::buffer::Buffer;
 use crate::math::kernels;
 
@@ -60,6 +60,7 @@ pub struct Vectors {
     /// Zero for a row that has no cosine.
     inverse_norms: Buffer<f32>,
     shortcut: Arc<Shortcut>,
+    survey: Arc<Survey>,
     /// How many runs of training each row holds.
     run_count: usize,
     /// Those runs apart, once they have been asked for.
@@ -85,6 +86,7 @@ impl Vectors {
             dimensions,
             inverse_norms: inverse_norms.into(),
             shortcut: Arc::default(),
+            survey: Arc::default(),
             run_count: 1,
             runs: Arc::default(),
         }
@@ -98,6 +100,7 @@ impl Vectors {
             dimensions,
             inverse_norms,
             shortcut: Arc::default(),
+            survey: Arc::default(),
             run_count: 1,
             runs: Arc::default(),
         })
@@ -196,6 +199,11 @@ impl Vectors {
         }
     }
 
+    /// What has been worked out about all these rows together.
+    pub fn survey(&self) -> &Survey {
+        &self.survey
+    }
+
     /// The number of rows.
     pub fn len(&self) -> usize {
         self.inverse_norms.len()
@@ -244,7 +252,8 @@ impl Vectors {
     /// Some words' vectors at unit length, as a matrix for batch products. A row with no cosine is zero.
     pub fn unit_rows(&self, ids: &[WordId]) -> Array2<f32> {
         let mut matrix = Array2::zeros((ids.len(), self.dimensions));
-        for (&id, mut unit) in ids.iter().zip(matrix.rows_mut()).filter(|(id, _)| self.has_cosine(**id)) {
+        let units = matrix.as_slice_mut().unwrap_or_default().chunks_exact_mut(self.dimensions);
+        for (&id, unit) in ids.iter().zip(units).filter(|(id, _)| self.has_cosine(**id)) {
             let scale = self.inverse_norms[id.row()];
             for (unit, value) in unit.iter_mut().zip(&*self.row(id)) {
                 *unit = value * scale;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use ndarray::Array1;
 use rayon::prelude::*;
 
-use super::{Interval, Probe, Weigher, WordId};
+use super::{Interval, Probe, Survey, Weigher, WordId};
 
 /// Weighted count rows, ready to scan: 8 bytes for each cell whose value is not zero.
 ///
@@ -17,6 +17,7 @@ pub struct WeightedRows {
     /// Each row at unit length, as `(column, value)`.
     units: Vec<Box<[(u32, f32)]>>,
     norms: Vec<f64>,
+    survey: Survey,
 }
 
 impl WeightedRows {
@@ -30,7 +31,7 @@ impl WeightedRows {
             }
             chosen
         });
-        let empty = Self { weigher, chosen, units: Vec::new(), norms: Vec::new() };
+        let empty = Self { weigher, chosen, units: Vec::new(), norms: Vec::new(), survey: Survey::default() };
         let normalise = |row: usize| {
             let cells: Vec<_> = empty.cells(WordId::from_row(row)).filter(|&(_, value)| value != 0.0).collect();
             let norm = cells.iter().map(|(_, value)| value * value).sum::<f64>().sqrt();
@@ -44,6 +45,11 @@ impl WeightedRows {
     /// The weighting and its table.
     pub fn weigher(&self) -> &Weigher {
         &self.weigher
+    }
+
+    /// What has been worked out about all these rows together.
+    pub fn survey(&self) -> &Survey {
+        &self.survey
     }
 
     /// Whether a context is one of the dimensions.

@@ -3,4 +3,5 @@
 pub mod axes;
 pub mod colouring;
 pub mod layout;
+pub mod umap;
 pub mod words;

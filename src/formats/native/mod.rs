@@ -8,6 +8,7 @@ mod counts_version_1;
 mod facts;
 mod link;
 mod places;
+mod survey;
 mod vectors;
 mod words;
 
@@ -67,6 +68,9 @@ fn sections(model: &Model, precision: Precision, folder: &Path) -> Result<(Secti
     }
     let folder = folder.canonicalize()?;
     let mut notes = Vec::new();
+    if let Some(vectors) = &model.vectors {
+        notes.extend(survey::add(&mut sections, vectors.survey(), precision)?);
+    }
     if let Some(corpus) = &model.corpus {
         notes.extend(link::add_corpus(&mut sections, corpus, &folder)?);
     }
@@ -87,6 +91,9 @@ fn read(reading: &Reading) -> Result<Loaded> {
     let dimensions = model.vectors.as_ref().map(|vectors| vectors.dimensions());
     if model.context_vectors.as_ref().is_some_and(|context| Some(context.dimensions()) != dimensions) {
         return Err(damaged("context_vectors"));
+    }
+    if let Some(vectors) = &model.vectors {
+        survey::read(&file, vectors.survey(), vectors.len())?;
     }
     if file.has("subwords") {
         let (shortest, longest, buckets) = file.record("subwords")?;

@@ -5,8 +5,13 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde::{Serialize, Serializer};
 
-use crate::error::Result;
+use crate::analysis::graph;
+use crate::analysis::map::umap;
+use crate::error::{Error, Result};
 use crate::formats::{Destination, Format, Precision};
+use crate::job::Job;
+use crate::math::umap::USUAL_SEED;
+use crate::model::{Space, SpaceChoice, VectorSet};
 use crate::query::args::ModelAnswer;
 use crate::query::{Context, Effects, Run};
 use crate::stamp;
@@ -28,6 +33,9 @@ pub struct SaveArgs {
     /// Store a .firth file's vectors in 8 bits: a quarter of the size, with cosines to about three digits
     #[arg(long, conflicts_with = "half")]
     pub int8: bool,
+    /// Work out the atlas and the graph of neighbours first, so that a .firth file has them at once
+    #[arg(long)]
+    pub atlas: bool,
 }
 
 impl SaveArgs {
@@ -42,6 +50,9 @@ impl SaveArgs {
         } else {
             cx.destination(&self.file, self.write_as)?
         };
+        if self.atlas && destination.format() != Format::Native {
+            return Err(Error::new("only a .firth file can hold an atlas").hint("name the file NAME.firth"));
+        }
         destination.with_precision(precision)
     }
 
@@ -63,6 +74,15 @@ impl SaveArgs {
     }
 }
 
+/// Works out whatever the space lacks of its graph and its atlas.
+fn survey(space: &Space, job: &Job) -> Result<()> {
+    graph::of(space, job)?;
+    if space.survey().layout().is_none() {
+        umap::of(space, USUAL_SEED, job, |_| {})?;
+    }
+    Ok(())
+}
+
 fn format_name<S: Serializer>(format: &Option<Format>, serializer: S) -> Result<S::Ok, S::Error> {
     format.map(|format| format.name()).serialize(serializer)
 }
@@ -73,6 +93,9 @@ impl Run for SaveArgs {
     fn run(&self, cx: &Context) -> Result<ModelAnswer> {
         let entry = cx.entry()?.clone();
         let destination = self.destination(cx)?;
+        if self.atlas {
+            survey(&Space::new(&entry.model, SpaceChoice::Dense(VectorSet::Usual))?, &cx.job)?;
+        }
         let left_out = destination.write(&entry.model, &cx.job)?;
         if (destination.is_lossless() || left_out.is_empty()) && entry.origin.is_none() {
             cx.add_model(entry.clone().saved(&self.file, [self.file.as_path()]));

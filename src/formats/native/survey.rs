@@ -1,0 +1,54 @@
+//! The graph and the picture of a model's vectors in a native file.
+
+use super::container::{Container, Sections, damaged};
+use crate::error::Result;
+use crate::formats::spec::Precision;
+use crate::math::graph::{Graph, NEIGHBOURS};
+use crate::math::neighbourhood::Faithfulness;
+use crate::math::umap::{Layout, Stage};
+use crate::model::Survey;
+
+/// The seed, the recall of the graph, and the size of a neighbourhood with the trustworthiness and the share kept.
+type LayoutRecord = (u64, Option<f64>, Option<(u32, f64, f64)>);
+
+/// Adds what has been worked out, and gives a note if some of that is left out.
+pub(super) fn add(sections: &mut Sections, survey: &Survey, precision: Precision) -> Result<Option<String>> {
+    if let Some(Layout { places, seed, faithfulness, recall, .. }) = survey.layout() {
+        let figures = faithfulness.map(|figures| (figures.k as u32, figures.trustworthiness, figures.kept));
+        let record: LayoutRecord = (seed, recall, figures);
+        sections.record("layout", &record)?;
+        sections.array("layout.places", &places);
+    }
+    let Some(graph) = survey.graph() else { return Ok(None) };
+    if precision != Precision::Unchanged {
+        return Ok(Some("the graph of neighbours is left out, since rounding the vectors changes it".into()));
+    }
+    sections.record("graph", &(NEIGHBOURS as u32, graph.recall()))?;
+    sections.array("graph.neighbours", graph.lists());
+    Ok(None)
+}
+
+pub(super) fn read(file: &Container, survey: &Survey, rows: usize) -> Result<()> {
+    if file.has("graph") {
+        let (neighbours, recall): (u32, Option<f64>) = file.record("graph")?;
+        // Lists of another length are built again when they are needed.
+        if neighbours as usize == NEIGHBOURS {
+            let graph = Graph::from_parts(file.array("graph.neighbours")?, recall);
+            if graph.len() != rows {
+                return Err(damaged("graph"));
+            }
+            survey.keep_graph(graph);
+        }
+    }
+    if file.has("layout") {
+        let (seed, recall, figures): LayoutRecord = file.record("layout")?;
+        let faithfulness =
+            figures.map(|(k, trustworthiness, kept)| Faithfulness { k: k as usize, trustworthiness, kept });
+        let layout = Layout { places: file.array("layout.places")?, seed, stage: Stage::Settled, faithfulness, recall };
+        if layout.places.len() != rows {
+            return Err(damaged("layout"));
+        }
+        survey.keep_layout(layout);
+    }
+    Ok(())
+}
