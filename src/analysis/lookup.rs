@@ -29,6 +29,9 @@ fn note_key(words: &Vocabulary, term: &Term, id: WordId, job: &Job) -> bool {
 
 /// A tokenizer stores bytes as letters, so that `ö` from its file is another token than the letter.
 fn note_stored_twin(words: &Vocabulary, term: &Term, id: WordId, job: &Job) {
+    if words.is_collection() {
+        return;
+    }
     let is_other_text = |twin: WordId| words.text(twin).trim_end_matches(Scheme::CONTINUES) != term.text;
     if let Some(twin) = words.get(term.text.as_bytes()).filter(|&twin| twin != id && is_other_text(twin)) {
         job.note(format!("took {term} as text; the token that is stored as {term} is #{}", twin.row()));
@@ -42,6 +45,9 @@ pub fn need(words: &Vocabulary, term: &Term, job: &Job) -> Result<WordId> {
 
 /// The error for a word that is not in a vocabulary.
 pub fn unknown(words: &Vocabulary, term: &Term, job: &Job) -> Error {
+    if words.is_collection() {
+        return unknown_row(words, term);
+    }
     let close = match search::suggestions(words, &term.text, 5, job) {
         Ok(close) => close,
         Err(cancelled) => return cancelled,
@@ -57,6 +63,23 @@ pub fn unknown(words: &Vocabulary, term: &Term, job: &Job) -> Error {
     };
     let word = text::show(&term.text);
     Error::of_kind(ErrorKind::NotFound, format!("`{}` is not in this model", text::truncate(&word, 60))).hint(hint)
+}
+
+/// The error for a term that names no row of a collection, or several.
+fn unknown_row(words: &Vocabulary, term: &Term) -> Error {
+    const LISTED: usize = 10;
+    let typed = text::show(&term.text);
+    let typed = text::truncate(&typed, 60);
+    let ids = |rows: &[WordId]| rows.iter().map(|&id| words.label(id).term.to_string()).collect::<Vec<_>>().join(", ");
+    let namesakes = words.find_all(term);
+    if namesakes.is_empty() {
+        let example = ids(&words.ids().take(1).collect::<Vec<_>>());
+        return Error::of_kind(ErrorKind::NotFound, format!("no row has `{typed}` as its id or its whole text"))
+            .hint(format!("name a row by its id, such as {example}; `search` finds rows by the words in them"));
+    }
+    let more = if namesakes.len() > LISTED { ", …" } else { "" };
+    Error::new(format!("{} rows are called `{typed}`", text::thousands(namesakes.len())))
+        .hint(format!("name one by its id: {}{more}", ids(&namesakes[..namesakes.len().min(LISTED)])))
 }
 
 /// A word with its direction in a space.
@@ -146,15 +169,17 @@ impl Found {
         let mut seen = hashbrown::HashSet::new();
         let mut variants = Vec::new();
         for term in terms {
-            let Some(id) = words.find(term).filter(|&id| usable(id)) else {
+            let mut ids = words.find_all(term);
+            ids.retain(|&id| usable(id));
+            let Some(&id) = ids.first() else {
                 found.missing.push(term.clone());
                 continue;
             };
-            if words.find_exact(term).is_none() && !note_key(words, term, id, job) {
+            if words.find_exact(term).is_none() && words.text(id) != term.text && !note_key(words, term, id, job) {
                 variants.push(format!("{} for {term}", words.label(id).shown));
             }
             note_stored_twin(words, term, id, job);
-            found.ids.extend(seen.insert(id).then_some(id));
+            found.ids.extend(ids.into_iter().filter(|&id| seen.insert(id)));
         }
         if !variants.is_empty() {
             job.note(format!("took {}", variants.join(", ")));

@@ -50,7 +50,7 @@ pub fn print(arguments: &Arguments, query: &Query, console: &Console) -> Result<
     let query = &query.across_models().filter(|_| cx.workspace.entries().len() > 1).unwrap_or_else(|| query.clone());
     let (mut printer, format) = printer(arguments);
     if reads_lines {
-        return print_each_line(query, &cx, &mut printer, format, console);
+        return print_each_line(query, &cx, &arguments.fields, &mut printer, format, console);
     }
     if matches!(query, Query::Info(_)) && cx.workspace.entries().len() > 1 {
         if export.is_some() {
@@ -63,10 +63,12 @@ pub fn print(arguments: &Arguments, query: &Query, console: &Console) -> Result<
     console.clear();
     console.note(&outcome.notes);
     if let Some(file) = export {
+        let file = file.with_fields(&arguments.fields);
         return file.write(query, &*outcome.answer, &outcome.notes, None, &cx.workspace).map(|()| status_of(&outcome));
     }
     // Rows are read from the model only as they are printed.
-    let print = || console::is_open(printer.print(&outcome.answer.report(), &outcome.notes));
+    let print =
+        || console::is_open(printer.print(&outcome.answer.report().with_records(&arguments.fields)?, &outcome.notes));
     buffer::checked(print, || cx.check_models()).map(|_| status_of(&outcome))
 }
 
@@ -115,6 +117,7 @@ fn print_each_model(query: &Query, cx: &Context, printer: &mut Printer<impl Writ
 fn print_each_line(
     query: &Query,
     cx: &Context,
+    fields: &[String],
     printer: &mut Printer<impl Write>,
     format: OutputFormat,
     console: &Console,
@@ -142,7 +145,7 @@ fn print_each_line(
             Ok(outcome) => {
                 let fresh = outcome.notes.iter().filter(|&note| said.insert(note.clone()));
                 console.note(&fresh.cloned().collect::<Vec<_>>());
-                printer.print(&outcome.answer.report().headlining("expression"), &outcome.notes)
+                printer.print(&outcome.answer.report().headlining("expression").with_records(fields)?, &outcome.notes)
             }
             Err(error) => {
                 status = status.max(console.fail(&error.clone().within(format_args!("standard input:{number}"))));

@@ -46,6 +46,9 @@ pub struct Arguments {
     /// Write the answer to a file in place of printing it: .svg for its picture, or .csv, .tsv, .json or .txt
     #[arg(long, value_name = "FILE", global = true, help_heading = "Anywhere on the line")]
     pub export: Option<PathBuf>,
+    /// Give these columns of a collection beside each row of the answer; * is all of them
+    #[arg(long, value_name = "A,B", global = true, value_delimiter = ',', help_heading = "Anywhere on the line")]
+    pub fields: Vec<String>,
     /// Use at most this many threads for a job [default: one for each core]
     #[arg(long, value_name = "N", global = true, value_parser = threads, help_heading = "Anywhere on the line")]
     pub threads: Option<usize>,

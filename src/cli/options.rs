@@ -1,6 +1,7 @@
 //! Options that belong to the whole command line: taken wherever they stand, and refused where they do nothing.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use clap::{Arg, CommandFactory};
 
@@ -91,6 +92,9 @@ pub fn check(arguments: &Arguments) -> Result<()> {
     refuse_if(arguments.format.is_some() && !prints_rows, "--format", hint)?;
     let hint = "it writes the answer of a command, without -i; in the explorer, type :export FILE";
     refuse_if(arguments.export.is_some() && (explores || query.is_none()), "--export", hint)?;
+    let is_picture = |file: &PathBuf| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
+    let gives_rows = explores || (query.is_some() && !arguments.export.as_ref().is_some_and(is_picture));
+    refuse_if(!arguments.fields.is_empty() && !gives_rows, "--fields", "it adds columns to rows; leave it out")?;
     refuse_if(arguments.force && !writes, "--force", "it is for a command that writes a file; leave it out")?;
     refuse_if(arguments.threads.is_some() && !opens_models, "--threads", "this command only prints; leave it out")?;
 

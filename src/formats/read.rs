@@ -89,5 +89,5 @@ fn read_as(format: Format, reading: &Reading) -> Result<Content> {
         return Ok(Content::Corpus(reading.source.clone()));
     };
     let loaded = read(reading)?;
-    Ok(Content::Model { model: rows::first(loaded.model, reading.options.first), format, notes: loaded.notes })
+    Ok(Content::Model { model: rows::first(loaded.model, reading.options.first)?, format, notes: loaded.notes })
 }

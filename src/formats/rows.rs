@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -14,7 +13,7 @@ use super::vocab::scheme::scheme_of;
 use crate::buffer::Pages;
 use crate::error::{Error, Result};
 use crate::job::{Job, Unit};
-use crate::model::{Model, Provenance, Storage, Vectors, Vocabulary, VocabularyBuilder, WordId};
+use crate::model::{Model, Provenance, Storage, Vectors, VocabularyBuilder, WordId};
 use crate::text;
 
 /// A table of vectors that grows as rows arrive, and never by what a header claims.
@@ -146,24 +145,10 @@ impl Rows {
     }
 }
 
-/// A model cut down to its first words. Its counts keep all their columns and their marginals.
-pub(super) fn first(model: Model, wanted: Option<usize>) -> Model {
-    let Some(rows) = wanted.map(|rows| rows.max(1)).filter(|&rows| rows < model.words.len()) else { return model };
-    let words: Vocabulary = model.words.ids().take(rows).map(|id| model.words.bytes(id)).collect();
-    let rows = words.len();
-    let words = words.with_repeated(model.words.repeated().iter().copied().filter(|(id, _)| id.row() < rows).collect());
-    let words = match model.words.frequencies() {
-        Some(frequencies) => words.with_frequencies(frequencies[..rows].to_vec()),
-        None => words,
-    };
-    let vectors =
-        |all: &Arc<Vectors>| Arc::new(Vectors::new(all.rows(0..rows).into_owned(), all.dimensions()).with_runs_of(all));
-    let first_rows: Vec<_> = model.words.ids().take(rows).map(Some).collect();
-    Model {
-        words: Arc::new(words.with_scheme(model.words.scheme())),
-        vectors: model.vectors.as_ref().map(vectors),
-        context_vectors: model.context_vectors.as_ref().map(vectors),
-        counts: model.counts.as_ref().map(|counts| Arc::new(counts.select_rows(&first_rows))),
-        ..model.clone()
+/// A model cut down to its first words.
+pub(super) fn first(model: Model, wanted: Option<usize>) -> Result<Model> {
+    match wanted.map(|rows| rows.max(1)).filter(|&rows| rows < model.words.len()) {
+        Some(rows) => model.select(&model.words.ids().take(rows).collect::<Vec<_>>()),
+        None => Ok(model),
     }
 }

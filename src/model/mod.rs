@@ -13,6 +13,7 @@ mod methods_paragraph;
 mod provenance;
 mod pruning;
 pub mod quantised;
+pub(crate) mod records;
 mod scheme;
 mod sketch;
 mod space;
@@ -39,6 +40,9 @@ pub use facts::Facts;
 pub use method::Method;
 pub use provenance::Provenance;
 pub use pruning::{Pruning, strength};
+pub use records::{
+    Cell, Cells, Column, ColumnBuilder, ColumnKind, Naming, Record, Records, Texts, TextsBuilder, unknown_column,
+};
 pub use scheme::Scheme;
 pub use sketch::Sketch;
 pub use space::{Interval, Probe, Space, SpaceCache, SpaceChoice, VectorSet};
@@ -111,6 +115,19 @@ impl Model {
     pub fn with_counts(self, counts: Counts) -> Self {
         assert_eq!(counts.cells().height(), self.words.len(), "one row of counts for each word");
         Self { counts: Some(Arc::new(counts)), cache: SpaceCache::default(), ..self }
+    }
+
+    /// The model of some of its rows, in that order. Its counts keep all their columns and their marginals.
+    pub fn select(&self, ids: &[WordId]) -> Result<Self> {
+        let vectors = |all: &Arc<Vectors>| Arc::new(all.select(ids));
+        let counts = |all: &Arc<Counts>| Arc::new(all.select_rows(&ids.iter().copied().map(Some).collect::<Vec<_>>()));
+        Ok(Self {
+            words: Arc::new(self.words.select(ids).ok_or_else(|| Backing::damaged("words"))?),
+            vectors: self.vectors.as_ref().map(vectors),
+            context_vectors: self.context_vectors.as_ref().map(vectors),
+            counts: self.counts.as_ref().map(counts),
+            ..self.clone()
+        })
     }
 
     /// How its corpus was read, as far as it says.

@@ -164,6 +164,14 @@ impl Vectors {
         Self::new(values, width)
     }
 
+    /// The vectors of some rows, in that order.
+    #[must_use]
+    pub fn select(&self, ids: &[WordId]) -> Self {
+        let mut values = Vec::with_capacity(ids.len() * self.dimensions);
+        ids.iter().for_each(|&id| values.extend_from_slice(&self.row(id)));
+        Self::new(values, self.dimensions).with_runs_of(self)
+    }
+
     /// Whether there are so many numbers that scanning them is bound by memory.
     pub fn is_large(&self) -> bool {
         self.storage.len() > SMALL

@@ -30,6 +30,8 @@ pub struct ExportFile {
     /// The format of the rows, or `None` for the picture.
     rows: Option<OutputFormat>,
     folder: PathBuf,
+    /// The columns of a collection to give beside each row.
+    fields: Vec<String>,
 }
 
 impl ExportFile {
@@ -48,7 +50,13 @@ impl ExportFile {
                 );
             }
         };
-        Ok(Self { file: cx.output_file(path)?, rows, folder: path.parent().unwrap_or(path).into() })
+        Ok(Self { file: cx.output_file(path)?, rows, folder: path.parent().unwrap_or(path).into(), fields: Vec::new() })
+    }
+
+    /// This file, with some columns of a collection beside each row.
+    #[must_use]
+    pub fn with_fields(self, fields: &[String]) -> Self {
+        Self { fields: fields.into(), ..self }
     }
 
     /// Writes a query's answer. A `plot` takes the place of the answer's own.
@@ -61,8 +69,9 @@ impl ExportFile {
         workspace: &Workspace,
     ) -> Result<()> {
         if let Some(format) = self.rows {
+            let report = answer.report().with_records(&self.fields)?;
             return self.file.write(|out| {
-                Printer::new(out, format, TEXT_WIDTH).print(&answer.report(), notes)?;
+                Printer::new(out, format, TEXT_WIDTH).print(&report, notes)?;
                 // Rows are read from the model only as they are printed.
                 workspace.current().map_or(Ok(()), |entry| entry.model.check_unchanged())
             });

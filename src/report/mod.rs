@@ -2,6 +2,7 @@
 
 mod delimited;
 mod json;
+mod records;
 pub mod table;
 mod value;
 

@@ -6,13 +6,20 @@ use crate::text;
 /// The widest that a column other than the last may be.
 const WIDEST: usize = 60;
 
+/// The narrowest that a collection's text is cut to.
+const NARROWEST: usize = 16;
+
+/// The spaces between columns.
+const GAP: &str = "  ";
+
 /// The whole report: its summary, then its rows.
 pub fn lines<'a>(report: &'a Report, width: usize) -> impl Iterator<Item = String> + 'a {
     let mut head = summary(report, width);
     let has_body = report.layout.is_some() || !report.is_empty();
     head.extend((has_body && !head.is_empty()).then(String::new));
     head.extend(report.layout.iter().flat_map(|layout| layout(width)));
-    let columns = (report.layout.is_none() && has_body).then(|| Columns::fitting(report.columns(), report.rows()));
+    let fit = || Columns::fitting(report.columns(), report.rows()).within(width);
+    let columns = (report.layout.is_none() && has_body).then(fit);
     let rows = columns.into_iter().flat_map(move |columns| {
         let header = columns.header();
         [header].into_iter().chain(report.rows().map(move |row| columns.line(&row)))
@@ -48,6 +55,8 @@ struct Column {
     name: String,
     width: usize,
     numeric: bool,
+    /// The width of its widest cell, if it has a collection's text, which is cut to fit.
+    prose: Option<usize>,
 }
 
 impl Columns {
@@ -55,16 +64,37 @@ impl Columns {
     pub fn fitting(names: &[String], rows: impl Iterator<Item = Vec<Value>>) -> Self {
         let column = |name: &String| {
             let name = text::escape(name).into_owned();
-            Column { width: text::width(&name), name, numeric: false }
+            Column { width: text::width(&name), name, numeric: false, prose: None }
         };
         let mut columns: Vec<Column> = names.iter().map(column).collect();
         for row in rows {
+            let is_of_collection = row.iter().any(|value| matches!(value, Value::Word(label) if label.is_row()));
             for (column, value) in columns.iter_mut().zip(row).filter(|(_, value)| !matches!(value, Value::Vector(_))) {
-                column.width = column.width.max(text::width(&value.shown()).min(WIDEST));
+                let width = text::width(&value.shown());
+                // An id is of no use unless it is whole.
+                let is_id = column.name == "id" || column.name.ends_with("_id");
+                column.width = column.width.max(if is_id { width } else { width.min(WIDEST) });
                 column.numeric |= value.is_numeric();
+                if is_of_collection && !value.is_numeric() && !is_id {
+                    column.prose = column.prose.max(Some(width.max(column.width)));
+                }
             }
         }
         Self(columns)
+    }
+
+    /// These columns, with a collection's texts sharing what the rest leave of a width.
+    #[must_use]
+    pub fn within(mut self, width: usize) -> Self {
+        let gaps = GAP.len() * self.0.len().saturating_sub(1);
+        let (mut prose, fixed): (Vec<_>, Vec<_>) = self.0.iter_mut().partition(|column| column.prose.is_some());
+        let mut room = width.saturating_sub(gaps + fixed.iter().map(|column| column.width).sum::<usize>());
+        prose.sort_by_key(|column| column.prose);
+        for (left, column) in (1..=prose.len()).rev().zip(prose) {
+            column.width = column.prose.unwrap_or_default().min((room / left).max(NARROWEST));
+            room = room.saturating_sub(column.width);
+        }
+        self
     }
 
     /// The names of the columns.
@@ -78,12 +108,16 @@ impl Columns {
     }
 
     fn join(&self, cells: impl Iterator<Item = String>) -> String {
-        let align = |(place, (column, cell)): (usize, (&Column, String))| match column.numeric {
-            true => text::pad_start(&cell, column.width),
-            false if place + 1 == self.0.len() => cell,
-            false => text::pad(&cell, column.width),
+        let align = |(place, (column, cell)): (usize, (&Column, String))| {
+            if column.numeric {
+                text::pad_start(&cell, column.width)
+            } else if place + 1 == self.0.len() && column.prose.is_none() {
+                cell
+            } else {
+                text::pad(&cell, column.width)
+            }
         };
-        self.0.iter().zip(cells).enumerate().map(align).collect::<Vec<_>>().join("  ").trim_end().into()
+        self.0.iter().zip(cells).enumerate().map(align).collect::<Vec<_>>().join(GAP).trim_end().into()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::ser::{Serialize, Serializer};
 
-use crate::model::{Label, Term};
+use crate::model::{Cell, Label, Term};
 use crate::text;
 
 /// A field's value, which knows how to be read by a person and by a program.
@@ -14,6 +14,8 @@ pub enum Value {
     Flag(bool),
     /// A whole number: a rank, a line, a size.
     Whole(u64),
+    /// A whole number that is not an amount, such as a year, and so has no commas.
+    Integer(i64),
     /// A count, which is whole unless distance weighting made it otherwise.
     Count(f64),
     /// A measurement. One that is not finite is `null` in JSON.
@@ -43,7 +45,7 @@ impl Value {
 
     /// Whether it is aligned to the right in a table.
     pub fn is_numeric(&self) -> bool {
-        matches!(self, Self::Whole(_) | Self::Count(_) | Self::Number(_))
+        matches!(self, Self::Whole(_) | Self::Integer(_) | Self::Count(_) | Self::Number(_))
     }
 
     /// For a person: rounded, and escaped for a terminal.
@@ -58,7 +60,7 @@ impl Value {
             Self::Number(number) => text::fixed(*number, 4),
             Self::Text(words) => text::escape(words).into(),
             Self::Word(label) => label.shown.clone(),
-            Self::Vector(_) => self.exact(),
+            Self::Integer(_) | Self::Vector(_) => self.exact(),
             Self::List(items) => join(items.iter().map(Self::shown), ", "),
             Self::Record(fields) => {
                 let named = |(name, value): &(String, Self)| match value {
@@ -76,6 +78,7 @@ impl Value {
             Self::Null => String::new(),
             Self::Flag(flag) => flag.to_string(),
             Self::Whole(number) => number.to_string(),
+            Self::Integer(number) => number.to_string(),
             Self::Count(number) | Self::Number(number) => number.to_string(),
             Self::Text(words) => words.clone(),
             Self::Word(label) => label.stored.clone(),
@@ -96,6 +99,7 @@ impl Serialize for Value {
             Self::Null => serializer.serialize_none(),
             Self::Flag(flag) => flag.serialize(serializer),
             Self::Whole(number) => number.serialize(serializer),
+            Self::Integer(number) => number.serialize(serializer),
             Self::Count(count) if *count == *count as u64 as f64 => (*count as u64).serialize(serializer),
             Self::Count(number) | Self::Number(number) => number.serialize(serializer),
             Self::Vector(numbers) => numbers.serialize(serializer),
@@ -132,5 +136,17 @@ value_from! {
 impl<T: Into<Self>> From<Option<T>> for Value {
     fn from(value: Option<T>) -> Self {
         value.map_or(Self::Null, Into::into)
+    }
+}
+
+impl From<Cell<'_>> for Value {
+    fn from(cell: Cell) -> Self {
+        match cell {
+            Cell::Missing => Self::Null,
+            Cell::Flag(flag) => Self::Flag(flag),
+            Cell::Whole(number) => Self::Integer(number),
+            Cell::Number(number) => Self::Number(number),
+            Cell::Text(text) => Self::Text(text.into_owned()),
+        }
     }
 }

@@ -8,6 +8,7 @@ use crate::analysis::ranking::{RankingRequest, Scored, ScoringRule};
 use crate::error::Result;
 use crate::job::Job;
 use crate::model::{Space, Vocabulary, WordId};
+use crate::syntax::condition::Predicate;
 use crate::syntax::expression::Expression;
 
 /// Which words may be answers. The default admits all.
@@ -19,6 +20,8 @@ pub struct Candidates {
     pub exclude: hashbrown::HashSet<WordId>,
     /// Only words in which this is found.
     pub pattern: Option<Regex>,
+    /// Only rows of which this holds.
+    pub condition: Option<Predicate>,
     /// Only this many rows from the start.
     pub top: Option<usize>,
 }
@@ -29,6 +32,7 @@ impl Candidates {
         self.top.is_none_or(|top| id.row() < top)
             && self.only.as_ref().is_none_or(|only| only.contains(&id))
             && !self.exclude.contains(&id)
+            && self.condition.as_ref().is_none_or(|condition| condition.holds(words, id))
             && self.pattern.as_ref().is_none_or(|pattern| pattern.is_match(&words.text(id)))
     }
 }

@@ -8,6 +8,7 @@ mod counts_version_1;
 mod facts;
 mod link;
 mod places;
+mod records;
 mod survey;
 mod vectors;
 mod words;
@@ -53,6 +54,9 @@ fn sections(model: &Model, precision: Precision, folder: &Path) -> Result<(Secti
     sections.record("provenance", &(provenance.method, provenance.settings))?;
     facts::add(&mut sections, &model.facts)?;
     words::add(&mut sections, "words", &model.words)?;
+    if let Some(columns) = model.words.records() {
+        records::add(&mut sections, columns)?;
+    }
     for (name, part) in [("vectors", &model.vectors), ("context_vectors", &model.context_vectors)] {
         if let Some(part) = part {
             vectors::add(&mut sections, name, part, precision)?;
@@ -84,7 +88,11 @@ fn read(reading: &Reading) -> Result<Loaded> {
     let file = Container::open(reading.source.unpacked(reading.job)?)?;
     let (method, settings) = file.record("provenance")?;
     let provenance = Provenance { method, settings, ..Provenance::read_from(SPEC.title) };
-    let mut model = Model::new(words::read(&file, "words")?, provenance);
+    let mut words = words::read(&file, "words")?;
+    if let Some(columns) = records::read(&file, words.len())? {
+        words = words.with_records(columns);
+    }
+    let mut model = Model::new(words, provenance);
     model.facts = facts::read(&file, &model.provenance)?;
     model.vectors = vectors::read(&file, "vectors", model.words.len())?;
     model.context_vectors = vectors::read(&file, "context_vectors", model.words.len())?;

@@ -23,7 +23,7 @@ pub enum Keys {
 
 impl Keys {
     pub(super) fn of(words: &Vocabulary) -> Self {
-        if words.scheme().is_tokenizer() {
+        if words.scheme().is_tokenizer() || words.is_collection() {
             return Self::Plain;
         }
         let step = words.len().div_ceil(SAMPLE).max(1);

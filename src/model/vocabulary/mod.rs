@@ -1,21 +1,30 @@
 //! The words of a model: bytes in one arena, addressed by id and found by a hash index.
 
+mod collection;
 mod index;
 mod keys;
+mod namesakes;
 
 use std::borrow::Cow;
 use std::hash::BuildHasher;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 pub use self::index::VocabularyBuilder;
 use self::index::{slot_of, word_in};
 pub use self::keys::Keys;
-use super::{Scheme, Sketch, Term};
+use self::namesakes::Namesakes;
+use super::{Record, Records, Scheme, Sketch, Term};
 use crate::buffer::Buffer;
 use crate::error::{Error, ErrorKind, Result};
 use crate::text;
+
+/// The most rows whose variants are indexed without a wait that can be seen.
+const INDEXED_AT_ONCE: usize = 50_000;
+
+/// The longest text of a collection, in bytes, that is found in another letter case. Nobody types a longer one.
+const LONGEST_FOLDED: usize = 120;
 
 /// A word's row in its model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -42,16 +51,20 @@ pub struct Label {
     pub shown: String,
     /// What to type to get this word.
     pub term: Term,
+    /// Its row, if the model has records.
+    pub record: Option<Arc<Record>>,
 }
 
 impl From<&Term> for Label {
     /// The label of a word that is in no vocabulary.
     fn from(term: &Term) -> Self {
-        Self { stored: term.text.clone(), shown: text::show(&term.text), term: term.clone() }
+        Self { stored: term.text.clone(), shown: text::show(&term.text), term: term.clone(), record: None }
     }
 }
 
 /// Distinct words in row order. It costs their bytes and 16 to 24 more for each.
+///
+/// In a [collection](Self::is_collection) the words are the rows' ids, and their texts are in the records.
 ///
 /// Its arrays may come straight from a file, so every access is checked: a damaged file gives empty words.
 #[derive(Clone)]
@@ -62,6 +75,9 @@ pub struct Vocabulary {
     frequencies: Option<Buffer<u64>>,
     scheme: Scheme,
     repeated: Vec<(WordId, usize)>,
+    records: Option<Arc<Records>>,
+    /// Built at the first lookup of a collection's row by its text.
+    namesakes: OnceLock<Namesakes>,
     /// The earliest row for each folded spelling, built at the first lookup that needs it.
     folded: OnceLock<(DefaultHashBuilder, HashTable<WordId>)>,
     /// Found out at the first lookup that needs it.
@@ -87,6 +103,8 @@ impl Vocabulary {
             frequencies: None,
             scheme: Scheme::Plain,
             repeated: Vec::new(),
+            records: None,
+            namesakes: OnceLock::new(),
             folded: OnceLock::new(),
             keys: OnceLock::new(),
             sketches: OnceLock::new(),
@@ -122,6 +140,26 @@ impl Vocabulary {
     /// The words that had several rows in their file, each with how many, in row order. Only the first was kept.
     pub fn repeated(&self) -> &[(WordId, usize)] {
         &self.repeated
+    }
+
+    /// The vocabulary of some rows, in that order, with all that is known of them. `None` if two are the same word,
+    /// as in a damaged file.
+    pub fn select(&self, ids: &[WordId]) -> Option<Self> {
+        let words: Self = ids.iter().map(|&id| self.bytes(id)).collect();
+        if words.len() < ids.len() {
+            return None;
+        }
+        let kept = |&(id, rows): &(WordId, usize)| Some((words.get(self.bytes(id))?, rows));
+        let mut repeated: Vec<_> = self.repeated.iter().filter_map(kept).collect();
+        repeated.sort_unstable();
+        let frequencies = self.frequencies.as_ref().map(|all| ids.iter().map(|id| all[id.row()]).collect::<Vec<_>>());
+        Some(Self {
+            frequencies: frequencies.map(Buffer::from),
+            scheme: self.scheme,
+            repeated,
+            records: self.records.as_ref().map(|records| Arc::new(records.select(ids))),
+            ..words
+        })
     }
 
     /// The number of words.
@@ -173,8 +211,12 @@ impl Vocabulary {
         word_in(&self.arena, &self.ends, id)
     }
 
-    /// The text that a word stands for: decoded if it is a tokenizer's, not escaped.
+    /// The text that a word stands for: decoded if it is a tokenizer's, not escaped. A collection's row that has no
+    /// text stands for its id.
     pub fn text(&self, id: WordId) -> Cow<'_, str> {
+        if let Some(text) = self.records.as_ref().and_then(|records| records.text(id)) {
+            return text;
+        }
         match self.scheme.decode(self.bytes(id)) {
             Cow::Borrowed(bytes) => text::from_bytes(bytes),
             Cow::Owned(bytes) => text::from_bytes(&bytes).into_owned().into(),
@@ -183,6 +225,9 @@ impl Vocabulary {
 
     /// A word in the forms that output needs.
     pub fn label(&self, id: WordId) -> Label {
+        if self.is_collection() {
+            return self.row_label(id);
+        }
         let stored = text::from_bytes(self.bytes(id)).into_owned();
         let text = self.text(id);
         // Of the spellings that find this word, the plainest is chosen, since it is the likeliest to work in another
@@ -191,7 +236,7 @@ impl Vocabulary {
         let bare = Some(Term::bare(typed.trim_start_matches(' '))).filter(|term| !term.needs_quotes());
         let term = bare.into_iter().chain([Term::quoted(typed)]).find(|term| self.find_exact(term) == Some(id));
         let term = term.unwrap_or_else(|| Term::quoted(text::typeable(&stored)));
-        Label { stored, shown: text::show(&text), term }
+        Label { stored, shown: text::show(&text), term, record: self.record(id) }
     }
 
     /// The word stored as exactly these bytes.
@@ -202,6 +247,9 @@ impl Vocabulary {
 
     /// The word that a term names, with no folding: as typed, as stored, as shown, or as `#` and a token's id.
     pub fn find_exact(&self, term: &Term) -> Option<WordId> {
+        if self.is_collection() {
+            return self.find_row(&term.text);
+        }
         let spelt = |text: &str| {
             let stored = |bytes: &[u8]| self.get(&self.scheme.encode(bytes));
             stored(text.as_bytes()).or_else(|| stored(&text::to_bytes(text)))
@@ -232,6 +280,9 @@ impl Vocabulary {
 
     /// The word that a term names: the exact one, or else the earliest variant, or else its [key](Self::keys).
     pub fn find(&self, term: &Term) -> Option<WordId> {
+        if self.is_collection() {
+            return self.find_row(&term.text).or_else(|| self.find_row_variant(&term.text));
+        }
         let whole_word = || self.find_folded(&format!(" {}", term.text));
         self.find_exact(term)
             .or_else(|| (!term.quoted && self.scheme.marks_word_starts()).then(whole_word).flatten())
@@ -246,9 +297,10 @@ impl Vocabulary {
 
     /// The same with no waiting, for a keystroke: until a large vocabulary's variants are indexed, only the exact word.
     pub fn find_at_once(&self, term: &Term) -> Option<WordId> {
-        const INDEXED_AT_ONCE: usize = 50_000;
         if self.folded.get().is_some() || self.len() <= INDEXED_AT_ONCE {
             self.find(term)
+        } else if self.is_collection() {
+            self.find_marked(&term.text)
         } else {
             self.find_exact(term)
         }
@@ -263,7 +315,7 @@ impl Vocabulary {
         let hasher = DefaultHashBuilder::default();
         let mut table = HashTable::with_capacity(self.len());
         let hash = |&id: &WordId| hasher.hash_one(&*text::fold(&self.text(id)));
-        for id in self.ids() {
+        for id in self.ids().filter(|&id| !self.is_collection() || self.text(id).len() <= LONGEST_FOLDED) {
             let same = |&other: &WordId| text::fold(&self.text(other)) == text::fold(&self.text(id));
             table.entry(hash(&id), same, hash).or_insert(id);
         }

@@ -12,13 +12,16 @@ use crate::formats::{Destination, Format, Precision};
 use crate::job::Job;
 use crate::math::umap::USUAL_SEED;
 use crate::model::{Space, SpaceChoice, VectorSet};
-use crate::query::args::ModelAnswer;
+use crate::query::args::{FilterArgs, ModelAnswer};
 use crate::query::{Context, Effects, Run};
-use crate::stamp;
+use crate::workspace::Entry;
+use crate::{stamp, text};
 
 /// Write the model to a file: .firth keeps all of it and opens at once
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
-#[command(after_help = "Examples:\n  firth glove.txt save glove.firth\n  firth mine.firth save mine.vec")]
+#[command(
+    after_help = "Examples:\n  firth glove.txt save glove.firth\n  firth mine.firth save mine.vec\n  firth chunks.parquet save new.parquet --where \"year >= 1960\""
+)]
 pub struct SaveArgs {
     /// The file.
     #[arg(help = format!("The file. Its extension chooses the format: {}", Destination::extensions().join(", ")))]
@@ -36,6 +39,10 @@ pub struct SaveArgs {
     /// Work out the atlas and the graph of neighbours first, so that a .firth file has them at once
     #[arg(long)]
     pub atlas: bool,
+    /// Which rows to write.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub filter: FilterArgs,
 }
 
 impl SaveArgs {
@@ -45,7 +52,7 @@ impl SaveArgs {
             (_, true) => Precision::Int8,
             _ => Precision::Unchanged,
         };
-        let destination = if self.is_over_itself(cx) {
+        let destination = if self.filter == FilterArgs::default() && self.is_over_itself(cx) {
             Destination::new(&self.file, self.write_as, cx.force)?
         } else {
             cx.destination(&self.file, self.write_as)?
@@ -54,6 +61,22 @@ impl SaveArgs {
             return Err(Error::new("only a .firth file can hold an atlas").hint("name the file NAME.firth"));
         }
         destination.with_precision(precision)
+    }
+
+    /// The current model, or a new one of the rows that the filter admits.
+    fn chosen_rows(&self, cx: &Context) -> Result<Entry> {
+        let entry = cx.entry()?;
+        let Some(filter) = self.filter.describe() else { return Ok(entry.clone()) };
+        let words = &entry.model.words;
+        let ids = self.filter.rows(words, &cx.job)?;
+        cx.job.note(format!("wrote {} of {}", text::thousands(ids.len()), text::plural(words.len(), words.noun())));
+        if words.scheme().is_tokenizer() {
+            cx.job.note("the tokens are numbered afresh, so their ids are no longer the tokenizer's");
+        }
+        let mut model = entry.model.select(&ids)?;
+        model.encoder = model.encoder.filter(|link| link.of_texts);
+        model.provenance = model.provenance.with("kept", filter);
+        Ok(Entry::unsaved(self.file.file_stem().unwrap_or_default().to_string_lossy(), model))
     }
 
     /// Whether this saves a whole `.firth` file over itself, which is the one way for an input to be an output.
@@ -91,7 +114,7 @@ impl Run for SaveArgs {
     type Answer = ModelAnswer;
 
     fn run(&self, cx: &Context) -> Result<ModelAnswer> {
-        let entry = cx.entry()?.clone();
+        let entry = self.chosen_rows(cx)?;
         let destination = self.destination(cx)?;
         if self.atlas {
             survey(&Space::new(&entry.model, SpaceChoice::Dense(VectorSet::Usual))?, &cx.job)?;

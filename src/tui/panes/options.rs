@@ -71,7 +71,7 @@ pub fn next_space(space: &mut SpaceArgs, session: &Session) -> Reply {
 pub fn ask_filter(filter: &FilterArgs) -> Reply {
     let line = Query::from(NeighboursArgs { filter: filter.clone(), ..NeighboursArgs::of("") }).line();
     Reply::Ask {
-        prompt: "filter (--top --match --only --exclude)",
+        prompt: "filter (--top --match --only --exclude --where)",
         text: line.trim_start_matches("neighbours").trim().into(),
     }
 }

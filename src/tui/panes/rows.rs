@@ -52,7 +52,7 @@ impl View for RowsView {
     }
 
     fn draw(&mut self, screen: &mut Screen, area: Rect, answer: &dyn Answer) {
-        let report = answer.report();
+        let report = answer.report().with_ids();
         let mut area = screen.panel(area, &text::escape(&self.query.line()));
         let mut summary = table::summary(&report, area.width.into());
         if report.is_empty() {
@@ -62,7 +62,8 @@ impl View for RowsView {
         summary.extend((!summary.is_empty()).then(String::new));
         screen.write(&mut area, summary);
         let in_sight = self.cursor.scroll(report.len(), usize::from(area.height).saturating_sub(1));
-        let columns = Columns::fitting(report.columns(), in_sight.map(|row| report.row(row)));
+        let columns = Columns::fitting(report.columns(), in_sight.map(|row| report.row(row)))
+            .within(usize::from(area.width).saturating_sub(2));
         screen.write(&mut area, [Span::styled(columns.header(), screen.theme.faint)]);
         widgets::list(screen, area, &mut self.cursor, report.len(), |screen, row, is_selected| {
             Span::styled(columns.line(&report.row(row)), if is_selected { screen.theme.selected } else { Style::new() })

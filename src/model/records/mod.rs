@@ -1,0 +1,173 @@
+//! What a collection knows of each row besides its id and its vector: typed columns, one of which may be its text.
+
+mod builder;
+mod column;
+mod texts;
+
+use std::borrow::Cow;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+pub use self::builder::ColumnBuilder;
+pub use self::column::{Cell, Cells, Column, ColumnKind};
+pub use self::texts::{Texts, TextsBuilder};
+use super::WordId;
+use crate::error::Error;
+use crate::text;
+
+/// What the rows are, and so what each is called.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Naming {
+    /// Words, which have some columns beside them.
+    Words,
+    /// A collection whose rows have no text, and are called by their ids.
+    Ids,
+    /// A collection whose rows are called by the text in the column at this place.
+    Text(usize),
+}
+
+/// The columns of a model's rows. The ids are the keys of its [`Vocabulary`](super::Vocabulary).
+#[derive(Clone)]
+pub struct Records {
+    id_name: String,
+    naming: Naming,
+    columns: Vec<Column>,
+}
+
+impl Records {
+    /// Records whose ids came from the column `id_name`. `None` if `naming` is not a column of text, or two columns
+    /// have one name or different lengths.
+    pub fn new(id_name: impl Into<String>, naming: Naming, columns: Vec<Column>) -> Option<Self> {
+        let has_text = match naming {
+            Naming::Text(place) => columns.get(place).is_some_and(|column| column.kind() == ColumnKind::Text),
+            Naming::Words | Naming::Ids => true,
+        };
+        let names: hashbrown::HashSet<&str> = columns.iter().map(Column::name).collect();
+        let is_sound =
+            has_text && names.len() == columns.len() && columns.iter().all(|column| column.len() == columns[0].len());
+        drop(names);
+        is_sound.then(|| Self { id_name: id_name.into(), naming, columns })
+    }
+
+    /// The name that the ids had in their file.
+    pub fn id_name(&self) -> &str {
+        &self.id_name
+    }
+
+    /// What the rows are called by.
+    pub fn naming(&self) -> Naming {
+        self.naming
+    }
+
+    /// Every column, the text among them, in the order of their file.
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    /// The column that holds the rows' texts.
+    pub fn text_column(&self) -> Option<&Column> {
+        match self.naming {
+            Naming::Text(place) => self.columns.get(place),
+            Naming::Words | Naming::Ids => None,
+        }
+    }
+
+    /// Every column but the text.
+    pub fn other_columns(&self) -> impl Iterator<Item = &Column> {
+        let columns = self.columns.iter().enumerate();
+        columns.filter(|(place, _)| self.naming != Naming::Text(*place)).map(|(_, column)| column)
+    }
+
+    /// A row's text, unless it has none or an empty one.
+    pub fn text(&self, id: WordId) -> Option<Cow<'_, str>> {
+        match self.text_column()?.cell(id) {
+            Cell::Text(text) if !text.is_empty() => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The column of a name: exactly that, or else the only one that has it in another letter case or at the end of
+    /// its dotted path.
+    pub fn column(&self, name: &str) -> Option<&Column> {
+        let only = |is_meant: &dyn Fn(&str) -> bool| {
+            let mut meant = self.columns.iter().filter(|column| is_meant(column.name()));
+            meant.next().filter(|_| meant.next().is_none())
+        };
+        let folded = text::fold(name);
+        only(&|other| other == name)
+            .or_else(|| only(&|other| text::fold(other) == folded))
+            .or_else(|| only(&|other| text::fold(other).ends_with(&format!(".{folded}"))))
+    }
+
+    /// The records of some rows, in that order.
+    #[must_use]
+    pub fn select(&self, ids: &[WordId]) -> Self {
+        let columns = self.columns.iter().map(|column| column.select(ids)).collect();
+        Self { id_name: self.id_name.clone(), naming: self.naming, columns }
+    }
+}
+
+/// The error for a name that is none of some columns'.
+pub fn unknown_column<'a>(name: &str, choices: impl IntoIterator<Item = &'a str>) -> Error {
+    const LISTED: usize = 40;
+    let choices: Vec<&str> = choices.into_iter().collect();
+    let hint = match choices.len() {
+        0 => "this model has none; --meta FILE joins a table to it".into(),
+        1..=LISTED => format!("the columns are {}", choices.join(", ")),
+        count => format!("the columns are {} and {} more", choices[..LISTED].join(", "), count - LISTED),
+    };
+    Error::new(format!("there is no column `{}`", text::truncate(name, 60))).hint(hint)
+}
+
+/// One row of some records, which a [`Label`](super::Label) carries so that any answer can give its columns.
+#[derive(Clone)]
+pub struct Record {
+    /// The row's id.
+    pub key: String,
+    /// Its place.
+    pub row: WordId,
+    /// The records that it is one of.
+    pub records: Arc<Records>,
+}
+
+impl PartialEq for Record {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
+}
+
+impl Eq for Record {}
+
+impl Hash for Record {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key.hash(state);
+    }
+}
+
+impl fmt::Debug for Record {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "#{}", self.key)
+    }
+}
+
+/// Five films, three of one title, for tests.
+#[cfg(test)]
+pub(crate) fn films() -> super::Model {
+    let column = |name: &str, cells: [Cell; 5]| {
+        let mut column = ColumnBuilder::new(name);
+        cells.iter().for_each(|cell| column.push(cell));
+        column.finish()
+    };
+    let columns = vec![
+        column("title", ["Hamlet", "Hamlet", "Alien", "Hamlet", "=1+1\nto be"].map(Cell::from)),
+        column("year", [Cell::Whole(1948), Cell::Whole(1996), Cell::Whole(1979), Cell::Missing, Cell::Whole(-44)]),
+        column("meta.source", ["wiki", "wiki", "imdb", "imdb", "Wiki"].map(Cell::from)),
+        column("rating", [7.5, 7.75, 8.5, 6.0, 1.0].map(Cell::Number)),
+        column("seen", [true, false, true, false, false].map(Cell::Flag)),
+    ];
+    let records = Records::new("film_id", Naming::Text(0), columns).expect("the columns agree");
+    let words = ["h48", "h96", "7", "h 00", "12"].into_iter().collect::<super::Vocabulary>().with_records(records);
+    let values = vec![1.0, 0.0, 0.9, 0.1, 0.0, 1.0, 4.0, 2.0, -1.0, 0.5];
+    super::Model::new(words, super::Provenance::default()).with_vectors(super::Vectors::new(values, 2))
+}
