@@ -1,21 +1,46 @@
-//! What stands in for the network and the hub in a build without them.
+//! What stands in for the tokenizer and the hub in a build without them.
 
-pub(super) mod bert {
+pub mod tokenizer {
     use std::path::Path;
 
-    use crate::encoder::config::Config;
+    use crate::encoder::feature::missing_feature;
+    use crate::encoder::piece::{Frame, Piece};
     use crate::error::Result;
-    use crate::job::Job;
-    use crate::model::Vectors;
+    use crate::model::Label;
 
-    pub enum Bert {}
+    /// A tokenizer, of which this build can have none.
+    pub enum Tokenizer {}
 
-    impl Bert {
-        pub fn load(_: &Path, _: &Config, _: std::sync::Arc<Vectors>) -> Result<Self> {
-            Err(crate::encoder::feature::missing_feature())
+    impl Tokenizer {
+        pub fn read(_: &Path) -> Result<Self> {
+            Err(missing_feature())
         }
 
-        pub fn run(&self, _: &[&[crate::model::WordId]], _: usize, _: &Job, _: impl FnMut(&[f32])) -> Result<()> {
+        pub fn as_saved(_: &Path) -> Result<Self> {
+            Err(missing_feature())
+        }
+
+        pub fn lower_casing(&self) -> Result<Self> {
+            match *self {}
+        }
+
+        pub fn frame(&self) -> Result<Frame> {
+            match *self {}
+        }
+
+        pub fn unknown(&self) -> Option<u32> {
+            match *self {}
+        }
+
+        pub fn ids(&self, _: &str) -> Result<Vec<u32>> {
+            match *self {}
+        }
+
+        pub fn pieces(&self, _: &str) -> Result<Vec<Piece>> {
+            match *self {}
+        }
+
+        pub fn label(&self, _: u32) -> Label {
             match *self {}
         }
     }

@@ -1,32 +1,36 @@
-//! Words in context: transformer encoders, and the hub that they come from.
+//! Encoders, which give a vector to a word in its sentence or to a whole text, and the hub that they come from.
 //!
-//! Running an encoder and downloading need the cargo feature `contextual`. Without it, `absent` stands in for both.
+//! Tokenizers and downloading need the cargo feature `contextual`. Without it, `absent` stands in for both.
 
 #[cfg(not(feature = "contextual"))]
 mod absent;
-#[cfg(feature = "contextual")]
-mod bert;
+pub mod checkpoint;
 pub mod config;
 mod feature;
 #[cfg(feature = "contextual")]
 pub mod hub;
 pub mod lines;
+mod loaded;
+mod network;
 pub mod passages;
-mod pipeline;
+mod piece;
+mod sentence;
 #[cfg(test)]
 #[cfg(feature = "contextual")]
 pub(crate) mod testing;
 #[cfg(test)]
 #[cfg(feature = "contextual")]
 mod tests;
+pub mod texts;
 #[cfg(feature = "contextual")]
-mod weights;
-mod wordpiece;
+mod tokenizer;
+mod words;
 
 #[cfg(not(feature = "contextual"))]
-use self::absent::bert;
-#[cfg(not(feature = "contextual"))]
 pub use self::absent::hub;
+#[cfg(not(feature = "contextual"))]
+use self::absent::tokenizer;
 pub use self::config::{SUGGESTED, SUGGESTED_SIZE};
 pub use self::feature::need_feature;
-pub use self::pipeline::{Encoder, Occurrence};
+pub use self::loaded::Encoder;
+pub use self::words::Occurrence;

@@ -1,26 +1,38 @@
 //! Finding a word in a typed sentence, and gathering its sentences from a corpus.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::wordpiece::Spelling;
 use crate::analysis::models::evaluation::WordInText;
 use crate::corpus::{self, ConcordanceLine};
 use crate::error::Result;
 use crate::job::Job;
 use crate::model::CorpusLink;
 
+/// The words of a text in lower case, with their places. A mark of punctuation is one, and so is an ideograph.
+fn words(text: &str) -> Vec<(String, Range<usize>)> {
+    static WORD: LazyLock<Regex> = LazyLock::new(|| {
+        let alone = r"\p{Han}\p{P}[:punct:]";
+        let letters = format!(r"[^\s\p{{Cf}}{alone}]+");
+        // An invisible character, such as a soft hyphen, does not end a word.
+        Regex::new(&format!(r"[{alone}]|{letters}(?:\p{{Cf}}+{letters})*")).expect("the pattern is sound")
+    });
+    static INVISIBLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\p{Cf}").expect("the pattern is sound"));
+    let folded = |word: &str| INVISIBLE.replace_all(word, "").to_lowercase().nfd().collect();
+    WORD.find_iter(text).map(|word| (folded(word.as_str()), word.range())).collect()
+}
+
 /// Each place where a word or phrase stands whole in a text, in any letter case.
 fn places(text: &str, word: &str) -> Vec<Range<usize>> {
-    let spelling = Spelling { lower_case: true, strip_accents: false, split_ideographs: true };
-    let all = spelling.words(text);
-    let wanted = spelling.words(word);
-    let runs = all.windows(wanted.len().max(1)).filter(|run| {
-        !wanted.is_empty() && run.iter().zip(&wanted).all(|(found, wanted)| found.text.nfd().eq(wanted.text.nfd()))
-    });
-    runs.map(|run| run[0].bytes.start..run[run.len() - 1].bytes.end).collect()
+    let all = words(text);
+    let wanted = words(word);
+    let runs = all.windows(wanted.len().max(1));
+    let runs = runs.filter(|run| run.iter().map(|(found, _)| found).eq(wanted.iter().map(|(wanted, _)| wanted)));
+    runs.map(|run| run[0].1.start..run[run.len() - 1].1.end).collect()
 }
 
 /// A sentence with a word picked out, and how many places there were to pick from.
@@ -99,6 +111,7 @@ mod tests {
         assert_eq!(lit("An embankment, the Bank's bank.", "bank").unwrap(), "An embankment, the [Bank]'s bank.");
         assert_eq!(lit("in New  York", "new york").unwrap(), "in [New  York]");
         assert_eq!(lit("我的猫很好, cafe\u{301}", "猫").unwrap(), "我的[猫]很好, cafe\u{301}");
+        assert_eq!(lit("na\u{ad}ive\u{ad};", "naive").unwrap(), "[na\u{ad}ive]\u{ad};");
         assert!(lit("cafe\u{301}", "café").is_some());
         assert_eq!([lit("two banks", "bank"), lit("a b", "")], [None, None]);
     }

@@ -76,11 +76,17 @@ pub fn files(model_type: &str) -> Vec<(&'static str, Vec<u8>)> {
     });
     let ids: BTreeMap<String, usize> = vocabulary().into_iter().zip(0..).collect();
     let tokenizer = json!({
-        "truncation": {"max_length": 3},
-        "normalizer": {"type": "BertNormalizer", "lowercase": true},
+        "truncation": {"max_length": 3, "strategy": "LongestFirst", "stride": 0},
+        "normalizer": {"type": "BertNormalizer", "clean_text": true, "handle_chinese_chars": true, "lowercase": true},
         "pre_tokenizer": {"type": "BertPreTokenizer"},
-        "decoder": {"type": "WordPiece"},
-        "model": {"vocab": ids},
+        "decoder": {"type": "WordPiece", "prefix": "##", "cleanup": true},
+        "model": {
+            "type": "WordPiece",
+            "unk_token": "[UNK]",
+            "continuing_subword_prefix": "##",
+            "max_input_chars_per_word": 100,
+            "vocab": ids,
+        },
     });
     vec![
         ("config.json", config.to_string().into()),

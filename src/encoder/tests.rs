@@ -64,8 +64,8 @@ fn every_text_of_a_batch_agrees_with_the_plain_network_at_every_layer() {
         testing::write(folder.path(), model_type);
         let encoder = Encoder::load(folder.path(), &job).unwrap();
         let word = encoder.occurrence(passages::find("The Banks of the river.", "banks").unwrap().0).unwrap().tokens;
-        let whole = encoder.whole("money, money").0;
-        let found = encoder.vectors(&[&word, &whole].repeat(40), 0..LAYERS + 1, &job).unwrap();
+        let whole = encoder.tokens(&passages::find("money, money", ",").unwrap().0).unwrap().whole();
+        let found = encoder.vectors(&[&word, &whole].repeat(40), 0..=LAYERS, &job).unwrap();
         let word = plain("[CLS] the bank ##s of the river . [SEP]", model_type == "bert");
         let whole = plain("[CLS] money , money [SEP]", model_type == "bert");
         for layer in 0..=LAYERS {
@@ -80,14 +80,17 @@ fn every_text_of_a_batch_agrees_with_the_plain_network_at_every_layer() {
 #[test]
 fn a_checkpoint_that_would_be_computed_wrongly_is_refused() {
     for (file, old, new, said) in [
-        ("config.json", "\"bert\"", "\"roberta\"", "its architecture is roberta"),
-        ("config.json", "{", "{\"hidden_act\":\"relu\",", "the activation relu"),
+        ("config.json", "\"bert\"", "\"t5\"", "its architecture is t5"),
+        ("config.json", "{", "{\"hidden_act\":\"swish\",", "the activation swish"),
         ("config.json", "{", "{\"position_embedding_type\":\"alibi\",", "alibi positions"),
         ("config.json", "layers\":2", "layers\":99999999999", "there is no tensor encoder.layer.2"),
         ("config.json", "heads\":2", "heads\":0", "do not divide among 0 heads"),
         ("config.json", "embeddings\":32", "embeddings\":64", "the shape of embeddings.position"),
         ("config.json", "}", "", "cut short"),
-        ("tokenizer.json", "BertPreTokenizer", "Metaspace", "not BERT's WordPiece"),
+        ("tokenizer.json", "BertPreTokenizer", "Unheard", "the tokenizer cannot be run"),
+        ("config.json", "{", "{\"tokenizer_class\":\"BertJapaneseTokenizer\",", "only Python can run"),
+        ("config.json", "{", "{\"auto_map\":{\"AutoModel\":\"my.Bert\"},", "code of its own, my.Bert"),
+        ("tokenizer.json", "BertNormalizer", "Precompiled", "the tokenizer cannot be run"),
         ("tokenizer.json", "[CLS]", "<s>", "has no [CLS]"),
     ] {
         let folder = tempfile::tempdir().unwrap();

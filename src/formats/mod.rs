@@ -32,5 +32,7 @@ pub use self::options::{ReadOptions, UsedOptions};
 pub use self::read::{Content, read, read_source};
 pub use self::reading::UNTIED_HEAD;
 pub use self::spec::Precision;
+#[cfg(feature = "contextual")]
+pub(crate) use self::vocab::scheme::scheme_of;
 pub use self::write::atomic::AtomicFile;
 pub use self::write::destination::Destination;

@@ -35,7 +35,7 @@ pub(crate) use corpus_link::Recounts;
 pub use counts::{Counts, Kept};
 pub use design::{ContextKind, Design, Distance, Document, Named, RowChoice, Rows, Sides, TokenForm};
 pub use drift_floor::{DriftBand, DriftFloor};
-pub use encoder_link::{EncoderLink, EncoderLocation};
+pub use encoder_link::{EncoderLink, EncoderLocation, Recipe};
 pub use facts::Facts;
 pub use method::Method;
 pub use provenance::Provenance;

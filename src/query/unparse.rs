@@ -262,7 +262,7 @@ mod tests {
         use crate::model::{EncoderLink, EncoderLocation, Model};
         let corpus = opened("sample:tiny").remove(0).model;
         let mut encoder = Model::clone(&opened("sample:textbook")[0].model);
-        encoder.encoder = Some(EncoderLink::new(EncoderLocation::Hub("any".into()), false));
+        encoder.encoder = Some(EncoderLink::new(EncoderLocation::Hub("any".into())));
         let models = [("e1", &encoder), ("c1", &*corpus), ("e2", &encoder), ("c2", &*corpus)];
         let entry = |(name, model): (&str, &Model)| Entry {
             origin: Some(Path::new(name).into()),

@@ -110,7 +110,7 @@ impl Entry {
         let Some(link) = &self.model.encoder else {
             return Err(Error::of_kind(ErrorKind::MissingPart, "this model has no encoder"));
         };
-        let encoder = Arc::new(Encoder::at(&link.checkpoint, job)?);
+        let encoder = Arc::new(Encoder::of(link, job)?);
         Ok(self.loaded_encoder.get_or_init(|| encoder).clone())
     }
 

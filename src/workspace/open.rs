@@ -11,6 +11,7 @@ use super::series::{self, FolderContents};
 use super::spec::ModelSpec;
 use super::texts::texts;
 use crate::corpus::{self, Counting};
+use crate::encoder::checkpoint::Checkpoint;
 use crate::encoder::{config, hub};
 use crate::error::Result;
 use crate::formats::{self, Content, Format, ReadOptions};
@@ -100,14 +101,16 @@ fn read_path(spec: &ModelSpec, path: &Path, options: &ReadOptions, job: &Job) ->
 fn with_encoder(mut model: Model, spec: &ModelSpec, path: &Path) -> Model {
     let beside = path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
     let folder = if path.is_dir() { path } else { beside };
-    let Some(model_type) = config::model_type(folder) else { return model };
-    let has_weights = (path.is_dir() || path.ends_with(config::WEIGHTS)) && folder.join(config::WEIGHTS).is_file();
+    // A list of modules that cannot be read is for the encoder to report.
+    let parts = Checkpoint::at(folder).unwrap_or_else(|_| Checkpoint::bare(folder));
+    let Some(model_type) = parts.model_type() else { return model };
+    let has_weights = parts.weights().is_some_and(|weights| path.is_dir() || weights.file_name() == path.file_name());
     if has_weights && config::Architecture::named(&model_type).is_ok() {
         let checkpoint = match spec {
             ModelSpec::Hub(name) => EncoderLocation::Hub(name.clone()),
             _ => EncoderLocation::Folder(folder.into()),
         };
-        model.encoder = Some(EncoderLink::new(checkpoint, false));
+        model.encoder = Some(EncoderLink::new(checkpoint));
     }
     model.provenance = model.provenance.with("architecture", model_type);
     model

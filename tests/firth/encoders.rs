@@ -28,13 +28,13 @@ fn a_word_has_one_vector_at_the_embeddings_and_one_for_each_sentence_above() {
 #[test]
 fn what_cannot_be_answered_says_why() {
     let folder = with_encoder();
-    tiny_encoder::write(&folder.path("other"), "gpt2");
+    tiny_encoder::write(&folder.path("other"), "t5");
     folder.fails("bert context bank 'the bank' 'an embankment'", 1, &["`bank` is not in sentence 2: an embankment"]);
     let long = format!("bert context bank 'the bank' '{}bank'", "the ".repeat(30));
     folder.fails(&long, 2, &["sentence 2: it is 31 tokens long", "at most 30"]);
     folder.fails("bert context bank 'a bank' 'the bank' --layer 3", 2, &["no layer 3", "to 2"]);
     folder.fails("bert context bank 'a bank'", 2, &["two or more"]);
-    folder.fails("other context bank 'a bank' 'the bank'", 2, &["other: its architecture is gpt2", "DistilBERT"]);
+    folder.fails("other context bank 'a bank' 'the bank'", 2, &["other: its architecture is t5", "DistilBERT"]);
     folder.fails("context bank 'a bank' 'the bank'", 2, &["no encoder is open", "91 MB"]);
     folder.fails("bert senses bank", 2, &["no corpus is open"]);
     folder.fails("bert find money", 2, &["embed FILE"]);
@@ -57,7 +57,10 @@ fn embedded_lines_are_saved_moved_and_searched() {
     let folder = Folder::new().with("old/lines.txt", lines);
     tiny_encoder::write(&folder.path("old/bert"), "distilbert");
     let notes = folder.json("old/bert embed old/lines.txt -o old/lines.firth")["notes"].to_string();
-    assert!(notes.contains("left out 1 line") && notes.contains("first 30 tokens of 1 line"), "{notes}");
+    assert!(
+        notes.contains("left out 1 line") && notes.contains("only 30 tokens, the encoder's limit, of 1 text"),
+        "{notes}"
+    );
     std::fs::rename(folder.path("old"), folder.path("new")).unwrap();
     let answer = folder.json("new/lines.firth find His loan");
     assert_eq!((&answer["rows"][0]["word"], column(&answer, "word").len()), (&"his loan".into(), 3));

@@ -84,8 +84,8 @@ fn a_model_is_downloaded_once_into_the_standard_cache() {
     let hub = Server::start(repository);
     let folder = Folder::new().with("lines.txt", "a cat\nthe bank\n");
     let first = hub.run(&folder, "hf:me/tiny context bank 'a bank' 'the bank'", &[]);
-    assert_eq!((first.status, hub.requests().len()), (0, 6), "{first:?}");
-    assert!(hub.requests()[5].starts_with(&format!("GET /me/tiny/resolve/{COMMIT}/model.safetensors ")));
+    assert_eq!((first.status, hub.requests().len()), (0, 8), "{first:?}");
+    assert!(hub.requests()[7].starts_with(&format!("GET /me/tiny/resolve/{COMMIT}/model.safetensors ")));
     let read = |path: &str| std::fs::read(folder.path(".cache/huggingface/hub/models--me--tiny").join(path)).unwrap();
     let config = read(&format!("snapshots/{COMMIT}/config.json"));
     assert_eq!((read("refs/main"), read(&format!("blobs/{}", sha256(&config)))), (COMMIT.into(), config));
@@ -96,7 +96,7 @@ fn a_model_is_downloaded_once_into_the_standard_cache() {
     assert_fails(&hub.run(&folder, "hf:me/other info", &[("HF_HUB_OFFLINE", "true")]), "HF_HUB_OFFLINE forbids");
     // A file that names an encoder never causes a download.
     assert_fails(&hub.run(&folder, "lines.firth find cat", &[("HF_HOME", "elsewhere")]), "open hf:me/tiny");
-    assert_eq!(hub.requests().len(), 6);
+    assert_eq!(hub.requests().len(), 8);
 }
 
 #[test]
@@ -136,7 +136,7 @@ fn the_token_goes_to_the_hub_and_not_where_it_redirects() {
     let saved = Folder::new().with(".cache/huggingface/token", format!("{TOKEN}\n"));
     assert_eq!(hub.run(&saved, "hf:old/tiny info", &[]).status, 0);
     assert_eq!(hub.run(&Folder::new(), "hf:old/tiny info", &[("HF_TOKEN", TOKEN)]).status, 0);
-    assert_eq!((hub.requests().len(), store.requests().len()), (24, 6));
+    assert_eq!((hub.requests().len(), store.requests().len()), (32, 6));
     assert!(hub.requests().iter().all(|head| head.contains(&format!("authorization: Bearer {TOKEN}"))));
     assert!(store.requests().iter().all(|head| !head.contains(TOKEN) && !head.contains("authorization")));
 }

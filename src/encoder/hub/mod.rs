@@ -11,7 +11,9 @@ use std::path::PathBuf;
 use self::cache::Cache;
 use self::client::Client;
 use self::environment::is_on;
+use super::checkpoint::{MODULES, Module};
 use super::config::WEIGHTS;
+use super::sentence;
 use crate::error::{At, Error, Result};
 use crate::formats::ReadOptions;
 use crate::formats::tensor::checkpoint::ShardIndex;
@@ -100,9 +102,11 @@ impl<'a> Snapshot<'a> {
             if !(has("vocab.txt")? || has("vocab.json")? || options.vocab.is_some()) {
                 return Ok(None);
             }
-            has("tokenizer_config.json")?;
             has("added_tokens.json")?;
+            has("merges.txt")?;
         }
+        has("tokenizer_config.json")?;
+        self.modules(folder)?;
         if let Some(file) = self.file {
             return self.get(file);
         }
@@ -111,6 +115,17 @@ impl<'a> Snapshot<'a> {
             None => self.shard(options)?,
         };
         Ok(weights.and_then(|weights| Some(weights.parent()?.into())))
+    }
+
+    /// The files in which sentence-transformers says how a text becomes a vector, if the model has any.
+    fn modules(&mut self, folder: &str) -> Result<()> {
+        let Some(list) = self.get(&format!("{folder}{MODULES}"))? else { return Ok(()) };
+        for file in sentence::files(&Module::list(&list)?.unwrap_or_default()) {
+            if is_inside(&file) {
+                self.get(&format!("{folder}{file}"))?;
+            }
+        }
+        Ok(())
     }
 
     /// The one shard of a large model that has its embeddings.

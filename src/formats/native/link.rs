@@ -8,7 +8,7 @@ use super::places::{self, KnownPlaces};
 use crate::buffer::{Bytes, crc32};
 use crate::error::Result;
 use crate::input::Source;
-use crate::model::{CorpusLink, Design, EncoderLink, EncoderLocation, Provenance};
+use crate::model::{CorpusLink, Design, EncoderLink, EncoderLocation, Provenance, Recipe};
 
 /// Where a file looks for an encoder that lay outside its folder, if the user's own records know of none.
 const ENCODER_BESIDE: &str = "./encoder";
@@ -44,10 +44,14 @@ pub(super) fn add_corpus(sections: &mut Sections, link: &CorpusLink, folder: &Pa
 
 /// Adds the link for a file in `folder`, which is canonical. Gives a note if the encoder will not be found.
 pub(super) fn add_encoder(sections: &mut Sections, link: &EncoderLink, folder: &Path) -> Result<Option<String>> {
+    let of_texts = link.recipe.is_some();
+    if let Some(Recipe::Declared { prompt }) = &link.recipe {
+        sections.record("encoder.prompt", prompt)?;
+    }
     let path = match &link.checkpoint {
         EncoderLocation::Folder(path) => path,
         EncoderLocation::Hub(name) => {
-            sections.record("encoder", &(format!("{}{name}", EncoderLocation::HUB_PREFIX), link.of_texts))?;
+            sections.record("encoder", &(format!("{}{name}", EncoderLocation::HUB_PREFIX), of_texts))?;
             return Ok(None);
         }
     };
@@ -55,7 +59,7 @@ pub(super) fn add_encoder(sections: &mut Sections, link: &EncoderLink, folder: &
         return Ok(Some("the encoder's folder cannot be found again, so the saved model has no encoder".into()));
     };
     let shared = places::shareable(&path, folder);
-    sections.record("encoder", &(shared.as_deref().unwrap_or(ENCODER_BESIDE), link.of_texts))?;
+    sections.record("encoder", &(shared.as_deref().unwrap_or(ENCODER_BESIDE), of_texts))?;
     sections.record("encoder.checksum", &checksum)?;
     if shared.is_some() {
         return Ok(None);
@@ -105,8 +109,13 @@ pub(super) fn read_encoder(file: &Container, folder: Option<&Path>) -> Result<Op
         return Ok(None);
     }
     let (stored, of_texts): (String, bool) = file.record("encoder")?;
+    let recipe = if file.has("encoder.prompt") {
+        Some(Recipe::Declared { prompt: file.record("encoder.prompt")? })
+    } else {
+        of_texts.then_some(Recipe::TokenMean)
+    };
     if let Some(name) = stored.strip_prefix(EncoderLocation::HUB_PREFIX) {
-        return Ok(Some(EncoderLink::new(EncoderLocation::Hub(name.into()), of_texts)));
+        return Ok(Some(EncoderLink { checkpoint: EncoderLocation::Hub(name.into()), recipe }));
     }
     let Some(folder) = folder else { return Ok(None) };
     let checksum = file.has("encoder.checksum").then(|| file.record("encoder.checksum")).transpose()?;
@@ -116,12 +125,13 @@ pub(super) fn read_encoder(file: &Container, folder: Option<&Path>) -> Result<Op
     if found.iter().filter(|path| path.is_dir()).count() > 1 {
         found.sort_by_cached_key(|path| checksum_of_encoder(path) != checksum);
     }
-    Ok(found.into_iter().next().map(|path| EncoderLink::new(EncoderLocation::Folder(path), of_texts)))
+    Ok(found.into_iter().next().map(|path| EncoderLink { checkpoint: EncoderLocation::Folder(path), recipe }))
 }
 
 fn checksum_of_encoder(folder: &Path) -> Option<u32> {
+    let places = ["", "0_Transformer", "0_StaticEmbedding"].map(|module| folder.join(module).join("model.safetensors"));
     // Opening a pipe would wait for ever.
-    let weights = Some(folder.join("model.safetensors")).filter(|weights| weights.is_file())?;
+    let weights = places.into_iter().find(|weights| weights.is_file())?;
     Some(crc32(&Bytes::of_file(&weights).ok()?))
 }
 

@@ -2,13 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use half::slice::HalfFloatSliceExt;
-use half::{bf16, f16};
-
 use super::element::Element;
 use super::matrix::{Matrix, Strides};
-use crate::buffer::{Buffer, Bytes};
-use crate::error::{Error, Result};
+use crate::buffer::Bytes;
+use crate::error::Result;
 use crate::formats::errors::cut_short;
 use crate::input::Source;
 use crate::job::Job;
@@ -59,19 +56,6 @@ impl Tensor {
             Some(strides) => Matrix::strided(&bytes, element, rows, columns, strides),
             None => Matrix::new(&bytes, element, rows, columns),
         }
-    }
-
-    /// All its numbers in single precision, row after row. They are not copied if they are stored so.
-    #[cfg_attr(not(feature = "contextual"), expect(dead_code, reason = "only an encoder reads whole tensors"))]
-    pub fn floats(&self, job: &Job) -> Result<Buffer<f32>> {
-        let matrix = self.matrix(job)?;
-        let values = matrix.contiguous().cloned().and_then(|bytes| match matrix.element() {
-            Element::F32 => Buffer::from_bytes(bytes),
-            Element::F16 => Some(Buffer::<f16>::from_bytes(bytes)?.to_f32_vec().into()),
-            Element::Bf16 => Some(Buffer::<bf16>::from_bytes(bytes)?.to_f32_vec().into()),
-            _ => None,
-        });
-        values.ok_or_else(|| Error::new("it is not rows of 16-bit or 32-bit floats"))
     }
 }
 

@@ -23,6 +23,7 @@ pub const SPEC: FormatSpec = FormatSpec {
         Sniff::InFolder("model.safetensors"),
         Sniff::InFolder(SHARD_INDEX),
         Sniff::InFolder("0_StaticEmbedding/model.safetensors"),
+        Sniff::InFolder("0_Transformer/model.safetensors"),
         Sniff::Named(SHARD_INDEX),
         Sniff::Signature(has_signature),
     ],

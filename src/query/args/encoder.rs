@@ -25,8 +25,7 @@ pub fn find_encoder(workspace: &Workspace) -> Result<(&Entry, &EncoderLink)> {
             Some(refusal.unwrap_or_else(|| Error::new(format!("an encoder must be in one {WEIGHTS}"))).at(&entry.name))
         };
         let none = || Error::of_kind(ErrorKind::MissingPart, "no encoder is open");
-        let hint =
-            format!("open a BERT or DistilBERT checkpoint, such as {SUGGESTED} (a download of {SUGGESTED_SIZE})");
+        let hint = format!("open an encoder's checkpoint, such as {SUGGESTED} (a download of {SUGGESTED_SIZE})");
         by_preference(workspace).find_map(why_not).unwrap_or_else(none).hint(hint)
     })
 }

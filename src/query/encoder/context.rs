@@ -24,7 +24,7 @@ const QUOTED: usize = 5;
 /// They are chosen from this many of the word's first occurrences.
 const QUOTED_FROM: usize = 200;
 
-/// Compare a word's vector in several sentences, with a BERT or DistilBERT encoder
+/// Compare a word's vector in several sentences, with an encoder
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
 #[command(
     after_help = "Examples:\n  firth hf:sentence-transformers/all-MiniLM-L6-v2 context bank 'The bank lent it.' 'We fished from the bank.'\n  firth bert/ novels/ context bank --all-layers"
@@ -103,12 +103,15 @@ impl Run for ContextArgs {
         if occurrences.len() < 2 && cx.frontend != Frontend::Explorer {
             return Err(Error::new("one sentence has nothing to be compared with").hint("give two or more"));
         }
-        if occurrences.iter().any(|occurrence| occurrence.is_unknown) {
-            cx.job.note(format!("{name} cannot spell `{}`, so it reads [UNK] there", self.word.text));
+        if let Some(unknown) = occurrences.iter().find_map(|occurrence| occurrence.unknown.as_ref()) {
+            cx.job.note(format!("{name} cannot spell `{}`, so it reads {} there", self.word.text, unknown.stored));
+        }
+        if encoder.depth() == 0 {
+            cx.job.note(format!("{name} is a static model: a word's pieces have the same vectors in every sentence"));
         }
         let texts: Vec<_> = occurrences.iter().map(|occurrence| &occurrence.tokens).collect();
         cx.job.begin("encoding", Some(texts.len() as u64), crate::job::Unit::Items("sentences"));
-        let vectors = encoder.vectors(&texts, 0..encoder.depth() + 1, &cx.job)?;
+        let vectors = encoder.vectors(&texts, 0..=encoder.depth(), &cx.job)?;
         let cosines = vectors.iter().map(|units| units.dot(&units.t()).clamp(-1.0, 1.0)).collect();
         let map = Pca::of_rows(vectors[layer].view())?;
         Ok(ContextAnswer {

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::analysis::ranking::{Scored, ScoringRule};
 use crate::analysis::words::neighbours::Target;
-use crate::encoder::{self, lines};
+use crate::encoder::{self, texts};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Space, Term};
 use crate::query::args::{DEFAULT_ROWS, FilterArgs, at_least_one};
@@ -23,6 +23,9 @@ pub struct FindArgs {
     /// How many lines
     #[arg(short, default_value_t = DEFAULT_ROWS, value_parser = at_least_one)]
     pub k: usize,
+    /// What to put before the text, such as 'query: ' [default: the encoder's own for queries]
+    #[arg(long, value_name = "TEXT")]
+    pub prompt: Option<Term>,
     /// Which lines may be answers.
     #[command(flatten)]
     #[serde(flatten)]
@@ -49,12 +52,13 @@ impl Run for FindArgs {
         let entry = cx.entry()?;
         let model = &entry.model;
         let text = Term::from(self.text.join(" ").as_str()).text;
-        if !model.encoder.as_ref().is_some_and(|link| link.of_texts) {
+        if model.encoder.as_ref().is_none_or(|link| link.recipe.is_none()) {
             return Err(Error::of_kind(ErrorKind::MissingPart, "this model is not one of embedded lines")
                 .hint("with an encoder open, make one: embed FILE -o FILE.firth\nto look for a word, use `search`"));
         }
         let space = Space::of(model)?;
-        let score = ScoringRule::Cosine(lines::locate(&text, model, &*entry.encoder(&cx.job)?, &cx.job)?);
+        let prompt = self.prompt.as_ref().map(|prompt| &*prompt.text);
+        let score = ScoringRule::Cosine(texts::locate(&text, prompt, model, &*entry.encoder(&cx.job)?, &cx.job)?);
         let candidates = self.filter.candidates(space.words(), &cx.job)?;
         let best = Target { space: space.clone(), inputs: Vec::new(), score }.nearest(self.k, &candidates, &cx.job)?;
         self.filter.need_some(&best)?;

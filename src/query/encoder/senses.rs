@@ -89,9 +89,15 @@ impl Run for SensesArgs {
         }
         let found = all.len();
         let drawn = all.len().min(self.sample);
-        let read = |quoted: Quotation| Some((encoder.occurrence(quoted.passage.clone()).ok()?, quoted));
-        let (occurrences, sample): (Vec<_>, Vec<_>) =
-            spacing::evenly(&all, self.sample).into_iter().filter_map(read).unzip();
+        let is_static = encoder.depth() == 0;
+        if is_static {
+            job.note(format!("{name} has one vector for the word, so these are groups of whole sentences"));
+        }
+        let read = |quoted: Quotation| {
+            let tokens = encoder.tokens(&quoted.passage).ok()?;
+            Some((if is_static { tokens.whole() } else { tokens }, quoted))
+        };
+        let (texts, sample): (Vec<_>, Vec<_>) = spacing::evenly(&all, self.sample).into_iter().filter_map(read).unzip();
         if sample.len() < drawn {
             job.note(format!(
                 "left out {} that the encoder cannot read",
@@ -104,8 +110,7 @@ impl Run for SensesArgs {
             return Err(Error::new(message).at(corpus).hint("open a larger corpus"));
         }
         job.begin("encoding", Some(sample.len() as u64), Unit::Items("sentences"));
-        let texts: Vec<_> = occurrences.iter().map(|occurrence| &occurrence.tokens).collect();
-        let vectors = encoder.vectors_at(&texts, layer, job)?;
+        let vectors = encoder.vectors_at(&Vec::from_iter(&texts), layer, job)?;
         let grouping = senses::group(vectors.dot(&vectors.t()).view(), self.senses, job)?;
         let word = self.word.clone();
         let map = Pca::of_rows(vectors.view())?;

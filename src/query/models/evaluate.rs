@@ -91,7 +91,7 @@ impl EvaluateArgs {
         if let Items::Pairs(pairs) = &benchmark.items
             && pairs[0].passages.is_some()
         {
-            if entry.model.encoder.as_ref().is_some_and(|link| !link.of_texts) {
+            if entry.model.encoder.as_ref().is_some_and(|link| link.recipe.is_none()) {
                 let encoder = entry.encoder(job)?;
                 let layer = encoder.layer(self.layer)?;
                 job.note(format!("{model} is scored on {} in context, at layer {layer}", benchmark.name));

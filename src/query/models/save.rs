@@ -74,7 +74,7 @@ impl SaveArgs {
             cx.job.note("the tokens are numbered afresh, so their ids are no longer the tokenizer's");
         }
         let mut model = entry.model.select(&ids)?;
-        model.encoder = model.encoder.filter(|link| link.of_texts);
+        model.encoder = model.encoder.filter(|link| link.recipe.is_some());
         model.provenance = model.provenance.with("kept", filter);
         Ok(Entry::unsaved(self.file.file_stem().unwrap_or_default().to_string_lossy(), model))
     }

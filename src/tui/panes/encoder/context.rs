@@ -145,7 +145,7 @@ impl View for ContextView {
                 let offer = [
                     "A static vector gives \"bank\" one meaning.\nAn encoder gives it one for each sentence.\n".into(),
                     format!("Press d for a small one, a download of {SUGGESTED_SIZE}:\n{SUGGESTED}\n"),
-                    "Or press M and open a folder with a BERT or DistilBERT checkpoint.".into(),
+                    "Or press M and open the folder of an encoder, such as BERT or GPT-2.".into(),
                 ];
                 ["No encoder is open".into()].into_iter().chain(why).chain(offer).collect()
             }
@@ -177,7 +177,9 @@ impl View for ContextView {
             _ if !has_encoder => false,
             Action::Edit | Action::Remove => uses.is_some() || !self.query.sentences.is_empty(),
             Action::Senses => find_corpus(&session.workspace).is_some(),
-            Action::Find => session.model().and_then(|model| model.encoder.as_ref()).is_some_and(|link| link.of_texts),
+            Action::Find => {
+                session.model().and_then(|model| model.encoder.as_ref()).is_some_and(|link| link.recipe.is_some())
+            }
             Action::Word | Action::Embed => true,
         }
     }

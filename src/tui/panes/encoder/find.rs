@@ -28,7 +28,7 @@ pub struct FindView {
 
 /// The query that opens the view ready for typing.
 pub fn blank() -> FindArgs {
-    FindArgs { text: Vec::new(), k: DEFAULT_ROWS, filter: FilterArgs::default() }
+    FindArgs { text: Vec::new(), k: DEFAULT_ROWS, prompt: None, filter: FilterArgs::default() }
 }
 
 impl View for FindView {

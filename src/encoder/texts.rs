@@ -1,0 +1,137 @@
+//! Any number of texts as the rows of a model, and new text among those rows.
+
+use std::io::{BufWriter, Write};
+
+use ndarray::Array1;
+
+use super::loaded::{Embedded, Encoder};
+use crate::buffer::{Buffer, Bytes};
+use crate::error::{At, Error, Result};
+use crate::job::Job;
+use crate::model::{Model, Provenance, Storage, Vectors};
+use crate::{math, text};
+
+/// How many texts for each thread are read before they are encoded, unless they come to so many bytes first.
+const RUN_TEXTS: usize = 1024;
+const RUN_BYTES: usize = 1 << 20;
+
+/// A vector for each of some texts, of which there must be one. The job advances by one for each.
+///
+/// Only a run of the texts is in memory at once. The vectors go to a temporary file, which is then mapped.
+pub fn embed(
+    mut texts: impl Iterator<Item = Result<String>>,
+    encoder: &Encoder,
+    prompt: &str,
+    job: &Job,
+) -> Result<Vectors> {
+    const SPOOL: &str = "the temporary file of vectors";
+    let pipeline = encoder.pipeline()?;
+    let file = tempfile::tempfile().at(SPOOL)?;
+    let mut spool = BufWriter::new(&file);
+    let mut long = Tally::default();
+    let mut unread = Tally::default();
+    while let run @ [_, ..] = &next_run(&mut texts)?[..] {
+        let Embedded { vectors, cut } = encoder.embed(run, prompt, job)?;
+        for ((text, vector), is_cut) in run.iter().zip(vectors.outer_iter()).zip(cut) {
+            long.count_if(is_cut, text);
+            unread.count_if(vector.iter().all(|&value| value == 0.0), text);
+            spool.write_all(bytemuck::cast_slice(&vector.to_vec())).at(SPOOL)?;
+        }
+    }
+    spool.flush().at(SPOOL)?;
+    if let Some(texts) = long.describe() {
+        job.note(format!("read only {} tokens, the encoder's limit, of {texts}", text::thousands(pipeline.capacity())));
+    }
+    if let Some(texts) = unread.describe() {
+        job.note(format!("the encoder knows no token, and so gives zeros, for {texts}"));
+    }
+    let values =
+        Buffer::from_bytes(Bytes::map(&file).at(SPOOL)?).ok_or_else(|| Error::new("it is cut short").at(SPOOL))?;
+    Ok(Vectors::new(Storage::F32(values), pipeline.dimensions()))
+}
+
+fn next_run(texts: &mut impl Iterator<Item = Result<String>>) -> Result<Vec<String>> {
+    let threads = rayon::current_num_threads();
+    let mut run = Vec::new();
+    let mut bytes = 0;
+    while run.len() < RUN_TEXTS * threads
+        && bytes < RUN_BYTES * threads
+        && let Some(text) = texts.next().transpose()?
+    {
+        bytes += text.len();
+        run.push(text);
+    }
+    Ok(run)
+}
+
+/// How many texts something befell, and the start of the first.
+#[derive(Default)]
+struct Tally {
+    count: usize,
+    example: Option<String>,
+}
+
+impl Tally {
+    fn count_if(&mut self, befell: bool, text: &str) {
+        if befell {
+            self.count += 1;
+            self.example.get_or_insert_with(|| text::truncate(text, 40).into());
+        }
+    }
+
+    fn describe(&self) -> Option<String> {
+        Some(format!("{}, such as: {}", text::plural(self.count, "text"), self.example.as_ref()?))
+    }
+}
+
+/// A provenance with how an encoder embeds, for people to read.
+pub fn describe(provenance: Provenance, encoder: &Encoder, prompt: &str) -> Result<Provenance> {
+    let pipeline = encoder.pipeline()?;
+    let mut provenance = provenance.with("layer", encoder.depth()).with("pooling", pipeline.pooling());
+    if pipeline.capacity() < usize::MAX {
+        provenance = provenance.with("max_tokens", pipeline.capacity());
+    }
+    Ok(if prompt.is_empty() { provenance } else { provenance.with("prompt", format!("\"{prompt}\"")) })
+}
+
+/// The unit vector of a query, in the space of a model whose rows the encoder embedded. With no `prompt`, it gets
+/// the one that goes with theirs.
+pub fn locate(text: &str, prompt: Option<&str>, model: &Model, encoder: &Encoder, job: &Job) -> Result<Array1<f64>> {
+    let pipeline = encoder.pipeline()?;
+    let stored_prompt = model.encoder.as_ref().map_or("", |link| link.prompt());
+    let usual = pipeline.prompts.query_among(stored_prompt);
+    if prompt.is_none() && usual != pipeline.prompts.query {
+        job.note(format!(
+            "put \"{usual}\" before the text, as the rows had \"{stored_prompt}\"; --prompt gives another"
+        ));
+    }
+    let (query, is_unchanged) = rayon::join(
+        || encoder.embed(&[text], prompt.unwrap_or(usual), job),
+        || gives_rows(model, encoder, stored_prompt, job),
+    );
+    if !is_unchanged? {
+        return Err(Error::new(
+            "this model's vectors are no longer those that its encoder gives, so new text has no place among them",
+        )
+        .hint("search the model as `embed` made it, or embed the lines again"));
+    }
+    let Embedded { vectors, cut } = query?;
+    if cut[0] {
+        let most = text::thousands(pipeline.capacity());
+        return Err(
+            Error::new(format!("the text is longer than the {most} tokens that the encoder reads")).hint("shorten it")
+        );
+    }
+    math::unit(vectors.row(0).mapv(f64::from)).ok_or_else(|| Error::new("the encoder knows no token of this text"))
+}
+
+/// Whether one short row comes out as it is stored when it is embedded again. The vectors may have been centred or
+/// debiased since, or the checkpoint replaced.
+fn gives_rows(model: &Model, encoder: &Encoder, prompt: &str, job: &Job) -> Result<bool> {
+    let stored = model.need_vectors()?;
+    let ids = model.words.ids().filter(|&id| stored.has_cosine(id)).take(64);
+    let Some(witness) = ids.min_by_key(|&id| model.words.bytes(id).len()) else { return Ok(false) };
+    let again = encoder.embed(&[model.words.text(witness)], prompt, job)?.vectors.row(0).mapv(f64::from);
+    let units = math::unit(stored.row_f64(witness)).zip(math::unit(again));
+    Ok(units.is_some_and(|(before, now)| before.len() == now.len() && before.dot(&now) >= 1.0 - 1e-5))
+}
