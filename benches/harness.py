@@ -23,9 +23,11 @@ PEERS = {
     "fasttext": "0.9.3",
     "gensim": "4.4.0",
     "numpy": "2.4.6",
+    "onnxruntime": "1.32.0",
     "openTSNE": "1.0.4",
     "scikit-learn": "1.9.1",
     "scipy": "1.17.1",
+    "tokenizers": "0.23.3",
 }
 
 Command = Sequence[str | Path]
