@@ -210,6 +210,24 @@ impl<T> Default for Pages<T> {
 }
 
 impl<T: Pod> Pages<T> {
+    /// So many zeros, which take no memory until they are overwritten.
+    pub fn untouched(count: usize) -> io::Result<Self> {
+        let used = count.saturating_mul(size_of::<T>());
+        let mut map = MmapMut::map_anon(4096)?;
+        enlarge(&mut map, used.clamp(1, isize::MAX as usize).next_multiple_of(HUGE))?;
+        Ok(Self { map: Some(map), used, item: PhantomData })
+    }
+
+    /// The items so far.
+    pub fn as_mut_slice(&mut self) -> &mut [T] {
+        self.map.as_mut().map_or(&mut [], |map| bytemuck::cast_slice_mut(&mut map[..self.used]))
+    }
+
+    /// Keeps only the first items.
+    pub fn truncate(&mut self, count: usize) {
+        self.used = self.used.min(count.saturating_mul(size_of::<T>()));
+    }
+
     /// Adds some zeros, and lends them to be overwritten.
     pub fn grow(&mut self, count: usize) -> io::Result<&mut [T]> {
         let end = count.saturating_mul(size_of::<T>()).saturating_add(self.used);

@@ -24,8 +24,9 @@ pub fn main(words: impl IntoIterator<Item = OsString>) -> ExitCode {
     let words = options::move_before_command(misuse::join_values(words));
     let usual_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        // A panic from bytes that changed under a query is caught, and reported as that change.
-        if !crate::buffer::any_file_changed() {
+        // A panic from bytes that changed under a query is caught, and reported as that change. One from a
+        // decoder is reported as a damaged file.
+        if !crate::buffer::any_file_changed() && !crate::formats::is_decoding() {
             usual_hook(panic);
         }
     }));

@@ -110,7 +110,12 @@ pub fn check(arguments: &Arguments) -> Result<()> {
         options.encoding();
     }
     let only_samples = arguments.models.iter().all(crate::workspace::ModelSpec::is_sample);
-    if explores && only_samples { options.check_used() } else { Ok(()) }
+    // Whether a table fits a sample shows only once that is open.
+    if explores && only_samples && (options.meta.is_none() || arguments.models.is_empty()) {
+        options.check_used()
+    } else {
+        Ok(())
+    }
 }
 
 fn refuse_if(is_idle: bool, option: &str, hint: &str) -> Result<()> {

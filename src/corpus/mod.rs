@@ -45,6 +45,7 @@ pub use files::sources;
 pub use find_phrases::{PhraseSearch, Phrasing};
 pub use keyword::Keyword;
 pub use periods::{Amount, Division, Period, WhichYear, periods_by_column, periods_by_path};
+pub(crate) use reading::Dialect;
 pub use reading::holds_documents;
 pub use recount::{every_word, phrase_count, with_window};
 pub use resample::{Bootstrap, Resampled};

@@ -34,7 +34,9 @@ pub(super) fn choose(members: &[Arc<ZipMember>], options: &ReadOptions, job: &Jo
     let found = candidates(members, options, job)?;
     if let [only] = &found[..] {
         // In these formats, `--member` may name a column or a tensor of the only file.
-        let has_members = [Format::Csv, Format::JsonLines, Format::Safetensors].contains(&only.format);
+        let has_members =
+            [Format::Csv, Format::JsonLines, Format::Json, Format::Parquet, Format::Arrow, Format::Safetensors]
+                .contains(&only.format);
         if wanted.is_none() || has_members {
             return Ok((Source::Member(only.member.clone()), options.clone()));
         }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::format::Format;
+use super::format::{Format, has_extension};
 use super::refusal;
 use super::registry::first_with;
 use super::spec::Sniff;
@@ -13,10 +13,14 @@ use crate::error::{Error, Result};
 use crate::input::zip::ZipMember;
 use crate::input::{Head, Source, is_binary};
 
-/// The format of a file that describes the files beside it.
+/// The format of a file that only its name shows, such as one that describes the files beside it.
 pub(super) fn by_name(source: &Source) -> Option<Format> {
-    let own = source.path()?.file_name()?;
-    first_with(|sniff| matches!(sniff, Sniff::Named(name) if own == *name))
+    let path = source.path()?;
+    first_with(|sniff| match sniff {
+        Sniff::Named(name) => path.ends_with(name),
+        Sniff::Extension(end) => has_extension(path, &[end]),
+        _ => false,
+    })
 }
 
 /// The format of a zip archive that is one model, and no mere wrapping.

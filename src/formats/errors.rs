@@ -25,7 +25,9 @@ pub fn is_not(what: &str) -> Error {
 }
 
 pub fn no_words() -> Error {
-    Error::new("this is a matrix with no words").hint("name a file with one word for each row: --vocab FILE")
+    Error::new("this is a matrix with no words").hint(
+        "name a file with one word for each row, --vocab FILE, or a table, --meta FILE; --id row numbers the rows",
+    )
 }
 
 /// The error for several things that could be read, or for a `--member` that names none of them.

@@ -1,6 +1,7 @@
 //! A format's names.
 
 use std::fmt::{self, Display};
+use std::path::Path;
 
 /// A kind of file that firth reads, such as [`Format::Npy`]. [`Format::ALL`] has every one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,4 +26,9 @@ impl Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name)
     }
+}
+
+/// Whether a name ends in one of some extensions, in either letter case.
+pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }

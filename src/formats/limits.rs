@@ -16,6 +16,9 @@ pub const VOCABULARY_BYTES: u64 = 1 << 30;
 /// The most characters in an n-gram of a model with subwords.
 pub const NGRAM_CHARACTERS: u32 = 64;
 
+/// The most fields of a table in JSON that become columns.
+pub const FIELDS: usize = 1000;
+
 /// The most words in a model.
 pub const WORDS: usize = 1 << 31;
 

@@ -5,6 +5,7 @@
 
 mod archive;
 mod binary;
+mod collection;
 mod cursor;
 mod detect;
 mod errors;
@@ -26,6 +27,9 @@ mod text;
 mod vocab;
 mod write;
 
+pub use self::collection::arrow::damage::is_decoding;
+pub use self::collection::join::join_meta;
+pub use self::collection::side_table::{is_table, read_table, read_table_source};
 pub(crate) use self::errors::bad_json;
 pub use self::format::Format;
 pub use self::options::{ReadOptions, UsedOptions};

@@ -20,6 +20,14 @@ pub struct ReadOptions {
     pub vocab: Option<PathBuf>,
     /// Which of several tables to read: a file in an archive, a tensor, an array or a column.
     pub member: Option<String>,
+    /// The column of a table that holds the rows' ids, or `row` for their numbers.
+    pub id: Option<String>,
+    /// The column that holds their texts.
+    pub text: Option<String>,
+    /// The column that holds their vectors, or `FIRST..LAST` for a column for each dimension.
+    pub vector: Option<String>,
+    /// A table whose columns [`join_meta`](super::join_meta) adds to a model. A bare matrix then needs no words.
+    pub meta: Option<PathBuf>,
     /// Read only this many words.
     pub first: Option<usize>,
     /// The encoding of text that is not UTF-8 and has no byte-order mark.
@@ -34,6 +42,10 @@ pub struct UsedOptions {
     format: AtomicBool,
     vocab: AtomicBool,
     member: AtomicBool,
+    id: AtomicBool,
+    text: AtomicBool,
+    vector: AtomicBool,
+    meta: AtomicBool,
     encoding: AtomicBool,
 }
 
@@ -63,6 +75,39 @@ impl ReadOptions {
         self.member.as_deref()
     }
 
+    /// These options for what is inside a part of a file or folder, without `--member` if that named the part.
+    pub(super) fn after_choosing(&self, part: &str) -> Self {
+        if self.member.as_deref() != Some(part) {
+            return self.clone();
+        }
+        self.member();
+        Self { member: None, ..self.clone() }
+    }
+
+    /// Takes the name of the ids.
+    pub fn id(&self) -> Option<&str> {
+        self.used.id.store(true, Ordering::Relaxed);
+        self.id.as_deref()
+    }
+
+    /// Takes the name of the texts.
+    pub fn text(&self) -> Option<&str> {
+        self.used.text.store(true, Ordering::Relaxed);
+        self.text.as_deref()
+    }
+
+    /// Takes the name of the vectors.
+    pub fn vector(&self) -> Option<&str> {
+        self.used.vector.store(true, Ordering::Relaxed);
+        self.vector.as_deref()
+    }
+
+    /// Takes the table that is joined.
+    pub fn meta(&self) -> Option<&Path> {
+        self.used.meta.store(true, Ordering::Relaxed);
+        self.meta.as_deref()
+    }
+
     /// Takes the encoding.
     pub fn encoding(&self) -> Option<&'static Encoding> {
         self.used.encoding.store(true, Ordering::Relaxed);
@@ -86,6 +131,10 @@ impl ReadOptions {
         check("--as", self.format.is_some(), &used.format, "it names the format of a model's file")?;
         check("--vocab", self.vocab.is_some(), &used.vocab, "it gives words to a matrix that has none")?;
         check("--member", self.member.is_some(), &used.member, "it chooses a file in a zip, a tensor or a column")?;
+        check("--meta", self.meta.is_some(), &used.meta, "a table for a tokenizer needs a column called token")?;
+        check("--id", self.id.is_some(), &used.id, "it names a table's column of ids")?;
+        check("--text", self.text.is_some(), &used.text, "it names a table's column of texts")?;
+        check("--vector", self.vector.is_some(), &used.vector, "it names a table's column of vectors")?;
         check("--encoding", self.encoding.is_some(), &used.encoding, "it is for a file of text")
     }
 }

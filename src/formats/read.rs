@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::collection::arrow::folder::Shards;
+use super::collection::json;
 use super::format::Format;
 use super::options::ReadOptions;
-use super::reading::Reading;
+use super::reading::{Loaded, Reading};
 use super::{archive, detect, folder, refusal, rows};
 use crate::corpus;
 use crate::error::{At, Result};
@@ -42,6 +44,14 @@ pub fn read(path: &Path, options: &ReadOptions, job: &Job) -> Result<Content> {
     {
         return read(&entry, options, job);
     }
+    if options.format != Some(Format::Text)
+        && let Some(shards) = Shards::in_folder(path, options, job)?
+        && !shards.are_a_series(options)
+    {
+        options.confirm_format(shards.format);
+        let Loaded { model, notes } = shards.read(options, job).at(path.display())?;
+        return Ok(Content::Model { model, format: shards.format, notes });
+    }
     // The caller applies these two to the files in the folder, so they count as used.
     options.format();
     options.encoding();
@@ -75,6 +85,11 @@ fn read_file(source: &Source, options: &ReadOptions, job: &Job) -> Result<Conten
         format
     } else {
         match detect::by_content(&head, &source.file_name()) {
+            Ok(Format::Text) | Err(_) if options.vector.is_some() && json::document::is_document(&head) => Format::Json,
+            Ok(Format::Text) | Err(_) if options.vector.is_some() && json::lines::has_objects(&head) => {
+                Format::JsonLines
+            }
+            Ok(Format::Counts) if options.vector.is_some() => Format::Csv,
             Err(_) if corpus::holds_documents(source) => Format::Text,
             format => format?,
         }

@@ -112,24 +112,13 @@ pub fn quantised_fasttext() -> Error {
     ))
 }
 
-/// The labels are the first column of strings, or else the first column; the vectors, the first column of lists, or
-/// else all the columns of floats.
-fn parquet() -> Error {
-    unread("a Parquet file").hint(python(
-        "import pandas as pd, numpy as np; t=pd.read_parquet('IN'); t=t.reset_index(); r=t.iloc[0]; \
-         w=[c for c in t if isinstance(r[c], str)]; v=[c for c in t if isinstance(r[c], np.ndarray)]; \
-         np.savez('converted/vectors.npz', words=[str(x) for x in t[(w or list(t))[0]]], \
-         vectors=np.stack(t[v[0]]) if v else t.select_dtypes('floating'))",
-    ))
-}
+/// The advice for a JSON document that is not read.
+pub const JSON_SHAPES: &str =
+    "firth reads a map from word to vector, or objects that have one each; for a checkpoint, open its folder";
 
 fn json() -> Error {
-    Error::new("this is JSON, but not an object with a label and a vector on each line").hint(
-        "for a checkpoint, open its folder; otherwise, with its path in place of IN:\n\
-         for a list of objects: jq -c '.[]' 'IN' | firth -\n\
-         for firth's own JSON: jq -c '.rows[]' 'IN' | firth -\n\
-         for a map from word to vector: jq -c 'to_entries[]' 'IN' | firth -",
-    )
+    Error::new("this is JSON, and its start shows no vectors")
+        .hint(format!("{JSON_SHAPES}\nif the vectors come later, add --as json"))
 }
 
 fn workbook() -> Error {
@@ -156,7 +145,6 @@ pub fn by_signature(head: &Head) -> Result<()> {
         [0x80, 2..=5, ..] if mentions(b"gensim") => never_run("a gensim pickle", &python(FROM_GENSIM)),
         _ if is_legacy_torch(head) => pytorch(TorchFile::Legacy),
         [0x80, 2..=5, ..] => pickle(),
-        [b'P', b'A', b'R', b'1', 0..32, ..] => parquet(),
         [b'F', b'i', b'F', b'u', 0, ..] => unread("a finalfusion file")
             .hint(convert("finalfusion convert -f finalfusion -t textdims --unnormalize 'IN' converted/vectors.vec")),
         [0x89, b'H', b'D', b'F', ..] => unread("an HDF5 file").hint(format!("load it with h5py, then:\n{SAVE_ARRAYS}")),

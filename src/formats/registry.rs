@@ -3,12 +3,14 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use super::binary::{fasttext, word2vec_binary};
-use super::format::Format;
+use super::binary::{faiss, fasttext, word2vec_binary};
+use super::collection::arrow::{ipc, parquet};
+use super::collection::json;
+use super::format::{Format, has_extension};
 use super::native;
 use super::spec::{FormatSpec, Sniff};
 use super::tensor::{gguf, npy, safetensors};
-use super::text::{counts, csv_vectors, json_lines, projector, prose, word2vec_text};
+use super::text::{counts, csv_vectors, projector, prose, word2vec_text};
 use crate::error::Error;
 
 /// Makes the table of specs, and a constant of [`Format`] for each.
@@ -42,14 +44,22 @@ formats! {
     Gguf: gguf::SPEC,
     /// The token embeddings of a checkpoint, with its tokenizer.
     Safetensors: safetensors::SPEC,
-    /// A label and a vector in a JSON object on each line.
-    JsonLines: json_lines::SPEC,
+    /// A table with a vector in each row, in Parquet.
+    Parquet: parquet::SPEC,
+    /// The same in an Arrow file or stream.
+    Arrow: ipc::SPEC,
+    /// A flat index of FAISS's.
+    Faiss: faiss::SPEC,
     /// A table of counts in a CSV or TSV file: words down the side, contexts along the top.
     Counts: counts::SPEC,
     /// A label and a vector in each row of a CSV or TSV file.
     Csv: csv_vectors::SPEC,
     /// TensorBoard's projector: a TSV file of numbers and one of labels.
     Projector: projector::SPEC,
+    /// A map from word to vector, or a table, in one JSON document.
+    Json: json::document::SPEC,
+    /// A JSON object with a vector on each line.
+    JsonLines: json::lines::SPEC,
     /// word2vec's text format with no header line.
     Glove: word2vec_text::GLOVE,
     /// Prose or CoNLL-U.
@@ -70,11 +80,6 @@ impl Format {
     pub fn by_extension(path: &Path) -> impl Iterator<Item = Self> {
         SPECS.iter().filter(|spec| has_extension(path, spec.extensions)).map(FormatSpec::format)
     }
-}
-
-/// Whether a name ends in one of some extensions, in either letter case.
-pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
 impl FromStr for Format {

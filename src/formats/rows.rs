@@ -113,15 +113,7 @@ impl Rows {
 
     /// The error for a file that ends in the middle of a row.
     pub fn cut_short(&self, promised: Option<u64>) -> Error {
-        let of = promised.map(|promised| format!(" of {}", text::thousands(promised))).unwrap_or_default();
-        let whole = self.seen();
-        let keep = if whole > 0 {
-            format!(", or read the complete rows with --first {}", self.words.len())
-        } else {
-            String::new()
-        };
-        Error::new(format!("the file is cut short: {}{of} rows are complete", text::thousands(whole)))
-            .hint(format!("download or copy it again{keep}"))
+        cut_short(self.seen(), self.words.len(), promised)
     }
 
     /// The model, as read from the format with this title.
@@ -143,6 +135,14 @@ impl Rows {
         let model = Model::new(words.with_scheme(scheme), Provenance::read_from(title));
         Ok(Loaded { model: model.with_vectors(Vectors::new(Storage::F32(self.values.into()), self.dimensions)), notes })
     }
+}
+
+/// The error for a file that ends in the middle of a row, after some whole ones of which some were kept.
+pub fn cut_short(whole: usize, kept: usize, promised: Option<u64>) -> Error {
+    let of = promised.map(|promised| format!(" of {}", text::thousands(promised))).unwrap_or_default();
+    let keep = if kept > 0 { format!(", or read the complete rows with --first {kept}") } else { String::new() };
+    Error::new(format!("the file is cut short: {}{of} rows are complete", text::thousands(whole)))
+        .hint(format!("download or copy it again{keep}"))
 }
 
 /// A model cut down to its first words.

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::collection::write::Output;
 use super::format::Format;
 use super::reading::{Loaded, Reading};
 use crate::error::Result;
@@ -41,6 +42,8 @@ pub enum Sniff {
     InFolder(&'static str),
     /// A file of this name describes the files beside it.
     Named(&'static str),
+    /// A file whose name ends so is bare numbers, which nothing in it would show.
+    Extension(&'static str),
     /// The members of a zip archive, for a format that is such an archive.
     Archive(fn(&[Arc<ZipMember>]) -> bool),
     /// First bytes that no other file has.
@@ -62,9 +65,13 @@ pub struct Writer {
 pub enum Holds {
     /// Every part. The function gives notes on anything that was left out all the same.
     WholeModel(fn(&Saving, &mut dyn Write) -> Result<Vec<String>>),
+    /// Ids, columns and dense vectors. The function advances the job by rows, and gives any notes.
+    Table(TableWriter),
     /// Only words and dense vectors.
     Vectors(VectorWriter),
 }
+
+pub type TableWriter = fn(&Output, &mut dyn Write, &Job) -> Result<Vec<String>>;
 
 pub struct VectorWriter {
     /// Writes the file, and advances the job by rows.

@@ -41,7 +41,8 @@ pub use method::Method;
 pub use provenance::Provenance;
 pub use pruning::{Pruning, strength};
 pub use records::{
-    Cell, Cells, Column, ColumnBuilder, ColumnKind, Naming, Record, Records, Texts, TextsBuilder, unknown_column,
+    Cell, Cells, Column, ColumnBuilder, ColumnKind, Naming, Record, Records, Texts, TextsBuilder, find_column,
+    unknown_column,
 };
 pub use scheme::Scheme;
 pub use sketch::Sketch;

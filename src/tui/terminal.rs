@@ -40,7 +40,10 @@ impl Terminal {
         let usual_hook = panic::take_hook();
         panic::set_hook(Box::new(move |panic| {
             // The event loop survives a panic from bytes that changed under it.
-            if thread::current().id() == explorer && !crate::buffer::any_file_changed() {
+            if thread::current().id() == explorer
+                && !crate::buffer::any_file_changed()
+                && !crate::formats::is_decoding()
+            {
                 restore();
             }
             // A worker's panic is caught and shown as an error, and must not scribble on the screen.

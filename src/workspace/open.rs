@@ -52,12 +52,13 @@ impl ModelSpec {
 }
 
 fn read_sample(name: &str, options: &ReadOptions, job: &Job) -> Result<Vec<Entry>> {
-    let options = ReadOptions { first: options.first, ..ReadOptions::default() };
+    let own = ReadOptions { first: options.first, ..ReadOptions::default() };
     let mut entries = Vec::new();
     for (name, source) in Sample::named(name)?.sources() {
-        let content = formats::read_source(source, &options, job)?;
+        let content = formats::read_source(source, &own, job)?;
         // The notes on how a sample was read would only be noise, so they go to a job that nobody watches.
-        entries.push(Entry::unsaved(name, into_model(content, &options, &Job::default())?));
+        let model = into_model(content, &own, &Job::default())?;
+        entries.push(Entry::unsaved(name, formats::join_meta(model, options, job)?));
     }
     Ok(entries)
 }
@@ -117,16 +118,17 @@ fn with_encoder(mut model: Model, spec: &ModelSpec, path: &Path) -> Model {
 }
 
 fn into_model(content: Content, options: &ReadOptions, job: &Job) -> Result<Model> {
-    match content {
+    let model = match content {
         Content::Model { model, notes, .. } => {
             for note in notes {
                 job.note(note);
             }
-            Ok(model)
+            model
         }
-        Content::Corpus(source) => count(&[source], options, job),
-        Content::Folder(folder) => count(&texts(&[folder], job)?, options, job),
-    }
+        Content::Corpus(source) => count(&[source], options, job)?,
+        Content::Folder(folder) => count(&texts(&[folder], job)?, options, job)?,
+    };
+    formats::join_meta(model, options, job)
 }
 
 fn count(sources: &[Source], options: &ReadOptions, job: &Job) -> Result<Model> {

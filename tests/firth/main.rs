@@ -25,6 +25,7 @@ mod readme_picture;
 mod safety;
 mod shell;
 mod support;
+mod tables;
 #[cfg(unix)]
 mod terminal;
 #[cfg(feature = "contextual")]

@@ -16,7 +16,7 @@ mod unwrap;
 
 pub(super) use self::lines::{Joint, LONGEST_PART, Line, Lines, TableRow};
 use self::table::Table;
-pub use self::table::holds_documents;
+pub use self::table::{Dialect, holds_documents};
 use crate::error::{Error, Result};
 use crate::input::{self, Head, Source};
 use crate::job::Job;

@@ -151,7 +151,7 @@ fn dictionary(cursor: &mut Cursor) -> Result<Dictionary> {
     }
     // Each kept bucket has two 32-bit numbers. A model that was never pruned says -1.
     cursor.bytes(u64::try_from(kept_buckets).unwrap_or(0).saturating_mul(8))?;
-    let labels = Labels { words, frequencies: Some(counts), scheme: Some(Scheme::Plain), notes: Vec::new() };
+    let labels = Labels { words, frequencies: Some(counts), scheme: Some(Scheme::Plain), ..Labels::default() };
     Ok(Dictionary { labels, tokens, is_pruned: kept_buckets >= 0 })
 }
 

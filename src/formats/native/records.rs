@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::model::{Cells, Column, Naming, Records, Texts};
 
 const NAME: &str = "records";
+const WHOLE_IDS: &str = "records.whole_ids";
 
 /// The name of the ids; whether the rows are a collection's; the place of the text; the columns' names.
 type Heading = (String, bool, Option<u64>, Vec<String>);
@@ -18,6 +19,7 @@ pub(super) fn add(sections: &mut Sections, records: &Records) -> Result<()> {
     let names = records.columns().iter().map(|column| column.name().into()).collect();
     let heading: Heading = (records.id_name().into(), is_collection, text, names);
     sections.record(NAME, &heading)?;
+    sections.record(WHOLE_IDS, &records.has_whole_ids())?;
     for (place, column) in records.columns().iter().enumerate() {
         match column.cells() {
             Cells::Flags(values) => sections.array(section(place, "flags"), values),
@@ -47,7 +49,8 @@ pub(super) fn read(file: &Container, rows: usize) -> Result<Option<Records>> {
         None => Naming::Words,
     };
     let columns = names.into_iter().enumerate().map(|(place, name)| read_column(file, place, name, rows));
-    Records::new(id_name, naming, columns.collect::<Result<_>>()?).map(Some).ok_or_else(|| damaged(NAME))
+    let records = Records::new(id_name, naming, columns.collect::<Result<_>>()?).ok_or_else(|| damaged(NAME))?;
+    Ok(Some(records.with_whole_ids(file.has(WHOLE_IDS) && file.record(WHOLE_IDS)?)))
 }
 
 fn read_column(file: &Container, place: usize, name: String, rows: usize) -> Result<Column> {

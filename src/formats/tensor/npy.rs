@@ -60,8 +60,11 @@ fn read_npy(&Reading { source, options, job, .. }: &Reading) -> Result<Loaded> {
     let stem = name.rsplit_once(".npy").map_or(&*name, |(stem, _)| stem);
     let own_names = WORDS_SUFFIXES.iter().map(|suffix| format!("{stem}{suffix}"));
     let names: Vec<String> = own_names.chain(WORDS_NAMES.map(String::from)).collect();
-    let words = file::find(source, &names, options, job)?.ok_or_else(|| why_no_words(source, stem))?;
-    let labels = file::read(&words, RowKind::Words, matrix.rows, options, job)?;
+    let words = file::find(source, &names, options, job)?;
+    if words.is_none() && !file::needs_no_words(options) {
+        return Err(why_no_words(source, stem));
+    }
+    let labels = file::labels(words, source, matrix.rows, options, job)?;
     matrix.with_labels(labels, SPEC.title, options, job)
 }
 

@@ -172,12 +172,11 @@ fn what_is_not_read_is_refused_by_name() {
     quantised[flag] = 1;
     for (bytes, name) in [
         (quantised, ".ftz"),
-        (b"PAR1\x15\x04".into(), "read_parquet"),
         (b"FiFu\0\0\0\0".into(), "finalfusion convert"),
         (b"\x80\x04\x95abc".into(), "pickle"),
         (b"version https://git-lfs.github.com/spec/v1\n".into(), "git lfs pull"),
         (b"50000 2 4 5 2 2166136261 < >\n0 0.1 0.2\n".into(), "floret"),
-        (br#"{"cat": [0.1, 0.2], "dog": [0.3, 0.4]}"#.into(), "to_entries"),
+        (br#"{"cat": 1, "dog": 2}"#.into(), "shows no vectors"),
         (zip_of(&[("archive/data.pkl", b"\x80\x02")]), "PyTorch"),
         (zip_of(&[("[Content_Types].xml", b"")]), "as CSV"),
         (npy("|O", "False", "", b"\x80\x04"), "pickle"),
@@ -216,5 +215,5 @@ fn a_projectors_configuration_leads_to_no_file_outside_its_folder() {
 fn rows_that_are_labelled_by_class_are_all_kept() {
     let files: [(&str, &[u8]); 2] =
         [("t.tsv", b"0.1\t0.2\n0.3\t0.4\n0.5\t0.6\n"), ("metadata.tsv", b"spam\nspam\nspam\n")];
-    assert_eq!(words_of(&loaded(open_among(&files, "t.tsv")).0.words), ["spam#0", "spam#1", "spam#2"]);
+    assert_eq!(words_of(&loaded(open_among(&files, "t.tsv")).0.words), ["spam"; 3]);
 }

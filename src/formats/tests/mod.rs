@@ -1,5 +1,7 @@
 //! Tests that go through `read` and `Destination`, and so cut across the formats.
 
+mod collections;
+mod columnar;
 mod containers;
 mod native;
 mod odd_files;

@@ -48,7 +48,6 @@ fn a_damaged_vector_file_is_an_error_and_never_prose() {
         ("9 2\na 0.1 0.2\nb 0.1 0.", "file:3: the file is cut short"),
         ("a 0.1 0.2 0.3\nb 0.1", "file:2: the file is cut short"),
         ("3 2\n", "no vectors"),
-        ("source,id,x,y\nweb,a,0.1,0.2\nweb,b,0.3,0.4\nweb,c,0.5,0.6\n", "--member"),
         ("1 99999999999\na 1 2 3\n", "dimensions"),
         ("w,v\na,\"[0.1 0.2 ... 0.3]\"\n", "are lost"),
         ("the 1061\nof 593\n", "--vocab"),

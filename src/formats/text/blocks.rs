@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Write};
 use std::mem;
-use std::ops::Range;
+use std::ops::ControlFlow;
 
 use rayon::prelude::*;
 
@@ -35,23 +35,24 @@ impl From<Error> for Fault {
 }
 
 /// The rows of one block, up to its first bad line.
-#[derive(Default)]
-struct Parsed {
-    words: Vec<u8>,
-    values: Vec<f32>,
-    rows: Vec<ParsedRow>,
+struct Parsed<S, R> {
+    /// What its rows share.
+    store: S,
+    /// Each with its line in the block, from 1.
+    rows: Vec<(u64, R)>,
     lines: u64,
     error: Option<Error>,
     /// Whether the last line looked at had no line feed.
     unfinished: bool,
 }
 
-/// Where a row is in its block.
-struct ParsedRow {
-    /// Its line, from 1.
-    line: u64,
-    word: Range<usize>,
-    values: Range<usize>,
+/// The words and the numbers of a block's rows, end to end.
+struct WordsAndValues(Vec<u8>, Vec<f32>);
+
+impl Default for WordsAndValues {
+    fn default() -> Self {
+        Self(Vec::new(), Vec::with_capacity(BLOCK / 7))
+    }
 }
 
 /// Fails unless lines end in a line feed, at which alone they are cut, since a word may hold a carriage return.
@@ -71,50 +72,69 @@ pub fn read_lines(
     rows: &mut Rows,
     parse: impl Fn(&[u8], &mut Vec<u8>, &mut Vec<f32>) -> Result<()> + Sync,
 ) -> Result<Option<u64>, Fault> {
+    let parse = |line: &[u8], WordsAndValues(words, values): &mut WordsAndValues| {
+        let (word, vector) = (words.len(), values.len());
+        parse(line, words, values).map(|()| (word..words.len(), vector..values.len()))
+    };
+    each_line(reading, skip, parse, |WordsAndValues(words, values), (word, vector), _| {
+        rows.push(&words[word], &values[vector])?;
+        Ok(if rows.is_full() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    })
+}
+
+/// The same for any kind of row. `accept` is given each in order, with its line, for as long as it wants more.
+///
+/// The rows of a block share a store, in which `parse` may put what would otherwise need memory of its own.
+pub fn each_line<S: Default + Send, R: Send>(
+    reading: &Reading,
+    skip: u64,
+    parse: impl Fn(&[u8], &mut S) -> Result<R> + Sync,
+    mut accept: impl FnMut(&S, R, u64) -> Result<ControlFlow<()>> + Send,
+) -> Result<Option<u64>, Fault> {
     let mut blocks = Blocks { stream: reading.text()?, rest: Vec::new(), error: None };
     for _ in 0..skip {
         blocks.stream.skip_until(b'\n').map_err(Error::from)?;
     }
     let mut line = skip;
     let mut unfinished = None;
-    let mut accept = |parsed: Vec<Parsed>, rows: &mut Rows| -> Result<(), Fault> {
+    let mut accept_all = |parsed: Vec<Parsed<S, R>>| -> Result<ControlFlow<()>, Fault> {
         for block in parsed {
-            for row in block.rows {
-                if rows.is_full() {
-                    return Ok(());
+            for (offset, row) in block.rows {
+                let at = line + offset;
+                if accept(&block.store, row, at).map_err(|error| error.at_line(reading.source, at))?.is_break() {
+                    return Ok(ControlFlow::Break(()));
                 }
-                rows.push(&block.words[row.word], &block.values[row.values])
-                    .map_err(|error| error.at_line(reading.source, line + row.line))?;
             }
             line += block.lines;
             unfinished = block.unfinished.then_some(line);
-            if let Some(error) = block.error.filter(|_| !rows.is_full()) {
+            if let Some(error) = block.error {
                 return Err(Fault { error: error.at_line(reading.source, line), unfinished });
             }
         }
-        Ok(())
+        Ok(ControlFlow::Continue(()))
     };
     let mut batch = blocks.batch();
     let mut parsed = Vec::new();
     // While one batch is parsed, the batch before it is accepted and the batch after it is read.
-    while !(rows.is_full() || (batch.is_empty() && parsed.is_empty())) {
+    while !(batch.is_empty() && parsed.is_empty()) {
         let earlier = mem::take(&mut parsed);
         let (next, now) = rayon::join(
-            || accept(earlier, rows).map(|()| blocks.batch()),
+            || accept_all(earlier).map(|flow| flow.is_continue().then(|| blocks.batch())),
             || batch.par_iter().with_max_len(1).map(|block| parse_block(block, &parse)).collect(),
         );
-        batch = next?;
+        let Some(next) = next? else { return Ok(None) };
+        batch = next;
         parsed = now;
     }
-    match blocks.error.filter(|_| !rows.is_full()) {
+    match blocks.error {
         Some(error) if error == input::line_too_long() => Err(error.at_line(reading.source, line + 1).into()),
         Some(error) => Err(error.into()),
-        None => Ok(unfinished.filter(|_| !rows.is_full())),
+        None => Ok(unfinished),
     }
 }
 
-fn parse_block(block: &[u8], parse: impl Fn(&[u8], &mut Vec<u8>, &mut Vec<f32>) -> Result<()>) -> Parsed {
-    let mut parsed = Parsed { values: Vec::with_capacity(block.len() / 8), ..Parsed::default() };
+fn parse_block<S: Default, R>(block: &[u8], parse: impl Fn(&[u8], &mut S) -> Result<R>) -> Parsed<S, R> {
+    let mut parsed = Parsed { store: S::default(), rows: Vec::new(), lines: 0, error: None, unfinished: false };
     let mut rest = block;
     while !rest.is_empty() && parsed.error.is_none() {
         let end = memchr::memchr(b'\n', rest);
@@ -123,14 +143,8 @@ fn parse_block(block: &[u8], parse: impl Fn(&[u8], &mut Vec<u8>, &mut Vec<f32>) 
         parsed.lines += 1;
         if !line.is_empty() {
             parsed.unfinished = end.is_none();
-            let word_start = parsed.words.len();
-            let values_start = parsed.values.len();
-            match parse(line, &mut parsed.words, &mut parsed.values) {
-                Ok(()) => parsed.rows.push(ParsedRow {
-                    line: parsed.lines,
-                    word: word_start..parsed.words.len(),
-                    values: values_start..parsed.values.len(),
-                }),
+            match parse(line, &mut parsed.store) {
+                Ok(row) => parsed.rows.push((parsed.lines, row)),
                 Err(error) => parsed.error = Some(error),
             }
         }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::number;
 use super::table::{SheetLayout, is_blank, is_total_name, separator};
 use crate::error::{Error, Result};
+use crate::formats::options::ReadOptions;
 use crate::formats::reading::{Loaded, Reading};
 use crate::formats::spec::{FormatSpec, Sniff};
 use crate::input::Head;
@@ -25,11 +26,11 @@ pub const SPEC: FormatSpec = FormatSpec {
 type Cells = Vec<(u32, f64)>;
 
 fn holds_counts(head: &Head, separator: Separator) -> bool {
-    SheetLayout::of(head, separator, None).is_ok_and(|layout| layout.holds_counts())
+    SheetLayout::of(head, separator, &ReadOptions::default()).is_ok_and(|layout| layout.holds_counts())
 }
 
 fn read(reading: &Reading) -> Result<Loaded> {
-    let layout = SheetLayout::of(reading.head, separator::of(reading.head), None)?;
+    let layout = SheetLayout::of(reading.head, separator::of(reading.head), &ReadOptions::default())?;
     let label = layout.label.unwrap_or(0);
     let columns = layout.count_columns(label);
     if layout.header.is_empty() || columns.is_empty() {

@@ -1,10 +1,9 @@
 //! Formats that write their numbers as text.
 
-mod blocks;
+pub mod blocks;
 pub mod counts;
 pub mod csv_vectors;
 pub mod fields;
-pub mod json_lines;
 pub mod number;
 pub mod projector;
 pub mod prose;

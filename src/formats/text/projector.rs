@@ -1,18 +1,22 @@
 //! TensorBoard's projector: a file of numbers, a file of labels, and perhaps a configuration that pairs them.
 
-use std::io::Write;
+use std::io::{BufRead, Write};
 use std::path::{Component, Path, PathBuf};
+
+use serde::Deserialize;
 
 use super::{blocks, csv_vectors, number};
 use crate::error::{At, Error, Result};
-use crate::formats::errors::{choice, no_words};
+use crate::formats::collection::side_table;
+use crate::formats::errors::{bad_json, choice, no_words};
+use crate::formats::format::has_extension;
 use crate::formats::options::ReadOptions;
 use crate::formats::reading::{Loaded, Reading};
 use crate::formats::spec::{FormatSpec, Holds, Sniff, VectorWriter, Writer};
 use crate::formats::tensor::element::Element;
 use crate::formats::tensor::matrix::Matrix;
-use crate::formats::vocab::file::{self, RowKind};
-use crate::input::sheet::Separator;
+use crate::formats::vocab::file;
+use crate::input::sheet::{Separator, is_label_name};
 use crate::input::{Head, Source};
 use crate::job::Job;
 use crate::model::{Vectors, Vocabulary};
@@ -20,15 +24,21 @@ use crate::text;
 
 pub const CONFIG: &str = "projector_config.pbtxt";
 
+/// How the name of a file of bare f32s ends.
+const BYTES: &str = "bytes";
+
 pub const SPEC: FormatSpec = FormatSpec {
     name: "projector",
     title: csv_vectors::PROJECTOR_TITLE,
     extensions: &["tsv"],
     sniff: &[
         Sniff::InFolder(CONFIG),
+        Sniff::InFolder("projector_config.json"),
         Sniff::InFolder("tensors.tsv"),
         Sniff::InFolder("tensor.tsv"),
         Sniff::Named(CONFIG),
+        Sniff::Extension(BYTES),
+        Sniff::Signature(is_json_config),
         Sniff::Table(has_no_labels),
     ],
     read: Some(read),
@@ -51,17 +61,77 @@ fn has_no_labels(head: &Head, _: Separator) -> bool {
     2 * head.lines().filter(|(_, line)| starts_with_decimal(line)).count() > head.lines().count()
 }
 
+/// Whether a file is the configuration of the projector that runs in a browser.
+fn is_json_config(head: &Head) -> bool {
+    head.text.trim_ascii_start().starts_with(b"{")
+        && serde_json::from_slice::<JsonConfig>(&head.text).is_ok_and(|config| !config.embeddings.is_empty())
+}
+
 fn read(reading: &Reading) -> Result<Loaded> {
-    match reading.source.path().filter(|path| path.ends_with(CONFIG)) {
-        Some(config) => read_configured(config, reading.options, reading.job),
-        None => csv_vectors::read(reading),
+    let &Reading { source, head, options, job, .. } = reading;
+    match source.path() {
+        Some(config) if config.ends_with(CONFIG) || is_json_config(head) => {
+            read_configured(config, choose(&embeddings(source, job)?, options.member())?, options, job)
+        }
+        Some(path) if has_extension(path, &[BYTES]) => read_bytes(path, reading),
+        _ => csv_vectors::read(reading),
     }
 }
 
+/// Reads bare f32s, whose shape a configuration beside them gives, or else the number of their labels.
+fn read_bytes(path: &Path, &Reading { source, options, job, .. }: &Reading) -> Result<Loaded> {
+    for config in [CONFIG, "projector_config.json"].into_iter().filter_map(|name| source.beside(name)) {
+        let is_this = |embedding: &&Embedding| Path::new(&embedding.tensor_path).file_name() == path.file_name();
+        if let Some(embedding) = embeddings(&config, job).at(&config)?.iter().find(is_this) {
+            return read_configured(path, embedding, options, job);
+        }
+    }
+    let words = file::find(source, &csv_vectors::metadata_names(&source.file_name()), options, job)?;
+    let rows = match (&words, &options.meta) {
+        (Some(words), _) => rows_in_metadata(words, options, job).at(words)?,
+        (None, Some(table)) => side_table::open(table, None, options, job)?.len(),
+        (None, None) => return Err(no_words().hint("name a file with a label for each row: --vocab FILE")),
+    };
+    let bytes = source.unpacked(job)?;
+    if rows == 0 || !bytes.len().is_multiple_of(4 * rows) {
+        let message =
+            format!("{} do not divide into {} of f32s", text::plural(bytes.len(), "byte"), text::plural(rows, "row"));
+        return Err(
+            Error::new(message).hint("the labels need a line for each row, and a header only over several columns")
+        );
+    }
+    let matrix = Matrix::new(&bytes, Element::F32, rows as u64, (bytes.len() / 4 / rows) as u64)?;
+    matrix.with_labels(file::labels(words, source, rows, options, job)?, SPEC.title, options, job)
+}
+
+/// By the projector's rule, the first line is a header if it has several columns. People give one column one too.
+fn rows_in_metadata(metadata: &Source, options: &ReadOptions, job: &Job) -> Result<usize> {
+    let lines = metadata.open_text(options.encoding(), job)?.split(b'\n').collect::<Result<Vec<_>, _>>()?;
+    let filled = lines.iter().rposition(|line| !line.trim_ascii().is_empty()).map_or(0, |last| last + 1);
+    let has_header = lines.first().is_some_and(|first| first.contains(&b'\t') || is_label_name(first));
+    Ok(filled.saturating_sub(has_header.into()))
+}
+
+#[derive(Deserialize)]
+struct JsonConfig {
+    embeddings: Vec<Embedding>,
+}
+
+fn embeddings(config: &Source, job: &Job) -> Result<Vec<Embedding>> {
+    let text = config.whole_text("projector configuration", 1 << 20, job)?;
+    if text.trim_start().starts_with('{') {
+        return Ok(serde_json::from_str::<JsonConfig>(&text).map_err(bad_json)?.embeddings);
+    }
+    Ok(text.split("embeddings {").filter_map(Embedding::parse).collect())
+}
+
 /// An `embeddings { … }` block of the configuration.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Embedding {
     tensor_path: String,
     metadata_path: Option<String>,
+    #[serde(default, rename = "tensorShape")]
     shape: Vec<u64>,
 }
 
@@ -85,11 +155,8 @@ fn values<'a>(block: &'a str, key: &'a str) -> impl Iterator<Item = &'a str> {
     })
 }
 
-/// Reads the embedding that a `projector_config.pbtxt` describes.
-fn read_configured(config: &Path, options: &ReadOptions, job: &Job) -> Result<Loaded> {
-    let text = Source::File(config.into()).whole_text("projector configuration", 1 << 20, job)?;
-    let embeddings: Vec<Embedding> = text.split("embeddings {").filter_map(Embedding::parse).collect();
-    let embedding = choose(&embeddings, options.member())?;
+/// Reads an embedding that a configuration describes, whose files lie beside `config`.
+fn read_configured(config: &Path, embedding: &Embedding, options: &ReadOptions, job: &Job) -> Result<Loaded> {
     let vocab = match (&options.vocab, &embedding.metadata_path) {
         (None, Some(name)) => Some(beside(config, name)?),
         (given, _) => given.clone(),
@@ -100,8 +167,8 @@ fn read_configured(config: &Path, options: &ReadOptions, job: &Job) -> Result<Lo
         && embedding.tensor_path.ends_with(".bytes")
     {
         let matrix = Matrix::new(&source.unpacked(job)?, Element::F32, rows, dimensions).at(source)?;
-        let metadata = file::find(source, &[], options, job)?.ok_or_else(no_words)?;
-        let labels = file::read(&metadata, RowKind::Words, matrix.rows, options, job)?;
+        let metadata = file::find(source, &[], options, job)?;
+        let labels = file::labels(metadata, source, matrix.rows, options, job)?;
         return matrix.with_labels(labels, SPEC.title, options, job);
     }
     let head = &Head::of(source, options.encoding).at(source)?;

@@ -5,12 +5,15 @@ use std::io::{Read, Write};
 use super::labels::Labels;
 use super::{label_lines, tiktoken, tokenizer};
 use crate::error::{At, Error, Result};
+use crate::formats::collection::matrix_rows;
+use crate::formats::errors::no_words;
 use crate::formats::options::ReadOptions;
 use crate::formats::tensor::array::{self, Array};
 use crate::formats::{limits, refusal};
 use crate::input::{Source, sheet};
 use crate::job::Job;
-use crate::model::Vocabulary;
+use crate::model::{Records, Vocabulary};
+use crate::stamp;
 
 /// What firth adds to a matrix's name for the file of its words.
 pub const VOCABULARY_SUFFIX: &str = ".vocab.txt";
@@ -26,9 +29,34 @@ pub enum RowKind {
 
 /// The file that `--vocab` names, or else the first of some names that lies beside the matrix.
 pub fn find(matrix: &Source, names: &[String], options: &ReadOptions, job: &Job) -> Result<Option<Source>> {
-    match options.vocab() {
-        Some(path) => Source::named(path, job).map(Some),
-        None => Ok(names.iter().filter(|&name| *name != matrix.file_name()).find_map(|name| matrix.beside(name))),
+    if let Some(path) = options.vocab() {
+        return Source::named(path, job).map(Some);
+    }
+    let is_meta =
+        |source: &Source| source.path().zip(options.meta.as_ref()).is_some_and(|(a, b)| stamp::is_same_file(a, b));
+    let beside = names.iter().filter(|&name| *name != matrix.file_name()).find_map(|name| matrix.beside(name));
+    Ok(beside.filter(|words| !is_meta(words)))
+}
+
+/// Whether a matrix's rows may go by their numbers: `--id row` asks for that, and `--meta` is going to name them.
+pub fn needs_no_words(options: &ReadOptions) -> bool {
+    options.meta.is_some() || options.id.as_deref() == Some(Records::ROW)
+}
+
+/// The rows' numbers, for a matrix that has no file of words, if it needs none.
+pub fn without_words(matrix: &Source, rows: usize, options: &ReadOptions) -> Result<Labels> {
+    if !needs_no_words(options) {
+        return Err(no_words());
+    }
+    options.id();
+    matrix_rows::numbered(rows, matrix)
+}
+
+/// The words in a file that was [found](find), or else the rows' [numbers](without_words).
+pub fn labels(found: Option<Source>, matrix: &Source, rows: usize, options: &ReadOptions, job: &Job) -> Result<Labels> {
+    match found {
+        Some(words) => read(&words, RowKind::Words, rows, options, job),
+        None => without_words(matrix, rows, options),
     }
 }
 
@@ -42,6 +70,11 @@ pub fn read(source: &Source, kind: RowKind, rows: usize, options: &ReadOptions, 
 }
 
 fn parse(source: &Source, kind: RowKind, rows: usize, options: &ReadOptions, job: &Job) -> Result<Labels> {
+    if kind == RowKind::Words
+        && let Some(labels) = matrix_rows::of_table(source, rows, options, job)?
+    {
+        return Ok(labels);
+    }
     let mut text = Vec::new();
     source.open_text(options.encoding(), job)?.take(limits::VOCABULARY_BYTES + 1).read_to_end(&mut text)?;
     if text.len() as u64 > limits::VOCABULARY_BYTES {
@@ -74,7 +107,8 @@ fn parse(source: &Source, kind: RowKind, rows: usize, options: &ReadOptions, job
     if added.iter().any(|token| (labels.words.len()..rows).contains(&token.id)) {
         return tokenizer::place(tokenizer::numbered(labels.words), added, rows, None);
     }
-    Ok(labels.exactly(rows)?.told_apart().keeping_ids(kind == RowKind::Tokens))
+    let labels = labels.exactly(rows)?.keeping_ids(kind == RowKind::Tokens);
+    if kind == RowKind::Tokens { Ok(labels) } else { matrix_rows::of_labels(labels, source) }
 }
 
 /// A file with one word a line is taken for a table if its first word has a tab.

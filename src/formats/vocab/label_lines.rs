@@ -9,7 +9,11 @@ type Row = Vec<Vec<u8>>;
 
 /// The words for a matrix of so many rows. A blank line is a word, since skipping it would shift the rest.
 pub fn read(text: &[u8], rows: usize) -> Result<Labels> {
-    let lines = lines(text, rows);
+    let mut lines = lines(text, rows);
+    // OpenKE's lists start with their number of entries.
+    if lines.len() == rows + 1 && whole(lines[0]) == Some(rows as u64) {
+        lines.remove(0);
+    }
     // "word" may be a header or the first word: only the number of lines can tell.
     let is_one_over = lines.len() == rows + 1;
     let mut table = cells(text, &lines, is_one_over);
@@ -38,12 +42,16 @@ pub fn read(text: &[u8], rows: usize) -> Result<Labels> {
             labels.words = placed.into_iter().map(|(_, word)| word).collect();
             labels.notes.push("took the number after each word for its row".into());
         } else if header.get(other).is_none_or(|name| is_id_name(name)) {
-            // The index of a shuffled data frame looks just like the ids of a sorted vocabulary.
-            let error = Error::new(format!("column {} numbers the words in another order than the lines", other + 1));
-            return Err(error.hint("if it gives each word's row of the matrix, sort by it; if not, remove it"));
+            return Err(out_of_order(&format!("column {}", other + 1)));
         }
     }
     Ok(labels)
+}
+
+/// The index of a shuffled data frame looks just like the ids of a sorted vocabulary.
+pub fn out_of_order(column: &str) -> Error {
+    Error::new(format!("{column} numbers the words in another order than the lines"))
+        .hint("if it gives each word's row of the matrix, sort by it; if not, remove it")
 }
 
 /// The lines, without any blank ones at the end that the matrix has no rows for.
@@ -115,7 +123,7 @@ fn is_header(row: &Row) -> bool {
     }
 }
 
-fn is_id_name(name: &[u8]) -> bool {
+pub fn is_id_name(name: &[u8]) -> bool {
     let name = name.trim_ascii().to_ascii_lowercase();
     name.ends_with(b"_id") || matches!(&name[..], b"" | b"id" | b"idx" | b"index" | b"row")
 }
@@ -130,7 +138,7 @@ fn are_falling(counts: &[u64]) -> bool {
 }
 
 /// The rows that some numbers name, if they name each once, from 0 or from 1.
-fn places(numbers: &[u64]) -> Option<Vec<u64>> {
+pub fn places(numbers: &[u64]) -> Option<Vec<u64>> {
     let mut sorted = numbers.to_vec();
     sorted.sort_unstable();
     let base = *sorted.first().filter(|&&least| least <= 1)?;

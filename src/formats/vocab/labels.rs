@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 
 use super::scheme::scheme_of;
 use crate::error::{Error, Result};
 use crate::formats::reading::Loaded;
 use crate::formats::text::number::excerpt;
-use crate::model::{Scheme, Vocabulary};
+use crate::model::{Records, Scheme, Vocabulary};
 use crate::text;
 
 /// A word for each of a matrix's first rows.
@@ -18,6 +18,8 @@ pub struct Labels {
     pub frequencies: Option<Vec<u64>>,
     /// The spelling convention, if the file declares it.
     pub scheme: Option<Scheme>,
+    /// The rows' columns, if the words are ids or stood in a table.
+    pub records: Option<Arc<Records>>,
     pub notes: Vec<String>,
 }
 
@@ -49,7 +51,7 @@ impl Labels {
         if rows > words.len() {
             notes.push(format!("left out {} of padding after the last token", text::plural(rows - words.len(), "row")));
         }
-        Self { words, frequencies: None, scheme, notes }
+        Self { words, scheme, notes, ..Self::default() }
     }
 
     /// These labels with their repeats renamed, if they are known to be tokens or their spellings show it.
@@ -75,17 +77,6 @@ impl Labels {
         Err(mismatch(self.words.len(), rows).hint(hint))
     }
 
-    /// These labels, each with its row's number if most are repeats, as where they name the classes of the rows.
-    pub fn told_apart(mut self) -> Self {
-        if 2 * self.words.iter().collect::<HashSet<_>>().len() < self.words.len() {
-            for (row, word) in self.words.iter_mut().enumerate() {
-                word.extend(format!("#{row}").bytes());
-            }
-            self.notes.push("most labels are repeated, so each has # and its row's number after it".into());
-        }
-        self
-    }
-
     /// Adds what the labels know to a model made from them.
     pub fn describe(mut self, Loaded { mut model, notes }: Loaded) -> Loaded {
         let mut words = Arc::unwrap_or_clone(model.words);
@@ -99,7 +90,13 @@ impl Labels {
             }
             words = words.with_frequencies(frequencies);
         }
-        let scheme = self.scheme.unwrap_or_else(|| scheme_of(&words));
+        if let Some(records) = self.records {
+            let is_whole = words.len() == self.words.len();
+            let first: Vec<_> = words.ids().collect();
+            words = words.with_records(if is_whole { Arc::unwrap_or_clone(records) } else { records.select(&first) });
+        }
+        let scheme =
+            self.scheme.unwrap_or_else(|| if words.is_collection() { Scheme::Plain } else { scheme_of(&words) });
         model.words = Arc::new(words.with_scheme(scheme));
         self.notes.extend(notes);
         Loaded { model, notes: self.notes }
@@ -109,6 +106,13 @@ impl Labels {
 impl From<Vec<Vec<u8>>> for Labels {
     fn from(words: Vec<Vec<u8>>) -> Self {
         Self { words, ..Self::default() }
+    }
+}
+
+impl From<Vocabulary> for Labels {
+    fn from(rows: Vocabulary) -> Self {
+        let words = rows.ids().map(|id| rows.bytes(id).into()).collect();
+        Self { words, records: rows.records().cloned(), ..Self::default() }
     }
 }
 

@@ -5,16 +5,18 @@ use std::io::Read;
 use std::path::Path;
 
 use super::atomic::{AtomicFile, Staged};
+use super::words;
+use crate::buffer;
 use crate::error::{At, Error, Result};
-use crate::formats::format::Format;
+use crate::formats::collection::write::Output;
+use crate::formats::collection::write::lines::write_metadata;
+use crate::formats::format::{Format, has_extension};
 use crate::formats::native;
-use crate::formats::registry::{SPECS, has_extension};
-use crate::formats::spec::{Holds, Precision, Saving, VectorWriter};
-use crate::formats::text::number;
+use crate::formats::registry::SPECS;
+use crate::formats::spec::{Holds, Precision, Saving, TableWriter, VectorWriter};
 use crate::formats::vocab;
 use crate::job::{Job, Unit};
-use crate::model::{Model, Vocabulary, WordId};
-use crate::{buffer, text};
+use crate::model::{Model, Vectors};
 
 /// A place where a model is going to be saved, checked before the work of making the model begins.
 #[derive(Clone, Debug)]
@@ -37,7 +39,7 @@ impl Destination {
         let format = format.map_or_else(|| by_extension(path), Ok).at(path.display())?;
         let labels = match holds(format)? {
             Holds::Vectors(writer) => writer.words_file.map(|name_for| name_for(path)),
-            Holds::WholeModel(_) => None,
+            Holds::WholeModel(_) | Holds::Table(_) => None,
         };
         Ok(Self {
             file: file(path)?,
@@ -117,6 +119,7 @@ impl Destination {
     fn stage<'a>(&'a self, model: &Model, files: &mut Vec<Staged<'a>>, job: &Job) -> Result<Vec<String>> {
         match holds(self.format)? {
             Holds::Vectors(writer) => self.stage_vectors(writer, model, files, job),
+            Holds::Table(write) => self.stage_table(*write, model, files, job),
             Holds::WholeModel(write) => {
                 let folder = &self.file.folder();
                 let saving = Saving { model, precision: self.precision, path: self.path(), folder, job };
@@ -137,21 +140,54 @@ impl Destination {
         files: &mut Vec<Staged<'a>>,
         job: &Job,
     ) -> Result<Vec<String>> {
-        let vectors = model.vectors.as_ref().ok_or_else(|| {
-            Error::new(format!("{} holds dense vectors, and this model has only counts", self.format.title()))
-                .hint("save it as a .firth file")
-        })?;
-        let words = &model.words;
-        check_words(words, writer, self.format).at(self.path().display())?;
-        job.begin(format!("writing {}", self.path().display()), Some(words.len() as u64), Unit::Items("rows"));
+        let vectors = self.begin_vectors(model, job)?;
+        let has_metadata = self.format == Format::Projector && model.words.records().is_some();
+        let labels = words::labels_as_words(&model.words, writer).filter(|_| !has_metadata);
+        let words = labels.as_ref().unwrap_or(&model.words);
+        words::check(words, |word| words::line_fault(word, writer), self.format).at(self.path().display())?;
         let staged = self.file.stage(|out| (writer.write)(words, vectors, out, job))?;
         let mut notes = Vec::from_iter(left_out(model, self.format));
+        if !has_metadata {
+            notes.extend(words::note_on_columns(&model.words, labels.is_some(), self.format));
+        }
         if let Some(file) = &self.labels {
-            files.push(file.stage(|out| vocab::file::write(words, out))?);
-            notes.insert(0, format!("the words are in {}", file.path().display()));
+            notes.insert(0, format!("the {}s are in {}", words.noun(), file.path().display()));
+            files.push(file.stage(|out| {
+                if !has_metadata {
+                    return vocab::file::write(words, out);
+                }
+                notes.extend(write_metadata(&Output::of(model, vectors), out)?);
+                Ok(())
+            })?);
         }
         files.push(staged);
         Ok(notes)
+    }
+
+    fn stage_table<'a>(
+        &'a self,
+        write: TableWriter,
+        model: &Model,
+        files: &mut Vec<Staged<'a>>,
+        job: &Job,
+    ) -> Result<Vec<String>> {
+        let vectors = self.begin_vectors(model, job)?;
+        words::check(&model.words, |_| None, self.format).at(self.path().display())?;
+        let mut notes = Vec::from_iter(left_out(model, self.format));
+        files.push(self.file.stage(|out| {
+            notes.extend(write(&Output::of(model, vectors), out, job)?);
+            Ok(())
+        })?);
+        Ok(notes)
+    }
+
+    /// The vectors that are about to be written.
+    fn begin_vectors<'m>(&self, model: &'m Model, job: &Job) -> Result<&'m Vectors> {
+        job.begin(format!("writing {}", self.path().display()), Some(model.words.len() as u64), Unit::Items("rows"));
+        model.vectors.as_deref().ok_or_else(|| {
+            Error::new(format!("{} holds dense vectors, and this model has only counts", self.format.title()))
+                .hint("save it as a .firth file")
+        })
     }
 }
 
@@ -177,37 +213,7 @@ fn choices() -> String {
     let unnamed = SPECS.iter().filter(|spec| spec.write.as_ref().is_some_and(|writer| writer.extensions.is_empty()));
     let others: String = unnamed.map(|spec| format!(", or use --as {}", spec.name)).collect();
     let advice = format!("end the name in {}{others}", Destination::extensions().join(", "));
-    format!("{}\nfor a table, use `vector --all --export FILE`", textwrap::fill(&advice, 76))
-}
-
-/// Refuses words that would make a file which other tools misread or cannot open.
-fn check_words(words: &Vocabulary, writer: &VectorWriter, format: Format) -> Result<()> {
-    let fault = |id: WordId| {
-        let word = words.bytes(id);
-        if word.is_empty() {
-            Some("is empty")
-        } else if let Some(fault) = (writer.word_fault)(word) {
-            Some(fault)
-        } else if id.row() == 0 && word.starts_with("\u{feff}".as_bytes()) {
-            Some("starts with a byte-order mark")
-        } else if word.contains(&b'\n') || word.contains(&b'\r') {
-            Some("has a line end")
-        } else {
-            str::from_utf8(word).is_err().then_some("is not valid UTF-8")
-        }
-    };
-    let mut faults = words.ids().filter_map(|id| Some((id, fault(id)?)));
-    let Some((id, fault)) = faults.next() else { return Ok(()) };
-    let others = match faults.count() {
-        0 => String::new(),
-        count => format!(", nor {}", text::plural(count, "other")),
-    };
-    Err(Error::new(format!(
-        "{} cannot hold the word {}, which {fault}{others}",
-        format.title(),
-        number::excerpt(words.bytes(id))
-    ))
-    .hint("a .firth file holds any word"))
+    textwrap::fill(&advice, 76)
 }
 
 /// A note on the parts of a model that a format of vectors does not hold.

@@ -14,7 +14,7 @@ mod records;
 
 pub use self::guard::{needs_guard, unguard};
 pub use self::lines::{TextRow, number, split, text_rows};
-pub use self::records::{Row, Sheet};
+pub use self::records::{Row, Sheet, quotes_row_names};
 
 /// The most lines of title that may stand above a table.
 pub const TITLE_LINES: usize = 5;

@@ -5,7 +5,7 @@ use std::io::{Cursor, Read, Take};
 
 use csv::ByteRecord;
 
-use super::Separator;
+use super::{Separator, TITLE_LINES};
 use crate::error::{Error, Result};
 use crate::input::{Head, LINE_BYTES, Stream, line_too_long};
 
@@ -57,6 +57,8 @@ impl Sheet {
             .flexible(true)
             .delimiter(separator.byte())
             .quoting(is_quoted)
+            // R puts a backslash before a quote inside a name.
+            .escape((separator == Separator::Spaces).then_some(b'\\'))
             // Naming one byte, rather than any line end, keeps the count of lines true under CRLF.
             .terminator(csv::Terminator::Any(head.line_end()))
             .from_reader(stream.take(0));
@@ -121,12 +123,24 @@ impl Iterator for Sheet {
 }
 
 /// Whether quotes protect separators and line ends. In a TSV file they do only if it shows a quoted list of
-/// numbers, or a quoted label that goes on to the next line.
+/// numbers, or a quoted text that goes on to the next line.
 fn quotes_cells(head: &Head, separator: Separator) -> bool {
-    let opens_quote = |line: &[u8]| line.starts_with(b"\"") && !line.ends_with(b"\"") && !line.contains(&b'\t');
+    let opens_quote = |line: &[u8]| {
+        let last = line.rsplit(|&byte| byte == b'\t').next().unwrap_or_default();
+        last.starts_with(b"\"") && last.len() > 1 && memchr::memchr_iter(b'"', last).count() % 2 == 1
+    };
     separator.is_csv()
         || memchr::memmem::find(&head.text, b"\t\"[").is_some()
         || (separator == Separator::Tab && head.lines().any(|(_, line)| opens_quote(line)))
+        || (separator == Separator::Spaces && quotes_row_names(head))
+}
+
+/// Whether every row starts with a name in quotes, as R's `write.table` has it. Only a title may stand above them.
+pub fn quotes_row_names(head: &Head) -> bool {
+    let is_quoted = |line: &[u8]| line.starts_with(b"\"") && memchr::memmem::find(&line[1..], b"\" ").is_some();
+    let quoted: Vec<bool> = head.lines().map(|(_, line)| is_quoted(line)).collect();
+    let titles = quoted.iter().take(TITLE_LINES).take_while(|&&is_quoted| !is_quoted).count();
+    quoted.len() > 2 * titles + 1 && !quoted[titles..].contains(&false)
 }
 
 /// A cell without the quotes that a spreadsheet or R put round it.

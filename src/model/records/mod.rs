@@ -31,11 +31,15 @@ pub enum Naming {
 #[derive(Clone)]
 pub struct Records {
     id_name: String,
+    has_whole_ids: bool,
     naming: Naming,
     columns: Vec<Column>,
 }
 
 impl Records {
+    /// The name of ids that are only the numbers of the rows in their file, from 0.
+    pub const ROW: &str = "row";
+
     /// Records whose ids came from the column `id_name`. `None` if `naming` is not a column of text, or two columns
     /// have one name or different lengths.
     pub fn new(id_name: impl Into<String>, naming: Naming, columns: Vec<Column>) -> Option<Self> {
@@ -47,7 +51,23 @@ impl Records {
         let is_sound =
             has_text && names.len() == columns.len() && columns.iter().all(|column| column.len() == columns[0].len());
         drop(names);
-        is_sound.then(|| Self { id_name: id_name.into(), naming, columns })
+        is_sound.then(|| Self { id_name: id_name.into(), has_whole_ids: false, naming, columns })
+    }
+
+    /// These records, knowing whether the ids were whole numbers in their file, and not text.
+    #[must_use]
+    pub fn with_whole_ids(self, has_whole_ids: bool) -> Self {
+        Self { has_whole_ids, ..self }
+    }
+
+    /// Whether the ids were whole numbers in their file, and so are saved as such.
+    pub fn has_whole_ids(&self) -> bool {
+        self.has_whole_ids
+    }
+
+    /// Whether the rows had no ids, and go by their numbers.
+    pub fn is_numbered(&self) -> bool {
+        self.has_whole_ids && self.id_name == Self::ROW
     }
 
     /// The name that the ids had in their file.
@@ -87,25 +107,30 @@ impl Records {
         }
     }
 
-    /// The column of a name: exactly that, or else the only one that has it in another letter case or at the end of
-    /// its dotted path.
+    /// The column that [a name](find_column) means.
     pub fn column(&self, name: &str) -> Option<&Column> {
-        let only = |is_meant: &dyn Fn(&str) -> bool| {
-            let mut meant = self.columns.iter().filter(|column| is_meant(column.name()));
-            meant.next().filter(|_| meant.next().is_none())
-        };
-        let folded = text::fold(name);
-        only(&|other| other == name)
-            .or_else(|| only(&|other| text::fold(other) == folded))
-            .or_else(|| only(&|other| text::fold(other).ends_with(&format!(".{folded}"))))
+        find_column(name, self.columns.iter().map(Column::name)).map(|place| &self.columns[place])
     }
 
     /// The records of some rows, in that order.
     #[must_use]
     pub fn select(&self, ids: &[WordId]) -> Self {
         let columns = self.columns.iter().map(|column| column.select(ids)).collect();
-        Self { id_name: self.id_name.clone(), naming: self.naming, columns }
+        Self { id_name: self.id_name.clone(), columns, ..*self }
     }
+}
+
+/// The place of a name among some columns': exactly that, or else the only one that has it in another letter case or
+/// at the end of its dotted path.
+pub fn find_column<'a>(name: &str, names: impl IntoIterator<Item = &'a str> + Clone) -> Option<usize> {
+    let only = |is_meant: &dyn Fn(&str) -> bool| {
+        let mut meant = names.clone().into_iter().enumerate().filter(|(_, other)| is_meant(other));
+        meant.next().filter(|_| meant.next().is_none()).map(|(place, _)| place)
+    };
+    let folded = text::fold(name);
+    only(&|other| other == name)
+        .or_else(|| only(&|other| text::fold(other) == folded))
+        .or_else(|| only(&|other| text::fold(other).ends_with(&format!(".{folded}"))))
 }
 
 /// The error for a name that is none of some columns'.

@@ -22,6 +22,18 @@ pub struct ReadingArgs {
     /// Which file of an archive, or which tensor
     #[arg(long, value_name = "NAME", help_heading = "Reading models")]
     pub member: Option<String>,
+    /// A table's column of ids, or `row` for the rows' numbers
+    #[arg(long = "id", id = "id_column", value_name = "COLUMN", help_heading = "Reading models")]
+    pub id: Option<String>,
+    /// A table's column of texts
+    #[arg(long = "text", id = "text_column", value_name = "COLUMN", help_heading = "Reading models")]
+    pub text: Option<String>,
+    /// A table's column of vectors; a nested one is outer.inner
+    #[arg(long = "vector", id = "vector_column", value_name = "COLUMN", help_heading = "Reading models")]
+    pub vector: Option<String>,
+    /// Join a table's columns to the model, by id or in order
+    #[arg(long, value_name = "FILE", help_heading = "Reading models")]
+    pub meta: Option<PathBuf>,
     /// Read only the first N words
     #[arg(long, value_name = "N", value_parser = at_least_one, help_heading = "Reading models")]
     pub first: Option<usize>,
@@ -37,8 +49,8 @@ fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
 impl ReadingArgs {
     /// The options as the readers take them.
     pub fn options(&self) -> ReadOptions {
-        let Self { format, vocab, member, first, encoding } = self.clone();
-        ReadOptions { format, vocab, member, first, encoding, ..ReadOptions::default() }
+        let Self { format, vocab, member, id, text, vector, meta, first, encoding } = self.clone();
+        ReadOptions { format, vocab, member, id, text, vector, meta, first, encoding, ..ReadOptions::default() }
     }
 
     /// The words of a command line that give these options.
@@ -47,6 +59,10 @@ impl ReadingArgs {
             ("--as", options.format.map(|format| format.name().into())),
             ("--vocab", options.vocab.as_ref().map(|path| path.display().to_string())),
             ("--member", options.member.clone()),
+            ("--id", options.id.clone()),
+            ("--text", options.text.clone()),
+            ("--vector", options.vector.clone()),
+            ("--meta", options.meta.as_ref().map(|path| path.display().to_string())),
             ("--first", options.first.map(|first| first.to_string())),
             ("--encoding", options.encoding.map(|encoding| encoding.name().into())),
         ];

@@ -86,7 +86,7 @@ pub enum Purpose {
     Theme,
     Lesson,
     /// A member of this archive.
-    Member(Origin),
+    Member(Box<Origin>),
     /// The view in sight has asked.
     View,
 }
@@ -218,7 +218,7 @@ impl App {
             Purpose::Model => self.open_or_switch(&OpenArgs { models: vec![value.into()], ..OpenArgs::default() }),
             Purpose::Lesson => self.run_lesson_command(LessonArgs { name: Some(value.into()), stop: false })?,
             Purpose::Theme => self.look.set_theme(value.as_ref())?,
-            Purpose::Member(origin) => self.open_member(origin, value),
+            Purpose::Member(origin) => self.open_member(*origin, value),
             Purpose::View => {
                 let reply = self.deck.shown_mut().accept(value, &mut self.session)?;
                 self.obey(reply)?;

@@ -172,7 +172,7 @@ impl App {
             Err(ErrorKind::Choice(members)) if opening.origin.options.member.is_none() => {
                 let items = members.iter().map(|member| (member.clone(), String::new())).collect();
                 self.overlay =
-                    Some(Overlay::Menu(Menu::new("which of these?", items, Purpose::Member(opening.origin))));
+                    Some(Overlay::Menu(Menu::new("which of these?", items, Purpose::Member(opening.origin.into()))));
             }
             Err(_) if self.session.model().is_none() && !self.tasks.is_opening() => {}
             _ => {

@@ -17,12 +17,13 @@ const SAMPLE_ROWS: usize = 200;
 const LONGEST_HEADING: usize = 4;
 
 /// How a file writes its rows.
-pub(super) struct Dialect {
-    separator: Separator,
-    is_quoted: bool,
-    width: usize,
+pub struct Dialect {
+    pub separator: Separator,
+    /// Whether quotes protect separators and line ends.
+    pub is_quoted: bool,
+    pub width: usize,
     /// How many rows stand above the first document: any title, and the header.
-    rows_above: usize,
+    pub rows_above: usize,
 }
 
 /// A file's first rows, as one separator cuts them.
@@ -150,7 +151,12 @@ fn is_header(row: &Row) -> bool {
 }
 
 impl Dialect {
-    pub fn records(self, stream: Stream, head: &Head, chosen: Chosen) -> Records {
+    /// The dialect of a file that is known to be a table, whose header may have some wanted names.
+    pub fn of(head: &Head, wanted: &[String]) -> Option<Self> {
+        sample(head, EXTENSIONS[0], wanted).map(|(dialect, _)| dialect)
+    }
+
+    pub(super) fn records(self, stream: Stream, head: &Head, chosen: Chosen) -> Records {
         let sheet = Sheet::with_quoting(stream, head, self.separator, self.is_quoted);
         let last = self.width - 1;
         Box::new(sheet.skip(self.rows_above).map(move |row| {

@@ -10,6 +10,7 @@ use std::io::Cursor;
 use std::sync::Arc;
 
 use self::columns::{Chosen, Sample};
+pub use self::delimited::Dialect;
 use super::{Line, Lines, Remark, TableRow, Text, TextLayout, lines, markup};
 use crate::corpus::fixed_regex::FixedRegex;
 use crate::corpus::years;

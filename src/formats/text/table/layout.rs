@@ -2,13 +2,18 @@
 
 use std::ops::Range;
 
+use hashbrown::HashSet;
+
 use super::cell::{self, DecimalMark, Kind};
 use crate::error::{Error, Result};
-use crate::formats::errors::choice;
+use crate::formats::collection::headings::is_no_dimension;
+use crate::formats::collection::vector_column::{self, Candidate};
+use crate::formats::options::ReadOptions;
 use crate::formats::reading::Reading;
 use crate::formats::text::number;
 use crate::input::Head;
 use crate::input::sheet::{self, LABEL_NAMES, Row, Separator, Sheet, TITLE_LINES, is_label_name};
+use crate::model::find_column;
 use crate::text;
 
 /// Whether a row or column of totals might be called this.
@@ -28,7 +33,7 @@ pub enum Values {
 
 /// How to read a table, as its first rows show.
 pub struct SheetLayout {
-    separator: Separator,
+    pub separator: Separator,
     /// The rows of title and header.
     skip: usize,
     /// The columns' names, if it has a header.
@@ -43,12 +48,12 @@ pub struct SheetLayout {
     /// Whether every value is a whole number.
     all_whole: bool,
     /// Whether the first column alone is whole numbers.
-    starts_with_ids: bool,
+    pub starts_with_ids: bool,
 }
 
 impl SheetLayout {
-    /// The layout of a table. `member` names the column of labels, or the column of vectors.
-    pub fn of(head: &Head, separator: Separator, member: Option<&str>) -> Result<Self> {
+    /// The layout of a table. The options may name some of its columns.
+    pub fn of(head: &Head, separator: Separator, options: &ReadOptions) -> Result<Self> {
         let sample = Sheet::sample(head, separator);
         let titles = sample.windows(2).take(TITLE_LINES).take_while(|pair| is_title(&pair[0], &pair[1])).count();
         let [first, rest @ ..] = &sample[titles..] else { return Err(no_numbers()) };
@@ -66,12 +71,21 @@ impl SheetLayout {
             header.resize(width, Vec::new());
         }
         let kinds: Vec<Kind> = (0..width).map(|column| kind_of(column, data)).collect();
-        let chosen =
-            member.map(|member| named(&header, member).ok_or_else(|| no_column(member, &header))).transpose()?;
-        let label = chosen.filter(|&column| kinds[column] != Kind::List).or_else(|| label_column(&header, &kinds));
-        let values = match list_column(&header, &kinds, chosen)? {
-            Some(column) => Values::List(column),
-            None => Values::Columns(number_columns(&header, &kinds, label).ok_or_else(no_numbers)?),
+        let name = |column: usize| match header.get(column).filter(|name| !name.is_empty()) {
+            Some(name) => text::from_bytes(name).into_owned(),
+            None => format!("column{}", column + 1),
+        };
+        let names: Vec<String> = (0..width).map(name).collect();
+        let wanted = [&options.text, &options.member, &options.id].into_iter().flatten();
+        let chosen: Vec<usize> =
+            wanted.filter_map(|name| find(name, &names)).filter(|&column| kinds[column] != Kind::List).collect();
+        let label = chosen.first().copied().or_else(|| label_column(&header, &kinds));
+        let values = match named_values(&names, &kinds, data, options)? {
+            Some(values) => values,
+            None => {
+                let others: Vec<usize> = chosen.into_iter().chain(label).collect();
+                Values::Columns(number_columns(&header, &kinds, &others).ok_or_else(no_numbers)?)
+            }
         };
         let columns = if let Values::Columns(columns) = &values { columns.clone() } else { 0..0 };
         let cells = || {
@@ -82,8 +96,7 @@ impl SheetLayout {
             && cells()
                 .filter_map(|(_, cell)| mark.number(cell))
                 .all(|value| value.fract() == 0.0 || !value.is_finite());
-        let starts_with_ids =
-            !all_whole && data.iter().all(|row| row.cell(0).trim_ascii().iter().all(u8::is_ascii_digit));
+        let starts_with_ids = !all_whole && starts_with_ids(data, mark);
         Ok(Self {
             kinds,
             starts_with_ids,
@@ -116,13 +129,28 @@ impl SheetLayout {
         if after.is_empty() { (0..label).filter(holds_counts).collect() } else { after }
     }
 
-    /// Makes a first column of whole numbers the labels, for a table that has no others.
-    pub fn take_ids_as_labels(&mut self) -> Option<usize> {
-        let Values::Columns(columns) = &mut self.values else { return None };
-        (self.starts_with_ids && columns.len() > 1).then(|| {
+    /// Takes a first column of whole numbers out of the vectors, for a table that has no labels. Says whether it can.
+    pub fn take_ids_as_labels(&mut self) -> bool {
+        let Values::Columns(columns) = &mut self.values else { return false };
+        let has_ids = self.starts_with_ids && columns.len() > 1;
+        if has_ids {
             columns.start = columns.start.max(1);
-            0
+        }
+        has_ids
+    }
+
+    /// The columns that hold no part of the vectors.
+    pub fn other_columns(&self) -> impl Iterator<Item = usize> {
+        (0..self.width).filter(|column| match &self.values {
+            Values::Columns(columns) => !columns.contains(column),
+            Values::List(list) => column != list,
         })
+    }
+
+    /// Whether it says anything of its rows besides their vectors and a data frame's index.
+    pub fn names_rows(&self) -> bool {
+        let is_named = |column: usize| self.header.get(column).is_some_and(|name| !name.is_empty());
+        self.label.is_some() || self.other_columns().any(is_named)
     }
 
     /// The rows below the header.
@@ -144,19 +172,25 @@ impl SheetLayout {
     }
 }
 
+/// Whether the first column is whole numbers. NumPy and pandas write ids as `7.0` where they stand beside fractions,
+/// and then it takes several that differ to show that they are no dimension.
+fn starts_with_ids(rows: &[Row], mark: DecimalMark) -> bool {
+    const ENOUGH: usize = 4;
+    let id = |row: &Row| mark.number(row.cell(0)).filter(|id| *id >= 0.0 && id.fract() == 0.0).map(f64::to_bits);
+    let ids: Option<HashSet<u64>> = rows.iter().map(id).collect();
+    rows.iter().all(|row| row.cell(0).trim_ascii().iter().all(u8::is_ascii_digit))
+        || ids.is_some_and(|ids| ids.len() == rows.len().max(ENOUGH))
+}
+
 fn no_numbers() -> Error {
     Error::new("the table has no rows of numbers")
         .hint("each row needs a label, then its numbers; for prose, use --as text")
 }
 
-fn no_column(member: &str, header: &[Vec<u8>]) -> Error {
-    let names: Vec<_> = header.iter().take(12).map(|name| number::excerpt(name)).collect();
-    let hint = if names.is_empty() {
-        "the table has no header".into()
-    } else {
-        format!("the header begins {}", names.join(", "))
-    };
-    Error::new(format!("there is no column called {member}")).hint(hint)
+/// The column that a user names, or numbers.
+fn find(name: &str, names: &[String]) -> Option<usize> {
+    let names = || names.iter().map(String::as_str);
+    find_column(name, names()).or_else(|| find_column(&format!("column{name}"), names()))
 }
 
 fn named(header: &[Vec<u8>], name: &str) -> Option<usize> {
@@ -189,13 +223,38 @@ fn is_header(row: &Row, rest: &[Row]) -> bool {
         !numbers.is_empty() && numbers.is_sorted_by(|a, b| a < b) && (is_corner || counts_up)
     });
     let has_no_numbers = row.cells().all(|cell| !is_numeric(cell::kind(cell)));
-    has_no_numbers || 2 * names > columns.len() || is_numbered || (corner.is_empty() && names > 0)
+    has_no_numbers
+        || 2 * names > columns.len()
+        || numbers_its_fractions(row, rest)
+        || is_numbered
+        || (corner.is_empty() && names > 0)
+}
+
+/// Whether a row's only numbers count up from 0 or 1, as a data frame's columns do, above fractions.
+fn numbers_its_fractions(row: &Row, rest: &[Row]) -> bool {
+    let columns: Vec<usize> = (0..row.width()).filter(|&column| cell::kind(row.cell(column)) == Kind::Number).collect();
+    let counts_from = |first: usize| {
+        (first..).zip(&columns).all(|(number, &column)| row.cell(column).trim_ascii() == number.to_string().as_bytes())
+    };
+    let has_fraction =
+        |&column: &usize| rest.iter().any(|below| below.cell(column).iter().any(|byte| b".,".contains(byte)));
+    // A lone word before them may be a row that happens to be 0, 1, 2.
+    let is_like_a_row = columns.first() == Some(&1) && columns.len() + 1 == row.width();
+    columns.len() > 1 && !is_like_a_row && (counts_from(0) || counts_from(1)) && columns.iter().all(has_fraction)
 }
 
 /// What most of a column's filled cells hold.
 fn kind_of(column: usize, rows: &[Row]) -> Kind {
     let kinds: Vec<Kind> =
         rows.iter().map(|row| cell::kind(row.cell(column))).filter(|&kind| kind != Kind::Empty).collect();
+    // Rows with no vector may say so in words, and be the most.
+    if kinds.contains(&Kind::List) {
+        let is_list_or_none =
+            |cell: &[u8]| vector_column::is_absent(cell) || cell == b"[]" || cell::kind(cell) == Kind::List;
+        if rows.iter().all(|row| is_list_or_none(row.cell(column))) {
+            return Kind::List;
+        }
+    }
     let count = |kind: &Kind| kinds.iter().filter(|&other| other == kind).count();
     let commonest = [Kind::Text, Kind::Number, Kind::List].into_iter().max_by_key(count);
     commonest.filter(|_| !kinds.is_empty()).unwrap_or(Kind::Empty)
@@ -216,34 +275,47 @@ fn label_column(header: &[Vec<u8>], kinds: &[Kind]) -> Option<usize> {
     by_name.or(first_text).or_else(|| kinds.iter().position(|&kind| kind == Kind::Number).filter(|_| is_set_apart))
 }
 
-/// The column that holds a whole vector in each cell, if there is one. Of several, the user must choose.
-fn list_column(header: &[Vec<u8>], kinds: &[Kind], chosen: Option<usize>) -> Result<Option<usize>> {
-    let lists: Vec<usize> = (0..kinds.len()).filter(|&column| kinds[column] == Kind::List).collect();
-    match chosen.filter(|column| lists.contains(column)) {
-        None if lists.len() > 1 && !header.is_empty() => {
-            let names = lists.iter().map(|&column| text::from_bytes(&header[column]).into());
-            Err(choice("column", names.collect(), None))
-        }
-        chosen => Ok(chosen.or(lists.first().copied())),
+/// The column that holds a whole vector in each cell, if there is one, or the columns that `--vector` spans.
+fn named_values(names: &[String], kinds: &[Kind], rows: &[Row], options: &ReadOptions) -> Result<Option<Values>> {
+    if let Some(span) = options.vector().map(|wanted| vector_column::span(wanted, names)).transpose()?.flatten() {
+        return Ok(Some(Values::Columns(span)));
     }
+    let candidate = |column: usize| {
+        let cells = || rows.iter().map(|row| row.cell(column));
+        let length = cells().map(cell::numbers_in).max().unwrap_or(0);
+        Candidate { name: names[column].clone(), has_fractions: cells().any(|cell| cell.contains(&b'.')), length }
+    };
+    let lists: Vec<Candidate> = (0..kinds.len()).filter(|&column| kinds[column] == Kind::List).map(candidate).collect();
+    let chosen = vector_column::choose(&lists, names, options)?;
+    Ok(names.iter().position(|name| Some(name) == chosen.as_ref()).map(Values::List))
 }
 
-/// The longest run of columns of numbers; and if most of them are numbered alike (`d0`, `d1`), only those.
-fn number_columns(header: &[Vec<u8>], kinds: &[Kind], label: Option<usize>) -> Option<Range<usize>> {
+/// The columns of numbers that are the vectors, which are none of some others.
+fn number_columns(header: &[Vec<u8>], kinds: &[Kind], others: &[usize]) -> Option<Range<usize>> {
     let is_named = |column: usize| header.get(column).is_some_and(|name| !name.is_empty());
     let is_value = |column: usize| {
         let is_index = !header.is_empty() && !is_named(column) && column == 0;
-        Some(column) != label
+        !others.contains(&column)
             && !is_index
             && (kinds[column] == Kind::Number || (kinds[column] == Kind::Empty && is_named(column)))
     };
-    let columns: Vec<usize> = (0..kinds.len()).filter(|&column| is_value(column)).collect();
-    let run = columns.chunk_by(|a, b| a + 1 == *b).max_by_key(|run| run.len())?;
+    vector_run(header, &(0..kinds.len()).filter(|&column| is_value(column)).collect::<Vec<_>>())
+}
+
+/// The longest run among some columns. If most are numbered alike (`d0`, `d1`), it is only those; and if not, it
+/// leaves out the likes of `id` and `cluster` at its ends.
+pub fn vector_run(header: &[Vec<u8>], columns: &[usize]) -> Option<Range<usize>> {
+    let mut run = columns.chunk_by(|a, b| a + 1 == *b).max_by_key(|run| run.len())?;
     let stem_of = |column: &usize| header.get(*column).and_then(|name| stem(name));
     let alike =
         run.chunk_by(|a, b| stem_of(a).is_some() && stem_of(a) == stem_of(b)).max_by_key(|alike| alike.len())?;
-    let run = if alike.len() > 1 && 2 * alike.len() > run.len() { alike } else { run };
-    Some(run[0]..run[0] + run.len())
+    if alike.len() > 1 && 2 * alike.len() > run.len() {
+        run = alike;
+    }
+    let is_other = |column: &usize| header.get(*column).is_some_and(|name| is_no_dimension(&text::from_bytes(name)));
+    let first = run.iter().find(|column| !is_other(column)).unwrap_or(&run[0]);
+    let last = run.iter().rfind(|column| !is_other(column)).unwrap_or(&run[run.len() - 1]);
+    Some(*first..last + 1)
 }
 
 /// A name without the digits that end it, if some do.

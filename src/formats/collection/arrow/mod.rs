@@ -1,0 +1,10 @@
+//! Parquet and Arrow's own files, which both decode to batches of Arrow's arrays.
+
+mod cells;
+pub mod damage;
+pub mod folder;
+pub mod ipc;
+mod layout;
+mod leaves;
+pub mod parquet;
+mod shard;
