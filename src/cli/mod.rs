@@ -85,7 +85,7 @@ fn explore(arguments: Arguments, command: Option<Command>) -> Result<u8> {
         return Err(Error::new("the explorer needs a terminal")
             .hint("commands print instead: firth MODEL info, firth MODEL neighbours WORD; firth --help lists them\nover SSH, use ssh -t"));
     }
-    let Arguments { models, reading, force, look, .. } = arguments;
-    let line = command.map(|command| CommandLine { command, force });
-    tui::run(tui::Launch { models, reading: reading.options(), line }, &look)
+    let Arguments { models, reading, force, fields, look, .. } = arguments;
+    let line = command.map(|command| CommandLine { command, force, fields: Vec::new() });
+    tui::run(tui::Launch { models, reading: reading.options(), fields, line }, &look)
 }

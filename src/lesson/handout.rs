@@ -44,7 +44,8 @@ pub fn write(lesson: &Lesson, workspace: Workspace, allow: bool, job: &Job) -> R
                 Performed::Steered => {}
                 Performed::Answered(outcome) => {
                     let files = named.iter().cloned().chain(sharing::files_of(rehearsal.workspace()));
-                    blocks.push(fenced(&result(&outcome, &SharedNames::new(files, &lesson.folder))));
+                    let report = rehearsal.fields().add_to(outcome.answer.report())?;
+                    blocks.push(fenced(&result(&outcome, report, &SharedNames::new(files, &lesson.folder))));
                 }
                 Performed::Skipped => blocks.push(format!(
                     "*Not run: `{}`. It writes a file, downloads or reads outside the lesson's folder, or needs a \
@@ -115,8 +116,7 @@ fn shareable<'a>(report: Report<'a>, names: &'a SharedNames) -> Report<'a> {
     Report::numbered(columns, rows, row).with_all(summary)
 }
 
-fn result(Outcome { answer, notes, .. }: &Outcome, names: &SharedNames) -> Vec<String> {
-    let report = answer.report();
+fn result(Outcome { answer, notes, .. }: &Outcome, report: Report, names: &SharedNames) -> Vec<String> {
     let all = report.len();
     let has_layout = report.has_layout();
     let report = shareable(report, names);

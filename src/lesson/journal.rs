@@ -63,6 +63,11 @@ impl Journal {
         let entries = if query.compares_models() { workspace.entries() } else { std::slice::from_ref(current) };
         let models = entries.iter().map(|entry| (entry.name.clone(), entry.origin.clone())).collect();
         let step = Question { query: query.clone(), models };
+        // This is called for every key, and a query of many marks is long to write out.
+        let names = |step: &Question| step.models.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>();
+        if self.steps.last().is_some_and(|last| last.query == step.query && names(last) == names(&step)) {
+            return;
+        }
         let lines = step.lines(&Path::to_owned);
         if lines[1] != "search" && self.steps.last().is_none_or(|last| last.lines(&Path::to_owned) != lines) {
             self.steps.drain(..self.steps.len().saturating_sub(MAX_STEPS - 1));
@@ -89,7 +94,8 @@ impl Journal {
 
 /// A line without the hundreds of rows that a pane asks for in order to scroll.
 fn without_paging(line: &str) -> String {
-    const PAGED: [&str; 8] = ["analogy", "changes", "concordance", "find", "gap", "neighbours", "search", "similarity"];
+    const PAGED: [&str; 9] =
+        ["analogy", "changes", "columns", "concordance", "find", "gap", "neighbours", "search", "similarity"];
     let mut words = crate::query::unparse::split(line);
     if words.first().is_some_and(|name| PAGED.contains(&&**name))
         && let Some(at) =

@@ -9,7 +9,7 @@ use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Parser, Tag, TagEnd};
 use super::{Lesson, LessonCommand, Step, StyledText, TextStyle};
 use crate::error::{Error, Result};
 use crate::query::Effects;
-use crate::query::line::{Command, CommandLine};
+use crate::query::line::{Command, CommandLine, MarkArgs};
 use crate::text;
 
 /// The most cells of a command that a question is sure to show whole.
@@ -192,6 +192,10 @@ impl Reader<'_> {
             {
                 Err(Error::new("this command is too long to be shown when leave is asked for it")
                     .hint("put its lists in files, or write the file in a command of its own"))
+            }
+            // A lesson has nobody to list the marks for, so there this takes them away.
+            Command::Mark(marks) if marks == MarkArgs::default() => {
+                Ok(CommandLine { command: Command::Mark(MarkArgs { none: true, ..marks }), ..line })
             }
             _ => Ok(line),
         });

@@ -7,11 +7,12 @@ use crate::analysis::lookup;
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::model::Term;
+use crate::query::args::{Fields, check_filter};
 use crate::query::export::{ExportArgs, OnScreen};
 use crate::query::interpreter::Actions;
-use crate::query::line::{Command, LessonArgs, OpenArgs};
+use crate::query::line::{Command, LessonArgs, MarkArgs, OpenArgs};
 use crate::query::{Context, Effects, Outcome, Query};
-use crate::syntax::list::List;
+use crate::syntax::condition::Condition;
 use crate::workspace::{Entry, Workspace};
 
 /// What came of a command.
@@ -32,6 +33,9 @@ pub(super) struct Rehearsal<'a> {
     /// Every model that has been opened, so that none is read twice.
     opened: Vec<Entry>,
     last: Option<(Query, Outcome)>,
+    /// What `where` and `fields` have set.
+    condition: Option<Condition>,
+    fields: Fields,
     allowed: Effects,
     /// Whether the command being run is within what is allowed.
     is_command_allowed: bool,
@@ -50,6 +54,8 @@ impl<'a> Rehearsal<'a> {
             opened: workspace.entries().into(),
             workspace,
             last: None,
+            condition: None,
+            fields: Fields::default(),
             allowed,
             is_command_allowed: true,
             performed: Performed::Steered,
@@ -70,6 +76,11 @@ impl<'a> Rehearsal<'a> {
     /// The models as the commands so far have left them.
     pub fn workspace(&self) -> &Workspace {
         &self.workspace
+    }
+
+    /// The columns that the commands so far have asked for.
+    pub fn fields(&self) -> &Fields {
+        &self.fields
     }
 
     fn run(&mut self, written: &LessonCommand) -> Result<Performed> {
@@ -105,6 +116,8 @@ impl Actions for Rehearsal<'_> {
             self.performed = Performed::Skipped;
             return Ok(());
         }
+        let has_records = self.workspace.current().is_ok_and(|entry| entry.model.words.records().is_some());
+        let query = query.narrowed(self.condition.as_ref().filter(|_| has_records))?;
         let outcome = query.run(&self.context(force))?;
         self.opened.extend(outcome.models.iter().cloned());
         self.workspace.adopt(outcome.models.clone(), true);
@@ -155,11 +168,28 @@ impl Actions for Rehearsal<'_> {
         Ok(())
     }
 
-    fn mark(&mut self, words: Option<List>) -> Result<()> {
+    fn mark(&mut self, marks: MarkArgs) -> Result<()> {
         if !self.is_command_allowed {
             self.performed = Performed::Skipped;
-        } else if let Some(list) = words {
+        } else if let Some(list) = marks.words {
             list.words(self.job)?;
+        } else if let Some(condition) = marks.condition.filter(|_| self.is_current_known) {
+            condition.bind(&self.workspace.current()?.model.words)?;
+        }
+        Ok(())
+    }
+
+    fn filter(&mut self, condition: Option<Condition>) -> Result<()> {
+        if let Some(condition) = condition.as_ref().filter(|_| self.is_current_known) {
+            check_filter(condition, &self.workspace.current()?.model)?;
+        }
+        self.condition = condition;
+        Ok(())
+    }
+
+    fn fields(&mut self, columns: Vec<String>) -> Result<()> {
+        if self.is_current_known {
+            self.fields = Fields::named(&columns, &self.workspace.current()?.model)?;
         }
         Ok(())
     }
@@ -171,7 +201,8 @@ impl Actions for Rehearsal<'_> {
         }
         let (query, outcome) = self.last.clone().ok_or_else(|| Error::new("there is no answer to export"))?;
         let cx = self.context(force);
-        let shown = OnScreen { all_rows: query.for_all_rows(), query, workspace: cx.workspace.clone(), outcome };
+        let (workspace, fields) = (cx.workspace.clone(), self.fields.clone());
+        let shown = OnScreen { all_rows: query.for_all_rows(), query, workspace, outcome, fields };
         cx.run(&ExportArgs { shown, plot: None, file }).map(drop)
     }
 

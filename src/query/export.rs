@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::args::{DEFAULT_ROWS, SKIMMED_ROWS};
+use super::args::{DEFAULT_ROWS, Fields, SKIMMED_ROWS};
 use super::compare::keyness::KeynessArgs;
 use super::counts::collocations::CollocationsArgs;
 use super::counts::concordance::ConcordanceArgs;
+use super::models::columns::ColumnsArgs;
 use super::sharing::{self, SharedNames};
 use super::words::search::SearchArgs;
 use super::words::similarity::SimilarityArgs;
@@ -129,6 +130,7 @@ impl Query {
     pub fn for_all_rows(&self) -> Option<Self> {
         match self.clone() {
             Self::Search(query) if query.k == SKIMMED_ROWS => Some(SearchArgs { k: usize::MAX, ..query }.into()),
+            Self::Columns(query) if query.k == SKIMMED_ROWS => Some(ColumnsArgs { k: usize::MAX, ..query }.into()),
             Self::Similarity(query) if query.k == DEFAULT_ROWS => {
                 Some(SimilarityArgs { k: usize::MAX, ..query }.into())
             }
@@ -173,6 +175,8 @@ pub struct OnScreen {
     pub outcome: Outcome,
     /// The query for every row, if there are more to be had.
     pub all_rows: Option<Query>,
+    /// The columns of a collection that go with the rows.
+    pub fields: Fields,
 }
 
 impl OnScreen {
@@ -208,6 +212,7 @@ impl Run for ExportArgs {
         let file = ExportFile::new(&self.file, cx)?;
         let Outcome { answer, notes, .. } =
             if file.rows.is_some() { self.shown.in_full(cx)? } else { self.shown.outcome.clone() };
+        let file = file.with_fields(&self.shown.fields.names_for(&answer.report()));
         file.write(query, &*answer, &notes, self.plot.clone(), workspace)?;
         if file.rows.is_some() {
             cx.job.note(format!("it has {}", extent(query, &answer.report())));

@@ -9,6 +9,7 @@ use super::args::ReadingArgs;
 use super::{Effects, Query, paths, unparse};
 use crate::error::{Error, Result};
 use crate::model::Term;
+use crate::syntax::condition::Condition;
 use crate::syntax::list::List;
 use crate::workspace::{Entry, ModelSpec, Origin};
 
@@ -22,6 +23,9 @@ pub struct CommandLine {
     /// Replace a file that exists
     #[arg(long, global = true)]
     pub force: bool,
+    /// From now on, show these columns of a collection in the lists, and copy and export them; * is all of them
+    #[arg(long, value_name = "A,B", global = true, value_delimiter = ',')]
+    pub fields: Vec<String>,
 }
 
 /// A command of the explorer.
@@ -35,8 +39,26 @@ pub enum Command {
     Close,
     /// Put a word in focus
     Focus { word: Term },
-    /// Mark these words, and no others
-    Mark { words: Option<List> },
+    /// Mark these words and no others, or list the marks
+    Mark(MarkArgs),
+    /// Filter every pane by a condition in SQL's syntax, or choose values to filter by
+    Where {
+        /// Such as: source = 'wiki' and year >= 1960
+        #[arg(value_name = "CONDITION")]
+        condition: Option<Condition>,
+        /// Take the filter away
+        #[arg(long, conflicts_with = "condition")]
+        none: bool,
+    },
+    /// Show these columns of a collection in the lists, or choose some
+    Fields {
+        /// The columns; * is all of them
+        #[arg(value_name = "A,B", value_delimiter = ',')]
+        columns: Vec<String>,
+        /// Show none
+        #[arg(long, conflicts_with = "columns")]
+        none: bool,
+    },
     /// Change the colours, or list the themes
     Theme { name: Option<PathBuf> },
     /// Write what is on screen to a file: .svg for the picture, or .csv, .tsv, .json or .txt
@@ -96,6 +118,20 @@ impl OpenArgs {
     }
 }
 
+/// Mark these words and no others, or list the marks
+#[derive(Clone, Debug, Default, PartialEq, Args)]
+#[group(multiple = false)]
+pub struct MarkArgs {
+    /// The words, or the rows as #ID
+    pub words: Option<List>,
+    /// Mark the rows of which this is true, in SQL's syntax
+    #[arg(long = "where", value_name = "CONDITION")]
+    pub condition: Option<Condition>,
+    /// Take every mark away
+    #[arg(long)]
+    pub none: bool,
+}
+
 /// Play a lesson, or list them
 #[derive(Clone, Debug, Default, Args)]
 pub struct LessonArgs {
@@ -113,7 +149,9 @@ impl Command {
         match self {
             Self::Query(query) => query.inputs(),
             Self::Open(open) => open.models.iter().cloned().chain(open.reading.options().vocab).collect(),
-            Self::Mark { words: Some(List::File(file)) } | Self::Theme { name: Some(file) } => vec![file.clone()],
+            Self::Mark(MarkArgs { words: Some(List::File(file)), .. }) | Self::Theme { name: Some(file) } => {
+                vec![file.clone()]
+            }
             _ => Vec::new(),
         }
     }
@@ -135,10 +173,10 @@ impl Command {
                 Effects { network: open.models.iter().any(|spec| ModelSpec::from(spec).is_on_hub()), ..Effects::NONE }
             }
             Self::Export { .. } | Self::Record { .. } => Effects { writes: true, ..Effects::NONE },
-            Self::Close | Self::Focus { .. } | Self::Mark { .. } | Self::Theme { .. } | Self::Select { .. } => {
+            Self::Close | Self::Focus { .. } | Self::Mark(_) | Self::Theme { .. } | Self::Select { .. } => {
                 Effects::NONE
             }
-            Self::Lesson(_) | Self::Quit => Effects::NONE,
+            Self::Where { .. } | Self::Fields { .. } | Self::Lesson(_) | Self::Quit => Effects::NONE,
         }
     }
 }
@@ -158,8 +196,14 @@ impl CommandLine {
     /// quotes and `~` dealt with here.
     pub fn parse_in(line: &str, folder: &Path) -> Result<Self> {
         let grammar = Self::command().mut_subcommands(|command| command.mut_args(|arg| paths::typed_in(arg, folder)));
-        let parsed =
-            grammar.try_get_matches_from(unparse::split(line)).and_then(|matches| Self::from_arg_matches(&matches));
+        // A condition is the rest of its line, with its own quotes and spaces.
+        let words = match line.trim().split_once(' ') {
+            Some(("where", condition)) if !condition.trim_start().starts_with("--") => {
+                ["where", "--", condition].map(String::from).into()
+            }
+            _ => unparse::split(line),
+        };
+        let parsed = grammar.try_get_matches_from(words).and_then(|matches| Self::from_arg_matches(&matches));
         parsed.map_err(|error| usage_error(&error))
     }
 }

@@ -32,6 +32,7 @@ use serde::Serialize;
 use crate::error::Result;
 use crate::plot::Plot;
 use crate::report::Report;
+use crate::syntax::condition::Condition;
 use crate::workspace::Entry;
 
 /// Declares each command's variant of [`Query`] and the conversions between them.
@@ -76,6 +77,13 @@ macro_rules! queries {
                 }
             }
 
+            /// Its `--where`, if a filter on the whole explorer applies to it.
+            fn condition_mut(&mut self) -> Option<&mut Option<Condition>> {
+                match self {
+                    $(Self::$name(query) => query.condition_mut(),)*
+                }
+            }
+
             /// Its arguments, if it is the command `T`.
             pub fn downcast<T: Any>(&self) -> Option<&T> {
                 match self {
@@ -94,6 +102,7 @@ macro_rules! queries {
 
 queries! {
     Info(models::info::InfoArgs),
+    Columns(models::columns::ColumnsArgs),
     Search(words::search::SearchArgs),
     Vector(words::vector::VectorArgs),
     Neighbours(words::neighbours::NeighboursArgs),
@@ -141,6 +150,25 @@ queries! {
     Ngrams(teaching::ngrams::NgramsArgs),
 }
 
+impl Query {
+    /// This query, with a further condition on the rows that it lists. One that lists none stays as it is.
+    pub(crate) fn narrowed(mut self, further: Option<&Condition>) -> Result<Self> {
+        if let (Some(own), Some(further)) = (self.condition_mut(), further) {
+            *own = Some(match own.take() {
+                Some(own) if own != *further => own.and(further)?,
+                _ => further.clone(),
+            });
+        }
+        Ok(self)
+    }
+
+    /// Whether [`narrowed`](Self::narrowed) has any effect on it.
+    #[cfg(feature = "terminal")]
+    pub(crate) fn can_be_narrowed(&self) -> bool {
+        self.clone().condition_mut().is_some()
+    }
+}
+
 /// A command's arguments, which can be run.
 ///
 /// They derive `clap::Args` to be read from words and `Serialize` to be written back to them: see [`Query::words`].
@@ -164,6 +192,11 @@ pub trait Run {
     /// Whether it answers from all the open models, and not only the current one.
     fn compares_models(&self) -> bool {
         false
+    }
+
+    /// Its `--where`, if a filter on the whole explorer applies to it.
+    fn condition_mut(&mut self) -> Option<&mut Option<Condition>> {
+        None
     }
 }
 

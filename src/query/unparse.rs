@@ -114,6 +114,16 @@ impl Query {
         self.shell_command_naming(workspace, &Path::to_owned)
     }
 
+    /// The same command, with some columns of a collection beside each row.
+    #[cfg(feature = "terminal")]
+    pub(crate) fn shell_command_with(&self, workspace: &Workspace, fields: &[String]) -> Result<String> {
+        let command = self.shell_command(workspace)?;
+        let Some(rest) = command.strip_prefix("firth").filter(|_| !fields.is_empty()) else { return Ok(command) };
+        let option = for_shell(["--fields".into(), fields.join(",")].into_iter());
+        // After `--`, it would be an operand.
+        Ok(if rest.contains(" -- ") { format!("firth {option}{rest}") } else { format!("{command} {option}") })
+    }
+
     /// The models that a shell must open to give the same answer. There the first is the current one.
     fn models_for_shell<'a>(&self, workspace: &'a Workspace) -> Result<Vec<&'a Entry>> {
         let current = workspace.current()?;

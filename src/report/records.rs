@@ -1,11 +1,10 @@
 //! The columns that a report gains when its words are rows of a collection.
 
+use std::sync::Arc;
+
 use super::{Report, Value};
 use crate::error::{Error, Result};
-use crate::model::{Column, Naming, Record, unknown_column};
-
-/// The name in `--fields` that stands for every column.
-const EVERY_FIELD: &str = "*";
+use crate::model::{Naming, Record, Records, unknown_column};
 
 /// Where an added column gets its value: from the record of the word at this place in the row.
 enum Source {
@@ -41,7 +40,7 @@ impl<'a> Report<'a> {
         }
         let mut added: Vec<(String, Source)> = Vec::new();
         for (place, record) in columns {
-            for column in chosen(&record, fields)? {
+            for column in record.records.chosen(fields)? {
                 let mut name = report.name_beside(place, column.name());
                 // The answer's own columns keep their names.
                 while report.columns.contains(&name) || report.headlines.contains(&&*name) {
@@ -54,6 +53,11 @@ impl<'a> Report<'a> {
         }
         // A layout of its own would not show the fields.
         Ok(Self { layout: None, ..report.with_sources(added) })
+    }
+
+    /// The records of each column whose words have some.
+    pub(crate) fn records(&self) -> Vec<Arc<Records>> {
+        self.record_columns().into_iter().map(|(_, record)| record.records).collect()
     }
 
     /// The places of the columns whose words have records, each with an example.
@@ -100,21 +104,6 @@ impl Source {
 
 fn record_at(row: &[Value], place: usize) -> Option<&Record> {
     if let Value::Word(label) = row.get(place)? { label.record.as_deref() } else { None }
-}
-
-/// The columns that some names stand for. The id is always given, so naming it adds nothing.
-fn chosen<'r>(record: &'r Record, fields: &[String]) -> Result<Vec<&'r Column>> {
-    let records = &record.records;
-    let mut columns = Vec::new();
-    for field in fields.iter().map(|field| field.trim()) {
-        match records.column(field) {
-            Some(column) => columns.push(column),
-            None if field == EVERY_FIELD => columns.extend(records.other_columns()),
-            None if field == "id" || field == records.id_name() => {}
-            None => return Err(unknown_column(field, records.columns().iter().map(Column::name)).at("--fields")),
-        }
-    }
-    Ok(columns)
 }
 
 #[cfg(test)]

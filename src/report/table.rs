@@ -36,7 +36,7 @@ pub fn summary(report: &Report, width: usize) -> Vec<String> {
             _ => fields.push((name, value)),
         }
     }
-    let shown = |(name, value): (&str, &Value)| (text::escape(name).replace('_', " "), value.shown());
+    let shown = |(name, value): (&str, &Value)| (field_name(name, value), value.shown());
     let fields: Vec<_> = fields.into_iter().filter(|field| *field.1 != Value::Null).map(shown).collect();
     let indent = fields.iter().map(|(name, _)| text::width(name)).max().unwrap_or(0) + 2;
     let wrap = |(name, value): &(String, String)| {
@@ -46,6 +46,12 @@ pub fn summary(report: &Report, width: usize) -> Vec<String> {
         textwrap::wrap(value, options).into_iter().map(String::from).collect::<Vec<_>>()
     };
     fields.iter().filter(|(_, value)| !value.is_empty()).flat_map(wrap).collect()
+}
+
+/// The name of a summary's field as people read it, escaped. That of a tally is a column's, and stays as it is typed.
+pub fn field_name(name: &str, value: &Value) -> String {
+    let name = text::escape(name);
+    if matches!(value, Value::Tally(_)) { name.into() } else { name.replace('_', " ") }
 }
 
 /// The width and alignment of each column.

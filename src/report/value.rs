@@ -30,6 +30,8 @@ pub enum Value {
     List(Vec<Value>),
     /// Several named values.
     Record(Vec<(String, Value)>),
+    /// Texts, perhaps untrusted, each with how often it occurs.
+    Tally(Vec<(String, usize)>),
 }
 
 impl Value {
@@ -62,6 +64,12 @@ impl Value {
             Self::Word(label) => label.shown.clone(),
             Self::Integer(_) | Self::Vector(_) => self.exact(),
             Self::List(items) => join(items.iter().map(Self::shown), ", "),
+            Self::Tally(counts) => {
+                let counted = |(name, count): &(String, usize)| {
+                    format!("{} ({})", text::truncate(&text::show(name), 40), text::thousands(*count))
+                };
+                join(counts.iter().map(counted), ", ")
+            }
             Self::Record(fields) => {
                 let named = |(name, value): &(String, Self)| match value {
                     Self::Word(_) => value.shown(),
@@ -84,6 +92,7 @@ impl Value {
             Self::Word(label) => label.stored.clone(),
             Self::Vector(numbers) => join(numbers.iter().map(f32::to_string), " "),
             Self::List(items) => join(items.iter().map(Self::exact), " "),
+            Self::Tally(counts) => join(counts.iter().map(|(name, count)| format!("{name}={count}")), " "),
             Self::Record(fields) => join(fields.iter().map(|(name, value)| format!("{name}={}", value.exact())), " "),
         }
     }
@@ -106,6 +115,7 @@ impl Serialize for Value {
             Self::Text(words) => words.serialize(serializer),
             Self::Word(label) => label.stored.serialize(serializer),
             Self::List(items) => items.serialize(serializer),
+            Self::Tally(counts) => serializer.collect_map(counts.iter().map(|(name, count)| (name, count))),
             Self::Record(fields) => serializer.collect_map(fields.iter().map(|(name, value)| (name, value))),
         }
     }

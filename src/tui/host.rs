@@ -6,6 +6,7 @@ use ratatui::layout::Rect;
 
 use super::events::{JobEvent, TicketId};
 use super::keys::{self, Hint, Motion};
+use super::marks::Marks;
 use super::runner::{Lane, Runner, Ticket};
 use super::screen::Screen;
 use super::session::Session;
@@ -14,6 +15,7 @@ use super::widgets::{self, Field};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Model, Term, Vocabulary, WordId};
 use crate::plot::Plot;
+use crate::query::args::FilterArgs;
 use crate::query::{Effects, Outcome, Query};
 use crate::workspace::{Entry, Workspace};
 
@@ -135,7 +137,11 @@ pub trait Hosted {
     fn typed(&mut self);
     fn commit(&mut self, session: &mut Session);
     fn plot(&self) -> Option<Plot>;
-    fn all_rows(&self, session: &Session) -> Option<Query>;
+    fn all_rows(&self, session: &Session) -> Result<Option<Query>>;
+    /// The view's own filter, if it has one in force.
+    fn filter(&mut self) -> Option<&mut FilterArgs>;
+    /// Whether the session's filter has no effect on what it shows.
+    fn ignores_filter(&self) -> bool;
 }
 
 /// A view with its queries.
@@ -164,7 +170,7 @@ struct Permission {
 struct Seen {
     model: Weak<Model>,
     subject: Option<Term>,
-    marks: Vec<Term>,
+    marks: Marks,
 }
 
 impl<V: View> Host<V> {
@@ -210,6 +216,11 @@ impl<V: View> Host<V> {
         self.in_sight = true;
     }
 
+    /// One of the view's queries, under the session's filter.
+    fn narrowed(&self, query: Option<Query>, session: &Session) -> Result<Option<Query>> {
+        query.map(|query| query.narrowed(self.view.condition(session).as_ref())).transpose()
+    }
+
     /// Whether the last answer stays on screen beside an error: a half-typed word is no mistake, and a cancelled
     /// job's partial answer is still worth seeing.
     fn keeps_answer(&mut self) -> bool {
@@ -237,7 +248,11 @@ impl<V: View> Hosted for Host<V> {
         self.main.check_model();
         self.detail.check_model();
         self.catch_up(session, model);
-        match (self.view.query(session), self.permission.take()) {
+        let query = match self.narrowed(self.view.query(session), session) {
+            Ok(query) => query,
+            Err(error) => return self.main = QueryState { error: Some(error), ..QueryState::default() },
+        };
+        match (query, self.permission.take()) {
             (Some(query), Some(Permission { force })) if query.effects() != Effects::NONE => {
                 self.main.error = None;
                 self.main.start(query, Lane::Long, force, &session.workspace, runner);
@@ -246,6 +261,7 @@ impl<V: View> Hosted for Host<V> {
             (query, _) => self.main.want(query, Lane::Main, &session.workspace, runner),
         }
         let detail = usable(&self.main).and_then(|answer| self.view.detail(answer, session));
+        let detail = self.narrowed(detail, session).ok().flatten();
         // While the next answer is on its way, the old detail stays beside the old answer.
         if self.main.ticket.is_none() || self.main.is_long() {
             self.detail.want(
@@ -355,8 +371,16 @@ impl<V: View> Hosted for Host<V> {
         self.view.commit(usable(&self.main).filter(|_| self.main.ticket.is_none()), session);
     }
 
-    fn all_rows(&self, session: &Session) -> Option<Query> {
-        self.view.all_rows(session)
+    fn all_rows(&self, session: &Session) -> Result<Option<Query>> {
+        self.narrowed(self.view.all_rows(session), session)
+    }
+
+    fn filter(&mut self) -> Option<&mut FilterArgs> {
+        self.view.filter().filter(|filter| **filter != FilterArgs::default())
+    }
+
+    fn ignores_filter(&self) -> bool {
+        !V::IS_FILTERED || self.main.query().is_some_and(|query| !query.can_be_narrowed())
     }
 
     fn plot(&self) -> Option<Plot> {

@@ -3,9 +3,11 @@
 mod app;
 mod clipboard;
 mod events;
+mod filter;
 mod host;
 mod keys;
 mod look;
+mod marks;
 mod panes;
 mod runner;
 mod screen;
@@ -41,6 +43,8 @@ pub struct Launch {
     pub models: Vec<ModelSpec>,
     /// How to read them.
     pub reading: ReadOptions,
+    /// The columns of a collection to show in the lists.
+    pub fields: Vec<String>,
     /// A command to run once they are open.
     pub line: Option<CommandLine>,
 }

@@ -144,7 +144,9 @@ impl Runner {
     pub fn index(&self, words: Arc<Vocabulary>) {
         let events = self.events.clone();
         thread::spawn(move || {
-            words.sketches();
+            if !words.is_collection() {
+                words.sketches();
+            }
             words.find_folded("");
             events.send(Event::Indexed).ok();
         });

@@ -18,6 +18,10 @@ use crate::text;
 
 /// Below this width, the detail beside a list is shed.
 const NARROW: u16 = 64;
+/// From this width, a list of texts has room for its detail beside it.
+pub const WIDE: u16 = 160;
+/// Below this height, the detail under a list is shed.
+const SHORT: u16 = 14;
 
 /// What a click on some cells means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -150,6 +154,16 @@ impl<'a> Screen<'a> {
         if area.width < NARROW { (area, None) } else { (Rect { width, ..area }, Some(detail)) }
     }
 
+    /// Splits an area into a list of texts and its detail, which goes underneath unless the area is very wide.
+    pub fn above(&self, mut area: Rect) -> (Rect, Option<Rect>) {
+        if area.width >= WIDE {
+            return self.beside(area, 62);
+        }
+        let rows = (usize::from(area.height) / 3 + 1).min(12);
+        let detail = (area.height >= SHORT).then(|| widgets::take_bottom(&mut area, rows));
+        (area, detail)
+    }
+
     /// Blanks an area, for something that lies over the pane.
     pub fn clear(&mut self, area: Rect) {
         let area = area.intersection(self.buffer.area);
@@ -160,6 +174,15 @@ impl<'a> Screen<'a> {
     /// Makes a click on these cells a [`Step::To`](super::keys::Motion::To) this item. A second click follows it.
     pub fn clickable(&mut self, cells: Rect, item: usize) {
         self.targets.push((cells, ClickTarget::Item(item)));
+    }
+
+    /// Adds to the numbers of the items after the first `earlier` targets, to tell a second list from the first.
+    pub fn number_items_from(&mut self, earlier: usize, first: usize) {
+        for (_, target) in &mut self.targets[earlier..] {
+            if let ClickTarget::Item(item) = target {
+                *item += first;
+            }
+        }
     }
 }
 

@@ -1,11 +1,14 @@
-//! What every pane shares: the open models, the word in focus with its trail, and the marked words.
+//! What every pane shares: the open models, the word in focus with its trail, the marks and the filter.
 
 use std::sync::Arc;
 
 use ratatui::layout::Size;
 
-use crate::model::{Model, Term, WordId};
-use crate::query::args::AuditArgs;
+use super::filter::Filter;
+use super::marks::Marks;
+use crate::model::{Model, Records, Term, WordId};
+use crate::query::args::{AuditArgs, Fields};
+use crate::syntax::condition::Condition;
 use crate::workspace::Workspace;
 
 /// Words to show before the user has chosen one, in order of preference.
@@ -17,7 +20,11 @@ pub struct Session {
     /// The open models.
     pub workspace: Workspace,
     /// The marked words, in the order of their marking.
-    pub marked: Vec<Term>,
+    pub marked: Marks,
+    /// The rows that every pane keeps to.
+    pub filter: Filter,
+    /// The columns that lists show.
+    pub fields: Fields,
     /// The pairs and words that pass from one view of the Bias pane to the next.
     pub audited: AuditArgs,
     /// The terminal's size, for panes that ask for more when there is room.
@@ -34,9 +41,30 @@ impl Session {
         self.workspace.current().ok().map(|entry| &entry.model)
     }
 
+    /// The current model's columns, if it has any or is a collection.
+    pub fn records(&self) -> Option<&Arc<Records>> {
+        self.model()?.words.records()
+    }
+
+    /// Whether the current model is a collection.
+    pub fn is_collection(&self) -> bool {
+        self.model().is_some_and(|model| model.words.is_collection())
+    }
+
+    /// The filter's condition. It waits, out of force, while the current model is one of plain words.
+    pub fn condition(&self) -> Option<&Condition> {
+        self.records().and(self.filter.condition())
+    }
+
     /// A word's row in the current model. It never waits: a huge model's variant spellings count once they are indexed.
     pub fn find(&self, term: &Term) -> Option<WordId> {
         self.model()?.words.find_at_once(term)
+    }
+
+    /// What the lists call a word: in a collection its `#ID`, however it was found.
+    pub fn usual_name(&self, term: &Term) -> Term {
+        let row = self.model().zip(self.find(term)).filter(|_| self.is_collection());
+        row.map_or_else(|| term.clone(), |(model, id)| model.words.term(id))
     }
 
     /// Whether the current model has a row for a word, or can compose one.
@@ -61,6 +89,9 @@ impl Session {
 
     fn example(&self) -> Option<Term> {
         let words = &self.model()?.words;
+        if words.is_collection() {
+            return words.ids().next().map(|id| words.label(id).term);
+        }
         // If the model has none of the examples, a word is taken from beyond the function words that head the
         // vocabulary.
         let frequent = || words.everyday().next().map(|id| words.label(id).term);
@@ -85,13 +116,5 @@ impl Session {
     /// Undoes [`back`](Self::back).
     pub fn forward(&mut self) {
         self.trail.extend(self.ahead.pop());
-    }
-
-    /// Marks a word, or takes its mark away.
-    pub fn toggle_mark(&mut self, term: Term) {
-        match self.marked.iter().position(|marked| *marked == term) {
-            Some(place) => drop(self.marked.remove(place)),
-            None => self.marked.push(term),
-        }
     }
 }

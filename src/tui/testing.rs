@@ -1,5 +1,6 @@
 //! Drives the real explorer without a terminal: keys in, screen out.
 
+use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
@@ -13,6 +14,7 @@ use super::events::{Event, JobEvent};
 use super::look::{Look, LookArgs};
 use super::runner::INTERNAL_ERROR;
 use super::{Launch, keys};
+use crate::model::{Cell, ColumnBuilder, Model, Naming, Provenance, Records, Vectors, Vocabulary};
 use crate::text;
 use crate::workspace::Entry;
 
@@ -32,6 +34,14 @@ impl Explorer {
             Launch { models: models.iter().map(Into::into).collect(), ..Launch::default() },
             &LookArgs::default(),
         )
+    }
+
+    /// The explorer at 80×24 on the [`chunks`], typing in Search.
+    pub fn on_chunks() -> Self {
+        let mut explorer = Self::on(&["sample:textbook"]);
+        explorer.app.session().workspace.close(0);
+        explorer.add(Entry { origin: Some(Path::new("chunks.firth").into()), ..Entry::unsaved("chunks", chunks()) });
+        explorer
     }
 
     /// The explorer at 80×24, started in any way.
@@ -156,6 +166,19 @@ impl Explorer {
         buffer.content.chunks(usize::from(buffer.area.width).max(1)).map(line).collect::<Vec<_>>().join("\n")
     }
 
+    /// The text on screen that is lit as a match, in reading order.
+    pub fn lit(&self) -> String {
+        let matched = Look::new(&LookArgs::default(), |_| None).unwrap().theme.matched.fg;
+        self.frame.content.iter().filter(|cell| Some(cell.fg) == matched).map(ratatui::buffer::Cell::symbol).collect()
+    }
+
+    /// Fails if some text is on screen.
+    #[track_caller]
+    pub fn lacks(&mut self, text: &str) -> &mut Self {
+        assert!(!self.screen().contains(text), "`{text}` is on screen:\n{}", self.screen());
+        self
+    }
+
     /// Fails unless some text is on screen.
     #[track_caller]
     pub fn shows(&mut self, text: &str) -> &mut Self {
@@ -171,4 +194,30 @@ pub fn key(name: &str) -> KeyEvent {
     }
     let named = keys::NAMED.iter().find(|(known, _)| *known == name).map(|(_, code)| *code);
     named.unwrap_or_else(|| KeyCode::Char(name.parse().unwrap_or_else(|_| panic!("no key is called `{name}`")))).into()
+}
+
+/// Thirty passages about three things, with the columns `text`, `source`, `year` and `is_draft`. The first is long.
+pub fn chunks() -> Model {
+    const SUBJECTS: [(&str, &str); 3] = [("harbour", "wiki"), ("orchard", "news"), ("glacier", "blog")];
+    let mut columns = ["text", "source", "year", "is_draft"].map(ColumnBuilder::new);
+    let (mut ids, mut values) = (Vec::new(), Vec::new());
+    for row in 0..30 {
+        let (subject, source) = SUBJECTS[row % 5 % 3];
+        let mut text = format!("The {subject} was surveyed for time no. {row}, and the report went to the council.");
+        if row == 0 {
+            text.extend((1..=40).map(|line| format!("\nEntry {line} of the log.")));
+        }
+        if row % 15 == 0 {
+            text += " Only then did anyone notice the Lighthouse on the point.";
+        }
+        let year = if row == 29 { Cell::Missing } else { Cell::Whole(1950 + 2 * row as i64) };
+        let cells = [text.as_str().into(), source.into(), year, Cell::Flag(row % 10 == 0)];
+        columns.iter_mut().zip(&cells).for_each(|(column, cell)| column.push(cell));
+        ids.push(format!("doc-{row}"));
+        let angle = (row % 5 % 3) as f32 + row as f32 / 47.0;
+        values.extend([angle.cos(), angle.sin()]);
+    }
+    let records = Records::new("id", Naming::Text(0), columns.map(ColumnBuilder::finish).into()).unwrap();
+    let words = ids.into_iter().collect::<Vocabulary>().with_records(records);
+    Model::new(words, Provenance::default()).with_vectors(Vectors::new(values, 2))
 }

@@ -12,7 +12,10 @@ use super::widgets::Field;
 use crate::error::Result;
 use crate::model::{Term, Vocabulary, WordId};
 use crate::plot::Plot;
+use crate::query::args::FilterArgs;
+use crate::query::words::search::SearchArgs;
 use crate::query::{Answer, Query};
+use crate::syntax::condition::Condition;
 use crate::syntax::list::List;
 use crate::text;
 
@@ -35,10 +38,13 @@ pub trait View: Sized + 'static {
     type Answer: Shown + ?Sized;
     /// What its own keys do.
     type Action: Copy + 'static;
-    /// Its own keys, in the footer's order. None may be one of the keys that work everywhere.
+    /// Its own keys, in the footer's order. None may be one of the keys that work everywhere, but for Enter and Space
+    /// in a view that lists no words.
     const KEYS: &'static [Binding<Self::Action>];
     /// What the arrows do.
     const ARROWS: Arrows = Arrows { keys: "↑↓", label: "move" };
+    /// Whether the session's filter applies to it, if its query can take one.
+    const IS_FILTERED: bool = true;
 
     /// The view of a query from the `:` line, a lesson or another view, if it is one for this view. It may set
     /// the focus.
@@ -49,6 +55,16 @@ pub trait View: Sized + 'static {
 
     /// The query for every row, where it asks for a page at a time of a list that comes to an end.
     fn all_rows(&self, _: &Session) -> Option<Query> {
+        None
+    }
+
+    /// The condition that its queries are narrowed by: the session's filter, unless it has a reason to differ.
+    fn condition(&self, session: &Session) -> Option<Condition> {
+        session.condition().filter(|_| Self::IS_FILTERED).cloned()
+    }
+
+    /// Its own filter, if it has one.
+    fn filter(&mut self) -> Option<&mut FilterArgs> {
         None
     }
 
@@ -149,6 +165,12 @@ pub enum Reply {
     Go,
     /// Show another query in its own view. Esc comes back.
     Show(Box<Query>),
+    /// Show another query in place of this one, and go on typing if its field was being typed in.
+    Swap(Box<Query>),
+    /// Go back to the view that led here.
+    Back,
+    /// Mark every match of a search, under the session's filter.
+    Mark(Box<SearchArgs>),
     /// Open a model, which the user has agreed to.
     Open(std::path::PathBuf),
     /// Open the `:` line with this text typed.

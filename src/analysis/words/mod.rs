@@ -1,6 +1,8 @@
 //! Questions about single words: search, neighbours, analogies and similarity.
 
+pub mod excerpt;
 pub mod neighbours;
 pub mod offsets;
 pub mod search;
 pub mod similarity;
+pub mod text_search;

@@ -1,5 +1,6 @@
 //! The words nearest to a word or an expression, by cosine or by 3CosMul.
 
+use rayon::prelude::*;
 use regex::Regex;
 use serde::Serialize;
 
@@ -27,6 +28,18 @@ pub struct Candidates {
 }
 
 impl Candidates {
+    /// Whether every word may be an answer.
+    pub fn admits_all(&self) -> bool {
+        let Self { only, exclude, pattern, condition, top } = self;
+        only.is_none() && exclude.is_empty() && pattern.is_none() && condition.is_none() && top.is_none()
+    }
+
+    /// Every word that may be an answer, in order.
+    pub fn rows(&self, words: &Vocabulary) -> Vec<WordId> {
+        let ids = (0..words.len()).into_par_iter().with_min_len(4096).map(WordId::from_row);
+        ids.filter(|&id| self.admits(words, id)).collect()
+    }
+
     /// Whether a word may be an answer.
     pub fn admits(&self, words: &Vocabulary, id: WordId) -> bool {
         self.top.is_none_or(|top| id.row() < top)

@@ -1,10 +1,14 @@
 //! Finding words by a fragment, a misspelling or a regular expression.
 
+use std::ops::Range;
+
 use fuzzy_matcher::FuzzyMatcher;
 use fuzzy_matcher::skim::SkimMatcherV2;
 use rayon::prelude::*;
 use regex::{Regex, RegexBuilder};
 
+use super::neighbours::Candidates;
+use super::text_search::TextPattern;
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::model::{Sketch, Term, Vocabulary, WordId};
@@ -39,6 +43,8 @@ pub enum Pattern {
     Fuzzy(Term),
     /// A regular expression, found anywhere in a word.
     Regex(Regex),
+    /// Words to find in a collection's texts.
+    Text(TextPattern),
 }
 
 /// Compiles a user's regular expression.
@@ -47,15 +53,55 @@ pub fn regex(pattern: &str) -> Result<Regex> {
 }
 
 impl Pattern {
+    /// What some typed text looks for in a vocabulary.
+    pub fn new(typed: &str, is_regex: bool, words: &Vocabulary) -> Result<Self> {
+        Ok(if is_regex {
+            Self::Regex(regex(&Term::from(typed).text)?)
+        } else if words.is_collection() {
+            Self::Text(TextPattern::new(typed)?)
+        } else {
+            Self::Fuzzy(typed.into())
+        })
+    }
+
     /// Which characters of a matching word, as it is shown, to light up.
     pub fn lit(&self, shown: &str) -> Vec<usize> {
-        let span = match self {
-            Self::Fuzzy(term) => {
-                return SkimMatcherV2::default().ignore_case().fuzzy_indices(shown, &term.text).unwrap_or_default().1;
-            }
-            Self::Regex(regex) => regex.find(shown).map(|found| found.range()).unwrap_or_default(),
-        };
+        if let Self::Fuzzy(term) = self {
+            return SkimMatcherV2::default().ignore_case().fuzzy_indices(shown, &term.text).unwrap_or_default().1;
+        }
+        let span = self.best_hit(shown).unwrap_or_default();
         shown.char_indices().enumerate().filter(|(_, (at, _))| span.contains(at)).map(|(place, _)| place).collect()
+    }
+
+    /// The bytes of a text to light up, in order and apart.
+    pub fn hits(&self, text: &str) -> Vec<Range<usize>> {
+        match self {
+            Self::Fuzzy(_) => {
+                let lit = self.lit(text);
+                let letters = text.char_indices().enumerate().filter(|(place, _)| lit.contains(place));
+                letters.map(|(_, (at, letter))| at..at + letter.len_utf8()).collect()
+            }
+            Self::Regex(regex) => regex.find_iter(text).filter(|hit| !hit.is_empty()).map(|hit| hit.range()).collect(),
+            Self::Text(pattern) => pattern.hits(text),
+        }
+    }
+
+    /// The bytes of a text that best show why it matches.
+    pub fn best_hit(&self, text: &str) -> Option<Range<usize>> {
+        match self {
+            Self::Fuzzy(_) => None,
+            Self::Regex(regex) => regex.find(text).map(|hit| hit.range()),
+            Self::Text(pattern) => pattern.best_hit(text),
+        }
+    }
+
+    /// Whether it has nothing to look for, and so matches every word.
+    fn is_empty(&self) -> bool {
+        match self {
+            Self::Fuzzy(term) => term.text.is_empty(),
+            Self::Regex(_) => false,
+            Self::Text(pattern) => pattern.is_empty(),
+        }
     }
 }
 
@@ -68,20 +114,25 @@ pub struct Matches {
     pub total: usize,
 }
 
-/// Finds the best `k` matches.
-pub fn search(words: &Vocabulary, pattern: &Pattern, k: usize, job: &Job) -> Result<Matches> {
+/// Finds the best `k` matches among some candidates.
+pub fn search(words: &Vocabulary, pattern: &Pattern, k: usize, candidates: &Candidates, job: &Job) -> Result<Matches> {
     let mut found = match pattern {
-        Pattern::Fuzzy(term) if term.text.is_empty() => {
+        _ if pattern.is_empty() && candidates.admits_all() => {
             return Ok(Matches { best: words.ids().take(k).collect(), total: words.len() });
         }
+        _ if pattern.is_empty() => {
+            let admitted = candidates.rows(words);
+            return Ok(Matches { best: admitted.iter().take(k).copied().collect(), total: admitted.len() });
+        }
+        Pattern::Text(pattern) => return pattern.search(words, k, candidates, job),
         Pattern::Fuzzy(term) => {
             let needle = Needle::new(&term.text, words);
             let exact = words.find_exact(term);
             let likeness = |id| if Some(id) == exact { Some(MatchKind::Exact) } else { needle.likeness(id) };
-            classify(words, likeness, job)?
+            classify(words, candidates, likeness, job)?
         }
         Pattern::Regex(regex) => {
-            classify(words, |id| regex.is_match(&words.text(id)).then_some(MatchKind::Inside), job)?
+            classify(words, candidates, |id| regex.is_match(&words.text(id)).then_some(MatchKind::Inside), job)?
         }
     };
     let total = found.len();
@@ -111,15 +162,18 @@ pub fn suggestions(words: &Vocabulary, typed: &str, k: usize, job: &Job) -> Resu
         MatchKind::Prefix | MatchKind::Inside => Some(MatchKind::Scattered),
         close => Some(close),
     };
-    let mut found = classify(words, likeness, job)?;
+    let mut found = classify(words, &Candidates::default(), likeness, job)?;
     found.par_sort_unstable();
     Ok(found.into_iter().take(k).map(|(_, id)| id).collect())
 }
 
 /// The rest of the most frequent word that starts with `prefix`. It looks at so few rows that it never holds up
-/// typing.
+/// typing. A collection has no words to complete.
 pub fn completion(words: &Vocabulary, prefix: &str) -> Option<String> {
     const ROWS: usize = 200_000;
+    if words.is_collection() {
+        return None;
+    }
     let start = if words.scheme().marks_word_starts() { format!(" {prefix}") } else { prefix.into() };
     let stored = words.scheme().encode(start.as_bytes());
     let longer = words.ids().take(ROWS).filter(|&id| words.bytes(id).starts_with(&stored));
@@ -127,14 +181,16 @@ pub fn completion(words: &Vocabulary, prefix: &str) -> Option<String> {
     rests.find(|rest| !rest.is_empty() && !Term::bare(format!("{prefix}{rest}")).needs_quotes())
 }
 
-fn classify(
+/// Each candidate that matches, with how it does, in row order.
+pub(super) fn classify<Kind: Send>(
     words: &Vocabulary,
-    likeness: impl Fn(WordId) -> Option<MatchKind> + Sync,
+    candidates: &Candidates,
+    likeness: impl Fn(WordId) -> Option<Kind> + Sync,
     job: &Job,
-) -> Result<Vec<(MatchKind, WordId)>> {
+) -> Result<Vec<(Kind, WordId)>> {
     let blocks = (0..words.len().div_ceil(BLOCK)).into_par_iter().filter(|_| !job.is_cancelled());
     let ids = blocks.flat_map_iter(|block| (block * BLOCK..words.len().min((block + 1) * BLOCK)).map(WordId::from_row));
-    let found = ids.filter_map(|id| Some((likeness(id)?, id))).collect();
+    let found = ids.filter(|&id| candidates.admits(words, id)).filter_map(|id| Some((likeness(id)?, id))).collect();
     job.check()?;
     Ok(found)
 }
@@ -192,7 +248,7 @@ mod tests {
     }
 
     fn found(pattern: Pattern) -> String {
-        let matches = search(&words(), &pattern, 10, &Job::default()).unwrap();
+        let matches = search(&words(), &pattern, 10, &Candidates::default(), &Job::default()).unwrap();
         matches.best.iter().map(|&id| words().label(id).stored).collect::<Vec<_>>().join(" ")
     }
 

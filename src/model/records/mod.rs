@@ -13,8 +13,11 @@ pub use self::builder::ColumnBuilder;
 pub use self::column::{Cell, Cells, Column, ColumnKind};
 pub use self::texts::{Texts, TextsBuilder};
 use super::WordId;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::text;
+
+/// The name in `--fields` that stands for every column.
+const EVERY_FIELD: &str = "*";
 
 /// What the rows are, and so what each is called.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,6 +113,20 @@ impl Records {
     /// The column that [a name](find_column) means.
     pub fn column(&self, name: &str) -> Option<&Column> {
         find_column(name, self.columns.iter().map(Column::name)).map(|place| &self.columns[place])
+    }
+
+    /// The columns that the names in `--fields` stand for. The id is always given, so naming it adds nothing.
+    pub fn chosen(&self, fields: &[String]) -> Result<Vec<&Column>> {
+        let mut columns = Vec::new();
+        for field in fields.iter().map(|field| field.trim()) {
+            match self.column(field) {
+                Some(column) => columns.push(column),
+                None if field == EVERY_FIELD => columns.extend(self.other_columns()),
+                None if field == "id" || field == self.id_name => {}
+                None => return Err(unknown_column(field, self.columns.iter().map(Column::name)).at("--fields")),
+            }
+        }
+        Ok(columns)
     }
 
     /// The records of some rows, in that order.

@@ -68,11 +68,18 @@ impl Vocabulary {
         Some(Arc::new(Record { key: text::from_bytes(self.bytes(id)).into_owned(), row: id, records }))
     }
 
+    /// What to type to get a row. In a collection that is `#ID`, and the row's text is not read.
+    pub fn term(&self, id: WordId) -> Term {
+        if !self.is_collection() {
+            return self.label(id).term;
+        }
+        Term::bare(format!("{ID_MARK}{}", text::typeable(&text::from_bytes(self.bytes(id)))))
+    }
+
     /// A row is shown as its text on one line, and typed as its id.
     pub(super) fn row_label(&self, id: WordId) -> Label {
         let stored = self.text(id).into_owned();
-        let term = Term::bare(format!("{ID_MARK}{}", text::typeable(&text::from_bytes(self.bytes(id)))));
-        Label { shown: text::show(&on_one_line(&stored)), stored, term, record: self.record(id) }
+        Label { shown: text::show(&on_one_line(&stored)), stored, term: self.term(id), record: self.record(id) }
     }
 
     /// The row of `#ID`; or else the only row with this text; or else, if none has it, the row with this id.

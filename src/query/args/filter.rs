@@ -1,7 +1,6 @@
 //! The options that narrow which words may be answers.
 
 use clap::Args;
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::at_least_one;
@@ -58,10 +57,13 @@ impl FilterArgs {
 
     /// Every row that passes, in order. It fails if none does.
     pub fn rows(&self, words: &Vocabulary, job: &Job) -> Result<Vec<WordId>> {
-        let candidates = self.candidates(words, job)?;
-        let ids = (0..words.len()).into_par_iter().with_min_len(4096).map(WordId::from_row);
-        let ids: Vec<WordId> = ids.filter(|&id| candidates.admits(words, id)).collect();
-        if ids.is_empty() { Err(self.none_passes()) } else { Ok(ids) }
+        let ids = self.candidates(words, job)?.rows(words);
+        self.need_rows(&ids).map(|()| ids)
+    }
+
+    /// Fails if these, the rows that pass, are none.
+    pub fn need_rows(&self, ids: &[WordId]) -> Result<()> {
+        if ids.is_empty() { Err(self.none_passes()) } else { Ok(()) }
     }
 
     fn none_passes(&self) -> Error {

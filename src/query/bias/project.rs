@@ -13,6 +13,7 @@ use crate::plot::{Ink, Plot};
 use crate::query::args::{DEFAULT_ROWS, FilterArgs, SpaceArgs, at_least_one, describe_space, name_space};
 use crate::query::{Answer, Context, Run};
 use crate::report::{Report, Value};
+use crate::syntax::condition::Condition;
 use crate::syntax::list::List;
 use crate::text;
 
@@ -98,6 +99,10 @@ impl Run for BiasArgs {
         let list = (!self.extremes).then(|| self.words.clone());
         let sds = ensemble::projection_sds(&space, &pairs, &words);
         Ok(BiasAnswer { space, direction, list, words, sds, missing, filter: self.filter.describe() })
+    }
+
+    fn condition_mut(&mut self) -> Option<&mut Option<Condition>> {
+        Some(&mut self.filter.condition)
     }
 }
 

@@ -11,6 +11,7 @@ use crate::plot::{Ink, Mark, Plot, Point};
 use crate::query::args::{FilterArgs, ModelsArgs, SKIMMED_ROWS, SpaceArgs, at_least_one, describe_members, one_of};
 use crate::query::{Answer, Context, Effects, Run};
 use crate::report::{Report, Value};
+use crate::syntax::condition::Condition;
 use crate::text;
 
 /// The most words in a figure.
@@ -148,6 +149,10 @@ impl Run for ChangesArgs {
 
     fn compares_models(&self) -> bool {
         true
+    }
+
+    fn condition_mut(&mut self) -> Option<&mut Option<Condition>> {
+        Some(&mut self.filter.condition)
     }
 }
 

@@ -11,6 +11,7 @@ use crate::model::Term;
 use crate::query::args::{DEFAULT_ROWS, FilterArgs, ModelsArgs, SpaceArgs, at_least_one, describe_members};
 use crate::query::{Answer, Context, Run, unparse};
 use crate::report::{Report, Value};
+use crate::syntax::condition::Condition;
 use crate::text;
 
 /// Set a word's neighbours in each model side by side, marking those that differ
@@ -87,6 +88,10 @@ impl Run for CompareArgs {
 
     fn compares_models(&self) -> bool {
         true
+    }
+
+    fn condition_mut(&mut self) -> Option<&mut Option<Condition>> {
+        Some(&mut self.filter.condition)
     }
 }
 

@@ -13,6 +13,7 @@ use crate::plot::{Aspect, Ink, Mark, Plot, Point, Stroke, Viewport};
 use crate::query::args::{FilterArgs, ModelsArgs, SpaceArgs, at_least_one, describe_members};
 use crate::query::{Answer, Context, Run, unparse};
 use crate::report::{Report, Value};
+use crate::syntax::condition::Condition;
 use crate::text;
 
 /// Draw a word's path through the aligned models, among its neighbours in each
@@ -67,6 +68,10 @@ impl Run for PathArgs {
 
     fn compares_models(&self) -> bool {
         true
+    }
+
+    fn condition_mut(&mut self) -> Option<&mut Option<Condition>> {
+        Some(&mut self.filter.condition)
     }
 }
 

@@ -10,6 +10,7 @@ use crate::model::{self, Design, Term};
 use crate::query::args::{DEFAULT_ROWS, FilterArgs, SpaceArgs, at_least_one, describe_space};
 use crate::query::{Answer, Context, Run, unparse};
 use crate::report::{self, Report, Value};
+use crate::syntax::condition::Condition;
 
 /// Guess a missing word from the words around it
 ///
@@ -68,6 +69,10 @@ impl Run for GapArgs {
             return Err(error.hint("put more words around the gap, or loosen the filter"));
         }
         Ok(GapAnswer { gap, best })
+    }
+
+    fn condition_mut(&mut self) -> Option<&mut Option<Condition>> {
+        Some(&mut self.filter.condition)
     }
 }
 

@@ -3,9 +3,12 @@
 use clap::Args;
 use serde::Serialize;
 
+use crate::analysis::models::columns::ValueCounts;
 use crate::analysis::models::health::{Check, Finding, Health};
 use crate::error::Result;
 use crate::formats::UNTIED_HEAD;
+use crate::job::Job;
+use crate::model::{Column, Label, Vocabulary, WordId};
 use crate::query::args::one_of;
 use crate::query::{Answer, Context, Run};
 use crate::report::{Report, Value};
@@ -14,6 +17,9 @@ use crate::workspace::Entry;
 
 /// How many of a finding's words stand beside its count.
 const EXAMPLES: usize = 5;
+
+/// How many of a column's texts are counted one by one.
+const COMMONEST: usize = 6;
 
 /// Describe the model and check its health: broken, duplicate and untrained rows, norms, hubs
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
@@ -37,6 +43,8 @@ pub struct InfoAnswer {
     pub examination: HealthStatus,
     /// The checks of `--fail-on` that found a word.
     pub failed: Vec<Check>,
+    /// The commonest values of each column but the text.
+    pub columns: Vec<ValueCounts>,
 }
 
 /// How far a model's rows have been checked.
@@ -55,10 +63,18 @@ impl Run for InfoArgs {
     fn run(&self, cx: &Context) -> Result<InfoAnswer> {
         let entry = cx.entry()?.clone();
         entry.model.verify()?;
+        let columns = if self.check.is_none() { count_columns(&entry.model.words, &cx.job)? } else { Vec::new() };
+        let noun = entry.model.words.noun();
         let examination = match self.check {
             Some(check) => HealthStatus::One(Finding::of(&entry.model, check, &cx.job)?),
             None => {
-                cx.partial(InfoAnswer { entry: entry.clone(), examination: HealthStatus::Pending, failed: Vec::new() });
+                let (entry_so_far, columns) = (entry.clone(), columns.clone());
+                cx.partial(InfoAnswer {
+                    entry: entry_so_far,
+                    examination: HealthStatus::Pending,
+                    failed: Vec::new(),
+                    columns,
+                });
                 HealthStatus::Whole(Health::of(&entry.model, &cx.job)?)
             }
         };
@@ -74,28 +90,46 @@ impl Run for InfoArgs {
                 None => Finding::of(&entry.model, check, &cx.job)?.words.len(),
             };
             if count > 0 {
-                cx.job.note(format!(
-                    "{} fails the check {}: {}",
-                    entry.name,
-                    check.name(),
-                    text::plural(count, "word")
-                ));
+                cx.job.note(format!("{} fails the check {}: {}", entry.name, check.name(), text::plural(count, noun)));
                 failed.push(check);
             }
         }
         let repeated = entry.model.words.repeated().len();
         if repeated > 0 && findings.iter().any(|finding| finding.check == Check::Duplicate) {
-            cx.job.note(format!("the duplicates include {} that the file repeats", text::plural(repeated, "word")));
+            cx.job.note(format!("the duplicates include {} that the file repeats", text::plural(repeated, noun)));
         }
         if let Some(head) = entry.model.provenance.setting(UNTIED_HEAD) {
             let name = &entry.name;
             cx.job.note(format!("{name} has an untied output head, which was not checked: --member {head} opens it"));
         }
-        Ok(InfoAnswer { entry, examination, failed })
+        Ok(InfoAnswer { entry, examination, failed, columns })
     }
 }
 
+fn count_columns(words: &Vocabulary, job: &Job) -> Result<Vec<ValueCounts>> {
+    let Some(records) = words.records() else { return Ok(Vec::new()) };
+    let rows: Vec<WordId> = words.ids().collect();
+    records.other_columns().map(|column| ValueCounts::of(column, &rows, COMMONEST, job)).collect()
+}
+
 impl InfoAnswer {
+    /// The name of the field that has the number of rows.
+    fn size_field(&self) -> &'static str {
+        if self.entry.model.words.is_collection() { "rows" } else { "words" }
+    }
+
+    /// The fields that only a model with columns has.
+    fn column_facts(&self) -> Vec<(&'static str, Value)> {
+        let words = &self.entry.model.words;
+        let Some(records) = words.records() else { return Vec::new() };
+        let tally = |counts: &ValueCounts| (counts.column.name().to_owned(), Value::Tally(counts.tally(words.len())));
+        vec![
+            ("id_column", words.is_collection().then(|| records.id_name()).into()),
+            ("text_column", records.text_column().map(Column::name).into()),
+            ("columns", Value::record(self.columns.iter().map(tally))),
+        ]
+    }
+
     /// The summary fields that say what the model is and where it came from.
     pub fn facts(&self) -> Vec<(&'static str, Value)> {
         let model = &self.entry.model;
@@ -108,21 +142,25 @@ impl InfoAnswer {
             ("encoder", model.encoder.is_some()),
         ];
         let settings = model.provenance.settings.iter().map(|(name, value)| (name, value.as_str().into()));
-        vec![
+        let mut facts = vec![
             ("model", self.entry.name.as_str().into()),
-            ("words", model.words.len().into()),
+            (self.size_field(), model.words.len().into()),
             ("dimensions", model.vectors.as_ref().map(|vectors| vectors.dimensions()).into()),
             ("contexts", model.counts.as_ref().map(|counts| counts.contexts().len()).into()),
             ("format", model.provenance.format.as_str().into()),
             ("parts", Value::list(parts.into_iter().filter_map(|(name, present)| present.then_some(name)))),
             ("method", model.provenance.method.as_str().into()),
             ("provenance", Value::record(settings)),
-        ]
+        ];
+        facts.extend(self.column_facts());
+        facts
     }
 
     fn all_findings<'a>(&'a self, health: &'a Health) -> Report<'a> {
         let report = Report::of(["check", "count", "examples"], &health.findings, |Finding { check, words }| {
-            let examples = words.iter().take(EXAMPLES).map(|&(id, _)| self.entry.model.words.label(id));
+            let all = &self.entry.model.words;
+            let example = |id| if all.is_collection() { Label::from(&all.term(id)) } else { all.label(id) };
+            let examples = words.iter().take(EXAMPLES).map(|&(id, _)| example(id));
             [check.name().into(), words.len().into(), Value::list(examples)]
         });
         let geometry = health.geometry.iter().flat_map(|geometry| {
@@ -137,7 +175,7 @@ impl InfoAnswer {
             ]
         });
         let report = report.with_all(self.facts()).with("methods", self.entry.model.methods_paragraph());
-        report.with_all(geometry).headlining("words").headlining("dimensions")
+        report.with_all(geometry).headlining(self.size_field()).headlining("dimensions")
     }
 
     fn one_finding<'a>(&'a self, Finding { check, words }: &'a Finding) -> Report<'a> {
@@ -146,7 +184,9 @@ impl InfoAnswer {
             _ => figure.into(),
         };
         Report::of(["word", "id", check.figure()], words, move |&(id, value)| {
-            [self.entry.model.words.label(id).into(), id.row().into(), figure(value)]
+            let label = self.entry.model.words.label(id);
+            let key = label.record.as_ref().filter(|_| label.is_row()).map(|record| record.key.as_str().into());
+            [label.into(), key.unwrap_or(id.row().into()), figure(value)]
         })
         .with("model", self.entry.name.as_str())
         .with("check", check.name())

@@ -2,6 +2,7 @@
 
 pub mod attach;
 pub mod centre;
+pub mod columns;
 pub mod count;
 pub mod evaluate;
 pub mod info;

@@ -14,6 +14,7 @@ use crate::plot::{Aspect, Ink, Mark, Plot, Point, Stroke};
 use crate::query::args::{DEFAULT_ROWS, FilterArgs, SpaceArgs, at_least_one, describe_space, one_of};
 use crate::query::{Answer, Context, Run, unparse};
 use crate::report::{Report, Value};
+use crate::syntax::condition::Condition;
 use crate::syntax::expression::Expression;
 
 /// How many plain neighbours of an input make its baseline.
@@ -128,6 +129,10 @@ impl Run for AnalogyArgs {
             agreement,
             filter: self.filter.describe(),
         })
+    }
+
+    fn condition_mut(&mut self) -> Option<&mut Option<Condition>> {
+        Some(&mut self.filter.condition)
     }
 }
 

@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::query::args::{DEFAULT_ROWS, FilterArgs, SpaceArgs, at_least_one, describe_space};
 use crate::query::{Answer, Context, Run, unparse};
 use crate::report::Report;
+use crate::syntax::condition::Condition;
 use crate::syntax::expression::Expression;
 
 /// List the words nearest to a word or an expression, by cosine
@@ -94,6 +95,10 @@ impl Run for NeighboursArgs {
             best,
             filter: self.filter.describe(),
         })
+    }
+
+    fn condition_mut(&mut self) -> Option<&mut Option<Condition>> {
+        Some(&mut self.filter.condition)
     }
 }
 

@@ -5,10 +5,11 @@ use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::input::{Action, BEFORE_A_VIEWS_OWN, EVERYWHERE};
+use super::input::{self, Action, BEFORE_A_VIEWS_OWN, EVERYWHERE};
 use super::overlay::Overlay;
-use super::{App, Message, commands, help, strip};
+use super::{App, Message, commands, filtering, help, strip};
 use crate::error::ErrorKind;
+use crate::query::Query;
 use crate::text;
 use crate::tui::keys::{Hint, bind};
 use crate::tui::panes::PANES;
@@ -35,6 +36,10 @@ impl App {
         if area.height > 8 {
             header(&mut screen, take_top(&mut area, 1).inner(Margin::new(1, 0)));
         }
+        if let Some(condition) = self.session.condition() {
+            let row = take_top(&mut area, 1).inner(Margin::new(1, 0));
+            filtering::draw(&mut screen, row, condition, self.deck.shown().ignores_filter());
+        }
         if let Some(player) = &self.player {
             strip::draw(&mut screen, &mut area, &player.lesson, player.step, player.page);
         }
@@ -47,6 +52,7 @@ impl App {
         match &mut self.overlay {
             Some(Overlay::Prompt(prompt)) => prompt.field.draw(&mut screen, footer, prompt.asks_for.unwrap_or(":")),
             Some(Overlay::Menu(menu)) => menu.draw(&mut screen, area),
+            Some(Overlay::Record(sheet)) => sheet.draw(&mut screen, area),
             Some(Overlay::Help(cursor)) => {
                 let view = self.deck.shown();
                 let own: Vec<Hint> = view.hints(&self.session).1.into_iter().map(|(hint, _)| hint).collect();
@@ -74,14 +80,21 @@ impl App {
             return overlay.hints();
         }
         let hint = |keys, label| bind(keys, (), label, "");
-        if let Some(field) = self.typing_field() {
-            let rest = match field.text().is_empty() {
-                true => [hint(":", "command"), hint("?", "help")],
-                false => [hint("→", "complete"), hint("f1", "help")],
+        if let Some(is_empty) = self.typing_field().map(|field| field.text().is_empty()) {
+            let first = [hint("↑↓", "move"), hint("enter", "take"), hint("esc", "stop typing")];
+            let own = self.deck.shown().hints(&self.session).1.into_iter().filter(|(_, is_offered)| *is_offered);
+            let own = own.filter_map(|(own, _)| {
+                Some(hint(own.keys.split(' ').find(|key| input::works_while_typing(key))?, own.label))
+            });
+            let rest = if is_empty {
+                vec![hint(":", "command"), hint("?", "help")]
+            } else {
+                let complete = (!self.session.is_collection()).then(|| hint("→", "complete"));
+                complete.into_iter().chain([hint("f1", "help")]).collect()
             };
-            let first = [hint("↑↓", "move"), hint("enter", "take"), hint("esc", "stop typing"), hint("tab", "pane")];
-            return first.into_iter().chain(rest).collect();
+            return first.into_iter().chain(own).chain([hint("tab", "pane")]).chain(rest).collect();
         }
+        let has_own_filter = self.deck.shown_mut().filter().is_some();
         let has_field = self.deck.shown_mut().field().is_some();
         let view = self.deck.shown();
         let (arrows, own) = self.deck.shown().hints(&self.session);
@@ -91,6 +104,13 @@ impl App {
             Action::Return => self.deck.can_go_back() && self.player.is_none(),
             Action::Follow | Action::Mark => view.selected().is_some(),
             Action::Type => has_field,
+            Action::Record => self.session.records().is_some() && view.selected().is_some(),
+            Action::Columns => {
+                self.session.records().is_some_and(|records| !records.columns().is_empty())
+                    && !matches!(view.main().query(), Some(Query::Columns(_)))
+            }
+            // The session's filter has a line of its own, with this key.
+            Action::Unfilter => has_own_filter,
             Action::CopyRows => view.main().outcome.is_some(),
             _ => true,
         };
@@ -190,9 +210,10 @@ fn header(screen: &mut Screen, area: Rect) {
             (session.model().is_some() && !session.knows(focus)).then(|| Span::styled(" (not here)", theme.note)),
         );
     }
-    trail.extend(
-        (!session.marked.is_empty()).then(|| Span::styled(format!("  •{}", session.marked.len()), theme.marked)),
-    );
+    if !session.marked.is_empty() {
+        trail.push_span(Span::styled(format!("  •{}", text::thousands(session.marked.len())), theme.marked));
+        trail.extend([Span::styled(" U", theme.key), Span::styled(" clears", theme.faint)]);
+    }
     let room = Rect { width: usize::from(area.width).saturating_sub(trail.width() + 1) as u16, ..area };
     if let Ok(entry) = session.workspace.current() {
         let others = match session.workspace.entries().len() {

@@ -13,17 +13,20 @@ use crate::lesson::journal::Record;
 use crate::model::Term;
 use crate::query::export::{ExportArgs, OnScreen};
 use crate::query::interpreter::Actions;
-use crate::query::line::{Command, CommandLine, LessonArgs, OpenArgs};
+use crate::query::line::{Command, CommandLine, LessonArgs, MarkArgs, OpenArgs};
 use crate::query::models::save::SaveArgs;
 use crate::query::{Effects, Outcome, Query};
-use crate::syntax::list::List;
+use crate::syntax::condition::Condition;
 use crate::text;
+use crate::tui::clipboard;
 use crate::tui::view::Reply;
 use crate::workspace::{Entry, Workspace, samples};
 
 impl Actions for App {
     fn query(&mut self, query: Query, force: bool) -> Result<()> {
-        self.run_query(query, force, false)
+        // Values are chosen for the sake of another view, so Esc leads back to it.
+        let returnable = matches!(query, Query::Columns(_));
+        self.run_query(query, force, returnable)
     }
 
     fn open(&mut self, open: &OpenArgs) -> Result<()> {
@@ -41,16 +44,20 @@ impl Actions for App {
     }
 
     fn focus(&mut self, word: Term) -> Result<()> {
-        self.session.follow(word);
+        self.session.follow(self.session.usual_name(&word));
         Ok(())
     }
 
-    fn mark(&mut self, words: Option<List>) -> Result<()> {
-        match words {
-            Some(list) => self.mark_list(list),
-            None => self.set_marks(Vec::new()),
-        }
-        Ok(())
+    fn mark(&mut self, marks: MarkArgs) -> Result<()> {
+        self.run_mark_command(marks)
+    }
+
+    fn filter(&mut self, condition: Option<Condition>) -> Result<()> {
+        self.set_filter(condition)
+    }
+
+    fn fields(&mut self, columns: Vec<String>) -> Result<()> {
+        self.set_fields(columns)
     }
 
     fn select(&mut self, word: &Term, column: u16) -> Result<()> {
@@ -100,7 +107,7 @@ impl App {
     }
 
     /// Shows a query in its view. One that has effects and no view runs behind the pane in sight.
-    fn run_query(&mut self, query: Query, force: bool, returnable: bool) -> Result<()> {
+    pub(super) fn run_query(&mut self, query: Query, force: bool, returnable: bool) -> Result<()> {
         if query.effects() != Effects::NONE && query.downcast::<SaveArgs>().is_none() {
             self.journal.note(&query, &self.session.workspace);
         }
@@ -120,6 +127,16 @@ impl App {
             Reply::Done => {}
             Reply::Go => self.deck.shown_mut().go(false),
             Reply::Show(query) => self.run_query(*query, false, true)?,
+            Reply::Swap(query) => {
+                let was_typing = self.typing_field().is_some();
+                self.run_query(*query, false, false)?;
+                match self.deck.shown_mut().field() {
+                    Some(field) if was_typing => field.resume(),
+                    _ => {}
+                }
+            }
+            Reply::Back => self.deck.go_back(),
+            Reply::Mark(search) => self.mark_matches(*search)?,
             Reply::Open(model) => self.open_or_switch(&OpenArgs { models: vec![model], ..OpenArgs::default() }),
             Reply::Type(text) => self.overlay = Some(Overlay::Prompt(Prompt::command(&text))),
             Reply::Ask { prompt, text } => self.overlay = Some(Overlay::Prompt(Prompt::for_view(prompt, &text))),
@@ -193,7 +210,8 @@ impl App {
             query: self.query_in_sight()?.clone(),
             workspace: self.models_in_sight().clone(),
             outcome: self.outcome_in_sight()?.clone(),
-            all_rows: self.deck.shown().all_rows(&self.session),
+            all_rows: self.deck.shown().all_rows(&self.session)?,
+            fields: self.session.fields.clone(),
         })
     }
 
@@ -206,7 +224,12 @@ impl App {
 
     /// Copies the shell command that gives the answer in sight.
     pub(super) fn copy_command(&mut self) -> Result<()> {
-        let command = self.query_in_sight()?.shell_command(self.models_in_sight())?;
+        let fields = self.outcome_in_sight().map(|outcome| self.session.fields.names_for(&outcome.answer.report()));
+        let command = self.query_in_sight()?.shell_command_with(self.models_in_sight(), &fields.unwrap_or_default())?;
+        if command.len() > clipboard::MAX_BYTES {
+            return Err(Error::new("this command is too long for a terminal's clipboard")
+                .hint("write its rows to a file: export FILE.csv"));
+        }
         self.say(format!("copied: {command}"));
         self.terminal_requests.push(TerminalRequest::Copy(command));
         Ok(())
@@ -230,7 +253,9 @@ pub(super) fn describe(entry: &Entry) -> String {
     let width = model.vectors.as_ref().map(|vectors| vectors.dimensions());
     let width = width.or(model.counts.as_ref().map(|counts| counts.contexts().len())).unwrap_or(0);
     let kind = [&model.provenance.method, &model.provenance.format].into_iter().find(|kind| !kind.is_empty());
-    let size = format!("{} × {}", text::thousands(model.words.len()), text::thousands(width));
+    let rows = model.words.len();
+    let rows = if model.words.is_collection() { text::plural(rows, "row") } else { text::thousands(rows) };
+    let size = format!("{rows} × {}", text::thousands(width));
     let parts =
         [Some(size), kind.map(|kind| text::escape(kind).into()), entry.origin.is_none().then(|| "not saved".into())];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")

@@ -17,7 +17,7 @@ impl Run for CopyRows {
 
     fn run(&self, cx: &Context) -> Result<Copied> {
         let outcome = self.0.in_full(cx)?;
-        let report = outcome.answer.report().with_ids();
+        let report = self.0.fields.add_to(outcome.answer.report())?;
         let extent = export::extent(&self.0.query, &report);
         let mut room = vec![0; clipboard::MAX_BYTES];
         let mut rest = &mut room[..];

@@ -8,7 +8,9 @@ use super::overlay::{Overlay, Prompt};
 use super::player::Turn;
 use super::{App, TerminalRequest};
 use crate::error::Result;
+use crate::query::models::columns::ColumnsArgs;
 use crate::tui::keys::{self, Binding, Motion, bind};
+use crate::tui::marks::Marks;
 use crate::tui::panes::PANES;
 use crate::tui::screen::ClickTarget;
 use crate::tui::widgets::{Cursor, Field};
@@ -28,6 +30,9 @@ pub enum Action {
     Forward,
     Mark,
     Unmark,
+    Record,
+    Columns,
+    Unfilter,
     Return,
     NextStep,
     PreviousStep,
@@ -48,6 +53,9 @@ pub const EVERYWHERE: &[Binding<Action>] = &[
     bind(">", Action::NextStep, "next", "the lesson's next step"),
     bind("<", Action::PreviousStep, "previous", "the lesson's previous step"),
     bind("esc", Action::Return, "back", "back to the view that led here"),
+    bind("R", Action::Unfilter, "clear filter", "take the filter away"),
+    bind("i", Action::Record, "record", "in a collection, the selected row's whole record"),
+    bind("V", Action::Columns, "columns", "in a collection, count the columns' values and filter by them"),
     bind("enter", Action::Follow, "follow", "put the selected word in focus"),
     bind("/", Action::Type, "type", "type in the pane's field; → completes"),
     bind("space", Action::Mark, "mark", "mark the word, for Tables, Bias and Map"),
@@ -60,7 +68,7 @@ pub const EVERYWHERE: &[Binding<Action>] = &[
     bind("1 2 3 4 5 6 7 8 9", Action::Pane, "", "a pane by its number"),
     bind("[", Action::Back, "", "back along the trail"),
     bind("]", Action::Forward, "", "forward along the trail"),
-    bind("U", Action::Unmark, "", "take every mark away"),
+    bind("U", Action::Unmark, "", "take every mark away; :mark lists them"),
     bind("ctrl-r", Action::ThisStep, "", "return to the lesson's step, after wandering off"),
     bind("ctrl-c", Action::Interrupt, "", "cancel the running job, or quit"),
     bind("ctrl-z", Action::Suspend, "", "suspend"),
@@ -70,12 +78,17 @@ pub const EVERYWHERE: &[Binding<Action>] = &[
 ];
 
 /// How many of those the footer shows before a view's own keys.
-pub const BEFORE_A_VIEWS_OWN: usize = 3;
+pub const BEFORE_A_VIEWS_OWN: usize = 6;
 
 /// The keys that keep their meaning while letters are text.
-const WHILE_TYPING: &str = "↑ ↓ ctrl-p ctrl-n pgup pgdn tab shift-tab f1 ctrl-r";
+const WHILE_TYPING: &str = "↑ ↓ ctrl-p ctrl-n pgup pgdn tab shift-tab f1 ctrl-r ctrl-t";
 /// The keys that act at once, whatever is open or waiting.
 const URGENT: &str = "ctrl-c ctrl-z ctrl-l";
+
+/// Whether a key keeps its meaning while letters are text.
+pub fn works_while_typing(key: &str) -> bool {
+    is_among(WHILE_TYPING, key)
+}
 
 fn is_among(keys: &str, key: &str) -> bool {
     keys.split(' ').any(|name| name == key)
@@ -200,10 +213,14 @@ impl App {
             Action::Forward => self.session.forward(),
             Action::Mark => {
                 if let Some(word) = selected {
-                    self.session.toggle_mark(word);
+                    self.session.marked.toggle(word);
                 }
             }
-            Action::Unmark => self.set_marks(Vec::new()),
+            Action::Unmark => self.set_marks(Marks::default()),
+            Action::Record => self.open_record()?,
+            Action::Columns if self.session.records().is_none() => {}
+            Action::Columns => self.run_query(ColumnsArgs::default().into(), false, true)?,
+            Action::Unfilter => self.clear_filters(),
             Action::Return => self.deck.go_back(),
             Action::NextStep => self.turn(Turn::Forward)?,
             Action::PreviousStep => self.turn(Turn::Back)?,

@@ -1,35 +1,15 @@
-//! Reading a list of words for the marks or for a view, away from the thread that draws.
+//! Reading a list of words for a view, away from the thread that draws.
 
 use std::sync::Arc;
 
 use super::App;
 use crate::analysis::lookup;
 use crate::error::Result;
-use crate::model::{Term, Vocabulary, WordId};
+use crate::model::{Vocabulary, WordId};
 use crate::query::{Answer, Context, Run};
 use crate::report::Report;
 use crate::syntax::list::List;
 use crate::tui::events::TicketId;
-
-/// Reads the words that are to be marked.
-struct ReadMarks(List);
-
-/// The words that are to be marked.
-pub struct Marks(pub Vec<Term>);
-
-impl Run for ReadMarks {
-    type Answer = Marks;
-
-    fn run(&self, cx: &Context) -> Result<Marks> {
-        self.0.words(&cx.job).map(Marks)
-    }
-}
-
-impl Answer for Marks {
-    fn report(&self) -> Report<'_> {
-        Report::default()
-    }
-}
 
 /// Finds every word of a list in a vocabulary.
 struct LookUp {
@@ -60,21 +40,6 @@ impl Answer for LookedUp {
 }
 
 impl App {
-    /// Marks the words of a list and no others: at once, or when its file has been read.
-    pub(super) fn mark_list(&mut self, list: List) {
-        match list.words_in_memory() {
-            Some(words) => self.set_marks(words),
-            None => self.start_task(false, move |cx| cx.run(&ReadMarks(list))),
-        }
-    }
-
-    /// Marks these words and no others.
-    pub(super) fn set_marks(&mut self, words: Vec<Term>) {
-        self.session.marked = words;
-        // A view takes the marks when it comes into sight, so hiding it here makes it take them now.
-        self.deck.shown_mut().hide();
-    }
-
     /// Starts looking a list up for the view in sight.
     pub(super) fn look_up(&mut self, list: List, vocabulary: Arc<Vocabulary>) {
         self.deck.shown_mut().expect_words(self.runner.next_id());

@@ -1,17 +1,22 @@
 //! The explorer's state, and what each event does to it. It knows nothing of the terminal, so tests can drive it.
 
 mod chrome;
+#[cfg(test)]
+mod collection_tests;
 mod commands;
 mod completion;
 mod copying;
 mod deck;
+mod filtering;
 mod help;
 mod input;
 mod lists;
+mod marking;
 mod overlay;
 mod pending;
 mod player;
 mod question;
+mod record;
 mod strip;
 mod tasks;
 #[cfg(test)]
@@ -107,6 +112,9 @@ impl App {
         app.open_all(
             models.into_iter().map(|spec| (Origin { spec, options: launch.reading.clone() }, Vec::new())).collect(),
         );
+        if !launch.fields.is_empty() {
+            app.set_fields_once_open(launch.fields);
+        }
         app.tasks.then.extend(launch.line.map(|line| Pending { line, author: Author::User }));
         app.sync();
         app

@@ -1,4 +1,4 @@
-//! What takes the keys from the pane for a moment: the help, a line to type, a menu or a question.
+//! What takes the keys from the pane for a moment: the help, a record, a line to type, a menu or a question.
 
 use crossterm::event::KeyEvent;
 use ratatui::layout::Rect;
@@ -6,6 +6,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::question::Question;
+use super::record::{self, RecordSheet};
 use super::{App, TerminalRequest, completion};
 use crate::error::Result;
 use crate::model::Term;
@@ -23,6 +24,7 @@ pub(super) const OPEN_A_FILE: &str = "open a file…";
 /// What has the keys.
 pub enum Overlay {
     Help(Cursor),
+    Record(Box<RecordSheet>),
     Prompt(Prompt),
     Menu(Menu),
     Question(Question),
@@ -147,6 +149,10 @@ impl Overlay {
     pub fn hints(&self) -> Vec<Hint> {
         let hints: &[(&str, &str)] = match self {
             Self::Help(_) => &[("↑↓", "scroll"), ("esc", "close")],
+            Self::Record(_) => {
+                let scroll = bind("↑↓", (), "scroll", "");
+                return [scroll].into_iter().chain(record::KEYS.iter().map(keys::Binding::hint)).collect();
+            }
             Self::Menu(_) => &[("↑↓", "move"), ("enter", "choose"), ("esc", "close")],
             Self::Question(Question::QuitWorking | Question::Allow { .. } | Question::Read { .. }) => {
                 &[("y", "yes"), ("n", "no")]
@@ -163,6 +169,9 @@ impl App {
         let Some(mut overlay) = self.overlay.take().filter(|_| name != "esc" && name != "ctrl-c") else {
             return Ok(());
         };
+        if let Overlay::Record(sheet) = overlay {
+            return self.press_in_record(sheet, name);
+        }
         match (&mut overlay, name, keys::find(keys::MOTIONS, name)) {
             (Overlay::Prompt(prompt), "enter", _) => return self.enter(prompt),
             (Overlay::Prompt(prompt), "backspace", _) if prompt.field.text().is_empty() => return Ok(()),
@@ -182,6 +191,7 @@ impl App {
     pub(super) fn click_in_overlay(&mut self, step: Motion) -> Result<()> {
         match &mut self.overlay {
             Some(Overlay::Help(cursor)) if !matches!(step, Motion::To(_)) => super::help::scroll(cursor, step),
+            Some(Overlay::Record(sheet)) => sheet.scroll(step),
             Some(Overlay::Menu(menu)) => {
                 menu.cursor.step(step, menu.items.len());
                 if let Some(menu) = self.overlay.take_if(|_| matches!(step, Motion::To(_))) {

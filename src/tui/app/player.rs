@@ -8,19 +8,23 @@ use super::pending::{Author, Pending};
 use super::{App, strip};
 use crate::error::{Error, Result};
 use crate::lesson::{self, Lesson};
-use crate::model::Term;
+use crate::query::args::Fields;
 use crate::query::line::{Command, CommandLine, LessonArgs};
 use crate::query::{Answer, Context, Effects, Run};
 use crate::report::Report;
 use crate::tui::events::TicketId;
+use crate::tui::filter::Filter;
+use crate::tui::marks::Marks;
 use crate::tui::runner::Lane;
 use crate::workspace::{Entry, Workspace};
 
-/// The models and marks as a lesson's own commands left them.
-#[derive(Clone)]
+/// The models, marks and filter as a lesson's own commands left them.
+#[derive(Clone, Default)]
 struct Scene {
     workspace: Workspace,
-    marked: Vec<Term>,
+    marked: Marks,
+    filter: Filter,
+    fields: Fields,
 }
 
 /// A move through a lesson.
@@ -117,7 +121,7 @@ impl App {
         self.stop_lesson();
         let set_aside = self.session.workspace.clone();
         self.session.workspace = first_scene(&set_aside);
-        let scenes = vec![Scene { workspace: self.session.workspace.clone(), marked: Vec::new() }];
+        let scenes = vec![Scene { workspace: self.session.workspace.clone(), ..Scene::default() }];
         let lesson_models = opened.iter().chain(set_aside.entries()).cloned().collect();
         self.player = Some(Player {
             lesson: lesson.clone(),
@@ -212,12 +216,14 @@ impl App {
         player.step = step;
         player.page = 0;
         player.is_over = false;
-        let Scene { mut workspace, marked } = player.scenes[step].clone();
+        let Scene { mut workspace, marked, filter, fields } = player.scenes[step].clone();
         for entry in self.session.workspace.entries().iter().filter(|entry| !player.owns(entry)) {
             workspace.include(entry);
         }
         self.session.workspace = workspace;
         self.session.marked = marked;
+        self.session.filter = filter;
+        self.session.fields = fields;
         // What this step made before is made again.
         let is_still_needed = |model: &Entry| {
             let holds = |workspace: &Workspace| workspace.entries().iter().any(|entry| entry.is(model));
@@ -238,9 +244,12 @@ impl App {
     /// Keeps the state that the step in sight has ended with, if that has not been done.
     pub(super) fn close_scene(&mut self) {
         if let Some(player) = self.player.as_mut().filter(|player| player.is_performing()) {
-            player
-                .scenes
-                .push(Scene { workspace: self.session.workspace.clone(), marked: self.session.marked.clone() });
+            player.scenes.push(Scene {
+                workspace: self.session.workspace.clone(),
+                marked: self.session.marked.clone(),
+                filter: self.session.filter.clone(),
+                fields: self.session.fields.clone(),
+            });
         }
     }
 

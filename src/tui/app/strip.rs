@@ -8,7 +8,7 @@ use crate::lesson::{Lesson, Step, StyledText, TextStyle};
 use crate::text;
 use crate::tui::look::Theme;
 use crate::tui::screen::Screen;
-use crate::tui::widgets::{take_bottom, take_top};
+use crate::tui::widgets::{self, take_bottom, take_top};
 
 /// The widest that prose is set.
 const MEASURE: usize = 110;
@@ -53,30 +53,11 @@ fn lines(step: &Step, size: Size, theme: &Theme) -> Vec<Line<'static>> {
     step.prose.iter().flat_map(|paragraph| wrap(paragraph, width, theme)).collect()
 }
 
-/// Wraps a paragraph's plain text, and gives each line's pieces the styles of the runs that they came from.
 fn wrap(paragraph: &[StyledText], width: usize, theme: &Theme) -> Vec<Line<'static>> {
-    let mut plain = String::new();
-    let mut ends = Vec::new();
-    for run in paragraph {
-        plain.push_str(&text::escape(&run.text.replace(['\t', '\u{a0}'], " ")));
-        ends.push((plain.len(), style(run.style, theme)));
-    }
-    let options = textwrap::Options::new(width).word_separator(textwrap::WordSeparator::AsciiSpace);
-    let mut end = 0;
-    let styled = |line: std::borrow::Cow<str>| {
-        let mut start = end + plain[end..].find(&*line).unwrap_or(0);
-        end = start + line.len();
-        let piece = |&(run_end, style): &(usize, Style)| {
-            let bytes = start..run_end.clamp(start, end);
-            start = bytes.end;
-            Span::styled(plain[bytes].to_owned(), style)
-        };
-        ends.iter().map(piece).filter(|span| !span.content.is_empty()).collect()
+    let span = |run: &StyledText| {
+        Span::styled(text::escape(&run.text.replace(['\t', '\u{a0}'], " ")).into_owned(), style(run.style, theme))
     };
-    textwrap::wrap(&plain, options.word_splitter(textwrap::WordSplitter::NoHyphenation))
-        .into_iter()
-        .map(styled)
-        .collect()
+    widgets::wrap(paragraph.iter().map(span), width)
 }
 
 fn style(style: TextStyle, theme: &Theme) -> Style {

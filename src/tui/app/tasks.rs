@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 
 use super::copying::Copied;
-use super::lists::{LookedUp, Marks};
+use super::lists::LookedUp;
+use super::marking::Marked;
 use super::overlay::{Menu, Overlay, Purpose};
 use super::pending::{Author, Pending};
 use super::player::{Player, Prepared};
@@ -189,8 +190,8 @@ impl App {
         if let Some(prepared) = answer.downcast::<Prepared>() {
             return self.play(prepared);
         }
-        if let Some(Marks(words)) = answer.downcast() {
-            self.set_marks(words.clone());
+        if let Some(Marked(marks)) = answer.downcast() {
+            self.set_marks(marks.clone());
         } else if let Some(found) = answer.downcast::<LookedUp>() {
             self.deliver_words(id, found);
         } else if let Some(Copied(text)) = answer.downcast() {

@@ -3,9 +3,9 @@
 use crossterm::event::{Event, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 
 use super::{EVERYWHERE, TerminalRequest};
-use crate::model::{Model, Provenance, Scheme, Vectors, Vocabulary};
+use crate::model::{Cell, ColumnBuilder, Model, Naming, Provenance, Records, Scheme, Vectors, Vocabulary};
 use crate::tui::look::Glyphs;
-use crate::tui::testing::{Explorer, key};
+use crate::tui::testing::{Explorer, chunks, key};
 use crate::tui::{Launch, LookArgs, keys, panes};
 use crate::workspace::Entry;
 
@@ -127,16 +127,37 @@ fn awkward_models() -> Vec<Entry> {
         unsaved("tokens", tokens),
         unsaved("one", ["only"].into_iter().collect()),
         Entry::unsaved("broken", broken),
+        Entry::unsaved("chunks", chunks()),
+        awkward_collection(Naming::Text(0)),
+        awkward_collection(Naming::Ids),
+        awkward_collection(Naming::Words),
     ]
+}
+
+fn awkward_collection(naming: Naming) -> Entry {
+    let long = "霧 a\u{301}t\r\n".repeat(500);
+    let texts = ["\x1b[2J cat", "", " ", "\"", "it's", "霧猫", "\u{202e}x", &long, &"t".repeat(3000)];
+    let numbers = [f64::NAN, f64::INFINITY, -0.0, 1e300, -1e-300, 1.0, 1.0, 2.0, 3.0].map(Cell::Number);
+    let cells = [("a \"b\"\x1b", texts.map(Cell::from)), ("select", texts.map(Cell::from)), ("n", numbers)];
+    let column = |(name, cells): (&str, [Cell; 9])| {
+        let mut column = ColumnBuilder::new(name);
+        cells.iter().for_each(|cell| column.push(cell));
+        column.finish()
+    };
+    let records = Records::new("key", naming, cells.map(column).into()).unwrap();
+    unsaved("awkward", texts.into_iter().collect::<Vocabulary>().with_records(records))
 }
 
 #[test]
 fn random_keys_clicks_pastes_and_sizes_never_panic() {
     let tables = panes::key_tables().into_iter().flat_map(|(_, hints)| hints).map(|hint| hint.keys);
     let shared = EVERYWHERE.iter().map(|binding| binding.keys).chain(keys::MOTIONS.iter().map(|step| step.keys));
-    let names: Vec<&str> =
-        tables.chain(shared).chain(["esc esc esc enter tab backspace a t"]).flat_map(|keys| keys.split(' ')).collect();
-    let pastes = ["cat", "the - a + ", "\"", "\x1b[2J\n霧", "a:b::c:?", "cat,dog", "(", "list:size"];
+    let names: Vec<&str> = tables
+        .chain(shared)
+        .chain(["esc esc esc enter tab backspace a t i V"])
+        .flat_map(|keys| keys.split(' '))
+        .collect();
+    let pastes = ["cat", "the - a + ", "\"", "\x1b[2J\n霧", "a:b::c:?", "cat,dog", "(", "list:size", "#doc-1", "n > 1"];
     let steps = std::env::var("FIRTH_RANDOM_STEPS").map_or(500, |steps| steps.parse().unwrap());
     for (seed, model) in awkward_models().into_iter().map(Some).chain([None, None]).enumerate() {
         let mut random = fastrand::Rng::with_seed(seed as u64);

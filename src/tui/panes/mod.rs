@@ -49,7 +49,7 @@ macro_rules! panes {
 }
 
 panes! {
-    "Search" => words::search::SearchView;
+    "Search" => words::search::SearchView, words::find::FindView, words::marks::MarksView;
     "Neighbours" => words::neighbours::NeighboursView, words::similarity::SimilarityView;
     "Analogy" => words::analogy::AnalogyView;
     "Tables" => counts::table::TableView, counts::collocations::CollocationsView, counts::concordance::ConcordanceView,
@@ -57,8 +57,8 @@ panes! {
     "Bias" => bias::BiasView, bias::WordMeasuresView, bias::WeatView, bias::DebiasView;
     "Map" => map::MapView, compare::PathView;
     "Compare" => compare::CompareView, compare::ChangesView, compare::TrendView, compare::KeynessView, compare::FrequencyView;
-    "Context" => encoder::ContextView, encoder::SensesView, encoder::FindView;
-    "Model" => models::info::ModelView, models::train::TrainingView, models::evaluate::EvaluateView,
+    "Context" => encoder::ContextView, encoder::SensesView;
+    "Model" => models::info::ModelView, models::columns::ColumnsView, models::train::TrainingView, models::evaluate::EvaluateView,
         teaching::StepView, teaching::NoiseView, teaching::GloveView, teaching::NgramsView;
 }
 
@@ -85,6 +85,8 @@ mod tests {
         for (pane, own) in key_tables() {
             let shared =
                 app::EVERYWHERE.iter().map(|binding| binding.keys).chain(keys::MOTIONS.iter().map(|step| step.keys));
+            // These act on the selected word, so a view that lists none may have them.
+            let shared = shared.filter(|keys| pane != "Model" || !matches!(*keys, "enter" | "space"));
             let mut names: Vec<_> =
                 shared.chain(own.iter().map(|hint| hint.keys)).flat_map(|keys| keys.split(' ')).collect();
             names.sort_unstable();

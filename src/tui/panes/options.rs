@@ -6,10 +6,11 @@ use clap::{Args, FromArgMatches};
 
 use crate::analysis::ensemble::Agreement;
 use crate::error::{Error, Result};
-use crate::model::{Named, Space};
+use crate::model::{Named, Space, Vocabulary};
 use crate::query::args::{FilterArgs, RecountArgs, SpaceArgs, at_least_one, name_space};
 use crate::query::words::neighbours::NeighboursArgs;
 use crate::query::{Query, line, paths, unparse};
+use crate::syntax::condition::Condition;
 use crate::text;
 use crate::tui::keys::{Binding, bind};
 use crate::tui::session::Session;
@@ -76,12 +77,18 @@ pub fn ask_filter(filter: &FilterArgs) -> Reply {
     }
 }
 
-/// Reads a filter: its options, or else a number for `--top` or a regular expression for `--match`.
-pub fn parse_filter(text: &str) -> Result<FilterArgs> {
+/// Reads a filter: its options, or else a number for `--top`, a condition for `--where` on a model with columns, or
+/// a regular expression for `--match`.
+pub fn parse_filter(text: &str, session: &Session) -> Result<FilterArgs> {
+    let is_condition = |words: &Vocabulary| {
+        text.parse::<Condition>().is_ok_and(|parsed| text.contains(['=', '<', '>']) || parsed.bind(words).is_ok())
+    };
+    let with_columns = session.records().and(session.model());
     let words = match text {
         "" => Vec::new(),
         options if options.starts_with("--") => unparse::split(options),
         number if number.parse::<usize>().is_ok() => vec![format!("--top={number}")],
+        _ if with_columns.is_some_and(|model| is_condition(&model.words)) => vec![format!("--where={text}")],
         pattern => vec![format!("--match={pattern}")],
     };
     let grammar = FilterArgs::augment_args(clap::Command::new("").no_binary_name(true).disable_help_flag(true));
@@ -105,4 +112,10 @@ pub fn agreeing_runs(agreement: &Agreement, row: usize) -> String {
 /// The number of words in the current model, which is as far as a list can go.
 pub fn vocabulary_size(session: &Session) -> usize {
     session.model().map_or(1, |model| model.words.len())
+}
+
+/// What a pane that is about words says to a collection: why, and what to use in its place.
+pub fn not_for_rows(heading: &str, instead: &str) -> Vec<String> {
+    let others = "Search finds rows by their words, Neighbours lists the rows like one, and Map draws them.";
+    vec![heading.into(), format!("{instead}\n"), others.into()]
 }

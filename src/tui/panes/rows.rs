@@ -52,7 +52,10 @@ impl View for RowsView {
     }
 
     fn draw(&mut self, screen: &mut Screen, area: Rect, answer: &dyn Answer) {
-        let report = answer.report().with_ids();
+        let report = match screen.session.fields.add_to(answer.report()) {
+            Ok(report) => report,
+            Err(error) => return widgets::failure(screen, area, &error),
+        };
         let mut area = screen.panel(area, &text::escape(&self.query.line()));
         let mut summary = table::summary(&report, area.width.into());
         if report.is_empty() {
@@ -66,8 +69,11 @@ impl View for RowsView {
             .within(usize::from(area.width).saturating_sub(2));
         screen.write(&mut area, [Span::styled(columns.header(), screen.theme.faint)]);
         widgets::list(screen, area, &mut self.cursor, report.len(), |screen, row, is_selected| {
-            Span::styled(columns.line(&report.row(row)), if is_selected { screen.theme.selected } else { Style::new() })
-                .into()
+            let values = report.row(row);
+            let is_marked =
+                |value: &Value| matches!(value, Value::Word(label) if screen.session.marked.contains(&label.term));
+            let style = if values.iter().any(is_marked) { screen.theme.marked } else { Style::new() };
+            Span::styled(columns.line(&values), if is_selected { screen.theme.selected } else { style }).into()
         });
     }
 }

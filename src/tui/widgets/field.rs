@@ -18,7 +18,8 @@ const MAX_CHARACTERS: usize = 10_000;
 #[derive(Clone, Debug, Default)]
 pub struct Field {
     input: Input,
-    placeholder: &'static str,
+    /// What it shows while it is empty.
+    pub placeholder: &'static str,
     mode: Mode,
     /// What → would add.
     completion: String,

@@ -4,10 +4,13 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::{Cursor, bar};
+use super::{Cursor, Listed, bar, has_columns, records};
 use crate::model::Label;
 use crate::text;
 use crate::tui::screen::{Screen, row_of};
+
+/// The decimal places of a score.
+const PLACES: usize = 3;
 
 /// Draws the rows in sight of a list inside a panel, with `▶` in the margin beside the selected one. `row` is
 /// given a row's number and whether it is selected.
@@ -99,7 +102,9 @@ pub fn ranked_with_figures(
     scale: f64,
     row: impl Fn(usize) -> (Ranked, String),
 ) {
-    const PLACES: usize = 3;
+    if len > 0 && has_columns(screen, &row(cursor.at(len)).0.label) {
+        return ranked_records(screen, area, cursor, len, scale, row);
+    }
     let in_sight = cursor.scroll(len, area.height.into());
     let (rows, figures): (Vec<Ranked>, Vec<String>) = in_sight.clone().map(row).unzip();
     let figures_width =
@@ -131,5 +136,39 @@ pub fn ranked_with_figures(
             remark => Span::styled(remark, if rank.is_some() { theme.marked } else { theme.faint }),
         });
         line
+    });
+}
+
+/// A ranking of a collection's rows. The score comes before the text, which may be long, and the bar is short.
+fn ranked_records(
+    screen: &mut Screen,
+    area: Rect,
+    cursor: &mut Cursor,
+    len: usize,
+    scale: f64,
+    row: impl Fn(usize) -> (Ranked, String),
+) {
+    let theme = screen.theme;
+    // A heading may take a row, and so move the rows in sight on by one.
+    let in_sight = cursor.clone().scroll(len, area.height.into());
+    let near: Vec<(Ranked, String)> = (in_sight.start..len.min(in_sight.end + 1)).map(&row).collect();
+    let widest = |width: fn(&(Ranked, String)) -> usize| near.iter().map(width).max().unwrap_or(0);
+    let rank_width = text::thousands(in_sight.end).len().max(2);
+    let score_width = widest(|(row, _)| text::fixed(row.score, PLACES).len());
+    let figures_width = widest(|(_, figures)| text::width(figures));
+    let bar_width = (usize::from(area.width) / 14).min(10).max(widest(|(row, _)| text::width(row.remark)));
+    records(screen, area, cursor, len, None, |item| {
+        let (Ranked { rank, label, score, remark }, figures) = row(item);
+        let style = if rank.is_some() { Style::new() } else { theme.faint };
+        let figures = vec![
+            Span::styled(text::pad_start(&rank.map_or("·".into(), text::thousands), rank_width), theme.faint),
+            Span::styled(format!(" {} ", text::pad_start(&text::fixed(score, PLACES), score_width)), style),
+            Span::styled(text::pad_start(&figures, figures_width), theme.faint),
+            match remark {
+                "" => Span::styled(bar(score / scale, bar_width), theme.accent),
+                remark => Span::styled(text::pad(remark, bar_width), theme.faint),
+            },
+        ];
+        Listed { figures, label, style }
     });
 }

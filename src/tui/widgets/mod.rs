@@ -8,6 +8,9 @@ mod figures;
 mod list;
 mod plot;
 mod plot_cursor;
+mod prose;
+pub mod record;
+mod records;
 mod states;
 
 pub use bars::{bar, histogram, signed_bar, strip};
@@ -18,7 +21,9 @@ pub use figures::{figures, figures_width, running_text};
 pub use list::{Ranked, list, list_with_both_ends, ranked, ranked_with_figures, word};
 pub use plot::plot;
 pub use plot_cursor::{PlotCursor, Zoom};
+pub use prose::{fit, wrap};
 use ratatui::layout::Rect;
+pub use records::{Listed, has_columns, records};
 pub use states::{failure, invitation, progress_line, waiting};
 
 /// Takes up to this many rows off the top of an area.

@@ -8,7 +8,7 @@ use crate::analysis::bias::direction;
 use crate::error::Result;
 use crate::model::Term;
 use crate::query::Query;
-use crate::query::args::{AuditArgs, SpaceArgs};
+use crate::query::args::{AuditArgs, FilterArgs, SpaceArgs};
 use crate::query::bias::debias::DebiasArgs;
 use crate::query::bias::project::{BiasAnswer, BiasArgs};
 use crate::syntax::list::{List, Pair};
@@ -76,9 +76,23 @@ impl View for BiasView {
         Some(Self { query: query.downcast::<BiasArgs>()?.clone(), cursor: Cursor::default() })
     }
 
-    fn query(&self, _: &Session) -> Option<Query> {
+    fn invitation(&self, _: &Session) -> Vec<String> {
+        options::not_for_rows(
+            "The audit's lists are of words, and a collection has rows",
+            "To rank rows along a direction, type #id - #id in Neighbours. To audit words, press M and open a word model.",
+        )
+    }
+
+    fn query(&self, session: &Session) -> Option<Query> {
+        if session.is_collection() && matches!(self.query.pairs, List::BuiltIn(_)) {
+            return None;
+        }
         let k = if self.query.extremes { self.query.k.max(EXTREMES) } else { self.query.k };
         Some(BiasArgs { k, ..self.query.clone() }.into())
+    }
+
+    fn filter(&mut self) -> Option<&mut FilterArgs> {
+        Some(&mut self.query.filter)
     }
 
     fn step(&mut self, step: Motion, projections: &BiasAnswer) {
@@ -91,6 +105,7 @@ impl View for BiasView {
 
     fn offers(&self, action: Action, _: Option<&BiasAnswer>, session: &Session) -> bool {
         match action {
+            _ if self.query(session).is_none() => false,
             Action::Space => options::has_spaces(session),
             Action::Debias => Stage::Debias.is_possible(session),
             _ => true,
@@ -122,7 +137,7 @@ impl View for BiasView {
         self.cursor = Cursor::default();
         match action {
             Action::Filter => {
-                options::parse_filter(text).map(|filter| self.query.filter = filter).map(|()| Reply::Done)
+                options::parse_filter(text, session).map(|filter| self.query.filter = filter).map(|()| Reply::Done)
             }
             Action::Pairs => lists::accept("pairs", text, &mut self.query.pairs, session),
             _ => {
@@ -150,6 +165,10 @@ impl View for BiasView {
     /// Falls back to a direction and words that the model has, so that the pane is never empty.
     fn switch_model(&mut self, session: &Session) {
         let usual = BiasArgs::default();
+        if session.is_collection() {
+            self.query = usual;
+            return;
+        }
         let has_pair = |list: &List| lists::has_pair(list, session);
         let own = session.model().and_then(|model| {
             let mut terms = model.words.everyday().map(|id| model.words.label(id).term);

@@ -9,7 +9,7 @@ use crate::analysis::compare::drift_floor;
 use crate::error::{Error, Result};
 use crate::model::{Label, Term};
 use crate::query::Query;
-use crate::query::args::SKIMMED_ROWS;
+use crate::query::args::{FilterArgs, SKIMMED_ROWS};
 use crate::query::compare::changes::{ChangesAnswer, ChangesArgs, ChangesShown};
 use crate::query::compare::neighbourhoods::{self, CompareAnswer, CompareArgs};
 use crate::text;
@@ -156,6 +156,10 @@ impl View for ChangesView {
         self.compare(ranking).map(Query::from)
     }
 
+    fn filter(&mut self) -> Option<&mut FilterArgs> {
+        Some(&mut self.query.filter)
+    }
+
     fn step(&mut self, step: Motion, ranking: &ChangesAnswer) {
         self.cursor.step(step, len(ranking));
     }
@@ -230,7 +234,7 @@ impl View for ChangesView {
                 self.query.min_count = floor.map_err(|_| Error::new(format!("`{text}` is not a whole number")))?;
             }
             Action::Models => self.query.models = super::parse_models(text, session)?,
-            _ => self.query.filter = options::parse_filter(text)?,
+            _ => self.query.filter = options::parse_filter(text, session)?,
         }
         self.cursor = Cursor::default();
         Ok(Reply::Go)

@@ -9,7 +9,7 @@ use crate::analysis::compare::keyness::{KeyWord, KeynessMeasure};
 use crate::error::Result;
 use crate::model::Term;
 use crate::query::Query;
-use crate::query::args::{ModelsArgs, SKIMMED_ROWS};
+use crate::query::args::{FilterArgs, ModelsArgs, SKIMMED_ROWS};
 use crate::query::compare::frequency::{shown_count, shown_rate};
 use crate::query::compare::keyness::{KeyCorpus, KeynessAnswer, KeynessArgs};
 use crate::query::counts::concordance::{ConcordanceAnswer, ConcordanceArgs};
@@ -196,6 +196,10 @@ impl View for KeynessView {
         Some(ConcordanceArgs { k, models, ..ConcordanceArgs::of(self.selected(keyness)?, None) }.into())
     }
 
+    fn filter(&mut self) -> Option<&mut FilterArgs> {
+        Some(&mut self.query.filter)
+    }
+
     fn step(&mut self, step: Motion, keyness: &KeynessAnswer) {
         let step = match step {
             Motion::Left | Motion::Right => {
@@ -250,7 +254,7 @@ impl View for KeynessView {
         match action {
             Action::Floor => self.query.min_count = options::parse_floor(text)?,
             Action::Models => self.query.models = super::parse_models(text, session)?,
-            Action::Filter => self.query.filter = options::parse_filter(text)?,
+            Action::Filter => self.query.filter = options::parse_filter(text, session)?,
             Action::Text | Action::Measure => {}
         }
         self.row = Cursor::default();

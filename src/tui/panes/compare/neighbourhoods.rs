@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::model::Term;
 use crate::plot::{Ink, Plot, Point, Stroke, Viewport};
 use crate::query::Query;
-use crate::query::args::DEFAULT_ROWS;
+use crate::query::args::{DEFAULT_ROWS, FilterArgs};
 use crate::query::compare::changes::ChangesArgs;
 use crate::query::compare::frequency::FrequencyArgs;
 use crate::query::compare::keyness::KeynessArgs;
@@ -212,6 +212,10 @@ impl View for CompareView {
         super::subject_among(&self.query.models, session)
     }
 
+    fn filter(&mut self) -> Option<&mut FilterArgs> {
+        Some(&mut self.query.filter)
+    }
+
     fn step(&mut self, step: Motion, compared: &CompareAnswer) {
         let models = compared.lists.len();
         match step {
@@ -277,7 +281,7 @@ impl View for CompareView {
     ) -> Result<Reply> {
         match action {
             Action::Models => self.query.models = super::parse_models(text, session)?,
-            _ => self.query.filter = options::parse_filter(text)?,
+            _ => self.query.filter = options::parse_filter(text, session)?,
         }
         Ok(Reply::Done)
     }

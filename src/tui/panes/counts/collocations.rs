@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::math::contingency::Contingency;
 use crate::model::Term;
 use crate::query::Query;
-use crate::query::args::{RecountArgs, SKIMMED_ROWS};
+use crate::query::args::{FilterArgs, RecountArgs, SKIMMED_ROWS};
 use crate::query::counts::collocations::{CollocationsAnswer, CollocationsArgs};
 use crate::query::counts::concordance::{ConcordanceAnswer, ConcordanceArgs};
 use crate::text;
@@ -187,6 +187,10 @@ impl View for CollocationsView {
         (k > 0).then(|| ConcordanceArgs { k, ..self.lines(ranking) }.into())
     }
 
+    fn filter(&mut self) -> Option<&mut FilterArgs> {
+        Some(&mut self.query.filter)
+    }
+
     fn step(&mut self, step: Motion, ranking: &CollocationsAnswer) {
         self.cursor.step(step, ranking.rows().len());
     }
@@ -219,11 +223,17 @@ impl View for CollocationsView {
         Ok(Reply::Done)
     }
 
-    fn accept(&mut self, action: Action, text: &str, _: Option<&CollocationsAnswer>, _: &mut Session) -> Result<Reply> {
+    fn accept(
+        &mut self,
+        action: Action,
+        text: &str,
+        _: Option<&CollocationsAnswer>,
+        session: &mut Session,
+    ) -> Result<Reply> {
         if action == Action::Floor {
             self.query.min_count = Some(options::parse_floor(text)?);
         } else {
-            self.query.filter = options::parse_filter(text)?;
+            self.query.filter = options::parse_filter(text, session)?;
         }
         self.cursor = Cursor::default();
         Ok(Reply::Done)

@@ -7,7 +7,7 @@ use ratatui::text::Span;
 use crate::error::Result;
 use crate::model::Term;
 use crate::query::Query;
-use crate::query::args::{DEFAULT_ROWS, SpaceArgs, name_space};
+use crate::query::args::{DEFAULT_ROWS, FilterArgs, SpaceArgs, name_space};
 use crate::query::counts::gap::{GapAnswer, GapArgs};
 use crate::text;
 use crate::tui::keys::{Binding, Motion};
@@ -63,6 +63,10 @@ impl View for GapView {
         self.column = 0;
     }
 
+    fn filter(&mut self) -> Option<&mut FilterArgs> {
+        Some(&mut self.query.filter)
+    }
+
     fn step(&mut self, step: Motion, fillers: &GapAnswer) {
         match step {
             Motion::Left => self.column = 0,
@@ -86,8 +90,8 @@ impl View for GapView {
         })
     }
 
-    fn accept(&mut self, _: Action, text: &str, _: Option<&GapAnswer>, _: &mut Session) -> Result<Reply> {
-        self.query.filter = options::parse_filter(text)?;
+    fn accept(&mut self, _: Action, text: &str, _: Option<&GapAnswer>, session: &mut Session) -> Result<Reply> {
+        self.query.filter = options::parse_filter(text, session)?;
         self.row = Cursor::default();
         Ok(Reply::Done)
     }

@@ -7,11 +7,12 @@ use crate::encoder::{self, SUGGESTED, SUGGESTED_SIZE, passages};
 use crate::error::{ErrorKind, Result};
 use crate::model::Term;
 use crate::query::Query;
-use crate::query::args::{find_corpus, find_encoder};
+use crate::query::args::{FilterArgs, find_corpus, find_encoder};
 use crate::query::encoder::context::{ContextAnswer, ContextArgs};
 use crate::query::encoder::senses::SensesArgs;
 use crate::text;
 use crate::tui::keys::{Binding, Motion, bind};
+use crate::tui::panes::words::find;
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
 use crate::tui::view::{Arrows, Home, Reply, View};
@@ -197,7 +198,7 @@ impl View for ContextView {
             Action::Senses => {
                 Reply::show(SensesArgs { layer: self.query.layer, ..SensesArgs::of(self.query.word.clone()) })
             }
-            Action::Find => Reply::show(super::find::blank()),
+            Action::Find => Reply::show(find::of("", &FilterArgs::default())),
             Action::Embed => Reply::Type("embed ".into()),
             Action::Edit | Action::Remove => {
                 if let Some((place, sentence)) = self.take(uses).filter(|_| action == Action::Edit) {

@@ -1,14 +1,12 @@
-//! The Context pane: a word in typed sentences, its senses in a corpus, and a search of embedded lines.
+//! The Context pane: a word in typed sentences, and its senses in a corpus.
 
 pub mod context;
 mod drawing;
-mod find;
 mod senses;
 #[cfg(test)]
 mod tests;
 
 pub use self::context::ContextView;
-pub use self::find::FindView;
 pub use self::senses::SensesView;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};

@@ -1,5 +1,6 @@
 //! The views of the Model pane that describe, score and train a model.
 
+pub mod columns;
 pub mod evaluate;
 pub mod info;
 pub mod train;

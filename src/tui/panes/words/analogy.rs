@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::model::{Term, WordId};
 use crate::plot::Plot;
 use crate::query::Query;
-use crate::query::args::{DEFAULT_ROWS, SpaceArgs};
+use crate::query::args::{DEFAULT_ROWS, FilterArgs, SpaceArgs};
 use crate::query::words::analogy::{AnalogyAnswer, AnalogyArgs, BASELINE_DEPTH};
 use crate::syntax::expression::Expression;
 use crate::text;
@@ -18,10 +18,13 @@ use crate::tui::panes::options;
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
 use crate::tui::view::{Home, Reply, View};
-use crate::tui::widgets::{self, Cursor, Field, Ranked};
+use crate::tui::widgets::{self, Cursor, Field, Ranked, record};
 
 /// Analogies to start from, as b, a and c of b − a + c, in order of preference.
 const EXAMPLES: [[&str; 3]; 3] = [["king", "man", "woman"], ["paris", "france", "italy"], ["her", "she", "he"]];
+
+const FOR_WORDS: &str = "king - man + woman, or man:king::woman:?";
+const FOR_ROWS: &str = "#id - #id + #id";
 
 #[derive(Clone, Copy)]
 pub enum Action {
@@ -43,7 +46,7 @@ pub struct AnalogyView {
 
 impl AnalogyView {
     fn new(query: AnalogyArgs) -> Self {
-        let field = Field::new("king - man + woman, or man:king::woman:?").with(&query.expression.join(" "));
+        let field = Field::new(FOR_WORDS).with(&query.expression.join(" "));
         Self { field, query, cursor: Cursor::default(), scroll: Cursor::default() }
     }
 
@@ -61,9 +64,9 @@ impl AnalogyView {
     }
 }
 
-/// A worked example made of words that the model has.
+/// A worked example made of words that the model has. Three rows of a collection, taken blindly, would not be one.
 fn example(session: &Session) -> Option<Expression> {
-    let words = &session.model()?.words;
+    let words = &session.model().filter(|_| !session.is_collection())?.words;
     let known = EXAMPLES
         .into_iter()
         .map(|example| example.map(Term::bare).to_vec())
@@ -101,6 +104,10 @@ impl View for AnalogyView {
         Some(AnalogyArgs { expression: vec![expression], k, ..self.query.clone() }.into())
     }
 
+    fn filter(&mut self) -> Option<&mut FilterArgs> {
+        Some(&mut self.query.filter)
+    }
+
     fn step(&mut self, step: Motion, solution: &AnalogyAnswer) {
         let step = match step {
             Motion::To(row) => {
@@ -131,8 +138,8 @@ impl View for AnalogyView {
         })
     }
 
-    fn accept(&mut self, _: Action, text: &str, _: Option<&AnalogyAnswer>, _: &mut Session) -> Result<Reply> {
-        self.query.filter = options::parse_filter(text)?;
+    fn accept(&mut self, _: Action, text: &str, _: Option<&AnalogyAnswer>, session: &mut Session) -> Result<Reply> {
+        self.query.filter = options::parse_filter(text, session)?;
         self.cursor = Cursor::default();
         Ok(Reply::Done)
     }
@@ -164,11 +171,25 @@ impl View for AnalogyView {
     fn switch_model(&mut self, session: &Session) {
         self.query.space = SpaceArgs::default();
         let is_known = |expression: Expression| expression.terms.iter().all(|(term, _)| session.knows(term));
-        if !self.expression(session).is_some_and(is_known)
-            && let Some(example) = example(session)
-        {
-            self.pose(&example);
+        if !self.expression(session).is_some_and(is_known) {
+            self.field.set(&example(session).map(|example| example.to_string()).unwrap_or_default());
+            self.typed();
         }
+        self.field.placeholder = if session.is_collection() { FOR_ROWS } else { FOR_WORDS };
+    }
+
+    fn take_marks(&mut self, session: &Session) {
+        if session.is_collection() && session.marked.len() == 3 {
+            let terms = session.marked.iter().cloned().zip([1.0, -1.0, 1.0]).collect();
+            self.pose(&Expression { terms, expected: None });
+        }
+    }
+
+    fn invitation(&self, _: &Session) -> Vec<String> {
+        options::not_for_rows(
+            "An analogy takes three rows",
+            "Mark three with Space, for the first minus the second plus the third. Or press / and type their ids.",
+        )
     }
 
     fn plot(&self, solution: &AnalogyAnswer) -> Option<Plot> {
@@ -176,11 +197,15 @@ impl View for AnalogyView {
     }
 
     fn draw(&mut self, screen: &mut Screen, area: Rect, solution: &AnalogyAnswer) {
-        let (list, detail) = screen.beside(area, 50);
         let space = &solution.target.space;
+        let is_collection = space.words().is_collection();
+        let (list, detail) = if is_collection { screen.above(area) } else { screen.beside(area, 50) };
         let answers = &solution.answers;
-        let inner = screen.panel(list, &solution.question());
-        let caption = [solution.method.title().into(), options::caption(space, solution.filter.as_deref())];
+        let question =
+            if is_collection { text::escape(&solution.expression.to_string()).into() } else { solution.question() };
+        let inner = screen.panel(list, &question);
+        let filter = self.query.filter.describe();
+        let caption = [solution.method.title().into(), options::caption(space, filter.as_deref())];
         screen.caption(list, caption.join(" · ").trim_end_matches(" · "));
 
         // An input stands among the answers at the rank that it would have had.
@@ -212,6 +237,9 @@ impl View for AnalogyView {
         });
 
         let Some((mut area, id)) = detail.zip(self.current(solution)) else { return };
+        if is_collection {
+            return record::glimpse(screen, area, &space.words().label(id), None);
+        }
         let remarks = remarks(solution, id, usize::from(area.width).saturating_sub(4));
         if usize::from(area.height) >= remarks.len() + 8 {
             let mut inner = screen.panel(widgets::take_bottom(&mut area, remarks.len() + 2), "with no arithmetic");

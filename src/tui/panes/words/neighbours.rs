@@ -6,7 +6,7 @@ use super::similarity;
 use crate::error::Result;
 use crate::model::Term;
 use crate::query::Query;
-use crate::query::args::{DEFAULT_ROWS, SpaceArgs};
+use crate::query::args::{DEFAULT_ROWS, FilterArgs, SpaceArgs};
 use crate::query::words::neighbours::{NeighboursAnswer, NeighboursArgs};
 use crate::query::words::similarity::{SimilarityAnswer, SimilarityArgs};
 use crate::syntax::expression::Expression;
@@ -16,7 +16,14 @@ use crate::tui::panes::options;
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
 use crate::tui::view::{Home, Reply, View};
-use crate::tui::widgets::{self, Cursor, Field, Ranked};
+use crate::tui::widgets::{self, Cursor, Field, Ranked, record};
+
+const FOR_WORDS: &str = "a word, or words joined by + and -";
+const FOR_ROWS: &str = "a row as #id, or rows joined by + and -";
+
+fn placeholder(session: &Session) -> &'static str {
+    if session.is_collection() { FOR_ROWS } else { FOR_WORDS }
+}
 
 #[derive(Clone, Copy)]
 pub enum Action {
@@ -36,7 +43,7 @@ pub struct NeighboursView {
 
 impl NeighboursView {
     fn new(query: NeighboursArgs) -> Self {
-        let field = Field::new("a word, or words joined by + and -").with(&query.expression.join(" "));
+        let field = Field::new(FOR_WORDS).with(&query.expression.join(" "));
         Self { field, query, cursor: Cursor::default() }
     }
 
@@ -46,7 +53,17 @@ impl NeighboursView {
             session.model().and_then(|model| Expression::read_at_once(self.field.text(), &model.words).ok());
         let word = expression.as_ref().and_then(Expression::as_word).filter(|word| session.knows(word));
         if let Some(word) = word {
-            session.follow(word.clone());
+            session.follow(session.usual_name(word));
+        }
+    }
+
+    /// The selected row's record, and that of the row which it is near.
+    fn draw_records(&self, screen: &mut Screen, area: Rect, nearest: &NeighboursAnswer) {
+        let Some(near) = self.cursor.of(&nearest.best) else { return };
+        let selected = nearest.target.space.words().label(near.id);
+        match &nearest.target.inputs[..] {
+            [(subject, _)] => record::pair(screen, area, &subject.label, &selected),
+            _ => record::glimpse(screen, area, &selected, None),
         }
     }
 
@@ -74,7 +91,8 @@ impl View for NeighboursView {
     ];
 
     fn open(query: &Query, session: &mut Session) -> Option<Self> {
-        let view = Self::new(query.downcast::<NeighboursArgs>()?.clone());
+        let mut view = Self::new(query.downcast::<NeighboursArgs>()?.clone());
+        view.field.placeholder = placeholder(session);
         view.focus(session);
         Some(view)
     }
@@ -86,8 +104,12 @@ impl View for NeighboursView {
         Some(NeighboursArgs { expression: vec![expression], k, ..self.query.clone() }.into())
     }
 
-    fn detail(&self, nearest: &NeighboursAnswer, _: &Session) -> Option<Query> {
-        self.pair(nearest).map(Query::from)
+    fn detail(&self, nearest: &NeighboursAnswer, session: &Session) -> Option<Query> {
+        self.pair(nearest).filter(|_| !session.is_collection()).map(Query::from)
+    }
+
+    fn filter(&mut self) -> Option<&mut FilterArgs> {
+        Some(&mut self.query.filter)
     }
 
     fn step(&mut self, step: Motion, nearest: &NeighboursAnswer) {
@@ -119,8 +141,8 @@ impl View for NeighboursView {
         })
     }
 
-    fn accept(&mut self, _: Action, text: &str, _: Option<&NeighboursAnswer>, _: &mut Session) -> Result<Reply> {
-        self.query.filter = options::parse_filter(text)?;
+    fn accept(&mut self, _: Action, text: &str, _: Option<&NeighboursAnswer>, session: &mut Session) -> Result<Reply> {
+        self.query.filter = options::parse_filter(text, session)?;
         self.cursor = Cursor::default();
         Ok(Reply::Done)
     }
@@ -148,17 +170,20 @@ impl View for NeighboursView {
     fn switch_model(&mut self, session: &Session) {
         self.query.frequency &= session.model().is_some_and(|model| model.words.frequencies().is_some());
         self.query.space = SpaceArgs::default();
+        self.field.placeholder = placeholder(session);
     }
 
     fn draw(&mut self, screen: &mut Screen, area: Rect, nearest: &NeighboursAnswer) {
-        let (list, detail) = screen.beside(area, 50);
         let space = &nearest.target.space;
+        let is_collection = space.words().is_collection();
+        let (list, detail) = if is_collection { screen.above(area) } else { screen.beside(area, 50) };
         let subject = match &nearest.target.inputs[..] {
+            [(word, 1.0)] if is_collection => record::name_and_text(&word.label),
             [(word, 1.0)] => word.label.shown.clone(),
             _ => text::escape(&nearest.expression.to_string()).into(),
         };
         let inner = screen.panel(list, &format!("nearest to {subject}"));
-        screen.caption(list, &options::caption(space, nearest.filter.as_deref()));
+        screen.caption(list, &options::caption(space, self.query.filter.describe().as_deref()));
         widgets::ranked_with_figures(screen, inner, &mut self.cursor, nearest.best.len(), 1.0, |row| {
             let near = nearest.best[row];
             let runs = nearest.agreement.as_ref().map(|agreement| options::agreeing_runs(agreement, row));
@@ -169,6 +194,7 @@ impl View for NeighboursView {
             (ranked, runs.into_iter().chain(frequency).collect::<Vec<_>>().join(" "))
         });
         match (detail, screen.detail::<SimilarityAnswer>()) {
+            (Some(area), _) if is_collection => self.draw_records(screen, area, nearest),
             (Some(area), Some(likeness)) => similarity::draw(screen, area, &likeness, None),
             (Some(area), None) => drop(screen.panel(area, "")),
             (None, _) => {}

@@ -17,7 +17,7 @@ use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
 use crate::tui::view::{Reply, View};
-use crate::tui::widgets::{self, Cursor};
+use crate::tui::widgets::{self, Cursor, Listed, record};
 
 #[derive(Clone, Copy)]
 pub enum Action {
@@ -65,15 +65,19 @@ impl View for SimilarityView {
     }
 
     fn step(&mut self, step: Motion, answer: &SimilarityAnswer) {
-        self.cursor.step(step, answer.explanation.as_ref().map_or(0, |explanation| explanation.contexts.len()));
+        let contexts = answer.explanation.as_ref().map_or(0, |explanation| explanation.contexts.len());
+        self.cursor.step(step, if is_of_rows(answer) { answer.words.len() } else { contexts });
     }
 
     fn selected(&self, answer: &SimilarityAnswer) -> Option<Term> {
+        if is_of_rows(answer) {
+            return self.cursor.of(&answer.words).map(|row| row.label.term.clone());
+        }
         self.onwards(answer).next().map(|label| label.term)
     }
 
     fn offers(&self, _: Action, answer: Option<&SimilarityAnswer>, _: &Session) -> bool {
-        answer.and_then(|answer| self.selected(answer)).is_some()
+        answer.and_then(|answer| self.onwards(answer).next()).is_some()
     }
 
     fn act(&mut self, Action::Cell: Action, answer: Option<&SimilarityAnswer>, _: &mut Session) -> Result<Reply> {
@@ -94,8 +98,30 @@ impl View for SimilarityView {
     }
 
     fn draw(&mut self, screen: &mut Screen, area: Rect, answer: &SimilarityAnswer) {
-        draw(screen, area, answer, Some(&mut self.cursor));
+        if is_of_rows(answer) {
+            draw_rows(screen, area, answer, &mut self.cursor);
+        } else {
+            draw(screen, area, answer, Some(&mut self.cursor));
+        }
     }
+}
+
+/// Whether it compares two rows of a collection, which are explained by their texts and not by counts.
+fn is_of_rows(answer: &SimilarityAnswer) -> bool {
+    answer.explanation.is_none() && answer.space.words().is_collection()
+}
+
+/// The cosine of two rows, above their records.
+fn draw_rows(screen: &mut Screen, mut area: Rect, answer: &SimilarityAnswer, cursor: &mut Cursor) {
+    let title = format!("cosine {} · {:.1}°", text::fixed(answer.cosine, 4), answer.angle());
+    let inner = screen.panel(widgets::take_top(&mut area, 4 + usize::from(has_fields(screen, answer))), &title);
+    let row = |row: usize| Listed { figures: Vec::new(), label: answer.words[row].label.clone(), style: Style::new() };
+    widgets::records(screen, inner, cursor, answer.words.len(), None, row);
+    record::pair(screen, area, &answer.words[0].label, &answer.words[1].label);
+}
+
+fn has_fields(screen: &Screen, answer: &SimilarityAnswer) -> bool {
+    answer.space.words().records().is_some_and(|records| !screen.session.fields.among(records).is_empty())
 }
 
 /// Draws an answer in a panel: as the view itself if there is a cursor, and otherwise as a detail.

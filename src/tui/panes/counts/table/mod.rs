@@ -174,7 +174,13 @@ impl View for TableView {
         )
     }
 
-    fn invitation(&self, _: &Session) -> Vec<String> {
+    fn invitation(&self, session: &Session) -> Vec<String> {
+        if session.is_collection() {
+            return options::not_for_rows(
+                "These tables count words beside words, and a collection has rows",
+                "Press V to count the values of its columns, and to filter every pane by them.",
+            );
+        }
         let lines = [
             "This model has vectors, but no co-occurrence counts",
             "Press C to count a corpus and attach it: a text file or a folder.",

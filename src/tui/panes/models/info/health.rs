@@ -8,7 +8,7 @@ use crate::analysis::models::health::{Check, Finding, Geometry, Health, Histogra
 use crate::model::Vocabulary;
 use crate::text;
 use crate::tui::screen::Screen;
-use crate::tui::widgets::{self, Cursor};
+use crate::tui::widgets::{self, Cursor, record};
 
 /// The mean cosine above which centring is worth suggesting.
 const LEANING: f64 = 0.2;
@@ -24,7 +24,7 @@ pub fn draw(screen: &mut Screen, mut area: Rect, health: &Health, words: &Vocabu
             Check::Zero | Check::NonFinite | Check::Duplicate => theme.error,
             Check::Untrained | Check::OddNorm | Check::Hub => theme.accent,
         };
-        let examples: Vec<_> = found.iter().take(20).map(|&(id, _)| words.label(id).shown).collect();
+        let examples: Vec<_> = found.iter().take(20).map(|&(id, _)| record::name(&words.label(id))).collect();
         Line::from(vec![
             Span::styled(check.name(), if is_selected { theme.selected } else { Style::new() }),
             Span::styled(text::pad_start(&text::thousands(found.len()), width + 11 - check.name().len()), count_style),

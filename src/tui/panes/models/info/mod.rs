@@ -17,7 +17,7 @@ use crate::query::models::centre::CentreArgs;
 use crate::query::models::evaluate::EvaluateArgs;
 use crate::query::models::info::{HealthStatus, InfoAnswer, InfoArgs};
 use crate::query::models::train::TrainArgs;
-use crate::report::Value;
+use crate::report::{Value, table};
 use crate::text;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::screen::Screen;
@@ -89,7 +89,7 @@ fn facts(description: &InfoAnswer) -> Vec<(String, String)> {
     };
     let fields = description.facts().iter().flat_map(spread).collect::<Vec<_>>();
     let known = fields.into_iter().filter(|(_, value)| *value != Value::Null && !value.shown().is_empty());
-    known.map(|(name, value)| (text::escape(&name).replace('_', " "), value.shown())).collect()
+    known.map(|(name, value)| (table::field_name(&name, &value), value.shown())).collect()
 }
 
 /// The start of a command to train on a model's own text, if that is one file or sample, or else on any.
@@ -116,7 +116,7 @@ impl View for ModelView {
     type Action = Action;
     const ARROWS: Arrows = Arrows { keys: "←↑↓→", label: "move" };
     const KEYS: &'static [Binding<Action>] = &[
-        bind("d", Action::Words, "its words", "list every word of this finding"),
+        bind("d", Action::Words, "list them", "list every word or row of this finding"),
         bind("t", Action::Train, "train", "train a new model on a file, a folder or sample:tiny, and watch it learn"),
         bind("b", Action::Scores, "scores", "open the scores by section, and score on benchmarks of your own"),
         bind("c", Action::Centre, "centre", "open this model with its mean vector subtracted, as a new one"),
@@ -131,8 +131,8 @@ impl View for ModelView {
         Some(InfoArgs::default().into())
     }
 
-    fn detail(&self, _: &InfoAnswer, _: &Session) -> Option<Query> {
-        Some(EvaluateArgs::default().into())
+    fn detail(&self, _: &InfoAnswer, session: &Session) -> Option<Query> {
+        (!session.is_collection()).then(|| EvaluateArgs::default().into())
     }
 
     fn step(&mut self, step: Motion, description: &InfoAnswer) {
@@ -152,7 +152,8 @@ impl View for ModelView {
         match action {
             Action::Words => description.and_then(|description| self.finding(description)).is_some(),
             Action::Centre => session.model().is_some_and(|model| model.vectors.is_some()),
-            _ => true,
+            Action::Train | Action::Scores => !session.is_collection(),
+            Action::Save => true,
         }
     }
 
@@ -175,7 +176,7 @@ impl View for ModelView {
     fn draw(&mut self, screen: &mut Screen, area: Rect, description: &InfoAnswer) {
         match screen.beside(area, 55) {
             (left, Some(mut right)) => {
-                if usize::from(right.height) >= 3 * scores::HEIGHT {
+                if usize::from(right.height) >= 3 * scores::HEIGHT && !screen.session.is_collection() {
                     scores::draw(screen, widgets::take_bottom(&mut right, scores::HEIGHT));
                 }
                 self.draw_health(screen, left, description);

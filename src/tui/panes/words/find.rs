@@ -4,10 +4,11 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use crate::model::Term;
+use crate::model::{Model, Term};
 use crate::query::Query;
 use crate::query::args::{DEFAULT_ROWS, FilterArgs};
 use crate::query::encoder::find::{FindAnswer, FindArgs};
+use crate::query::words::search::SearchArgs;
 use crate::text;
 use crate::tui::keys::{Binding, Motion};
 use crate::tui::panes::options;
@@ -15,6 +16,7 @@ use crate::tui::screen::Screen;
 use crate::tui::session::Session;
 use crate::tui::view::View;
 use crate::tui::widgets::{self, Cursor, Field};
+use std::sync::Arc;
 
 /// The width of the bar beside a cosine.
 const BAR: usize = 6;
@@ -26,9 +28,15 @@ pub struct FindView {
     cursor: Cursor,
 }
 
-/// The query that opens the view ready for typing.
-pub fn blank() -> FindArgs {
-    FindArgs { text: Vec::new(), k: DEFAULT_ROWS, prompt: None, filter: FilterArgs::default() }
+/// The query for some text. With none, it opens the view ready for typing.
+pub fn of(text: &str, filter: &FilterArgs) -> FindArgs {
+    FindArgs { text: SearchArgs::of(text).text, k: DEFAULT_ROWS, prompt: None, filter: filter.clone() }
+}
+
+/// Whether the current model is one to search by meaning, given an encoder.
+pub fn suits(session: &Session) -> bool {
+    let is_of_texts = |model: &Arc<Model>| model.encoder.as_ref().is_some_and(|link| link.recipe.is_some());
+    session.is_collection() || session.model().is_some_and(is_of_texts)
 }
 
 impl View for FindView {

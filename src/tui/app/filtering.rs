@@ -1,0 +1,60 @@
+//! Setting and clearing the filter and the fields, and the line that says that a filter is in force.
+
+use ratatui::layout::Rect;
+use ratatui::text::{Line, Span};
+
+use super::App;
+use super::pending::{Author, Pending};
+use crate::error::Result;
+use crate::query::args::{Fields, FilterArgs, check_filter};
+use crate::query::line::{Command, CommandLine};
+use crate::syntax::condition::Condition;
+use crate::text;
+use crate::tui::filter::Filter;
+use crate::tui::screen::Screen;
+
+impl App {
+    /// Filters every pane by a condition, in place of the present filter.
+    pub(super) fn set_filter(&mut self, condition: Option<Condition>) -> Result<()> {
+        if let Some(condition) = &condition {
+            check_filter(condition, &self.session.workspace.current()?.model)?;
+        }
+        self.session.filter = Filter::typed(condition);
+        Ok(())
+    }
+
+    /// Takes away the filter on every pane, and that of the view in sight.
+    pub(super) fn clear_filters(&mut self) {
+        self.session.filter = Filter::default();
+        if let Some(own) = self.deck.shown_mut().filter() {
+            *own = FilterArgs::default();
+        }
+    }
+
+    /// Shows some columns in the lists, in place of the present ones.
+    pub(super) fn set_fields(&mut self, columns: Vec<String>) -> Result<()> {
+        if self.tasks.is_opening() {
+            self.set_fields_once_open(columns);
+        } else {
+            self.session.fields = Fields::named(&columns, &self.session.workspace.current()?.model)?;
+        }
+        Ok(())
+    }
+
+    /// The same, when the models that are being opened are there to check the names against.
+    pub(super) fn set_fields_once_open(&mut self, columns: Vec<String>) {
+        let line = CommandLine { command: Command::Fields { columns, none: false }, force: false, fields: Vec::new() };
+        self.tasks.then.push_front(Pending { line, author: Author::User });
+    }
+}
+
+/// Draws the condition in a row, with the key that clears it. `is_ignored` if it has no effect on the view in sight.
+pub fn draw(screen: &mut Screen, area: Rect, condition: &Condition, is_ignored: bool) {
+    let theme = screen.theme;
+    let remark = if is_ignored { " (not in this view)" } else { "" };
+    let key = [Span::styled(remark, theme.faint), Span::styled("  R", theme.key), Span::styled(" clears", theme.faint)];
+    let room = usize::from(area.width).saturating_sub(key.iter().map(Span::width).sum());
+    let shown = text::truncate(&text::escape(&format!("where {condition}")), room).into_owned();
+    let shown = Span::styled(shown, if is_ignored { theme.faint } else { theme.note });
+    screen.put(area, 0, Line::from_iter([shown].into_iter().chain(key)));
+}
