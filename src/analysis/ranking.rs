@@ -7,6 +7,7 @@ use std::cmp::Ordering;
 
 use ndarray::Array1;
 use rayon::prelude::*;
+use serde::Serialize;
 
 use crate::error::Result;
 use crate::job::Job;
@@ -18,11 +19,49 @@ const BLOCK: usize = 2048;
 /// What keeps 3CosMul from dividing by zero, as in gensim.
 pub const COSMUL_EPSILON: f64 = 1e-6;
 
+/// What nearness is measured by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Measure {
+    /// The cosine, for which only directions count.
+    #[default]
+    Cosine,
+    /// The dot product of the vectors as they are stored, by which recommenders rank.
+    Dot,
+}
+
+impl Measure {
+    /// The name of its column in an answer.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Cosine => "cosine",
+            Self::Dot => "dot",
+        }
+    }
+
+    /// The rule that scores rows against a vector of any length, or `None` if it has no direction.
+    pub fn rule(self, vector: Array1<f64>) -> Option<ScoringRule> {
+        let length = vector.dot(&vector).sqrt();
+        let unit = crate::math::unit(vector)?;
+        Some(match self {
+            Self::Cosine => ScoringRule::Cosine(unit),
+            Self::Dot => ScoringRule::Dot { unit, length },
+        })
+    }
+}
+
 /// How a row is scored. Every vector is of unit length.
 #[derive(Clone, Debug)]
 pub enum ScoringRule {
     /// Its cosine with one vector.
     Cosine(Array1<f64>),
+    /// Its dot product with one vector.
+    Dot {
+        /// The vector's direction.
+        unit: Array1<f64>,
+        /// Its length.
+        length: f64,
+    },
     /// 3CosMul (Levy and Goldberg 2014). Each vector has a weight: the product of ((1 + cos) / 2)^|weight| over
     /// the positive ones is divided by that over the negative ones plus ε.
     Product(Vec<(Array1<f64>, f64)>),
@@ -33,22 +72,32 @@ impl ScoringRule {
     pub fn of(&self, space: &Space, id: WordId) -> f64 {
         match self {
             Self::Cosine(unit) => space.cosine(id, unit),
+            Self::Dot { unit, length } if space.has_cosine(id) => space.row(id).dot(unit) * length,
+            Self::Dot { .. } => f64::NAN,
             Self::Product(terms) => product(terms.iter().map(|(unit, weight)| (space.cosine(id, unit), *weight))),
         }
     }
 
     fn probes(&self, space: &Space) -> Vec<Probe> {
         match self {
-            Self::Cosine(unit) => vec![space.probe(unit)],
+            Self::Cosine(unit) | Self::Dot { unit, .. } => vec![space.probe(unit)],
             Self::Product(terms) => terms.iter().map(|(unit, _)| space.probe(unit)).collect(),
         }
     }
 
     /// The least and the most that a row can score, given a bracket on its cosine with each probe.
     #[inline]
-    fn bracket(&self, cosines: &[Vec<Interval>], row: usize) -> (f64, f64) {
-        let Self::Product(terms) = self else {
-            return (cosines[0][row].low.into(), cosines[0][row].high.into());
+    fn bracket(&self, space: &Space, id: WordId, cosines: &[Vec<Interval>], row: usize) -> (f64, f64) {
+        let (low, high) = (f64::from(cosines[0][row].low), f64::from(cosines[0][row].high));
+        let terms = match self {
+            Self::Cosine(_) => return (low, high),
+            Self::Dot { length, .. } => {
+                // The row's norm is known only to single precision.
+                let slack = 4.0 * f64::from(f32::EPSILON);
+                let scale = length * space.rough_norm(id);
+                return ((low - slack) * scale, (high + slack) * scale);
+            }
+            Self::Product(terms) => terms,
         };
         let extreme = |sign: f64| {
             product(terms.iter().zip(cosines).map(|((_, weight), cosines)| {
@@ -123,7 +172,7 @@ impl<'a> RankingRequest<'a> {
             }
             let lowest_watched = watched.iter().fold(f64::INFINITY, |lowest, word| lowest.min(word.score));
             for (offset, id) in block.map(WordId::from_row).enumerate() {
-                let (low, high) = self.score.bracket(&cosines, offset);
+                let (low, high) = self.score.bracket(space, id, &cosines, offset);
                 if (high >= list.floor || high >= lowest_watched) && (self.admits)(id) {
                     list.offer(Candidate { id, low, high });
                     for (word, ahead) in watched.iter().zip(&mut list.ahead) {
@@ -247,8 +296,9 @@ mod tests {
         for case in 0..48 {
             let space = awkward_space(&mut random, case % 4 < 2);
             let unit = |row| space.unit(WordId(row)).unwrap();
-            let score = match case % 2 {
+            let score = match case % 3 {
                 0 => ScoringRule::Cosine(unit(0)),
+                1 => Measure::Dot.rule(space.row(WordId(0))).unwrap(),
                 _ => ScoringRule::Product(vec![(unit(0), 1.0), (unit(1), -1.0), (unit(2), 0.5)]),
             };
             let admits = |id: WordId| id.0 % 5 != 1;

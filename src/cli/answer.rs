@@ -29,7 +29,7 @@ pub fn print(arguments: &Arguments, query: &Query, console: &Console) -> Result<
     cx.frontend = if arguments.models.is_empty() { Frontend::ShellOnSample } else { Frontend::Shell };
     cx.name_inputs(arguments.models.iter().map(ModelSpec::to_word).chain(cx.reading.vocab.clone()));
     query.check(&cx)?;
-    let reads_lines = expression_of(&mut query.clone()).is_some_and(|expression| *expression == ["-"]);
+    let reads_lines = reads_lines(query);
     if reads_lines && arguments.models.contains(&ModelSpec::Stdin) {
         return Err(Error::new("standard input can be read only once").hint("give the model as a file"));
     }
@@ -40,6 +40,11 @@ pub fn print(arguments: &Arguments, query: &Query, console: &Console) -> Result<
     if reads_lines || options::reads_text(query) {
         // This marks --encoding as used: the command reads text with it, even if no model does.
         cx.reading.encoding();
+    }
+    if matches!(query, Query::Embed(_)) {
+        // These name the columns of its table.
+        cx.reading.id();
+        cx.reading.text();
     }
     cx.workspace = open_with(arguments, &cx.reading, &cx.job)?;
     // Again, now that the models' own files and texts are known.
@@ -126,6 +131,7 @@ fn print_each_line(
     let mut lines = input::decode(Box::new(io::BufReader::new(io::stdin())), cx.reading.encoding);
     let mut query = query.clone();
     let mut status = 0;
+    let asked = if matches!(query, Query::Find(_)) { "text" } else { "expression" };
     let mut said = hashbrown::HashSet::new();
     for number in 1.. {
         let mut line = Vec::new();
@@ -138,19 +144,17 @@ fn print_each_line(
             _ => {}
         }
         let line = text::from_bytes(line.trim_ascii()).into_owned();
-        if let Some(expression) = expression_of(&mut query) {
-            *expression = vec![line.clone()];
-        }
+        ask(&mut query, &line);
         let written = match query.run(cx) {
             Ok(outcome) => {
                 let fresh = outcome.notes.iter().filter(|&note| said.insert(note.clone()));
                 console.note(&fresh.cloned().collect::<Vec<_>>());
-                printer.print(&outcome.answer.report().headlining("expression").with_records(fields)?, &outcome.notes)
+                printer.print(&outcome.answer.report().headlining(asked).with_records(fields)?, &outcome.notes)
             }
             Err(error) => {
                 status = status.max(console.fail(&error.clone().within(format_args!("standard input:{number}"))));
                 // A program that waits for one line of JSON for each of its own still gets one.
-                let report = Report::default().with("expression", line).with("error", error.headline());
+                let report = Report::default().with(asked, line).with("error", error.headline());
                 if format == OutputFormat::Json { printer.print(&report, &cx.job.take_notes()) } else { Ok(()) }
             }
         };
@@ -161,10 +165,23 @@ fn print_each_line(
     Ok(status)
 }
 
-fn expression_of(query: &mut Query) -> Option<&mut Vec<String>> {
+/// Whether a query has a lone `-` in place of what it asks about.
+fn reads_lines(query: &Query) -> bool {
     match query {
-        Query::Neighbours(query) => Some(&mut query.expression),
-        Query::Analogy(query) => Some(&mut query.expression),
-        _ => None,
+        Query::Neighbours(query) => query.expression == ["-"],
+        Query::Analogy(query) => query.expression == ["-"],
+        Query::Find(query) => query.text == ["-"] || query.vector.as_deref() == Some("-"),
+        _ => false,
+    }
+}
+
+/// Makes such a query ask about a line.
+fn ask(query: &mut Query, line: &str) {
+    match query {
+        Query::Neighbours(query) => query.expression = vec![line.into()],
+        Query::Analogy(query) => query.expression = vec![line.into()],
+        Query::Find(query) if query.vector.is_some() => query.vector = Some(line.into()),
+        Query::Find(query) => query.text = vec![line.into()],
+        _ => {}
     }
 }

@@ -7,6 +7,7 @@ mod absent;
 pub mod checkpoint;
 pub mod config;
 mod feature;
+mod fit;
 #[cfg(feature = "contextual")]
 pub mod hub;
 pub mod lines;
@@ -32,5 +33,6 @@ pub use self::absent::hub;
 use self::absent::tokenizer;
 pub use self::config::{SUGGESTED, SUGGESTED_SIZE};
 pub use self::feature::need_feature;
+pub use self::fit::Fit;
 pub use self::loaded::Encoder;
 pub use self::words::Occurrence;

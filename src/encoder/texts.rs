@@ -1,15 +1,13 @@
-//! Any number of texts as the rows of a model, and new text among those rows.
+//! Any number of texts as the rows of a model.
 
 use std::io::{BufWriter, Write};
-
-use ndarray::Array1;
 
 use super::loaded::{Embedded, Encoder};
 use crate::buffer::{Buffer, Bytes};
 use crate::error::{At, Error, Result};
 use crate::job::Job;
-use crate::model::{Model, Provenance, Storage, Vectors};
-use crate::{math, text};
+use crate::model::{Provenance, Storage, Vectors};
+use crate::text;
 
 /// How many texts for each thread are read before they are encoded, unless they come to so many bytes first.
 const RUN_TEXTS: usize = 1024;
@@ -92,46 +90,4 @@ pub fn describe(provenance: Provenance, encoder: &Encoder, prompt: &str) -> Resu
         provenance = provenance.with("max_tokens", pipeline.capacity());
     }
     Ok(if prompt.is_empty() { provenance } else { provenance.with("prompt", format!("\"{prompt}\"")) })
-}
-
-/// The unit vector of a query, in the space of a model whose rows the encoder embedded. With no `prompt`, it gets
-/// the one that goes with theirs.
-pub fn locate(text: &str, prompt: Option<&str>, model: &Model, encoder: &Encoder, job: &Job) -> Result<Array1<f64>> {
-    let pipeline = encoder.pipeline()?;
-    let stored_prompt = model.encoder.as_ref().map_or("", |link| link.prompt());
-    let usual = pipeline.prompts.query_among(stored_prompt);
-    if prompt.is_none() && usual != pipeline.prompts.query {
-        job.note(format!(
-            "put \"{usual}\" before the text, as the rows had \"{stored_prompt}\"; --prompt gives another"
-        ));
-    }
-    let (query, is_unchanged) = rayon::join(
-        || encoder.embed(&[text], prompt.unwrap_or(usual), job),
-        || gives_rows(model, encoder, stored_prompt, job),
-    );
-    if !is_unchanged? {
-        return Err(Error::new(
-            "this model's vectors are no longer those that its encoder gives, so new text has no place among them",
-        )
-        .hint("search the model as `embed` made it, or embed the lines again"));
-    }
-    let Embedded { vectors, cut } = query?;
-    if cut[0] {
-        let most = text::thousands(pipeline.capacity());
-        return Err(
-            Error::new(format!("the text is longer than the {most} tokens that the encoder reads")).hint("shorten it")
-        );
-    }
-    math::unit(vectors.row(0).mapv(f64::from)).ok_or_else(|| Error::new("the encoder knows no token of this text"))
-}
-
-/// Whether one short row comes out as it is stored when it is embedded again. The vectors may have been centred or
-/// debiased since, or the checkpoint replaced.
-fn gives_rows(model: &Model, encoder: &Encoder, prompt: &str, job: &Job) -> Result<bool> {
-    let stored = model.need_vectors()?;
-    let ids = model.words.ids().filter(|&id| stored.has_cosine(id)).take(64);
-    let Some(witness) = ids.min_by_key(|&id| model.words.bytes(id).len()) else { return Ok(false) };
-    let again = encoder.embed(&[model.words.text(witness)], prompt, job)?.vectors.row(0).mapv(f64::from);
-    let units = math::unit(stored.row_f64(witness)).zip(math::unit(again));
-    Ok(units.is_some_and(|(before, now)| before.len() == now.len() && before.dot(&now) >= 1.0 - 1e-5))
 }

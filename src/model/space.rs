@@ -221,6 +221,14 @@ impl Space {
         }
     }
 
+    /// The length of a row that has a direction, to single precision.
+    pub fn rough_norm(&self, id: WordId) -> f64 {
+        match &self.rows {
+            Rows::Dense(vectors) => f64::from(vectors.inverse_norms()[id.row()]).recip(),
+            Rows::Counts(rows) => rows.norm(id),
+        }
+    }
+
     /// A word's row.
     pub fn row(&self, id: WordId) -> Array1<f64> {
         match &self.rows {

@@ -155,7 +155,7 @@ impl Context {
         if let Some(encoding) = self.reading.encoding.or(origin.and_then(|origin| origin.options.encoding)) {
             self.job.set_encoding(encoding);
         }
-        let answer = Arc::new(buffer::checked(|| command.run(self), || self.check_models())?);
+        let answer = buffer::checked(|| command.run(self), || self.check_models())?.into_shared();
         let models = std::mem::take(&mut *self.models.lock().unwrap_or_else(PoisonError::into_inner));
         // A model that exists only here shares parts with the one that it came from, and must outlive that one's file.
         for entry in models.iter().filter(|entry| entry.origin.is_none() && self.frontend == Frontend::Explorer) {

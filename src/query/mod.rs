@@ -209,6 +209,14 @@ pub trait Answer: Any + Send + Sync {
     fn plot(&self) -> Option<Plot> {
         None
     }
+
+    /// The answer as views get it. One that is either of two kinds gives the one that it is.
+    fn into_shared(self) -> Arc<dyn Answer>
+    where
+        Self: Sized,
+    {
+        Arc::new(self)
+    }
 }
 
 impl dyn Answer {

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use super::spec::ModelSpec;
-use crate::encoder::Encoder;
+use crate::encoder::{Encoder, Fit};
 use crate::error::{Error, ErrorKind, Result};
 use crate::formats::ReadOptions;
 use crate::job::Job;
@@ -29,7 +29,11 @@ pub struct Entry {
     pub is_from_lesson: bool,
     /// The model's encoder, once it has been needed. Clones of the entry share it.
     pub(crate) loaded_encoder: Arc<OnceLock<Arc<Encoder>>>,
+    /// How well each encoder that has been tried gives its vectors.
+    pub(crate) fits: Arc<Mutex<Vec<TriedEncoder>>>,
 }
+
+type TriedEncoder = (Weak<Encoder>, Fit);
 
 /// Where an open model is stored.
 #[derive(Clone)]
@@ -69,6 +73,7 @@ impl Entry {
             stamps: Arc::default(),
             is_from_lesson: false,
             loaded_encoder: Arc::default(),
+            fits: Arc::default(),
         }
     }
 
@@ -112,6 +117,17 @@ impl Entry {
         };
         let encoder = Arc::new(Encoder::of(link, job)?);
         Ok(self.loaded_encoder.get_or_init(|| encoder).clone())
+    }
+
+    /// How well an encoder gives the model's vectors. It is found out once for each encoder.
+    pub(crate) fn fit_of(&self, encoder: &Arc<Encoder>, job: &Job) -> Result<Fit> {
+        let known = || self.fits.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, fit)) = known().iter().find(|(other, _)| other.as_ptr() == Arc::as_ptr(encoder)) {
+            return Ok(fit.clone());
+        }
+        let fit = Fit::of(&self.model, encoder, job)?;
+        known().push((Arc::downgrade(encoder), fit.clone()));
+        Ok(fit)
     }
 
     /// Fails if its encoder is loaded, and the weights have since been written over.

@@ -22,6 +22,8 @@ mod pictures;
 #[cfg(unix)]
 mod readme_picture;
 #[cfg(unix)]
+#[cfg(feature = "contextual")]
+mod retrieval;
 mod safety;
 mod shell;
 mod support;

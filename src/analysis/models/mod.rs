@@ -3,3 +3,4 @@
 pub mod columns;
 pub mod evaluation;
 pub mod health;
+pub mod retrieval;

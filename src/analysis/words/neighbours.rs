@@ -1,12 +1,13 @@
 //! The words nearest to a word or an expression, by cosine or by 3CosMul.
 
+use ndarray::Array1;
 use rayon::prelude::*;
 use regex::Regex;
 use serde::Serialize;
 
 use crate::analysis::lookup::{self, Word};
-use crate::analysis::ranking::{RankingRequest, Scored, ScoringRule};
-use crate::error::Result;
+use crate::analysis::ranking::{Measure, RankingRequest, Scored, ScoringRule};
+use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::model::{Space, Vocabulary, WordId};
 use crate::syntax::condition::Predicate;
@@ -112,6 +113,21 @@ impl Target {
                 ScoringRule::Product(inputs.iter().map(|(word, weight)| (word.unit.clone(), *weight)).collect())
             }
         };
+        Ok(Self { space: space.clone(), inputs, score })
+    }
+
+    /// The same, to rank by the dot product with the weighted sum of the words' rows as they are stored.
+    pub fn by_dot_product(space: &Space, expression: &Expression, job: &Job) -> Result<Self> {
+        let inputs = lookup::weighted_words(space, expression, job)?;
+        let mut sum = Array1::zeros(space.dimensions());
+        for (word, weight) in &inputs {
+            let composed = || lookup::compose(space, &word.label.term, job);
+            let row = word.id.map(|id| space.row(id)).or_else(composed);
+            sum.scaled_add(*weight, row.as_ref().unwrap_or(&word.unit));
+        }
+        let score = Measure::Dot
+            .rule(sum)
+            .ok_or_else(|| Error::new("the sum is zero, or too large to compute").hint("change a word or a weight"))?;
         Ok(Self { space: space.clone(), inputs, score })
     }
 

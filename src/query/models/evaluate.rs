@@ -1,26 +1,29 @@
 //! `evaluate`: scores on word-pair, analogy and synonym benchmarks, for one model or several.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::Args;
 use serde::Serialize;
 
+use super::retrieval::RetrievalAnswer;
 use crate::analysis::compare::NamedSpace;
 use crate::analysis::models::evaluation::{Benchmark, BenchmarkScore, DEFAULT_ROWS, Items, Subject};
+use crate::analysis::models::retrieval::Judgements;
 use crate::error::{Error, ErrorKind, Result};
 use crate::job::Job;
-use crate::model::Space;
+use crate::model::{Space, Term};
 use crate::plot::Plot;
-use crate::query::args::{ModelsArgs, SpaceArgs, at_least_one, describe_members};
+use crate::query::args::{MeasureArgs, ModelsArgs, SpaceArgs, at_least_one, describe_members};
 use crate::query::{Answer, Context, Effects, Frontend, Run};
 use crate::report::{Report, Value, table};
 use crate::workspace::Entry;
 use crate::{corpus, text};
 
-/// Score the models on word pairs, analogies and synonym questions
+/// Score the models on word pairs, analogies and synonym questions, or a collection on retrieval
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
 #[command(
-    after_help = "Examples:\n  firth evaluate\n  firth a.firth b.vec evaluate wordsim353.tsv questions-words.txt --sections"
+    after_help = "Examples:\n  firth evaluate\n  firth a.firth b.vec evaluate wordsim353.tsv questions-words.txt --sections\n  firth chunks.firth evaluate qrels.tsv --queries queries.jsonl"
 )]
 pub struct EvaluateArgs {
     /// Benchmarks, or folders of them, each known by its content [default: small built-in sets, model-labelled]
@@ -35,8 +38,21 @@ pub struct EvaluateArgs {
     /// The layer at which an encoder is scored on words in passages, as in SCWS [default: the last]
     #[arg(long, value_name = "N")]
     pub layer: Option<usize>,
+    /// Score retrieval: these are the queries, and FILE has their judgements, as BEIR or TREC lays them out
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["sections", "top", "layer"], help_heading = "Retrieval")]
+    pub queries: Option<PathBuf>,
+    /// Give each query a row, the worst first
+    #[arg(long, requires = "queries", help_heading = "Retrieval")]
+    pub per_query: bool,
+    /// What to put before each query, such as 'query: ' [default: the encoder's own for queries]
+    #[arg(long, value_name = "TEXT", requires = "queries", help_heading = "Retrieval")]
+    pub prompt: Option<Term>,
+    /// What rows are ranked by.
+    #[command(flatten, next_help_heading = "Retrieval")]
+    #[serde(flatten)]
+    pub nearness: MeasureArgs,
     /// Which models.
-    #[command(flatten)]
+    #[command(flatten, next_help_heading = None)]
     #[serde(flatten)]
     pub models: ModelsArgs,
     /// Which rows.
@@ -52,6 +68,10 @@ impl Default for EvaluateArgs {
             sections: false,
             top: DEFAULT_ROWS,
             layer: None,
+            queries: None,
+            per_query: false,
+            prompt: None,
+            nearness: MeasureArgs::default(),
             models: ModelsArgs::default(),
             space: SpaceArgs::default(),
         }
@@ -82,7 +102,15 @@ impl EvaluateArgs {
             name.to_lowercase().ends_with(".ans") || name == "metadata.json" || crate::input::is_readme(name)
         };
         let wanted = sources.iter().filter(|source| sources.len() == 1 || !is_aside(&source.file_name()));
-        wanted.map(|source| Benchmark::read(source, &cx.job)).collect()
+        let read = |source| {
+            if Judgements::has_heading(source, &cx.job) {
+                return Err(Error::new("these are judgements of relevance")
+                    .at(source)
+                    .hint("add their queries: --queries FILE"));
+            }
+            Benchmark::read(source, &cx.job)
+        };
+        wanted.map(read).collect()
     }
 
     /// Pairs that were rated in passages go to the model's encoder, if it has one.
@@ -122,10 +150,13 @@ fn note_unknown_words(benchmarks: &[Benchmark], model: &str, subject: &Subject, 
     }
 }
 
-impl Run for EvaluateArgs {
-    type Answer = EvaluateAnswer;
-
-    fn run(&self, cx: &Context) -> Result<EvaluateAnswer> {
+impl EvaluateArgs {
+    fn on_benchmarks(&self, cx: &Context) -> Result<EvaluateAnswer> {
+        if self.nearness != MeasureArgs::default() {
+            return Err(
+                Error::new("--measure is for retrieval: benchmarks of words go by the cosine").hint("leave it out")
+            );
+        }
         let benchmarks = self.benchmarks(cx)?;
         // In the explorer, as for any other question, it is the current model unless others are named.
         let entries = match (&self.models.models, cx.frontend) {
@@ -157,6 +188,41 @@ impl Run for EvaluateArgs {
             }
         }
         Ok(EvaluateAnswer { members, scores, built_in: self.files.is_empty(), top: self.top, sections: self.sections })
+    }
+}
+
+/// The answer of either kind of evaluation.
+pub enum Evaluation {
+    /// On benchmarks of words.
+    Benchmarks(EvaluateAnswer),
+    /// On judged queries.
+    Retrieval(RetrievalAnswer),
+}
+
+impl Answer for Evaluation {
+    fn report(&self) -> Report<'_> {
+        match self {
+            Self::Benchmarks(answer) => answer.report(),
+            Self::Retrieval(answer) => answer.report(),
+        }
+    }
+
+    fn into_shared(self) -> Arc<dyn Answer> {
+        match self {
+            Self::Benchmarks(answer) => Arc::new(answer),
+            Self::Retrieval(answer) => Arc::new(answer),
+        }
+    }
+}
+
+impl Run for EvaluateArgs {
+    type Answer = Evaluation;
+
+    fn run(&self, cx: &Context) -> Result<Evaluation> {
+        match &self.queries {
+            Some(queries) => self.retrieval(queries, cx).map(Evaluation::Retrieval),
+            None => self.on_benchmarks(cx).map(Evaluation::Benchmarks),
+        }
     }
 
     fn effects(&self) -> Effects {

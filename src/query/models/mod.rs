@@ -6,5 +6,6 @@ pub mod columns;
 pub mod count;
 pub mod evaluate;
 pub mod info;
+pub mod retrieval;
 pub mod save;
 pub mod train;

@@ -4,10 +4,10 @@ use clap::Args;
 use serde::Serialize;
 
 use crate::analysis::ensemble::{self, Agreement, Question};
-use crate::analysis::ranking::Scored;
+use crate::analysis::ranking::{Measure, Scored};
 use crate::analysis::words::neighbours::{AnalogyMethod, Target};
 use crate::error::Result;
-use crate::query::args::{DEFAULT_ROWS, FilterArgs, SpaceArgs, at_least_one, describe_space};
+use crate::query::args::{DEFAULT_ROWS, FilterArgs, MeasureArgs, SpaceArgs, at_least_one, describe_space};
 use crate::query::{Answer, Context, Run, unparse};
 use crate::report::Report;
 use crate::syntax::condition::Condition;
@@ -28,6 +28,10 @@ pub struct NeighboursArgs {
     /// Give each word's frequency in the corpus too
     #[arg(long)]
     pub frequency: bool,
+    /// What nearness is.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub nearness: MeasureArgs,
     /// Which words may be answers.
     #[command(flatten)]
     #[serde(flatten)]
@@ -45,6 +49,7 @@ impl NeighboursArgs {
             expression: vec![expression.to_string()],
             k: DEFAULT_ROWS,
             frequency: false,
+            nearness: MeasureArgs::default(),
             filter: FilterArgs::default(),
             space: SpaceArgs::default(),
         }
@@ -57,7 +62,9 @@ pub struct NeighboursAnswer {
     pub expression: Expression,
     /// The expression, looked up.
     pub target: Target,
-    /// The words and their cosines, the nearest first.
+    /// What the scores are.
+    pub measure: Measure,
+    /// The words and their scores, the nearest first.
     pub best: Vec<Scored>,
     /// In an ensemble, how many runs have each in the same ten, or an earlier one.
     pub agreement: Option<Agreement>,
@@ -75,7 +82,11 @@ impl Run for NeighboursArgs {
     fn run(&self, cx: &Context) -> Result<NeighboursAnswer> {
         let space = self.space.resolve(cx)?;
         let expression = Expression::read(&self.expression.join(" "), space.words())?;
-        let target = Target::new(&space, &expression, AnalogyMethod::Add, &cx.job)?;
+        let measure = self.nearness.measure_in(&space)?;
+        let target = match measure {
+            Measure::Cosine => Target::new(&space, &expression, AnalogyMethod::Add, &cx.job)?,
+            Measure::Dot => Target::by_dot_product(&space, &expression, &cx.job)?,
+        };
         let candidates = self.filter.candidates(space.words(), &cx.job)?;
         let best = target.nearest(self.k, &candidates, &cx.job)?;
         self.filter.need_some(&best)?;
@@ -92,6 +103,7 @@ impl Run for NeighboursArgs {
             frequencies,
             expression,
             target,
+            measure,
             best,
             filter: self.filter.describe(),
         })
@@ -105,12 +117,12 @@ impl Run for NeighboursArgs {
 impl Answer for NeighboursAnswer {
     fn report(&self) -> Report<'_> {
         let space = &self.target.space;
-        let columns = &["word", "cosine", "id"][..2 + usize::from(space.words().scheme().is_tokenizer())];
+        let width = 2 + usize::from(space.words().scheme().is_tokenizer());
         let row = move |place: usize| {
             let Scored { id, score } = self.best[place];
-            [space.words().label(id).into(), score.into(), id.row().into()][..columns.len()].to_vec()
+            [space.words().label(id).into(), score.into(), id.row().into()][..width].to_vec()
         };
-        Report::numbered(columns.iter().copied(), self.best.len(), row)
+        Report::numbered(["word", self.measure.name(), "id"].into_iter().take(width), self.best.len(), row)
             .with_column("runs", self.agreement.as_ref().map(|agreement| agreement.agreeing.clone()))
             .with_column("sd", self.sds.clone())
             .with_column("frequency", self.frequencies.clone())

@@ -59,6 +59,7 @@ panes! {
     "Compare" => compare::CompareView, compare::ChangesView, compare::TrendView, compare::KeynessView, compare::FrequencyView;
     "Context" => encoder::ContextView, encoder::SensesView;
     "Model" => models::info::ModelView, models::columns::ColumnsView, models::train::TrainingView, models::evaluate::EvaluateView,
+        models::retrieval::RetrievalView,
         teaching::StepView, teaching::NoiseView, teaching::GloveView, teaching::NgramsView;
 }
 

@@ -99,7 +99,7 @@ impl View for EvaluateView {
 
     fn open(query: &Query, _: &mut Session) -> Option<Self> {
         Some(Self {
-            query: query.downcast::<EvaluateArgs>()?.clone(),
+            query: query.downcast::<EvaluateArgs>().filter(|query| query.queries.is_none())?.clone(),
             row: Cursor::default(),
             column: Cursor::default(),
         })

@@ -3,4 +3,5 @@
 pub mod columns;
 pub mod evaluate;
 pub mod info;
+pub mod retrieval;
 pub mod train;

@@ -8,7 +8,6 @@ use crate::model::{Model, Term};
 use crate::query::Query;
 use crate::query::args::{DEFAULT_ROWS, FilterArgs};
 use crate::query::encoder::find::{FindAnswer, FindArgs};
-use crate::query::words::search::SearchArgs;
 use crate::text;
 use crate::tui::keys::{Binding, Motion};
 use crate::tui::panes::options;
@@ -30,7 +29,7 @@ pub struct FindView {
 
 /// The query for some text. With none, it opens the view ready for typing.
 pub fn of(text: &str, filter: &FilterArgs) -> FindArgs {
-    FindArgs { text: SearchArgs::of(text).text, k: DEFAULT_ROWS, prompt: None, filter: filter.clone() }
+    FindArgs { filter: filter.clone(), ..FindArgs::of(text) }
 }
 
 /// Whether the current model is one to search by meaning, given an encoder.
@@ -64,11 +63,11 @@ impl View for FindView {
     }
 
     fn step(&mut self, step: Motion, closest: &FindAnswer) {
-        self.cursor.step(step, closest.best.len());
+        self.cursor.step(step, closest.rankings[0].best.len());
     }
 
     fn selected(&self, closest: &FindAnswer) -> Option<Term> {
-        self.cursor.of(&closest.best).map(|line| closest.space.words().label(line.id).term)
+        self.cursor.of(&closest.rankings[0].best).map(|line| closest.rankings[0].space.words().label(line.id).term)
     }
 
     fn field(&mut self) -> Option<&mut Field> {
@@ -80,17 +79,17 @@ impl View for FindView {
     }
 
     fn draw(&mut self, screen: &mut Screen, mut area: Rect, closest: &FindAnswer) {
-        let lines = closest.space.words();
+        let lines = closest.rankings[0].space.words();
         let theme = screen.theme;
-        if let Some(line) = self.cursor.of(&closest.best).filter(|_| area.height > 14) {
+        if let Some(line) = self.cursor.of(&closest.rankings[0].best).filter(|_| area.height > 14) {
             let mut inner = screen.panel(widgets::take_bottom(&mut area, 5), "in full");
             screen.write_wrapped(&mut inner, &lines.label(line.id).shown, Style::new());
         }
         let inner = screen.panel(area, &format!("nearest to {}", text::escape(&closest.text)));
-        screen.caption(area, &options::caption(&closest.space, closest.filter.as_deref()));
+        screen.caption(area, &options::caption(&closest.rankings[0].space, closest.filter.as_deref()));
         let width = usize::from(inner.width).saturating_sub(BAR + 8);
-        widgets::list(screen, inner, &mut self.cursor, closest.best.len(), |screen, row, is_selected| {
-            let near = closest.best[row];
+        widgets::list(screen, inner, &mut self.cursor, closest.rankings[0].best.len(), |screen, row, is_selected| {
+            let near = closest.rankings[0].best[row];
             let figure = format!("{} ", text::pad_start(&text::fixed(near.score, 3), 6));
             let mut line = Line::from_iter([figure.into(), Span::styled(widgets::bar(near.score, BAR), theme.accent)]);
             line.extend(widgets::word(screen, &lines.label(near.id), width, is_selected, Style::new()));
