@@ -2,7 +2,7 @@
 //!
 //!     cargo fuzz run --dev -s none TARGET -- -max_total_time=60
 //!
-//! Files that `firth save` wrote, and those in tests/fixtures/odd-files, make good seeds in fuzz/corpus/TARGET.
+//! Files that `firth save` wrote, and those in tests/fixtures, make good seeds in fuzz/corpus/TARGET.
 
 use std::sync::Arc;
 

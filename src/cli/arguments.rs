@@ -30,7 +30,8 @@ match or a failed check, and 2 for any other error.";
 #[command(name = "firth", bin_name = "firth", version, subcommand_precedence_over_arg = true)]
 #[command(after_help = EXAMPLES, max_term_width = 100)]
 pub struct Arguments {
-    /// A file of vectors, counts or prose, a folder, - for standard input, sample:NAME or hf:OWNER/NAME
+    /// A file of vectors, counts or prose, a folder, - for standard input, sample:NAME or hf:OWNER/NAME.
+    /// MODEL#NAME chooses one of its tensors or tables
     #[arg(value_name = "MODEL")]
     #[arg(value_parser = PathBufValueParser::new().map(ModelSpec::from), value_hint = clap::ValueHint::AnyPath)]
     pub models: Vec<ModelSpec>,

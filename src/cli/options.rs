@@ -36,7 +36,9 @@ pub fn move_before_command(words: Vec<OsString>) -> Vec<OsString> {
             after.push(word);
             continue;
         }
-        let is_value = |next: &OsString| !text.contains('=') && !next.as_encoded_bytes().starts_with(b"--");
+        let is_flag = |arg: &Arg| name.is_some_and(|name| is_called(arg, name)) && !arg.get_action().takes_values();
+        let lacks_value = !text.contains('=') && !firth.get_arguments().any(is_flag);
+        let is_value = |next: &OsString| lacks_value && !next.as_encoded_bytes().starts_with(b"--");
         if let Some(value) = rest.next_if(is_value) {
             word.extend(["=".into(), value]);
         }

@@ -5,8 +5,9 @@ use std::path::{Component, Path, PathBuf};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::config::{Architecture, Config, STATIC, WEIGHTS, read_json};
+use super::config::{Architecture, Config, STATIC, read_json};
 use crate::error::{At, Error, Result};
+use crate::formats::tensor::weights;
 
 /// The file in which sentence-transformers lists the steps from a text to its vector.
 pub const MODULES: &str = "modules.json";
@@ -64,7 +65,7 @@ impl Checkpoint {
 
     /// The file of the network's weights, if there is one that can be run.
     pub fn weights(&self) -> Option<PathBuf> {
-        weights_in(&self.network)
+        weights::file_in(&self.network)
     }
 
     /// The name of the network's architecture, if the checkpoint says.
@@ -83,9 +84,4 @@ impl Checkpoint {
     pub(super) fn config(&self) -> Result<Config> {
         if self.is_static() { Ok(Config::of_static()) } else { Config::read(&self.network) }
     }
-}
-
-/// The file of weights in the folder of a network or of a module.
-pub(super) fn weights_in(folder: &Path) -> Option<PathBuf> {
-    Some(folder.join(WEIGHTS)).filter(|path| path.is_file())
 }

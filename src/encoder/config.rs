@@ -9,11 +9,12 @@ use serde_json::Value;
 use super::network::kernels::Activation;
 use super::network::weights::misfit;
 use crate::error::{At, Error, Result};
+use crate::formats::tensor::weights;
 use crate::input::Source;
 use crate::job::Job;
 
 /// The file that holds an encoder's weights.
-pub const WEIGHTS: &str = "model.safetensors";
+pub const WEIGHTS: &str = weights::FILES[0];
 
 /// The small encoder that is offered when none is open.
 pub const SUGGESTED: &str = "hf:sentence-transformers/all-MiniLM-L6-v2";

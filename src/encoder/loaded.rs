@@ -81,7 +81,10 @@ impl Encoder {
     fn assemble(checkpoint: &Checkpoint, read: fn(&Path) -> Result<Tokenizer>, job: &Job) -> Result<Self> {
         let folder = &checkpoint.network;
         let config = checkpoint.config()?;
-        let scattered = || unsupported(format!("an encoder's weights must be in one {WEIGHTS}")).at(folder.display());
+        let scattered = || {
+            unsupported(format!("an encoder's weights must be in one {WEIGHTS} or pytorch_model.bin"))
+                .at(folder.display())
+        };
         let weights = checkpoint.weights().ok_or_else(scattered)?;
         let files = Vec::from_iter(Stamp::of(&weights));
         let (tokenizer, network) = rayon::join(|| read(folder), || load(&weights, &config, job));

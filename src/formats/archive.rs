@@ -34,9 +34,18 @@ pub(super) fn choose(members: &[Arc<ZipMember>], options: &ReadOptions, job: &Jo
     let found = candidates(members, options, job)?;
     if let [only] = &found[..] {
         // In these formats, `--member` may name a column or a tensor of the only file.
-        let has_members =
-            [Format::Csv, Format::JsonLines, Format::Json, Format::Parquet, Format::Arrow, Format::Safetensors]
-                .contains(&only.format);
+        let has_members = [
+            Format::Csv,
+            Format::JsonLines,
+            Format::Json,
+            Format::Parquet,
+            Format::Arrow,
+            Format::Safetensors,
+            Format::PyTorch,
+            Format::Gensim,
+            Format::Pickle,
+        ]
+        .contains(&only.format);
         if wanted.is_none() || has_members {
             return Ok((Source::Member(only.member.clone()), options.clone()));
         }
@@ -78,7 +87,7 @@ fn candidates<'a>(members: &'a [Arc<ZipMember>], options: &ReadOptions, job: &Jo
         }
     }
     if !tables.is_empty() {
-        return Ok(without_text_twins(tables));
+        return Ok(without_side_files(without_text_twins(tables)));
     }
     match refused {
         Some(error) => Err(error),
@@ -93,6 +102,16 @@ fn without_text_twins(mut tables: Vec<Candidate>) -> Vec<Candidate> {
     let stems: Vec<Option<String>> = binary.map(|table| table.stem().map(String::from)).collect();
     tables.retain(|table| {
         table.format != Format::Word2vecText || !stems.iter().any(|stem| stem.as_deref() == table.stem())
+    });
+    tables
+}
+
+/// The arrays that are named after a gensim model are parts of it.
+fn without_side_files(mut tables: Vec<Candidate>) -> Vec<Candidate> {
+    let models = tables.iter().filter(|table| table.format == Format::Gensim);
+    let prefixes: Vec<String> = models.map(|model| format!("{}.", model.member.name())).collect();
+    tables.retain(|table| {
+        table.format != Format::Npy || !prefixes.iter().any(|prefix| table.member.name().starts_with(prefix))
     });
     tables
 }

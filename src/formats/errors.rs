@@ -32,7 +32,10 @@ pub fn no_words() -> Error {
 
 /// The error for several things that could be read, or for a `--member` that names none of them.
 pub fn choice(noun: &str, names: Vec<String>, wanted: Option<&str>) -> Error {
-    let mut hint = format!("choose one with --member:\n{}", names[..names.len().min(LISTED_NAMES)].join("\n"));
+    let mut hint = format!(
+        "choose one with MODEL#NAME, or for every model with --member NAME:\n{}",
+        names[..names.len().min(LISTED_NAMES)].join("\n")
+    );
     if names.len() > LISTED_NAMES {
         hint += &format!("\nand {} more", names.len() - LISTED_NAMES);
     }

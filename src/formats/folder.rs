@@ -1,12 +1,16 @@
-//! Finding the model in a folder: a checkpoint, or a projector's files.
+//! Finding the model in a folder: a checkpoint, a pipeline, or a projector's files.
 
 use std::path::{Path, PathBuf};
 
-use super::refusal;
+use super::binary::spacy;
+use super::format::has_extension;
 use super::registry::SPECS;
 use super::spec::Sniff;
-use crate::error::Result;
-use crate::input::{Head, Source};
+use super::tensor::gguf;
+use crate::error::{Error, Result};
+
+/// How the names of files of weights end.
+const WEIGHTS: [&str; 5] = ["safetensors", "gguf", "pt", "pth", "ckpt"];
 
 /// The file to open for a folder that holds one model, or `None` for any other folder.
 pub(super) fn entry(folder: &Path) -> Result<Option<PathBuf>> {
@@ -18,23 +22,28 @@ pub(super) fn entry(folder: &Path) -> Result<Option<PathBuf>> {
             return Ok(Some(folder.join(name)));
         }
     }
-    let paths = folder.read_dir()?.flatten().map(|entry| entry.path());
-    let mut tensors: Vec<_> = paths.filter(|path| path.extension().is_some_and(|end| end == "safetensors")).collect();
-    if tensors.len() == 1 {
-        return Ok(tensors.pop());
+    let paths: Vec<PathBuf> = folder.read_dir()?.flatten().map(|entry| entry.path()).collect();
+    let ending_in =
+        |ends: &[&str]| -> Vec<&PathBuf> { paths.iter().filter(|path| has_extension(path, ends)).collect() };
+    if let [only] = ending_in(&["safetensors"])[..] {
+        return Ok(Some(only.clone()));
     }
-    if has("key2row") || has("vocab/key2row") {
-        return Err(refusal::spacy());
+    let parts = ending_in(&["gguf"]);
+    if let Some(&first) = parts.iter().min()
+        && parts.iter().all(|part| gguf::are_parts_of_one(first, part))
+    {
+        return Ok(Some(first.clone()));
     }
-    let is_checkpoint =
-        has("config.json") && ["tokenizer.json", "tokenizer_config.json", "pytorch_model.bin"].into_iter().any(has);
-    if is_checkpoint && tensors.is_empty() {
-        // transformers cannot load the old layout either, so the advice must be that for the file itself.
-        let weights = folder.join("pytorch_model.bin");
-        if weights.is_file() && refusal::is_legacy_torch(&Head::of(&Source::File(weights.clone()), None)?) {
-            return Ok(Some(weights));
-        }
-        return Err(refusal::checkpoint_without_safetensors());
+    // pip installs a pipeline in a folder beside its description.
+    let mut pipelines = paths.iter().map(|inner| inner.join(spacy::KEYS_IN_PIPELINE));
+    if has("meta.json") && has("__init__.py") {
+        return Ok(pipelines.find(|keys| keys.is_file()));
+    }
+    let is_checkpoint = has("config.json") && (has("tokenizer.json") || has("tokenizer_config.json"));
+    let has_checkpoints = || paths.iter().any(|inner| inner.join("config.json").is_file());
+    if is_checkpoint && ending_in(&WEIGHTS).is_empty() && !has_checkpoints() {
+        return Err(Error::new("this checkpoint has no weights that firth reads")
+            .hint("it needs model.safetensors or pytorch_model.bin, or the index of their shards"));
     }
     Ok(None)
 }

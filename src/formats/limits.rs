@@ -22,6 +22,18 @@ pub const FIELDS: usize = 1000;
 /// The most words in a model.
 pub const WORDS: usize = 1 << 31;
 
+/// The most tensors in a file. Real models have a few thousand.
+pub const TENSORS: usize = 1 << 18;
+
+/// How deeply a pickle's containers may nest.
+pub const PICKLE_DEPTH: usize = 10_000;
+
+/// The most values of a pickle that may be waiting for their container, as all the items of a tuple do.
+pub const PICKLE_PENDING: usize = 1 << 22;
+
+/// The most classes and functions that a pickle may name.
+pub const PICKLE_NAMES: usize = 1 << 16;
+
 /// A file's number of dimensions, if it is within the limit.
 pub(super) fn dimensions(claimed: u64) -> Result<usize> {
     match usize::try_from(claimed) {

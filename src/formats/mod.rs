@@ -14,6 +14,7 @@ mod format;
 pub mod limits;
 mod native;
 mod options;
+mod pickle;
 mod read;
 mod reading;
 mod refusal;
@@ -33,6 +34,8 @@ pub use self::collection::side_table::{is_table, read_table, read_table_source};
 pub(crate) use self::errors::bad_json;
 pub use self::format::Format;
 pub use self::options::{ReadOptions, UsedOptions};
+#[cfg(feature = "contextual")]
+pub(crate) use self::pickle::gensim::SIDE_FILES as GENSIM_SIDE_FILES;
 pub use self::read::{Content, read, read_source};
 pub use self::reading::UNTIED_HEAD;
 pub use self::spec::Precision;

@@ -32,6 +32,8 @@ pub struct ReadOptions {
     pub first: Option<usize>,
     /// The encoding of text that is not UTF-8 and has no byte-order mark.
     pub encoding: Option<&'static Encoding>,
+    /// Ask the hub for a model's newest commit, even if an earlier one is in the cache.
+    pub refresh: bool,
     /// Clones share this record, since an option that stands before several models need only apply to one.
     pub used: Arc<UsedOptions>,
 }
@@ -47,6 +49,7 @@ pub struct UsedOptions {
     vector: AtomicBool,
     meta: AtomicBool,
     encoding: AtomicBool,
+    refresh: AtomicBool,
 }
 
 impl ReadOptions {
@@ -114,6 +117,24 @@ impl ReadOptions {
         self.encoding
     }
 
+    /// Takes whether to refresh.
+    pub fn refresh(&self) -> bool {
+        self.used.refresh.store(true, Ordering::Relaxed);
+        self.refresh
+    }
+
+    /// Reads one model with a member of its own in place of `--member`. It is an error if that has no effect.
+    pub fn for_member<T>(&self, member: &str, read: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
+        let was_used = self.used.member.swap(false, Ordering::Relaxed);
+        let model = read(&Self { member: Some(member.into()), ..self.clone() });
+        let is_used = self.used.member.swap(was_used, Ordering::Relaxed);
+        if model.is_ok() && !is_used {
+            return Err(Error::new(format!("#{member} has no effect, since that model is only one table"))
+                .hint("it chooses a file in a zip, a tensor or a column; leave it out"));
+        }
+        model
+    }
+
     /// The most rows to read.
     pub(super) fn wanted(&self) -> usize {
         self.first.unwrap_or(usize::MAX).max(1)
@@ -135,6 +156,7 @@ impl ReadOptions {
         check("--id", self.id.is_some(), &used.id, "it names a table's column of ids")?;
         check("--text", self.text.is_some(), &used.text, "it names a table's column of texts")?;
         check("--vector", self.vector.is_some(), &used.vector, "it names a table's column of vectors")?;
+        check("--refresh", self.refresh, &used.refresh, "it is for a model on the hub")?;
         check("--encoding", self.encoding.is_some(), &used.encoding, "it is for a file of text")
     }
 }

@@ -7,9 +7,6 @@ use crate::error::{Error, Result};
 use crate::input::Head;
 use crate::input::zip::ZipMember;
 
-const FROM_GENSIM: &str = "import gensim, numpy as np; m=gensim.utils.SaveLoad.load('IN'); v=getattr(m,'wv',m); \
-    np.savez('converted/vectors.npz', words=[str(w) for w in v.index_to_key], vectors=v.vectors)";
-
 /// Writes `words` and `vectors` from the user's own Python. The `x` makes it fail where the file exists.
 const SAVE_ARRAYS: &str = "np.savez(open('vectors.npz', 'xb'), words=list(words), vectors=vectors)";
 
@@ -24,59 +21,6 @@ fn convert(command: &str) -> String {
 
 fn python(code: &str) -> String {
     convert(&format!("python -c \"{code}\""))
-}
-
-fn never_run(what: &str, advice: &str) -> Error {
-    Error::new(format!("this is {what}, and firth never loads a pickle, since that can run any code"))
-        .hint(format!("only if you trust the file, {advice}"))
-}
-
-fn pickle() -> Error {
-    Error::new("this is a Python pickle, and firth never loads one, since that can run any code")
-        .hint(format!("only if you trust the file, load it in Python, then:\n{SAVE_ARRAYS}"))
-}
-
-pub fn pickled_words() -> Error {
-    pickle().hint("only if you trust the file, load it in Python, then:\njson.dump(words, open('words.json', 'x'))")
-}
-
-pub fn gensim_part() -> Error {
-    Error::new("this is part of a gensim model, whose words are in the pickle beside it")
-        .hint("open that file, which has the shorter name, for the way to convert it")
-}
-
-/// The two layouts in which PyTorch saves.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum TorchFile {
-    Zip,
-    /// The bare pickles of PyTorch 1.5 and before. Its newest versions read these only with `weights_only=False`.
-    Legacy,
-}
-
-/// Whether a file starts with a pickle of PyTorch's magic number.
-pub fn is_legacy_torch(head: &Head) -> bool {
-    head.bytes.starts_with(b"\x80\x02\x8a\x0a\x6c\xfc")
-}
-
-fn pytorch(file: TorchFile) -> Error {
-    let weights_only = if file == TorchFile::Legacy { "False" } else { "True" };
-    let advice = python(&format!(
-        "import torch, safetensors.torch as s; t=torch.load('IN', 'cpu', weights_only={weights_only}); \
-         t={{'embeddings': t}} if torch.is_tensor(t) else \
-         next((t[k] for k in ('state_dict', 'model_state_dict', 'model') if k in t), t); \
-         s.save_file({{k: v.contiguous().clone() for k, v in t.items() if torch.is_tensor(v)}}, \
-         'converted/model.safetensors')",
-    ));
-    never_run("a PyTorch checkpoint", &format!("{advice}\nthen open that folder, and name the words with --vocab FILE"))
-}
-
-/// The class that the configuration names is loaded, since `AutoModel` would leave the output head out.
-pub fn checkpoint_without_safetensors() -> Error {
-    unread("a checkpoint with no model.safetensors").hint(python(
-        "import transformers as t; a=t.AutoConfig.from_pretrained('IN').architectures or ['AutoModel']; \
-         getattr(t, a[0]).from_pretrained('IN').save_pretrained('converted'); \
-         t.AutoTokenizer.from_pretrained('IN').save_pretrained('converted')",
-    ))
 }
 
 /// A checkpoint's ids may be shifted from its SentencePiece model's, and only its tokenizer knows how.
@@ -95,14 +39,6 @@ pub fn sentencepiece() -> Error {
          json.dump([p.id_to_piece(i) for i in range(len(p))], open('converted/vocab.json', 'w'))",
     );
     unread("a SentencePiece model").hint(format!("{advice}\nthen open its matrix with --vocab converted/vocab.json"))
-}
-
-pub fn spacy() -> Error {
-    let advice = python(
-        "import spacy, numpy as np; v=spacy.load('IN').vocab; k=v.vectors.key2row; \
-         np.savez('converted/vectors.npz', words=[v.strings[h] for h in k], vectors=v.vectors.data[list(k.values())])",
-    );
-    unread("a spaCy pipeline").hint(format!("{advice}\nIN is the unpacked folder that holds config.cfg"))
 }
 
 pub fn quantised_fasttext() -> Error {
@@ -142,9 +78,6 @@ pub fn by_signature(head: &Head) -> Result<()> {
     let start = head.text.trim_ascii_start().iter().take(16).map(u8::to_ascii_lowercase).collect::<Vec<_>>();
     let mentions = |word: &[u8]| memchr::memmem::find(&bytes[..bytes.len().min(256)], word).is_some();
     Err(match bytes {
-        [0x80, 2..=5, ..] if mentions(b"gensim") => never_run("a gensim pickle", &python(FROM_GENSIM)),
-        _ if is_legacy_torch(head) => pytorch(TorchFile::Legacy),
-        [0x80, 2..=5, ..] => pickle(),
         [b'F', b'i', b'F', b'u', 0, ..] => unread("a finalfusion file")
             .hint(convert("finalfusion convert -f finalfusion -t textdims --unnormalize 'IN' converted/vectors.vec")),
         [0x89, b'H', b'D', b'F', ..] => unread("an HDF5 file").hint(format!("load it with h5py, then:\n{SAVE_ARRAYS}")),
@@ -185,15 +118,7 @@ fn is_floret(head: &Head) -> bool {
 /// Refuses a zip archive that is really another kind of file.
 pub fn by_members(members: &[Arc<ZipMember>]) -> Result<()> {
     let has = |end: &str| members.iter().any(|member| member.name().ends_with(end));
-    if has("/data.pkl") {
-        Err(pytorch(TorchFile::Zip))
-    } else if has("[Content_Types].xml") || has("META-INF/manifest.xml") {
-        Err(workbook())
-    } else if has("vocab/key2row") {
-        Err(spacy())
-    } else {
-        Ok(())
-    }
+    if has("[Content_Types].xml") || has("META-INF/manifest.xml") { Err(workbook()) } else { Ok(()) }
 }
 
 /// The refusal for a file that is not text and has no signature. `known` names the formats that firth reads.

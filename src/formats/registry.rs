@@ -3,11 +3,12 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use super::binary::{faiss, fasttext, word2vec_binary};
+use super::binary::{faiss, fasttext, spacy, word2vec_binary};
 use super::collection::arrow::{ipc, parquet};
 use super::collection::json;
 use super::format::{Format, has_extension};
 use super::native;
+use super::pickle::{gensim, plain, torch};
 use super::spec::{FormatSpec, Sniff};
 use super::tensor::{gguf, npy, safetensors};
 use super::text::{counts, csv_vectors, projector, prose, word2vec_text};
@@ -44,6 +45,14 @@ formats! {
     Gguf: gguf::SPEC,
     /// The token embeddings of a checkpoint, with its tokenizer.
     Safetensors: safetensors::SPEC,
+    /// The same in a file that `torch.save` wrote.
+    PyTorch: torch::SPEC,
+    /// A Word2Vec, FastText, Doc2Vec or KeyedVectors that gensim saved.
+    Gensim: gensim::SPEC,
+    /// A pickle of a map from word to vector, or of a matrix.
+    Pickle: plain::SPEC,
+    /// The vectors of a spaCy pipeline.
+    Spacy: spacy::SPEC,
     /// A table with a vector in each row, in Parquet.
     Parquet: parquet::SPEC,
     /// The same in an Arrow file or stream.

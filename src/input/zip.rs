@@ -12,6 +12,7 @@ use flate2::bufread::DeflateDecoder;
 
 use super::meter::{self, Meter};
 use super::{Source, Stream, buffered};
+use crate::buffer::Bytes;
 use crate::error::{At, Error, Result};
 
 /// A file in a zip archive.
@@ -36,6 +37,12 @@ impl ZipMember {
     /// Its name without any folder.
     pub fn file_name(&self) -> &str {
         self.name.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// Its content as a part of the archive's own bytes, if it is stored as it is. The checksum is not tested.
+    pub fn within(&self, archive: &Bytes) -> Option<Bytes> {
+        let range = self.range.start.try_into().ok()?..self.range.end.try_into().ok()?;
+        archive.slice(range).filter(|_| self.method == CompressionMethod::Stored && !self.encrypted)
     }
 
     pub(super) fn size(&self) -> u64 {
@@ -93,10 +100,16 @@ pub fn members(source: &Source) -> Result<Option<Vec<Arc<ZipMember>>>> {
     let mut archive = ZipArchive::new(BufReader::new(stored)).map_err(damaged)?;
     let mut members = Vec::new();
     let entries = archive.len();
+    let mut torch_folder = String::new();
     for index in 0..entries {
         let file = archive.by_index_raw(index).map_err(damaged)?;
         let name = file.name().map_err(damaged)?.into_owned();
-        let is_hidden = name.split('/').any(|part| part == "__MACOSX" || (part.starts_with('.') && part != "."));
+        // PyTorch names its one folder after the file, which is often hidden until it has been written.
+        if index == 0 {
+            torch_folder = name.strip_suffix("/data.pkl").unwrap_or_default().into();
+        }
+        let inner_name = name.strip_prefix(&torch_folder).unwrap_or(&name);
+        let is_hidden = inner_name.split('/').any(|part| part == "__MACOSX" || (part.starts_with('.') && part != "."));
         if let Some(start) = file.data_start().filter(|_| file.is_file() && !is_hidden) {
             let range = start..start.saturating_add(file.compressed_size());
             let method = file.compression();

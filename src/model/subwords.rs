@@ -16,9 +16,19 @@ pub struct Ngrams {
 }
 
 impl Ngrams {
+    /// fastText's word for the end of a line.
+    pub const END_OF_LINE: &[u8] = b"</s>";
+
     /// Calls `visit` with each n-gram of `<word>` and its bucket, repeats included. `</s>` has none.
-    pub fn each(&self, word: &[u8], mut visit: impl FnMut(&[u8], u32)) {
-        if self.buckets == 0 || word == b"</s>" {
+    pub fn each(&self, word: &[u8], visit: impl FnMut(&[u8], u32)) {
+        if word != Self::END_OF_LINE {
+            self.each_of_any(word, visit);
+        }
+    }
+
+    /// The same with no exception for `</s>`, as gensim has it.
+    pub fn each_of_any(&self, word: &[u8], mut visit: impl FnMut(&[u8], u32)) {
+        if self.buckets == 0 {
             return;
         }
         let wrapped = [b"<", word, b">"].concat();

@@ -57,8 +57,8 @@ impl From<Vec<f32>> for Storage {
 pub struct Vectors {
     storage: Storage,
     dimensions: usize,
-    /// Zero for a row that has no cosine.
-    inverse_norms: Buffer<f32>,
+    /// Zero for a row that has no cosine. Only [unread](Self::unread) vectors start without them.
+    inverse_norms: OnceLock<Buffer<f32>>,
     shortcut: Arc<Shortcut>,
     survey: Arc<Survey>,
     /// How many runs of training each row holds.
@@ -76,15 +76,19 @@ struct Shortcut {
 impl Vectors {
     /// Vectors from whole rows of `dimensions` numbers, which must not be 0. It reads them all, to find the norms.
     pub fn new(storage: impl Into<Storage>, dimensions: usize) -> Self {
-        let storage = storage.into();
+        let vectors = Self::unread(storage.into(), dimensions);
+        let rows = (0..vectors.len()).into_par_iter().with_min_len(1024);
+        let inverse_norms: Vec<f32> = rows.map(|row| inverse_norm(&vectors.rows(row..row + 1))).collect();
+        Self { inverse_norms: Buffer::from(inverse_norms).into(), ..vectors }
+    }
+
+    /// The same for vectors that are seldom used. They are not read until their norms are wanted.
+    pub fn unread(storage: Storage, dimensions: usize) -> Self {
         assert!(dimensions > 0 && storage.len().is_multiple_of(dimensions), "whole rows");
-        let rows = (0..storage.len() / dimensions).into_par_iter().with_min_len(1024);
-        let inverse_norms: Vec<f32> =
-            rows.map(|row| inverse_norm(&storage.slice(row * dimensions..(row + 1) * dimensions))).collect();
         Self {
             storage,
             dimensions,
-            inverse_norms: inverse_norms.into(),
+            inverse_norms: OnceLock::new(),
             shortcut: Arc::default(),
             survey: Arc::default(),
             run_count: 1,
@@ -95,15 +99,7 @@ impl Vectors {
     /// Vectors whose inverse norms are known, or `None` if the sizes do not agree.
     pub fn from_parts(storage: Storage, dimensions: usize, inverse_norms: Buffer<f32>) -> Option<Self> {
         let sound = dimensions > 0 && inverse_norms.len().checked_mul(dimensions) == Some(storage.len());
-        sound.then_some(Self {
-            storage,
-            dimensions,
-            inverse_norms,
-            shortcut: Arc::default(),
-            survey: Arc::default(),
-            run_count: 1,
-            runs: Arc::default(),
-        })
+        sound.then(|| Self { inverse_norms: inverse_norms.into(), ..Self::unread(storage, dimensions) })
     }
 
     /// These vectors with codes that were built for them earlier.
@@ -214,12 +210,12 @@ impl Vectors {
 
     /// The number of rows.
     pub fn len(&self) -> usize {
-        self.inverse_norms.len()
+        self.storage.len() / self.dimensions
     }
 
     /// Whether there are no rows.
     pub fn is_empty(&self) -> bool {
-        self.inverse_norms.is_empty()
+        self.storage.len() == 0
     }
 
     /// The length of a row.
@@ -234,12 +230,15 @@ impl Vectors {
 
     /// One over each row's norm, or 0 where the row has no cosine.
     pub fn inverse_norms(&self) -> &Buffer<f32> {
-        &self.inverse_norms
+        // On this thread alone, since the pool's own threads may be waiting for the answer.
+        self.inverse_norms.get_or_init(|| {
+            (0..self.len()).map(|row| inverse_norm(&self.rows(row..row + 1))).collect::<Vec<_>>().into()
+        })
     }
 
     /// Whether a row has a direction: it is finite and not zero.
     pub fn has_cosine(&self, id: WordId) -> bool {
-        self.inverse_norms[id.row()] > 0.0
+        self.inverse_norms()[id.row()] > 0.0
     }
 
     /// A word's vector.
@@ -262,7 +261,7 @@ impl Vectors {
         let mut matrix = Array2::zeros((ids.len(), self.dimensions));
         let units = matrix.as_slice_mut().unwrap_or_default().chunks_exact_mut(self.dimensions);
         for (&id, unit) in ids.iter().zip(units).filter(|(id, _)| self.has_cosine(**id)) {
-            let scale = self.inverse_norms[id.row()];
+            let scale = self.inverse_norms()[id.row()];
             for (unit, value) in unit.iter_mut().zip(&*self.row(id)) {
                 *unit = value * scale;
             }
@@ -285,7 +284,7 @@ impl Vectors {
         let slack = (self.dimensions + 4) as f32 * f32::EPSILON;
         let mut dots = vec![0.0; rows.len()];
         kernels::dot_rows(&self.rows(rows.clone()), &probe.single, &mut dots);
-        let cosines = dots.iter().zip(&self.inverse_norms[rows]);
+        let cosines = dots.iter().zip(&self.inverse_norms()[rows]);
         out.extend(cosines.map(|(dot, &scale)| Interval::around(dot * scale, slack).only_if(scale > 0.0)));
     }
 }

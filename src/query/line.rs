@@ -108,7 +108,7 @@ impl OpenArgs {
             let among =
                 |entries: &&[Entry]| entries.iter().filter(|entry| is_named(entry, spec)).cloned().collect::<Vec<_>>();
             let found = at_hand.iter().map(among).find(|found| !found.is_empty());
-            let found = found.unwrap_or_default();
+            let found = found.filter(|_| !options.refresh).unwrap_or_default();
             match found.iter().filter(|entry| entry.is_outdated()).find_map(|entry| entry.origin.clone()) {
                 Some(origin) => (origin, Vec::new()),
                 None => (Origin { spec: spec.into(), options: options.clone() }, found),
@@ -148,7 +148,12 @@ impl Command {
     pub fn inputs(&self) -> Vec<PathBuf> {
         match self {
             Self::Query(query) => query.inputs(),
-            Self::Open(open) => open.models.iter().cloned().chain(open.reading.options().vocab).collect(),
+            Self::Open(open) => open
+                .models
+                .iter()
+                .map(|word| ModelSpec::from(word).place())
+                .chain(open.reading.options().vocab)
+                .collect(),
             Self::Mark(MarkArgs { words: Some(List::File(file)), .. }) | Self::Theme { name: Some(file) } => {
                 vec![file.clone()]
             }

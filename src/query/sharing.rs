@@ -107,7 +107,7 @@ pub fn files_of(workspace: &Workspace) -> Vec<PathBuf> {
     let mut files = Vec::new();
     for entry in workspace.entries() {
         if let Some(origin) = &entry.origin {
-            files.push(origin.spec.to_word());
+            files.push(origin.spec.place());
             files.extend(origin.options.vocab.clone());
         }
         files.extend(entry.model.provenance.setting("corpus").map(PathBuf::from).filter(|path| path.is_absolute()));

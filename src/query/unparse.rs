@@ -189,8 +189,10 @@ fn for_shell(words: impl Iterator<Item = String>) -> String {
 /// A model's origin, with its files under the names that `rename` gives them.
 pub fn renamed(origin: &Origin, rename: Rename) -> Origin {
     let mut origin = origin.clone();
-    if let ModelSpec::Path(path) = &mut origin.spec {
-        *path = rename(path);
+    if let Some(path) = origin.spec.path() {
+        let mut word = rename(path).into_os_string();
+        word.push(origin.spec.member().map(|member| format!("#{member}")).unwrap_or_default());
+        origin.spec = ModelSpec::Path(word.into());
     }
     origin.options.vocab = origin.options.vocab.as_deref().map(rename);
     origin

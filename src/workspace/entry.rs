@@ -51,6 +51,7 @@ impl Origin {
             spec.path().and_then(|path| path.canonicalize().ok()).map_or_else(|| spec.clone(), ModelSpec::Path)
         };
         self.options.member == other.options.member
+            && self.spec.member() == other.spec.member()
             && self.options.first == other.options.first
             && place(&self.spec) == place(&other.spec)
     }

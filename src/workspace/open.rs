@@ -33,10 +33,9 @@ impl ModelSpec {
     /// Opens the model, or the series of them. Prose is counted on the spot.
     pub fn open(&self, options: &ReadOptions, job: &Job) -> Result<Vec<Entry>> {
         let earlier = job.input_count();
-        let mut entries = match self {
-            Self::Sample(name) => read_sample(name, options, job)?,
-            Self::Hub(name) => read_path(self, &hub::fetch(name, options, job)?, options, job)?,
-            Self::Path(_) | Self::Stdin => read_path(self, &self.to_word(), options, job)?,
+        let mut entries = match self.member() {
+            Some(member) => options.for_member(member, |options| self.read(options, job))?,
+            None => self.read(options, job)?,
         };
         let stamps: Arc<[Stamp]> = job.inputs_since(earlier).into();
         let series = (entries.len() > 1).then(SeriesId::fresh);
@@ -48,6 +47,17 @@ impl ModelSpec {
             entry.series = series;
         }
         Ok(entries)
+    }
+
+    fn read(&self, options: &ReadOptions, job: &Job) -> Result<Vec<Entry>> {
+        if let Self::Sample(name) = self {
+            return read_sample(name, options, job);
+        }
+        let path = match self.hub_name() {
+            Some(name) => hub::fetch(name, options, job)?,
+            None => self.place(),
+        };
+        read_path(self, &path, options, job)
     }
 }
 
@@ -74,13 +84,13 @@ fn read_path(spec: &ModelSpec, path: &Path, options: &ReadOptions, job: &Job) ->
             FolderContents::Models(models) => {
                 let mut entries = Vec::new();
                 for (path, content) in models {
-                    entries.push(Entry::unsaved(name_of(&path, options), into_model(content, options, job)?));
+                    entries.push(Entry::unsaved(with_member(name_of(&path), spec), into_model(content, options, job)?));
                 }
                 return Ok(entries);
             }
             FolderContents::Texts => into_model(Content::Folder(folder), options, job)?,
         },
-        checkpoint @ Content::Model { format: Format::Safetensors, .. } => {
+        checkpoint @ Content::Model { format: Format::Safetensors | Format::PyTorch, .. } => {
             with_encoder(into_model(checkpoint, options, job)?, spec, path)
         }
         content => into_model(content, options, job)?,
@@ -89,10 +99,14 @@ fn read_path(spec: &ModelSpec, path: &Path, options: &ReadOptions, job: &Job) ->
         let took = text::duration(began.elapsed().as_secs_f64());
         job.note(format!("opening took {took}; `save FILE.firth` writes a file that opens at once"));
     }
-    let name = match spec {
+    let is_archive = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("zip"));
+    let name = match (&options.member, spec.hub_name()) {
+        (Some(member), _) if is_archive || spec.member().is_none() => name_of(Path::new(member)),
         // The cache names a model's folder after a commit.
-        ModelSpec::Hub(name) if path.is_dir() => name.trim_end_matches('/').rsplit('/').next().unwrap_or(name).into(),
-        _ => name_of(path, options),
+        (_, Some(name)) if path.is_dir() => {
+            with_member(name.trim_end_matches('/').rsplit('/').next().unwrap_or(name).into(), spec)
+        }
+        _ => with_member(name_of(path), spec),
     };
     Ok(vec![Entry::unsaved(name, model)])
 }
@@ -107,9 +121,9 @@ fn with_encoder(mut model: Model, spec: &ModelSpec, path: &Path) -> Model {
     let Some(model_type) = parts.model_type() else { return model };
     let has_weights = parts.weights().is_some_and(|weights| path.is_dir() || weights.file_name() == path.file_name());
     if has_weights && config::Architecture::named(&model_type).is_ok() {
-        let checkpoint = match spec {
-            ModelSpec::Hub(name) => EncoderLocation::Hub(name.clone()),
-            _ => EncoderLocation::Folder(folder.into()),
+        let checkpoint = match spec.hub_name() {
+            Some(name) => EncoderLocation::Hub(name.into()),
+            None => EncoderLocation::Folder(folder.into()),
         };
         model.encoder = Some(EncoderLink::new(checkpoint));
     }
@@ -141,9 +155,16 @@ fn count(sources: &[Source], options: &ReadOptions, job: &Job) -> Result<Model> 
     Ok(model)
 }
 
+/// A model's name with the member that its address names, so that two tables of one checkpoint are told apart.
+pub(super) fn with_member(name: String, spec: &ModelSpec) -> String {
+    match spec.member() {
+        Some(member) => format!("{name}#{}", member.strip_suffix(".weight").unwrap_or(member)),
+        None => name,
+    }
+}
+
 /// A file's name without its extensions for format and compression.
-fn name_of(path: &Path, options: &ReadOptions) -> String {
-    let path = options.member.as_ref().map_or(path, Path::new);
+pub(super) fn name_of(path: &Path) -> String {
     if input::is_stdin(path) {
         return "stdin".into();
     }

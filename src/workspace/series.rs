@@ -2,10 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use hashbrown::HashSet;
+
 use super::content::read_content;
 use crate::error::{At, ErrorKind, Result};
 use crate::formats::{Content, ReadOptions};
 use crate::job::Job;
+use crate::stamp::Stamp;
 use crate::{input, text};
 
 /// What a folder mostly holds.
@@ -38,6 +41,11 @@ pub fn read(folder: &Path, options: &ReadOptions, job: &Job) -> Result<FolderCon
             Err(error) => failures.push((path, error)),
         }
     }
+    // A file that was read with a model, such as its words, is a part of that model.
+    let files = models.iter().flat_map(|(_, content)| files_of(content));
+    let parts: HashSet<PathBuf> = files.map(|file| file.path().into()).collect();
+    texts.retain(|path| !parts.contains(path));
+    failures.retain(|(path, _)| !parts.contains(path));
     // A corpus may have a table or two among its texts, and each model of a series a file beside it.
     let may_stand_beside = if models.len() < 2 { models.len() } else { 2 * models.len() };
     if texts.len() > may_stand_beside || (models.is_empty() && failures.is_empty()) {
@@ -54,6 +62,10 @@ pub fn read(folder: &Path, options: &ReadOptions, job: &Job) -> Result<FolderCon
         job.note(format!("opened {}, and left out {}", text::plural(models.len(), "model"), others.join(", ")));
     }
     Ok(FolderContents::Models(models))
+}
+
+fn files_of(content: &Content) -> &[Stamp] {
+    if let Content::Model { model, .. } = content { &model.backing.files } else { &[] }
 }
 
 #[cfg(test)]

@@ -7,11 +7,12 @@ use crate::input;
 use crate::model::EncoderLocation;
 
 const SAMPLE_PREFIX: &str = "sample:";
+const MEMBER_MARK: char = '#';
 
 /// Where a model comes from. Any word of a command line is one of these, and is written back as it was.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ModelSpec {
-    /// A file or a folder.
+    /// A file or a folder, perhaps with `#` and a member.
     Path(PathBuf),
     /// `-`.
     Stdin,
@@ -22,12 +23,34 @@ pub enum ModelSpec {
 }
 
 impl ModelSpec {
-    /// The file or folder, if it is one.
+    /// The file or folder, if it is one, without any [member](Self::member).
     pub fn path(&self) -> Option<&Path> {
         match self {
-            Self::Path(path) => Some(path),
+            Self::Path(word) => Some(split_path(word).map_or(word, |(path, _)| path)),
             _ => None,
         }
+    }
+
+    /// The name on the hub, if it is there, without any member.
+    pub fn hub_name(&self) -> Option<&str> {
+        match self {
+            Self::Hub(word) => word.split(MEMBER_MARK).next(),
+            _ => None,
+        }
+    }
+
+    /// What follows `#` in `ckpt/#lm_head.weight`: which tensor or table of this one model to read.
+    pub fn member(&self) -> Option<&str> {
+        match self {
+            Self::Path(word) => split_path(word).map(|(_, member)| member),
+            Self::Hub(word) => word.split_once(MEMBER_MARK).map(|(_, member)| member),
+            Self::Stdin | Self::Sample(_) => None,
+        }
+    }
+
+    /// The same word without any member of a file.
+    pub fn place(&self) -> PathBuf {
+        self.path().map_or_else(|| self.to_word(), PathBuf::from)
     }
 
     /// Whether it is built in.
@@ -42,8 +65,15 @@ impl ModelSpec {
 
     /// The word that names it on a command line.
     pub fn to_word(&self) -> PathBuf {
-        self.path().map_or_else(|| self.to_string().into(), PathBuf::from)
+        if let Self::Path(word) = self { word.clone() } else { self.to_string().into() }
     }
+}
+
+/// A word as a path that exists and the member after it. A path that has the mark in its own name stays whole.
+fn split_path(word: &Path) -> Option<(&Path, &str)> {
+    let text = word.to_str().filter(|text| text.contains(MEMBER_MARK) && !word.exists())?;
+    let mut splits = text.rmatch_indices(MEMBER_MARK).map(|(at, _)| (Path::new(&text[..at]), &text[at + 1..]));
+    splits.find(|(path, _)| path.exists())
 }
 
 impl<P: AsRef<Path>> From<P> for ModelSpec {

@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 
 use sha2::{Digest, Sha256};
@@ -20,6 +21,11 @@ struct Server {
 
 impl Server {
     fn start(answer: impl Fn(&str) -> Vec<u8> + Send + 'static) -> Self {
+        Self::reading_heads(move |head| answer(path_of(head)))
+    }
+
+    /// A server whose answers depend on the whole head of the request.
+    fn reading_heads(answer: impl Fn(&str) -> Vec<u8> + Send + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let server = Self { address: format!("http://{}", listener.local_addr().unwrap()), requests: Arc::default() };
         let requests = server.requests.clone();
@@ -28,7 +34,7 @@ impl Server {
                 let lines = BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty());
                 let head = lines.collect::<Vec<_>>().join("\n");
                 requests.lock().unwrap().push(head.clone());
-                let _ = stream.write_all(&answer(head.split(' ').nth(1).unwrap_or_default()));
+                let _ = stream.write_all(&answer(&head));
             }
         });
         server
@@ -50,6 +56,10 @@ impl Server {
         assert!(!ran.out.contains(TOKEN) && !ran.err.contains(TOKEN), "{ran:?}");
         ran
     }
+}
+
+fn path_of(head: &str) -> &str {
+    head.split(' ').nth(1).unwrap_or_default()
 }
 
 fn response(status: u16, headers: &str, body: &[u8]) -> Vec<u8> {
@@ -152,7 +162,8 @@ fn a_download_that_breaks_or_is_wrong_leaves_nothing_that_looks_whole() {
             answer
         });
         assert_fails(&hub.run(&folder, "hf:me/tiny info", &[("HF_HOME", "home")]), said);
-        assert_eq!(folder.path("home/hub/models--me--tiny/blobs").read_dir().unwrap().count(), 2);
+        let weights = sha256(&content("model.safetensors").unwrap());
+        assert!(!folder.path("home/hub/models--me--tiny/blobs").join(weights).exists());
         assert_fails(
             &hub.run(&folder, "hf:me/tiny info", &[("HF_HOME", "home"), ("HF_HUB_OFFLINE", "1")]),
             "not in the cache",
@@ -166,12 +177,14 @@ fn each_refusal_is_explained() {
     let hub = Server::start(|path| match path.split('/').nth(2).unwrap() {
         "gated" => response(403, &format!("x-error-code: GatedRepo\r\nx-error-message: {TOKEN}\r\n"), TOKEN.as_bytes()),
         "private" => response(401, "x-error-code: RepoNotFound\r\n", b""),
-        "busy" => response(503, "", b""),
+        "busy" => response(503, "retry-after: 0\r\n", b""),
+        "old" => response(404, "x-error-code: RevisionNotFound\r\n", b""),
+        "lora" if path.ends_with("adapter_config.json") => file(b"{}"),
         "loop" => response(302, &format!("location: {path}\r\n"), b""),
         "portal" => response(200, "", b"<html>"),
         "climbing" => response(200, "x-repo-commit: ../..\r\netag: ../x\r\n", b"{}"),
         "silent" => Vec::new(),
-        "pickled" if path.ends_with("config.json") || path.ends_with("tokenizer.json") => repository(path),
+        "bare" if path.ends_with("config.json") || path.ends_with("tokenizer.json") => repository(path),
         _ => repository(""),
     });
     for (name, said) in [
@@ -179,7 +192,9 @@ fn each_refusal_is_explained() {
         ("me/private", "no such model, or it is private"),
         ("me/absent", "the hub has no such model"),
         ("me/absent/a.gguf", "no such model or file"),
-        ("me/pickled", "safetensors weights"),
+        ("me/bare", "both a tokenizer and weights"),
+        ("me/lora", "LoRA adapter"),
+        ("me/old@v9", "no branch, tag or commit v9"),
         ("me/busy", "status 503"),
         ("me/loop", "redirects without end"),
         ("me/portal", "does not say which version"),
@@ -189,5 +204,121 @@ fn each_refusal_is_explained() {
         ("", "not the name of a model"),
     ] {
         assert_fails(&hub.run(&Folder::new(), &format!("hf:{name} info"), &[("HF_TOKEN", TOKEN)]), said);
+    }
+}
+
+#[test]
+fn a_busy_or_failing_hub_is_asked_again_after_the_wait_that_it_names() {
+    let asked = AtomicUsize::new(0);
+    let hub = Server::start(move |path| match asked.fetch_add(1, SeqCst) {
+        0 => response(502, "", b""),
+        1 => response(429, "retry-after: 0\r\n", b""),
+        2 => response(429, "ratelimit: \"resolvers\";r=0;t=0\r\n", b""),
+        _ => repository(path),
+    });
+    assert_eq!(hub.run(&Folder::new(), "hf:me/tiny info", &[]).status, 0);
+    assert!(hub.requests()[..4].iter().all(|head| *head == hub.requests()[0]));
+
+    let closed = Server::start(|_| response(429, "retry-after: 86400\r\n", b""));
+    assert_fails(&closed.run(&Folder::new(), "hf:me/tiny info", &[]), "status 429");
+    assert_eq!(closed.requests().len(), 1);
+}
+
+/// A repository that sends the weights from the byte that is asked for, and breaks off after `most` bytes.
+fn unsteady(most: usize) -> Server {
+    Server::reading_heads(move |head| {
+        if !head.starts_with("GET") || !path_of(head).ends_with("/model.safetensors") {
+            return repository(path_of(head));
+        }
+        let whole = content("model.safetensors").unwrap();
+        let from = head.lines().find_map(|line| line.strip_prefix("range: bytes=")?.trim_end_matches('-').parse().ok());
+        let rest = &whole[from.unwrap_or(0)..];
+        let range = format!("content-range: bytes {}-{}/{}\r\n", from.unwrap_or(0), whole.len() - 1, whole.len());
+        let mut answer = response(if from.is_some() { 206 } else { 200 }, &range, rest);
+        answer.truncate(answer.len() - rest.len().saturating_sub(most));
+        answer
+    })
+}
+
+#[test]
+fn a_cut_download_goes_on_where_it_stopped() {
+    let weights = content("model.safetensors").unwrap();
+    let half = weights.len() / 2;
+    let starts = |hub: &Server| -> Vec<String> {
+        hub.requests()
+            .iter()
+            .filter_map(|head| Some(head.split_once("range: bytes=")?.1.split('-').next()?.into()))
+            .collect()
+    };
+    let hub = unsteady(half + 1);
+    assert_eq!(hub.run(&Folder::new(), "hf:me/tiny info", &[]).status, 0);
+    assert_eq!(starts(&hub), [(half + 1).to_string()]);
+
+    // What an earlier run left is used, and if it was wrong the file is fetched afresh.
+    let partial = format!(".cache/huggingface/hub/models--me--tiny/blobs/{}.incomplete", sha256(&weights));
+    for left in [&weights[..half], &vec![7; half]] {
+        let (hub, folder) = (unsteady(usize::MAX), Folder::new().with(&partial, left));
+        assert_eq!(hub.run(&folder, "hf:me/tiny info", &[]).status, 0);
+        assert!(starts(&hub) == [half.to_string()] && !folder.path(&partial).exists());
+    }
+}
+
+#[test]
+fn a_revision_is_cached_apart_and_moves_only_when_refreshed() {
+    let version = |commit: char, word: &str| {
+        let content = format!("cat 1 0 0\n{word} 1 1 0\n");
+        let about =
+            format!("x-repo-commit: {}\r\netag: {}\r\n", commit.to_string().repeat(40), sha256(content.as_bytes()));
+        response(200, &about, content.as_bytes())
+    };
+    let hub_at = |main: char| {
+        Server::start(move |path| match path.split('/').nth(4).unwrap() {
+            "refs%2Fpr%2F1" => version('c', "eel"),
+            revision => match if revision == "main" { main } else { revision.chars().next().unwrap() } {
+                'a' => version('a', "dog"),
+                'b' => version('b', "fox"),
+                _ => version('c', "eel"),
+            },
+        })
+    };
+    let (folder, before, after) = (Folder::new(), hub_at('a'), hub_at('b'));
+    let nearest = |hub: &Server, model: &str| hub.run(&folder, &format!("hf:me/words{model} neighbours cat"), &[]);
+    assert!(nearest(&before, "/v.txt").out.contains("dog"));
+    assert!(nearest(&after, "@refs/pr/1/v.txt").out.contains("eel"));
+    assert!(nearest(&after, "/v.txt").out.contains("dog"));
+    let refreshed = after.run(&folder, "hf:me/words/v.txt neighbours --refresh cat", &[]);
+    assert!(refreshed.out.contains("fox") && refreshed.err.contains("from commit aaaaaaaa to"), "{refreshed:?}");
+    let asked = after.requests().len();
+    assert!(nearest(&after, "/v.txt").out.contains("fox"));
+    assert!(nearest(&after, &format!("@{}/v.txt", "a".repeat(40))).out.contains("dog"));
+    assert_eq!(after.requests().len(), asked);
+    assert_fails(&after.run(&folder, "sample:tiny info --refresh", &[]), "--refresh has no effect");
+}
+
+#[test]
+fn a_partial_snapshot_is_completed_or_else_used_with_a_note() {
+    let cached = |name: &str| format!(".cache/huggingface/hub/models--me--tiny/{name}");
+    let mut folder = Folder::new().with(&cached("refs/main"), COMMIT);
+    for name in ["tokenizer.json", "model.safetensors"] {
+        folder = folder.with(&cached(&format!("snapshots/{COMMIT}/{name}")), content(name).unwrap());
+    }
+    let hub = Server::start(repository);
+    let offline = hub.run(&folder, "hf:me/tiny info", &[("HF_HUB_OFFLINE", "1")]);
+    assert!(offline.status == 0 && offline.err.contains("may lack config.json"), "{offline:?}");
+    assert_eq!(hub.run(&folder, "hf:me/tiny context bank 'a bank' 'the bank'", &[]).status, 0);
+    assert!(hub.requests().iter().all(|head| head.contains(COMMIT) && !head.contains("model.safetensors")));
+}
+
+#[test]
+fn pytorchs_weights_and_gensims_side_files_are_fetched() {
+    let fixture = |name: &str| std::fs::read(format!("{}/tests/fixtures/pickles/{name}", env!("CARGO_MANIFEST_DIR")));
+    let hub = Server::start(move |path| match path.rsplit('/').next().unwrap() {
+        "vocab.txt" => file(b"unused\nhere\n"),
+        "pytorch_model.bin" => file(&fixture("nested.pt").unwrap()),
+        name => fixture(name).map_or_else(|_| repository(""), |content| file(&content)),
+    });
+    for name in ["me/old", "me/w2v/gensim-4.model"] {
+        let ran = hub.run(&Folder::new(), &format!("hf:{name} neighbours cat"), &[]);
+        assert!(ran.out.contains("søl"), "{ran:?}");
     }
 }

@@ -1,19 +1,20 @@
 //! One repository's folder in the Hugging Face cache, laid out as Python's `huggingface_hub` lays it out.
 //!
-//! `blobs/ETAG` holds a file's content, `snapshots/COMMIT/FILE` is a link to it, and `refs/main` names the commit.
+//! `blobs/ETAG` holds a file's content, `snapshots/COMMIT/FILE` is a link to it, and `refs/REVISION` names the commit.
+//! `blobs/ETAG.incomplete` is a download that was cut, and `.no_exist/COMMIT/FILE` says that there is no such file.
 
-use std::fs;
-use std::io::{self, Read, Write};
+use std::fs::{self, File, TryLockError};
+use std::io;
 use std::path::{Path, PathBuf};
-
-use sha2::{Digest, Sha256};
+use std::thread;
+use std::time::Duration;
 
 use super::client::{Client, Version, is_hash};
+use super::download;
 use super::environment::{home, path_variable};
 use crate::error::{At, Error, Result};
 use crate::formats::AtomicFile;
 use crate::job::{Job, Unit};
-use crate::text;
 
 pub(super) struct Cache(PathBuf);
 
@@ -25,13 +26,27 @@ impl Cache {
         Ok(Self(root.join(format!("models--{}", repository.replace('/', "--")))))
     }
 
-    /// The commit that was last downloaded.
-    pub fn head(&self) -> Option<String> {
-        Some(fs::read_to_string(self.0.join("refs/main")).ok()?.trim().to_owned()).filter(|commit| is_hash(commit))
+    /// The commit that was last downloaded for a branch or a tag.
+    pub fn head(&self, revision: &str) -> Option<String> {
+        let commit = fs::read_to_string(self.0.join("refs").join(revision)).ok()?;
+        Some(commit.trim().to_owned()).filter(|commit| is_hash(commit))
     }
 
-    pub fn set_head(&self, commit: &str) -> Result<()> {
-        replace(&self.0.join("refs/main"))?.write(|out| Ok(out.write_all(commit.as_bytes())?))
+    pub fn set_head(&self, revision: &str, commit: &str) -> Result<()> {
+        let path = self.0.join("refs").join(revision);
+        make_folder_of(&path)?;
+        AtomicFile::new(path, true)?.write(|out| Ok(out.write_all(commit.as_bytes())?))
+    }
+
+    /// Whether a commit is known to have no such file.
+    pub fn lacks(&self, commit: &str, file: &str) -> bool {
+        self.0.join(".no_exist").join(commit).join(file).is_file()
+    }
+
+    /// Remembers that it has none. If the cache cannot be written, the hub is only asked again.
+    pub fn note_lack(&self, commit: &str, file: &str) {
+        let mark = self.0.join(".no_exist").join(commit).join(file);
+        let _ = make_folder_of(&mark).map(|()| File::create(mark));
     }
 
     /// Where a file of a commit is, or would be.
@@ -43,11 +58,13 @@ impl Cache {
     pub fn store(&self, file: &str, version: &Version, client: &Client, job: &Job) -> Result<PathBuf> {
         let blob = Path::new("blobs").join(&version.etag);
         let place = self.place(&version.commit, file);
-        if !self.0.join(&blob).is_file() {
-            job.begin(format!("downloading {file}"), version.size, Unit::Bytes);
-            job.set_status(version.size.map(|size| format!("{} in all", text::size(size))).unwrap_or_default());
-            let copy = |out: &mut dyn Write| copy(client.open(&version.commit, file)?, version, out, job).at(file);
-            replace(&self.0.join(&blob))?.write(copy)?;
+        let whole = self.0.join(&blob);
+        make_folder_of(&whole)?;
+        let _lock = self.lock(&version.etag, job)?;
+        if !whole.is_file() {
+            let partial = whole.with_extension("incomplete");
+            download::complete(&partial, file, version, client, job).at(file)?;
+            fs::rename(partial, &whole).at(whole.display())?;
         }
         make_folder_of(&place)?;
         if !place.is_file() {
@@ -60,41 +77,27 @@ impl Cache {
         }
         Ok(place)
     }
+
+    /// Waits until no other program is downloading the same content, and keeps any from starting.
+    fn lock(&self, etag: &str, job: &Job) -> Result<File> {
+        let path =
+            self.0.with_file_name(".locks").join(self.0.file_name().unwrap_or_default()).join(format!("{etag}.lock"));
+        make_folder_of(&path)?;
+        let lock = File::options().append(true).create(true).open(&path).at(path.display())?;
+        job.begin("waiting for another download", None, Unit::Bytes);
+        // Some file systems have no locks. There the checksum still finds a download that two have written to.
+        while matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
+            job.advance(0)?;
+            thread::sleep(Duration::from_millis(100));
+        }
+        Ok(lock)
+    }
 }
 
 fn make_folder_of(path: &Path) -> Result<()> {
     let Some(folder) = path.parent() else { return Ok(()) };
     let hint = "set HF_HOME to a folder that can be written";
     fs::create_dir_all(folder).map_err(|error| Error::from(error).at(folder.display()).hint(hint))
-}
-
-fn replace(path: &Path) -> Result<AtomicFile> {
-    make_folder_of(path)?;
-    AtomicFile::new(path, true)
-}
-
-/// Copies a download, and fails unless it has the promised size and, if its tag is a SHA-256, that too.
-fn copy(mut body: impl Read, version: &Version, out: &mut dyn Write, job: &Job) -> Result<()> {
-    let broken = |cause: String| Error::new(format!("the download {cause}")).hint("nothing of it was kept; try again");
-    let mut buffer = vec![0; 1 << 16];
-    let mut hash = Sha256::new();
-    let mut size = 0;
-    while version.size.is_none_or(|promised| size <= promised) {
-        let read = body.read(&mut buffer).map_err(|error| broken(format!("broke off: {error}")))?;
-        if read == 0 {
-            break;
-        }
-        hash.update(&buffer[..read]);
-        out.write_all(&buffer[..read])?;
-        size += read as u64;
-        job.advance(read as u64)?;
-    }
-    let hash: String = hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
-    match version.size {
-        Some(promised) if promised != size => Err(broken(format!("is not of the promised {}", text::size(promised)))),
-        _ if version.etag.len() == hash.len() && version.etag != hash => Err(broken("fails its checksum".into())),
-        _ => Ok(()),
-    }
 }
 
 /// Links a place to a blob, both under `root`, by a relative path so that the cache can be moved.

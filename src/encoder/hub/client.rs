@@ -9,10 +9,15 @@ use ureq::http::{HeaderValue, Method, Response, Uri};
 use ureq::tls::{Certificate, TlsConfig};
 use ureq::{Agent, Body};
 
+use super::backoff::Backoff;
 use super::environment::{home, is_on, path_variable, variable};
 use crate::error::{Error, Result};
+use crate::job::{Job, Unit};
 
 const MAX_REDIRECTS: usize = 10;
+
+/// How often a request is made again when the server is busy or failing.
+const RETRIES: u32 = 5;
 
 /// How long the hub may be silent, unless `HF_HUB_DOWNLOAD_TIMEOUT` says.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -34,6 +39,13 @@ pub(super) struct Version {
     /// The hash that names its content.
     pub etag: String,
     pub size: Option<u64>,
+}
+
+/// Why the hub has nothing to give.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Missing {
+    File,
+    Revision,
 }
 
 impl Client {
@@ -65,58 +77,86 @@ impl Client {
         Ok(Self { agent: config.build().into(), address, authorisation: authorisation()? })
     }
 
-    /// What the hub says of a file at a branch or commit, or `None` if there is no such file.
-    pub fn describe(&self, revision: &str, file: &str) -> Result<Option<Version>> {
-        // A large file is described in the redirect to where it is stored, and that place need not be asked.
-        let describes = |response: &Response<Body>| response.headers().contains_key("x-linked-etag");
-        let Some(response) = self.ask(Method::HEAD, revision, file, describes)? else { return Ok(None) };
+    /// What the hub says of a file at a branch, a tag or a commit.
+    pub fn describe(&self, revision: &str, file: &str, job: &Job) -> Result<Result<Version, Missing>> {
+        job.begin(format!("asking for {file}"), None, Unit::Bytes);
+        let response = match self.ask(&Method::HEAD, revision, file, 0, job)? {
+            Ok(response) => response,
+            Err(missing) => return Ok(Err(missing)),
+        };
         let header = |name: &str| header(&response, name);
         let etag = header("x-linked-etag").or(header("etag"));
         let etag = etag.map(|tag| tag.trim_start_matches("W/").trim_matches('"').to_lowercase());
         let named = header("x-repo-commit").zip(etag).filter(|(commit, etag)| is_hash(commit) && is_hash(etag));
         let (commit, etag) = named.ok_or_else(|| strange("does not say which version of the file it has"))?;
         let size = header("x-linked-size").or(header("content-length").filter(|_| response.status() == 200));
-        Ok(Some(Version { commit: commit.into(), etag, size: size.and_then(|size| size.parse().ok()) }))
+        Ok(Ok(Version { commit: commit.into(), etag, size: size.and_then(|size| size.parse().ok()) }))
     }
 
-    /// The content of a file at a commit.
-    pub fn open(&self, commit: &str, file: &str) -> Result<impl Read + use<>> {
-        let response = self.ask(Method::GET, commit, file, |_| false)?;
-        Ok(response.ok_or_else(|| strange("has lost the file"))?.into_body().into_reader())
+    /// The content of a file at a commit, with the byte at which that starts: `from`, or 0 if the server sends it all.
+    pub fn open(&self, commit: &str, file: &str, from: u64, job: &Job) -> Result<(impl Read + use<>, u64)> {
+        let response = self.ask(&Method::GET, commit, file, from, job)?.map_err(|_| strange("has lost the file"))?;
+        let is_part = response.status() == 206;
+        let range = header(&response, "content-range").unwrap_or_default();
+        if is_part && !range.starts_with(&format!("bytes {from}-")) {
+            return Err(strange("sends another part of the file than was asked for"));
+        }
+        Ok((response.into_body().into_reader(), if is_part { from } else { 0 }))
     }
 
-    /// The answer at the end of the redirects, or the first of them that is `enough`.
+    /// The answer at the end of the redirects.
     fn ask(
         &self,
-        method: Method,
+        method: &Method,
         revision: &str,
         file: &str,
-        enough: fn(&Response<Body>) -> bool,
-    ) -> Result<Option<Response<Body>>> {
-        let mut next =
-            web_address(&format!("{}/resolve/{revision}/{}", self.address, utf8_percent_encode(file, RESERVED)));
+        from: u64,
+        job: &Job,
+    ) -> Result<Result<Response<Body>, Missing>> {
+        // A large file is described in the redirect to where it is stored, and that place need not be asked.
+        let is_enough =
+            |response: &Response<Body>| method == Method::HEAD && response.headers().contains_key("x-linked-etag");
+        let (revision, file) = (revision.replace('/', "%2F"), utf8_percent_encode(file, RESERVED));
+        let mut next = web_address(&format!("{}/resolve/{revision}/{file}", self.address));
         for _ in 0..=MAX_REDIRECTS {
             let address = next.ok_or_else(|| strange("redirects to something that is not a web address"))?;
-            let response = self.request(&method, &address)?;
+            let response = self.request_patiently(method, &address, from, job)?;
             match (response.status().as_u16(), header(&response, "x-error-code").unwrap_or_default()) {
-                (301..=303 | 307 | 308, _) if !enough(&response) => {
+                (301..=303 | 307 | 308, _) if !is_enough(&response) => {
                     next = header(&response, "location").and_then(|location| follow(&address, location));
                 }
-                (200 | 301..=303 | 307 | 308, _) => return Ok(Some(response)),
-                (404, code) if self.is_hub(&address) && code != "RepoNotFound" => return Ok(None),
+                (200 | 206 | 301..=303 | 307 | 308, _) => return Ok(Ok(response)),
+                (404, "RevisionNotFound") if self.is_hub(&address) => return Ok(Err(Missing::Revision)),
+                (404, code) if self.is_hub(&address) && code != "RepoNotFound" => return Ok(Err(Missing::File)),
                 (status, code) => return Err(self.refusal(&address, status, code)),
             }
         }
         Err(strange("redirects without end"))
     }
 
+    /// The first answer that does not say that the server is busy or failing, or else the last that does.
+    fn request_patiently(&self, method: &Method, address: &Uri, from: u64, job: &Job) -> Result<Response<Body>> {
+        let mut backoff = Backoff::new(RETRIES);
+        loop {
+            let response = self.request(method, address, from)?;
+            let status = response.status().as_u16();
+            let may_pass = matches!(status, 429 | 500..=599);
+            if !may_pass || !backoff.wait(&format!("status {status}"), asked_wait(&response), job)? {
+                return Ok(response);
+            }
+        }
+    }
+
     fn is_hub(&self, address: &Uri) -> bool {
         (address.scheme(), address.authority()) == (self.address.scheme(), self.address.authority())
     }
 
-    fn request(&self, method: &Method, address: &Uri) -> Result<Response<Body>> {
+    fn request(&self, method: &Method, address: &Uri, from: u64) -> Result<Response<Body>> {
         let request = if method == Method::HEAD { self.agent.head(address) } else { self.agent.get(address) };
         let mut request = request.header("accept-encoding", "identity");
+        if from > 0 {
+            request = request.header("range", format!("bytes={from}-"));
+        }
         if let Some(authorisation) = self.authorisation.as_ref().filter(|_| self.is_hub(address)) {
             request = request.header("authorization", authorisation);
         }
@@ -157,6 +197,15 @@ pub(super) fn is_hash(text: &str) -> bool {
 
 fn header<'a>(response: &'a Response<Body>, name: &str) -> Option<&'a str> {
     response.headers().get(name)?.to_str().ok()
+}
+
+/// How long a server asks to be left alone: in the standard header, or as the hub does, in `RateLimit: "api";r=0;t=55`.
+fn asked_wait(response: &Response<Body>) -> Option<Duration> {
+    let until_reset = || {
+        let limit = header(response, "ratelimit").filter(|_| response.status() == 429)?;
+        limit.split(';').find_map(|part| part.trim().strip_prefix("t="))
+    };
+    header(response, "retry-after").or_else(until_reset)?.trim().parse().ok().map(Duration::from_secs)
 }
 
 fn strange(what: &str) -> Error {

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::formats::tensor::element::Element;
 use crate::formats::tensor::matrix::Matrix;
 use crate::formats::tensor::named::Tensors;
-use crate::formats::tensor::safetensors;
+use crate::formats::tensor::weights;
 use crate::input::Source;
 use crate::job::Job;
 
@@ -22,7 +22,7 @@ pub struct Weights {
 
 impl Weights {
     pub fn open(path: &Path) -> Result<Self> {
-        Ok(Self { tensors: safetensors::tensors(&Source::File(path.into()), &Job::default())?, prefix: String::new() })
+        Ok(Self { tensors: weights::tensors(&Source::File(path.into()), &Job::default())?, prefix: String::new() })
     }
 
     /// The weights of the network that has a tensor of this name.

@@ -5,12 +5,13 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::errors::{missing, refusal};
-use crate::encoder::checkpoint::{Module, weights_in};
+use crate::encoder::checkpoint::Module;
 use crate::encoder::config::{WEIGHTS, read_json};
 use crate::encoder::network::kernels::{self, Activation, Norm};
 use crate::encoder::network::packed::Packed;
 use crate::encoder::network::weights::{Weights, pack};
 use crate::error::{At, Result};
+use crate::formats::tensor::weights;
 use crate::math::kernels::squared_norm;
 
 pub enum Step {
@@ -32,7 +33,8 @@ impl Step {
                 return Err(refusal(&format!("a module that works on {name}")));
             }
         }
-        let weights = || Weights::open(&weights_in(folder).ok_or_else(missing).at(folder.join(WEIGHTS).display())?);
+        let weights =
+            || Weights::open(&weights::file_in(folder).ok_or_else(missing).at(folder.join(WEIGHTS).display())?);
         Ok(match module.kind() {
             Some("Dense") => {
                 let config = config.ok_or_else(missing).at(folder.join("config.json").display())?;

@@ -91,7 +91,7 @@ fn read(&Reading { source, options, job, .. }: &Reading) -> Result<Loaded> {
     let subwords = buckets.and_then(|table| Subwords::new(ngrams, matrix.dimensions, table)).ok_or_else(damaged)?;
 
     labels.words.truncate(options.wanted());
-    let rows = compose(&labels.words, &matrix, &subwords, job)?;
+    let rows = compose(&labels.words, &matrix, &subwords, |word| word != Ngrams::END_OF_LINE, job)?;
     let mut loaded = labels.describe(rows.finish(SPEC.title, Vec::new())?);
     loaded.model.subwords = (ngrams.longest > 0 && ngrams.buckets > 0).then(|| Arc::new(subwords));
     loaded.model.facts.tokens = u64::try_from(tokens).ok();
@@ -155,12 +155,21 @@ fn dictionary(cursor: &mut Cursor) -> Result<Dictionary> {
     Ok(Dictionary { labels, tokens, is_pruned: kept_buckets >= 0 })
 }
 
-/// Each word's vector: the mean of its own row and the rows of its n-grams.
-fn compose(words: &[Vec<u8>], matrix: &Matrix, subwords: &Subwords, job: &Job) -> Result<Rows> {
+/// Each word's vector: the mean of its own row and, if it `has_ngrams`, their rows.
+pub fn compose(
+    words: &[Vec<u8>],
+    matrix: &Matrix,
+    subwords: &Subwords,
+    has_ngrams: fn(&[u8]) -> bool,
+    job: &Job,
+) -> Result<Rows> {
     let vector = |row: usize, out: &mut [f32]| {
         matrix.read_row(row, out);
+        if !has_ngrams(&words[row]) {
+            return;
+        }
         let mut count = 1.0;
-        subwords.ngrams().each(&words[row], |_, bucket| {
+        subwords.ngrams().each_of_any(&words[row], |_, bucket| {
             for (sum, value) in out.iter_mut().zip(subwords.bucket(bucket)) {
                 *sum += value;
             }

@@ -88,9 +88,6 @@ impl Array {
 
     /// The items of a list of strings: UTF-32 for `<U` and bytes for `|S`, all padded with zeros to one length.
     pub fn strings(&self, job: &Job) -> Result<Vec<Vec<u8>>> {
-        if self.holds_objects() {
-            return Err(pickled());
-        }
         let length = self.descr.get(2..).and_then(|length| length.parse::<u32>().ok());
         let Some(length @ 1..) = length.filter(|_| self.holds_strings()) else {
             return Err(Error::new("the array is not a list of strings"));
@@ -106,9 +103,22 @@ impl Array {
         };
         Ok(items.chunks_exact(size as usize).map(word).collect())
     }
+
+    /// The first items of a list of whole numbers, exactly, if it has so many.
+    pub fn counts(&self, count: usize, job: &Job) -> Option<Vec<u64>> {
+        let bytes = self.tensor.bytes(job).ok()?;
+        let counts: Vec<u64> = match self.tensor.element.as_ref().ok()? {
+            Element::I64 | Element::U64 => bytes.as_chunks().0.iter().map(|&item| u64::from_le_bytes(item)).collect(),
+            Element::I32 | Element::U32 => {
+                bytes.as_chunks().0.iter().map(|&item| u32::from_le_bytes(item).into()).collect()
+            }
+            _ => return None,
+        };
+        counts.get(..count).map(Vec::from)
+    }
 }
 
-fn from_utf32(bytes: &[u8]) -> Vec<u8> {
+pub fn from_utf32(bytes: &[u8]) -> Vec<u8> {
     let (codes, _) = bytes.as_chunks();
     let letter = |&code| char::from_u32(u32::from_le_bytes(code)).unwrap_or(char::REPLACEMENT_CHARACTER);
     codes.iter().map(letter).collect::<String>().into_bytes()
@@ -120,14 +130,17 @@ fn element(descr: &str) -> Result<Element> {
         "<f4" => Element::F32,
         "<f8" => Element::F64,
         "|i1" => Element::I8,
+        "<i2" => Element::I16,
         "<i4" => Element::I32,
         "<i8" => Element::I64,
-        "|O" => return Err(pickled()),
+        "|u1" => Element::U8,
+        "<u2" => Element::U16,
+        "<u4" => Element::U32,
+        "<u8" => Element::U64,
+        "|O" => {
+            let error = Error::new("the array holds Python objects, not numbers");
+            return Err(error.hint("save the vectors with np.stack(...).astype('float32')"));
+        }
         other => return Err(Error::new(format!("the array's type is {other}")).hint("save it with .astype('float32')")),
     })
-}
-
-fn pickled() -> Error {
-    Error::new("the array holds Python objects, which NumPy pickles, and firth never loads a pickle")
-        .hint("save the words with .astype(str), and the vectors with np.stack(...).astype('float32')")
 }

@@ -1,6 +1,7 @@
 //! The table of token embeddings among a checkpoint's tensors, with its tokenizer. No other large tensor is read.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use serde::Deserialize;
 
@@ -8,30 +9,17 @@ use super::element::Element;
 use super::matrix::Matrix;
 use super::named::Tensors;
 use super::scales::Scales;
+use super::table;
 use crate::error::{At, Error, Result};
-use crate::formats::errors::{bad_json, choice, cut_short};
+use crate::formats::collection::matrix_rows;
+use crate::formats::errors::{bad_json, cut_short};
 use crate::formats::options::ReadOptions;
 use crate::formats::reading::{Loaded, Reading, UNTIED_HEAD};
 use crate::formats::rows::Rows;
-use crate::formats::vocab::file::{self, RowKind};
+use crate::formats::vocab::file::{self, RowKind, VOCABULARY_SUFFIX};
 use crate::formats::vocab::labels::Labels;
 use crate::input::Source;
 use crate::job::Job;
-
-/// How the table's name ends, the likeliest first. Shape is no guide, since an output layer has the same.
-const TABLES: [&str; 11] = [
-    "shared.weight",
-    "word_embeddings.weight",
-    "wte.weight",
-    "embed_tokens.weight",
-    "embed_in.weight",
-    "tok_embeddings.weight",
-    "token_embeddings.weight",
-    "token_embedding.weight",
-    "embeddings.weight",
-    "embedding.weight",
-    "embeddings",
-];
 
 /// How the name of a language model's output head ends.
 const HEADS: [&str; 5] = [
@@ -43,7 +31,7 @@ const HEADS: [&str; 5] = [
 ];
 
 /// The files that may hold the vocabulary, the best first. A `.model` file is tiktoken's or SentencePiece's.
-const VOCABULARIES: [&str; 8] = [
+const VOCABULARIES: [&str; 9] = [
     "tokenizer.json",
     "vocab.txt",
     "vocab.json",
@@ -52,6 +40,7 @@ const VOCABULARIES: [&str; 8] = [
     "tokenizer.model",
     "spiece.model",
     "sentencepiece.bpe.model",
+    "vocab.pkl",
 ];
 
 /// The JSON file that says which shard of a checkpoint has each tensor.
@@ -68,7 +57,7 @@ impl ShardIndex {
     /// The name of the shard that holds the tensor `member`, or else the embedding table.
     pub fn shard_with(&self, member: Option<&str>) -> Result<&str> {
         let names: Vec<&str> = self.weight_map.keys().map(String::as_str).collect();
-        let shard = &self.weight_map[choose(&names, member)?];
+        let shard = &self.weight_map[table::choose(&names, member, |_, _| false)?];
         if shard.contains(['/', '\\', ':']) {
             return Err(Error::new(format!("the index names a shard outside its folder: {shard}")));
         }
@@ -91,7 +80,7 @@ pub fn read(
 ) -> Result<Loaded> {
     let &Reading { source, options, job, .. } = reading;
     if source.file_name() != index_name {
-        return Shard { source, tensors: open(source, job)?, elsewhere: Vec::new(), job }.read(title, options);
+        return read_whole(reading, title, open(source, job)?);
     }
     let index = ShardIndex::read(source, job)?;
     let name = index.shard_with(options.member())?;
@@ -103,32 +92,14 @@ pub fn read(
     Shard { source, tensors, elsewhere: index.tensors_outside(name), job }.read(title, options).at(source)
 }
 
-/// The error for a tensor whose type of number firth lacks.
-pub(super) fn unknown_type(name: &str) -> Error {
-    Error::new(format!("the tensor's type is {name}")).hint("open a copy of the model that is not quantised")
+/// Reads the table among the tensors of a checkpoint that is one file.
+pub fn read_whole(&Reading { source, options, job, .. }: &Reading, title: &str, tensors: Tensors) -> Result<Loaded> {
+    Shard { source, tensors, elsewhere: Vec::new(), job }.read(title, options)
 }
 
-/// The tensor that was asked for, by its whole name or its end, or else the embedding table among some names.
-fn choose<'a>(names: &[&'a str], wanted: Option<&str>) -> Result<&'a str> {
-    if names.is_empty() {
-        return Err(Error::new("none of the tensors is a matrix").hint("open the file that has the embeddings"));
-    }
-    let ending_in = |end: &str| -> Vec<&'a str> {
-        let fits = |name: &&str| name.strip_suffix(end).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
-        names.iter().copied().filter(fits).collect()
-    };
-    let found = match wanted {
-        Some(wanted) => {
-            names.iter().find(|&&name| name == wanted).map_or_else(|| ending_in(wanted), |&name| vec![name])
-        }
-        None => TABLES.into_iter().map(ending_in).find(|found| !found.is_empty()).unwrap_or_else(|| names.into()),
-    };
-    let owned = |names: &[&str]| names.iter().map(|&name| name.into()).collect();
-    match found[..] {
-        [only] => Ok(only),
-        [] => Err(choice("tensor", owned(names), wanted)),
-        _ => Err(choice("tensor", owned(&found), None)),
-    }
+/// The error for a tensor whose type of number firth lacks.
+pub fn unknown_type(name: &str) -> Error {
+    Error::new(format!("the tensor's type is {name}")).hint("open a copy of the model that is not quantised")
 }
 
 /// One file of a checkpoint.
@@ -146,7 +117,7 @@ impl Shard<'_> {
         let table = self.matrix(name)?.ok_or_else(cut_short)?;
         let sharing = if name == "embeddings" { SharedRows::of(self)? } else { None };
         let tokens = sharing.as_ref().and_then(|sharing| sharing.mapping.as_ref()).unwrap_or(&table).rows;
-        let labels = file::read(&self.vocabulary(options)?, RowKind::Tokens, tokens, options, self.job)?;
+        let labels = self.labels(tokens, options)?;
 
         let scales = match table.element() {
             Element::I8 => Scales::of(name, &table, &self.all_names(), |name| self.matrix(name))?,
@@ -157,7 +128,11 @@ impl Shard<'_> {
             (None, Some(sharing)) => sharing.apply(&table, labels, title, self.job)?,
             (None, None) => table.with_labels(labels, title, options, self.job)?,
         };
-        let loaded = loaded.with("tensor", name);
+        let mut loaded = loaded.with("tensor", name);
+        loaded.notes.extend(self.tensors.notes.iter().cloned());
+        if table::is_adapter(self.tensors.names()) {
+            loaded.notes.push(format!("this is a LoRA adapter; {name} is as stored, with none of its changes added"));
+        }
         Ok(match self.untied_head(name, &table) {
             Some(head) => loaded.with(UNTIED_HEAD, head),
             None => loaded,
@@ -168,7 +143,9 @@ impl Shard<'_> {
     fn table_name(&self, wanted: Option<&str>) -> Result<&str> {
         let aliases = &self.tensors.aliases;
         let names: Vec<&str> = self.tensors.matrix_names().chain(aliases.keys().map(String::as_str)).collect();
-        let chosen = choose(&names, wanted)?;
+        let stored = |name: &str| self.tensors.get(aliases.get(name).map_or(name, String::as_str));
+        let are_tied = |a: &str, b: &str| stored(a).zip(stored(b)).is_some_and(|(a, b)| a.is_tied_to(b));
+        let chosen = table::choose(&names, wanted, are_tied)?;
         Ok(aliases.get(chosen).map_or(chosen, String::as_str))
     }
 
@@ -181,11 +158,22 @@ impl Shard<'_> {
         self.tensors.get(name).map(|tensor| tensor.matrix(self.job)).transpose()
     }
 
-    fn vocabulary(&self, options: &ReadOptions) -> Result<Source> {
-        file::find(self.source, &VOCABULARIES.map(String::from), options, self.job)?.ok_or_else(|| {
-            Error::new("there is no tokenizer.json, vocab.txt or vocab.json beside it")
-                .hint("put one there, or name it with --vocab FILE")
-        })
+    /// The tokens of a table: from `--vocab`, from a list in the checkpoint itself, or from a file beside it.
+    fn labels(&self, rows: usize, options: &ReadOptions) -> Result<Labels> {
+        if options.vocab.is_none()
+            && let Some(labels) = Labels::among(&self.tensors.word_lists, rows)
+        {
+            return matrix_rows::of_labels(labels.keeping_ids(false), self.source);
+        }
+        let own_name = Path::new(&self.source.file_name()).with_extension(&VOCABULARY_SUFFIX[1..]);
+        let names: Vec<String> =
+            VOCABULARIES.map(String::from).into_iter().chain([own_name.display().to_string()]).collect();
+        match file::find(self.source, &names, options, self.job)? {
+            Some(vocabulary) => file::read(&vocabulary, RowKind::Tokens, rows, options, self.job),
+            None if file::needs_no_words(options) => file::without_words(self.source, rows, options),
+            None => Err(Error::new("there is no tokenizer.json, vocab.txt or vocab.json beside it")
+                .hint("put one there, or name it with --vocab FILE; or number the rows with --id row")),
+        }
     }
 
     /// The name of the output head, if the checkpoint has one whose numbers are not those of the table `name`.

@@ -12,8 +12,13 @@ pub enum Element {
     F32,
     F64,
     I8,
+    I16,
     I32,
     I64,
+    U8,
+    U16,
+    U32,
+    U64,
     /// One of ggml's types, which store a row as whole blocks of values.
     Blocks(&'static Encoding),
 }
@@ -22,10 +27,10 @@ impl Element {
     /// The bytes that a run of so many numbers takes.
     pub fn bytes_for(self, count: usize) -> Option<usize> {
         let size = match self {
-            Self::I8 => 1,
-            Self::F16 | Self::Bf16 => 2,
-            Self::F32 | Self::I32 => 4,
-            Self::F64 | Self::I64 => 8,
+            Self::I8 | Self::U8 => 1,
+            Self::F16 | Self::Bf16 | Self::I16 | Self::U16 => 2,
+            Self::F32 | Self::I32 | Self::U32 => 4,
+            Self::F64 | Self::I64 | Self::U64 => 8,
             Self::Blocks(encoding) => return (count / encoding.values).checked_mul(encoding.bytes),
         };
         count.checked_mul(size)
@@ -39,8 +44,13 @@ impl Element {
             Self::F32 => fill(bytes, step, out, f32::from_le_bytes),
             Self::F64 => fill(bytes, step, out, |bytes| f64::from_le_bytes(bytes) as f32),
             Self::I8 => fill(bytes, step, out, |bytes| i8::from_le_bytes(bytes).into()),
+            Self::I16 => fill(bytes, step, out, |bytes| i16::from_le_bytes(bytes).into()),
             Self::I32 => fill(bytes, step, out, |bytes| i32::from_le_bytes(bytes) as f32),
             Self::I64 => fill(bytes, step, out, |bytes| i64::from_le_bytes(bytes) as f32),
+            Self::U8 => fill(bytes, step, out, |[byte]| byte.into()),
+            Self::U16 => fill(bytes, step, out, |bytes| u16::from_le_bytes(bytes).into()),
+            Self::U32 => fill(bytes, step, out, |bytes| u32::from_le_bytes(bytes) as f32),
+            Self::U64 => fill(bytes, step, out, |bytes| u64::from_le_bytes(bytes) as f32),
             Self::Blocks(encoding) => encoding.decode(bytes, out),
         }
     }

@@ -102,14 +102,33 @@ impl Matrix {
         Ok(labels.describe(loaded))
     }
 
-    /// The first rows without a copy, if they are stored as a model's vectors are and no word must be left out.
-    fn in_place(&self, words: &[Vec<u8>]) -> Option<(Vocabulary, Storage)> {
-        let bytes = self.contiguous()?.slice(0..words.len() * self.row_bytes).filter(|bytes| !bytes.is_empty())?;
-        let storage = match self.element {
+    /// The first rows, where they lie if that is possible.
+    pub fn first_rows(&self, rows: usize) -> Storage {
+        self.rows_in_place(rows).unwrap_or_else(|| self.copy_rows(rows).into())
+    }
+
+    /// The first rows in single precision, end to end.
+    pub fn copy_rows(&self, rows: usize) -> Vec<f32> {
+        let mut values = vec![0.0; rows * self.dimensions];
+        for (row, out) in values.chunks_mut(self.dimensions).enumerate() {
+            self.read_row(row, out);
+        }
+        values
+    }
+
+    /// The first rows without a copy, if they are stored as a model's vectors are.
+    fn rows_in_place(&self, rows: usize) -> Option<Storage> {
+        let bytes = self.contiguous()?.slice(0..rows * self.row_bytes).filter(|bytes| !bytes.is_empty())?;
+        Some(match self.element {
             Element::F32 if bytes.as_ptr().cast::<f32>().is_aligned() => Storage::F32(Buffer::from_bytes(bytes)?),
             Element::F16 => Storage::F16(Buffer::from_bytes(bytes)?),
             _ => return None,
-        };
+        })
+    }
+
+    /// The same with their words, if none of those must be left out.
+    fn in_place(&self, words: &[Vec<u8>]) -> Option<(Vocabulary, Storage)> {
+        let storage = self.rows_in_place(words.len())?;
         let vocabulary: Vocabulary = words.iter().filter(|word| word.len() <= limits::WORD_BYTES).collect();
         (vocabulary.len() == words.len()).then_some((vocabulary, storage))
     }

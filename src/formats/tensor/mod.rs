@@ -12,3 +12,5 @@ pub mod npy;
 mod quantised;
 pub mod safetensors;
 mod scales;
+pub mod table;
+pub mod weights;

@@ -37,6 +37,13 @@ impl Tensor {
         self.shape.len() == 2
     }
 
+    /// Whether another is a second name for the very same numbers, as a tied table is in a PyTorch file.
+    pub fn is_tied_to(&self, other: &Self) -> bool {
+        let (Store::Mapped(own), Store::Mapped(others)) = (&self.store, &other.store) else { return false };
+        std::ptr::eq(own.as_ptr(), others.as_ptr())
+            && (self.start, &self.shape, self.strides) == (other.start, &other.shape, other.strides)
+    }
+
     /// The bytes from its first number to the end of its store.
     pub fn bytes(&self, job: &Job) -> Result<Bytes> {
         let store = match &self.store {
@@ -59,6 +66,12 @@ impl Tensor {
     }
 }
 
+/// Strings that may be the words of a table.
+pub struct WordList {
+    pub name: String,
+    pub words: Vec<Vec<u8>>,
+}
+
 /// The tensors of one file.
 #[derive(Default)]
 pub struct Tensors {
@@ -67,6 +80,10 @@ pub struct Tensors {
     by_name: BTreeMap<String, Tensor>,
     /// Other names for tensors that are stored only once, each with the name that it is stored under.
     pub aliases: BTreeMap<String, String>,
+    /// The lists of strings that the file has besides, as a pickle may.
+    pub word_lists: Vec<WordList>,
+    /// What the user should know of how the file was read.
+    pub notes: Vec<String>,
 }
 
 impl Tensors {
@@ -76,6 +93,10 @@ impl Tensors {
             self.names.push(name.clone());
             self.by_name.insert(name, tensor);
         }
+    }
+
+    pub fn len(&self) -> usize {
+        self.names.len()
     }
 
     pub fn get(&self, name: &str) -> Option<&Tensor> {

@@ -6,15 +6,16 @@ use std::sync::Arc;
 
 use super::array::{Array, MAGIC};
 use crate::error::{At, Error, Result};
+use crate::formats::binary::spacy;
 use crate::formats::errors::{choice, no_words};
+use crate::formats::pickle::{self, Pickle, gensim, plain};
 use crate::formats::reading::{Loaded, Reading};
-use crate::formats::refusal;
 use crate::formats::spec::{FormatSpec, Holds, Sniff, VectorWriter, Writer};
 use crate::formats::vocab::file::{self, RowKind, VOCABULARY_SUFFIX};
 use crate::formats::vocab::labels::Labels;
-use crate::input::Source;
 use crate::input::sheet::is_label_name;
 use crate::input::zip::ZipMember;
+use crate::input::{Head, Source};
 use crate::job::Job;
 use crate::model::{Storage, Vectors, Vocabulary};
 
@@ -31,7 +32,7 @@ pub const SPEC: FormatSpec = FormatSpec {
 };
 
 /// What may follow a matrix's own name in the name of its file of words, the likeliest first.
-const WORDS_SUFFIXES: [&str; 9] = [
+const WORDS_SUFFIXES: [&str; 11] = [
     VOCABULARY_SUFFIX,
     ".vocab",
     "_vocab.txt",
@@ -39,12 +40,15 @@ const WORDS_SUFFIXES: [&str; 9] = [
     ".words.txt",
     "_words.txt",
     ".vocab.json",
+    ".vocab.pkl",
+    "-vocab.pkl",
     ".txt",
     ".json",
 ];
 
 /// What else that file may be called.
-const WORDS_NAMES: [&str; 6] = ["vocab.txt", "vocab.json", "words.txt", "vocab.npy", "words.npy", "tokenizer.json"];
+const WORDS_NAMES: [&str; 7] =
+    ["vocab.txt", "vocab.json", "words.txt", "vocab.npy", "words.npy", "vocab.pkl", "tokenizer.json"];
 
 fn is_npz(members: &[Arc<ZipMember>]) -> bool {
     !members.is_empty() && members.iter().all(|member| member.name().ends_with(".npy"))
@@ -54,27 +58,42 @@ fn read(reading: &Reading) -> Result<Loaded> {
     if reading.members.is_empty() { read_npy(reading) } else { read_npz(reading) }
 }
 
-fn read_npy(&Reading { source, options, job, .. }: &Reading) -> Result<Loaded> {
-    let matrix = Array::open(source)?.matrix(job)?;
+fn read_npy(reading @ &Reading { source, options, job, .. }: &Reading) -> Result<Loaded> {
+    let array = Array::open(source)?;
+    // This is what `np.save` makes of a map from word to vector.
+    if array.holds_objects() && array.tensor.shape.is_empty() {
+        return plain::read_parsed(&Pickle::read(&array.tensor.bytes(job)?, 0, job)?, reading);
+    }
+    let matrix = array.matrix(job)?;
     let name = source.file_name();
     let stem = name.rsplit_once(".npy").map_or(&*name, |(stem, _)| stem);
     let own_names = WORDS_SUFFIXES.iter().map(|suffix| format!("{stem}{suffix}"));
-    let names: Vec<String> = own_names.chain(WORDS_NAMES.map(String::from)).collect();
-    let words = file::find(source, &names, options, job)?;
-    if words.is_none() && !file::needs_no_words(options) {
-        return Err(why_no_words(source, stem));
+    // HistWords keeps the words of `1990-w.npy` in `1990-vocab.pkl`.
+    let of_period = stem.rsplit_once('-').map(|(period, _)| format!("{period}-vocab.pkl"));
+    let names: Vec<String> = own_names.chain(of_period).chain(WORDS_NAMES.map(String::from)).collect();
+    if options.vocab.is_none() && !file::needs_no_words(options) {
+        check_is_no_part(source, stem)?;
     }
+    let words = file::find(source, &names, options, job)?;
     let labels = file::labels(words, source, matrix.rows, options, job)?;
     matrix.with_labels(labels, SPEC.title, options, job)
 }
 
-fn why_no_words(source: &Source, stem: &str) -> Error {
-    if source.beside("key2row").is_some() {
-        return refusal::spacy();
+/// Fails if an array belongs to a model of spaCy's or gensim's beside it, which has its words.
+fn check_is_no_part(source: &Source, stem: &str) -> Result<()> {
+    if source.file_name() == "vectors" && source.beside(spacy::KEYS).is_some() {
+        return Err(Error::new("this is part of a spaCy pipeline").hint("open its folder"));
     }
-    match stem.rsplit_once('.') {
-        Some((_, "vectors" | "vectors_vocab" | "vectors_ngrams" | "syn0" | "syn1neg")) => refusal::gensim_part(),
-        _ => no_words(),
+    let has_own_words = WORDS_SUFFIXES.iter().any(|suffix| source.beside(&format!("{stem}{suffix}")).is_some());
+    let is_gensims = |name: &&str| {
+        source
+            .beside(name)
+            .and_then(|model| Head::of(&model, None).ok())
+            .is_some_and(|head| gensim::has_signature(&head))
+    };
+    match stem.match_indices('.').map(|(dot, _)| &stem[..dot]).find(is_gensims).filter(|_| !has_own_words) {
+        Some(model) => Err(Error::new("this is part of a gensim model").hint(format!("open {model}, beside it"))),
+        None => Ok(()),
     }
 }
 
@@ -123,7 +142,7 @@ fn words_among(arrays: &[Member], rows: usize, job: &Job) -> Result<Labels> {
     let unlikeliness =
         |list: &&&Member| (list.array.tensor.shape[0] != rows as u64, !is_label_name(list.name.as_bytes()));
     let list = lists.iter().min_by_key(unlikeliness).ok_or_else(no_words)?;
-    let words = list.array.strings(job).at(&list.source)?;
+    let words = pickle::strings_of(&list.array, job).at(&list.source)?;
     let mut labels = Labels::from(words).exactly(rows).at(&list.source)?;
     if lists.len() > 1 {
         labels.notes.push(format!("took the words from the array {}", list.name));

@@ -173,29 +173,14 @@ fn what_is_not_read_is_refused_by_name() {
     for (bytes, name) in [
         (quantised, ".ftz"),
         (b"FiFu\0\0\0\0".into(), "finalfusion convert"),
-        (b"\x80\x04\x95abc".into(), "pickle"),
         (b"version https://git-lfs.github.com/spec/v1\n".into(), "git lfs pull"),
         (b"50000 2 4 5 2 2166136261 < >\n0 0.1 0.2\n".into(), "floret"),
         (br#"{"cat": 1, "dog": 2}"#.into(), "shows no vectors"),
-        (zip_of(&[("archive/data.pkl", b"\x80\x02")]), "PyTorch"),
         (zip_of(&[("[Content_Types].xml", b"")]), "as CSV"),
-        (npy("|O", "False", "", b"\x80\x04"), "pickle"),
+        (npy("|O", "False", "2, 3", b"\x80\x04"), "Python objects"),
         (npy("<f4", "False", "4000000000000, 300", b""), "cut short"),
     ] {
         assert!(refusal(&bytes).contains(name), "{name}: {}", refusal(&bytes));
-    }
-}
-
-#[test]
-fn only_an_old_pytorch_file_is_converted_with_the_loader_that_runs_code() {
-    let old = b"\x80\x02\x8a\x0a\x6c\xfc\x9c\x46".to_vec();
-    for (weights, is_old) in [(old, true), (zip_of(&[("archive/data.pkl", b"\x80\x02")]), false)] {
-        for path in ["", "pytorch_model.bin"] {
-            let files = [("config.json", &b"{}"[..]), ("pytorch_model.bin", &weights)];
-            let advice = open_among(&files, path).err().unwrap().to_string();
-            assert_eq!(advice.contains("weights_only=False"), is_old, "{advice}");
-            assert!(!is_old || advice.contains("only if you trust the file"), "{advice}");
-        }
     }
 }
 

@@ -5,6 +5,7 @@ mod columnar;
 mod containers;
 mod native;
 mod odd_files;
+mod pickles;
 mod properties;
 mod tables;
 mod text;

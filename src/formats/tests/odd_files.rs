@@ -9,7 +9,7 @@ const REFUSALS: [(&str, &[&str]); 4] = [
     ("space-in-word.bin", &["record 2 (\"port\")", "a word with a space", "as text"]),
     ("truncated.vec", &["truncated.vec:4: the file is cut short", "2 of 900 rows are complete"]),
     ("web-page.bin.gz", &["an HTML page", "download it again"]),
-    ("gensim-pickle.bin", &["a gensim pickle", "np.savez"]),
+    ("gensim-pickle.bin", &["gensim.models.word2vec.Word2Vec has no vectors"]),
 ];
 
 fn open_odd(name: &str) -> Result<Content> {

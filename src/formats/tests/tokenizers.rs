@@ -114,3 +114,30 @@ fn an_output_head_is_named_only_if_it_differs_from_the_table() {
         assert_eq!(model.provenance.setting(UNTIED_HEAD), expected);
     }
 }
+
+#[test]
+fn a_table_may_lack_a_last_token_or_be_padded_but_not_be_of_another_vocabulary() {
+    let lines = |count: usize| format!("[UNK]\n##s\n{}", (2..count).map(|id| format!("w{id}\n")).collect::<String>());
+    let (model, notes) = open_table(2000, &[("vocab.txt", &lines(2001))]);
+    assert!(model.words.len() == 2000 && notes.concat().contains("no row for, from \"w2000\""), "{notes:?}");
+    let (model, notes) = open_table(2000, &[("vocab.txt", &lines(1994))]);
+    assert!(model.words.len() == 1994 && notes.concat().contains("6 rows of padding"), "{notes:?}");
+    let table = checkpoint(&[("wte.weight", Dtype::F32, &[2000, 1], floats(&[1.0; 2000]))]);
+    assert!(open_among(&[("model.safetensors", &table), ("vocab.txt", lines(2100).as_bytes())], "").is_err());
+}
+
+#[test]
+fn the_table_is_taken_only_where_one_tensor_could_be_it() {
+    let chosen = |names: &[&str]| {
+        let tensors: Vec<Tensor> = names.iter().map(|&name| (name, Dtype::F32, &[1, 1][..], floats(&[1.0]))).collect();
+        match open_among(&[("model.safetensors", &checkpoint(&tensors)), ("vocab.txt", b"cat\n")], "") {
+            Err(error) => error.to_string(),
+            content => loaded(content).0.provenance.setting("tensor").unwrap().into(),
+        }
+    };
+    assert_eq!(chosen(&["model.encoder.embed_tokens.weight", "model.shared.weight"]), "model.shared.weight");
+    assert_eq!(chosen(&["vision.class.embedding.weight", "text.wte.weight"]), "text.wte.weight");
+    let two = chosen(&["qformer.embeddings.word_embeddings.weight", "language_model.embed_tokens.weight", "fc.weight"]);
+    assert!(two.contains("qformer") && two.contains("language_model") && !two.contains("fc."), "{two}");
+    assert!(chosen(&["base_model.q_proj.lora_A.weight", "base_model.q_proj.lora_B.weight"]).contains("LoRA adapter"));
+}

@@ -3,11 +3,13 @@
 use std::io::{Read, Write};
 
 use super::labels::Labels;
+use super::scheme::scheme_of;
 use super::{label_lines, tiktoken, tokenizer};
 use crate::error::{At, Error, Result};
 use crate::formats::collection::matrix_rows;
 use crate::formats::errors::no_words;
 use crate::formats::options::ReadOptions;
+use crate::formats::pickle::{self, Pickle};
 use crate::formats::tensor::array::{self, Array};
 use crate::formats::{limits, refusal};
 use crate::input::{Source, sheet};
@@ -85,10 +87,10 @@ fn parse(source: &Source, kind: RowKind, rows: usize, options: &ReadOptions, job
     let has_added_beside = kind == RowKind::Tokens && name != "tokenizer.json";
     let added = if has_added_beside { tokenizer::added_beside(source, job)? } else { Vec::new() };
 
-    let mut labels = if matches!(text[..], [0x80, 2..=5, ..]) {
-        return Err(refusal::pickled_words());
+    let mut labels = if pickle::has_signature(&text) {
+        pickled(source, rows, job)?
     } else if text.starts_with(array::MAGIC) {
-        Labels::from(Array::open(source)?.strings(job)?)
+        Labels::from(pickle::strings_of(&Array::open(source)?, job)?)
     } else if tiktoken::has_signature(&text) {
         return tiktoken::read(&text, source, added, rows);
     } else if name.ends_with(".model") {
@@ -104,11 +106,27 @@ fn parse(source: &Source, kind: RowKind, rows: usize, options: &ReadOptions, job
     if name.ends_with(".csv") {
         labels.words = labels.words.iter().map(|word| sheet::unguard(word).into()).collect();
     }
-    if added.iter().any(|token| (labels.words.len()..rows).contains(&token.id)) {
+    // A tokenizer's table may be padded, or lack its last few tokens.
+    let may_differ = kind == RowKind::Tokens
+        && labels.words.len() != rows
+        && scheme_of(&labels.words.iter().collect()).is_tokenizer();
+    if may_differ || added.iter().any(|token| (labels.words.len()..rows).contains(&token.id)) {
         return tokenizer::place(tokenizer::numbered(labels.words), added, rows, None);
     }
     let labels = labels.exactly(rows)?.keeping_ids(kind == RowKind::Tokens);
     if kind == RowKind::Tokens { Ok(labels) } else { matrix_rows::of_labels(labels, source) }
+}
+
+/// The list in a pickle that has a word for each row, or else its longest.
+fn pickled(source: &Source, rows: usize, job: &Job) -> Result<Labels> {
+    let pickle = Pickle::read(&source.unpacked(job)?, 0, job)?;
+    let lists = pickle::word_lists(&pickle, job)?;
+    let longest = || Some(lists.iter().max_by_key(|list| list.words.len())?.words.clone().into());
+    let mut labels = Labels::among(&lists, rows).or_else(longest).ok_or_else(|| {
+        Error::new("this pickle is not a vocabulary").hint("it should be a list of words, or a map from word to row")
+    })?;
+    labels.notes.extend(pickle.note_of_skipped());
+    Ok(labels)
 }
 
 /// A file with one word a line is taken for a table if its first word has a tab.

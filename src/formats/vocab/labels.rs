@@ -7,7 +7,9 @@ use hashbrown::HashMap;
 use super::scheme::scheme_of;
 use crate::error::{Error, Result};
 use crate::formats::reading::Loaded;
+use crate::formats::tensor::named::WordList;
 use crate::formats::text::number::excerpt;
+use crate::input::sheet::is_label_name;
 use crate::model::{Records, Scheme, Vocabulary};
 use crate::text;
 
@@ -52,6 +54,18 @@ impl Labels {
             notes.push(format!("left out {} of padding after the last token", text::plural(rows - words.len(), "row")));
         }
         Self { words, scheme, notes, ..Self::default() }
+    }
+
+    /// The one of a pickle's lists that has a word for each row. Of several, one that is named as labels are is taken.
+    pub fn among(lists: &[WordList], rows: usize) -> Option<Self> {
+        let fitting: Vec<&WordList> = lists.iter().filter(|list| list.words.len() == rows).collect();
+        let is_named_so = |list: &WordList| is_label_name(list.name.rsplit('.').next().unwrap_or_default().as_bytes());
+        let list = fitting.iter().min_by_key(|list| !is_named_so(list))?;
+        let mut labels = Self::from(list.words.clone());
+        if fitting.iter().any(|other| other.words != list.words) {
+            labels.notes.push(format!("took the words from the list {}", list.name));
+        }
+        Some(labels)
     }
 
     /// These labels with their repeats renamed, if they are known to be tokens or their spellings show it.

@@ -11,9 +11,11 @@ use super::scheme::{scheme_of, word_end_scheme};
 use crate::error::{At, Error, Result};
 use crate::formats::errors::bad_json;
 use crate::formats::limits;
+use crate::formats::text::number::excerpt;
 use crate::input::Source;
 use crate::job::Job;
 use crate::model::{Scheme, Vocabulary};
+use crate::text;
 
 /// A token's id and its stored spelling.
 pub struct Token {
@@ -77,21 +79,36 @@ pub fn place(tokens: Vec<Token>, added: Vec<Token>, rows: usize, scheme: Option<
         mismatch(found, rows).hint("name the matrix's own vocabulary with --vocab, or another tensor with --member")
     };
     let mut slots: Vec<Option<Vec<u8>>> = vec![None; rows];
-    let count = tokens.len();
-    for Token { id, spelling } in tokens {
-        *slots.get_mut(id).ok_or_else(|| wrong(count.max(id.saturating_add(1))))? = Some(spelling);
+    // A table may lack a tokenizer's last few, as BART's for summaries lacks `<mask>`. More would mean another tokenizer.
+    let most = rows + (rows / 1000).min(16);
+    if let Some(last) = tokens.iter().map(|token| token.id).max().filter(|&last| last >= most) {
+        return Err(wrong(tokens.len().max(last.saturating_add(1))));
     }
-    for Token { id, spelling } in added.into_iter().filter(|token| token.id < rows) {
-        slots[id] = Some(spelling);
+    let words_lack_rows = tokens.iter().any(|token| token.id >= rows);
+    let mut rowless = BTreeMap::new();
+    for Token { id, spelling } in tokens.into_iter().chain(added) {
+        match slots.get_mut(id) {
+            Some(slot) => *slot = Some(spelling),
+            None => _ = rowless.insert(id, spelling),
+        }
     }
     let used = slots.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
-    let labels = Labels::of_tokens(slots[..used].iter().map(Option::as_deref), rows, scheme);
+    let mut labels = Labels::of_tokens(slots[..used].iter().map(Option::as_deref), rows, scheme);
     let words: Vocabulary = labels.words.iter().collect();
     let shown = Some(scheme_of(&words)).filter(|scheme| scheme.is_tokenizer());
     let scheme = word_end_scheme(&words).or(scheme).or(shown);
     // Only a tokenizer's table is padded, and then by a little.
     if used < rows && (scheme.is_none() || rows - used > (rows / 8).max(256).min(used)) {
         return Err(wrong(used));
+    }
+    if let Some((&id, spelling)) = rowless.first_key_value() {
+        if scheme.is_none() && words_lack_rows {
+            return Err(wrong(rows + rowless.len()));
+        }
+        let count = text::plural(rowless.len(), "token");
+        labels
+            .notes
+            .push(format!("left out {count} that the table has no row for, from {} at {id}", excerpt(spelling)));
     }
     Ok(Labels { scheme, ..labels })
 }

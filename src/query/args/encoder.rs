@@ -22,7 +22,11 @@ pub fn find_encoder(workspace: &Workspace) -> Result<(&Entry, &EncoderLink)> {
     by_preference(workspace).find_map(|entry| Some((entry, entry.model.encoder.as_ref()?))).ok_or_else(|| {
         let why_not = |entry: &Entry| {
             let refusal = Architecture::named(entry.model.provenance.setting("architecture")?).err();
-            Some(refusal.unwrap_or_else(|| Error::new(format!("an encoder must be in one {WEIGHTS}"))).at(&entry.name))
+            Some(
+                refusal
+                    .unwrap_or_else(|| Error::new(format!("an encoder must be in one {WEIGHTS} or pytorch_model.bin")))
+                    .at(&entry.name),
+            )
         };
         let none = || Error::of_kind(ErrorKind::MissingPart, "no encoder is open");
         let hint = format!("open an encoder's checkpoint, such as {SUGGESTED} (a download of {SUGGESTED_SIZE})");

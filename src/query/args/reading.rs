@@ -40,6 +40,9 @@ pub struct ReadingArgs {
     /// The encoding of text that is not UTF-8, such as windows-1252
     #[arg(long, value_name = "LABEL", value_parser = encoding, help_heading = "Reading models")]
     pub encoding: Option<&'static Encoding>,
+    /// Ask the hub for the newest version of an hf: model, in place of the one in the cache
+    #[arg(long, help_heading = "Reading models")]
+    pub refresh: bool,
 }
 
 fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
@@ -49,11 +52,23 @@ fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
 impl ReadingArgs {
     /// The options as the readers take them.
     pub fn options(&self) -> ReadOptions {
-        let Self { format, vocab, member, id, text, vector, meta, first, encoding } = self.clone();
-        ReadOptions { format, vocab, member, id, text, vector, meta, first, encoding, ..ReadOptions::default() }
+        let Self { format, vocab, member, id, text, vector, meta, first, encoding, refresh } = self.clone();
+        ReadOptions {
+            format,
+            vocab,
+            member,
+            id,
+            text,
+            vector,
+            meta,
+            first,
+            encoding,
+            refresh,
+            ..ReadOptions::default()
+        }
     }
 
-    /// The words of a command line that give these options.
+    /// The words of a command line that give these options. `--refresh` is left out, since it is done once.
     pub fn words(options: &ReadOptions) -> Vec<String> {
         let options = [
             ("--as", options.format.map(|format| format.name().into())),

@@ -100,7 +100,7 @@ impl Run for InfoArgs {
         }
         if let Some(head) = entry.model.provenance.setting(UNTIED_HEAD) {
             let name = &entry.name;
-            cx.job.note(format!("{name} has an untied output head, which was not checked: --member {head} opens it"));
+            cx.job.note(format!("{name} has an untied output head, which was not checked: MODEL#{head} opens it"));
         }
         Ok(InfoAnswer { entry, examination, failed, columns })
     }

@@ -170,7 +170,9 @@ impl App {
             self.tasks.then.clear();
         }
         match outcome.as_ref().map_err(Error::kind) {
-            Err(ErrorKind::Choice(members)) if opening.origin.options.member.is_none() => {
+            Err(ErrorKind::Choice(members))
+                if opening.origin.options.member.is_none() && opening.origin.spec.member().is_none() =>
+            {
                 let items = members.iter().map(|member| (member.clone(), String::new())).collect();
                 self.overlay =
                     Some(Overlay::Menu(Menu::new("which of these?", items, Purpose::Member(opening.origin.into()))));

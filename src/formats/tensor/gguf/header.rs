@@ -5,6 +5,7 @@
 use crate::buffer::Bytes;
 use crate::error::{Error, Result};
 use crate::formats::cursor::Cursor;
+use crate::formats::limits;
 use crate::formats::tensor::element::Element;
 use crate::formats::tensor::named::{Store, Tensor, Tensors};
 use crate::formats::tensor::quantised::Encoding;
@@ -25,9 +26,6 @@ const MAX_DEPTH: usize = 8;
 /// The most tokens or keys. Real vocabularies have a few hundred thousand.
 const MAX_ITEMS: u64 = 1 << 24;
 
-/// The most tensors. Real models have a few thousand.
-const MAX_TENSORS: u64 = 1 << 18;
-
 /// What firth needs of a header.
 #[derive(Default)]
 pub(super) struct Header<'a> {
@@ -41,7 +39,7 @@ impl<'a> Header<'a> {
     pub fn read(file: &'a Bytes) -> Result<Self> {
         let cursor = &mut Cursor::after(MAGIC, file).ok_or_else(|| damaged("it does not start with GGUF"))?;
         check_version(cursor.value()?)?;
-        let tensor_count = count(cursor, MAX_TENSORS)?;
+        let tensor_count = count(cursor, limits::TENSORS as u64)?;
         let key_count = count(cursor, MAX_ITEMS)?;
         let mut header = Self::default();
         let mut alignment = DEFAULT_ALIGNMENT;
