@@ -2,7 +2,7 @@
 
 use ndarray::{Array1, s};
 
-use super::Encoder;
+use super::loaded::Encoder;
 use crate::error::Result;
 use crate::job::Job;
 use crate::math;

@@ -253,6 +253,6 @@ mod tests {
         explorer.add(Entry::unsaved("films", films()));
         explorer.run(&format!("evaluate {} --queries {}", judgements.display(), queries.display()));
         insta::assert_snapshot!(explorer.screen());
-        explorer.press("↓").shows("found 1 of 1 relevant").press("→ enter").shows("nearest to Alien");
+        explorer.press("↓").shows("found 1 of 1 relevant").press("→ i").shows("1979");
     }
 }
