@@ -2,6 +2,14 @@
 
 use pulp::{Arch, Simd, WithSimd};
 
+/// Runs a closure that is marked `#[inline(always)]`, compiled for the widest registers that the processor has.
+///
+/// The bound makes it `FnOnce`. Any other is called through a shim, into which a long one is compiled without them.
+#[inline(always)]
+pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+    Arch::new().dispatch(work)
+}
+
 /// Sets `out[i]` to the dot product of `query` with row `i` of a row-major matrix.
 pub fn dot_rows(matrix: &[f32], query: &[f32], out: &mut [f32]) {
     Arch::new().dispatch(DotRows { matrix, query, out });

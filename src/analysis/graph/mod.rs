@@ -1,12 +1,15 @@
 //! The nearest-neighbour graph of a space, and what it shows.
 
+pub mod duplicates;
+pub mod outliers;
+
 use ndarray::{Array2, Axis};
 
 use super::batch::Batch;
 use crate::error::Result;
 use crate::job::Job;
 use crate::math::graph::Graph;
-use crate::math::graph::pairs::Points;
+use crate::math::graph::pairs::{self, Points};
 use crate::memory;
 use crate::model::{Space, WordId};
 
@@ -33,6 +36,11 @@ pub fn among(space: &Space, ids: &[WordId], job: &Job) -> Result<Graph> {
     Ok(graph)
 }
 
+/// Whether the graph of every row is at hand, or takes at most so many multiplications.
+pub fn is_within(space: &Space, work: f64) -> bool {
+    space.survey().graph().is_some() || pairs::work_of_all(space.words().len(), Rows { space, ids: &[] }.cost()) <= work
+}
+
 /// Some rows of a space, as points.
 #[derive(Clone, Copy)]
 pub(super) struct Rows<'a> {
@@ -44,6 +52,12 @@ impl Rows<'_> {
     /// Whether these are all the rows, in order.
     pub fn is_whole(&self) -> bool {
         self.ids.iter().copied().eq(self.space.words().ids())
+    }
+
+    /// The cosine of two points that have one, in double precision.
+    fn cosine(&self, a: u32, b: u32) -> f64 {
+        let unit = self.space.unit(self.ids[a as usize]);
+        unit.map_or(f64::NAN, |unit| self.space.cosine(self.ids[b as usize], &unit))
     }
 
     fn ids_of(&self, points: &[u32]) -> Vec<WordId> {

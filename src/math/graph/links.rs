@@ -96,6 +96,15 @@ impl Links {
         Self { starts, links }
     }
 
+    /// Sets the weight to 0 of each link whose two points pass a test.
+    pub fn cut(&mut self, is_cut: impl Fn(usize, usize) -> bool) {
+        for (point, ends) in self.starts.windows(2).enumerate() {
+            for link in self.links[ends[0]..ends[1]].iter_mut().filter(|link| is_cut(point, link.point as usize)) {
+                link.weight = 0.0;
+            }
+        }
+    }
+
     /// The number of points.
     pub fn len(&self) -> usize {
         self.starts.len() - 1

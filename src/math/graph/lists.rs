@@ -3,11 +3,11 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use pulp::Arch;
 use rayon::prelude::*;
 
 use super::pairs::{self, Tile};
 use super::{NEIGHBOURS, Neighbour};
+use crate::math::kernels;
 
 /// The cosines that are dismissed together.
 const RUN: usize = 32;
@@ -35,7 +35,7 @@ impl Lists {
         let mirrored = if tile.columns.starts_with(tile.rows) { tile.rows.len() } else { 0 };
         let others = &tile.columns[mirrored..];
         let mut floors: Vec<f32> = others.iter().map(|&other| self.floor(other as usize)).collect();
-        Arch::new().dispatch(
+        kernels::vectorised(
             #[inline(always)]
             || {
                 for (&point, cosines) in tile.rows.iter().zip(pairs::rows(&tile.cosines)) {

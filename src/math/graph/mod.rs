@@ -9,6 +9,7 @@ mod descent;
 pub mod links;
 mod lists;
 pub mod pairs;
+pub mod walk;
 
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
@@ -112,23 +113,31 @@ impl Graph {
 
     fn measure_recall(&self, points: &impl Points, sound: &[u32], job: &Job) -> Result<f64> {
         let sample = spacing::evenly(sound, RECALL_SAMPLE);
-        let sampled = points.gather(&sample);
-        let truth = Lists::new(sample.len());
-        job.begin("measuring recall", Some(sound.len() as u64), Unit::Items("rows"));
-        sound.par_chunks(BLOCK).try_for_each(|others| {
-            let cosines = points.cosines(&sampled, &points.gather(others));
-            for (list, (&point, cosines)) in sample.iter().zip(pairs::rows(&cosines)).enumerate() {
-                truth.offer_row(list, point, others, cosines);
-            }
-            job.advance(others.len() as u64)
-        })?;
+        let truth = Self::exact_for(points, &sample, "measuring recall", job)?;
         let length = NEIGHBOURS.min(sound.len() - 1);
-        let found = |(&point, truth): (&u32, [Neighbour; NEIGHBOURS])| {
+        let found = |(&point, truth): (&u32, &Vec<Neighbour>)| {
             let least = truth[length - 1].cosine - ROUNDING;
             self.neighbours(point as usize).iter().filter(|near| near.cosine >= least).count()
         };
-        let found: usize = sample.iter().zip(truth.neighbours()).map(found).sum();
+        let found: usize = sample.iter().zip(&truth).map(found).sum();
         Ok(found as f64 / (sample.len() * length) as f64)
+    }
+
+    /// The true neighbours of a few of the points, in one pass over all of them.
+    pub fn exact_for(points: &impl Points, few: &[u32], stage: &str, job: &Job) -> Result<Vec<Vec<Neighbour>>> {
+        let sound = points.sound();
+        let gathered = points.gather(few);
+        let lists = Lists::new(few.len());
+        job.begin(stage, Some(sound.len() as u64), Unit::Items("rows"));
+        sound.par_chunks(BLOCK).try_for_each(|others| {
+            let cosines = points.cosines(&gathered, &points.gather(others));
+            for (list, (&point, cosines)) in few.iter().zip(pairs::rows(&cosines)).enumerate() {
+                lists.offer_row(list, point, others, cosines);
+            }
+            job.advance(others.len() as u64)
+        })?;
+        let length = NEIGHBOURS.min(sound.len().saturating_sub(1));
+        Ok(lists.neighbours().iter().map(|list| list[..length].to_vec()).collect())
     }
 }
 

@@ -11,7 +11,7 @@ use crate::job::{Job, Unit};
 pub const BLOCK: usize = 512;
 
 /// The most multiplications for which every pair is compared: a few seconds of one core.
-const QUICK: f64 = 1e11;
+pub const QUICK: f64 = 1e11;
 
 /// What it costs to look at a cosine once it is computed, in multiplications.
 const OVERHEAD: usize = 30;
@@ -52,9 +52,13 @@ pub enum Reach {
 impl Reach {
     /// Every pair if that is quick, for so many points at this [cost](Points::cost).
     pub fn for_size(points: usize, cost: usize) -> Self {
-        let multiplications = (points as f64).powi(2) / 2.0 * (cost + OVERHEAD) as f64;
-        if multiplications <= QUICK { Self::All } else { Self::NearCells }
+        if work_of_all(points, cost) <= QUICK { Self::All } else { Self::NearCells }
     }
+}
+
+/// About how many multiplications it takes to compare every pair of so many points at this [cost](Points::cost).
+pub fn work_of_all(points: usize, cost: usize) -> f64 {
+    (points as f64).powi(2) / 2.0 * (cost + OVERHEAD) as f64
 }
 
 /// The cosines of some points with some others.

@@ -19,11 +19,15 @@ use crate::buffer::Buffer;
 /// The seed unless another is given.
 pub const USUAL_SEED: u64 = 1;
 
-/// The steps in a round. Each point's neighbours for a whole round are drawn at its start.
-const ROUND: usize = 32;
-const ROUNDS: usize = 100;
-/// The standard deviation of the starting places along x.
-const START_SPREAD: f32 = 3.0;
+/// How many partners are drawn for each point at the start of a round.
+const TURNS: usize = 32;
+/// The steps in a round. Drawing is costly, so each partner has two.
+const ROUND: usize = 2 * TURNS;
+const ROUNDS: usize = 32;
+/// The root mean square of the starting places' distances from the origin.
+const START_SPREAD: f32 = 4.0;
+/// So few points lie in a plane, where their principal components have put them already.
+const FLAT: usize = 3;
 
 /// How far a picture has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,7 +83,8 @@ impl Umap {
         let mut mover_of: Vec<Option<u32>> = Vec::with_capacity(start.len());
         for (point, place) in start.iter().enumerate() {
             let mut copies = graph.neighbours(point).iter().take_while(|near| near.cosine >= 1.0 - ROUNDING);
-            let original = copies.find_map(|copy| *mover_of.get(copy.point as usize)?);
+            // Only a copy of a mover counts, or a chain of very near points would shrink to one.
+            let original = copies.find_map(|copy| movers.binary_search(&copy.point).ok()).map(|mover| mover as u32);
             if original.is_some() || place[0].is_nan() {
                 mover_of.push(original);
             } else {
@@ -88,13 +93,16 @@ impl Umap {
             }
         }
 
-        let squares: f64 = movers.iter().map(|&point| f64::from(start[point as usize][0]).powi(2)).sum();
+        let squares: f64 =
+            movers.iter().flat_map(|&point| start[point as usize]).map(|value| f64::from(value).powi(2)).sum();
         let scale = START_SPREAD / ((squares / movers.len() as f64).sqrt() as f32).max(1e-20);
         let mut random = fastrand::Rng::with_seed(seed);
         let mut jittered = |point: u32| start[point as usize].map(|value| value * scale + 0.01 * (random.f32() - 0.5));
         let blocks =
             movers.chunks(BLOCK).map(|points| Block::new(points.iter().map(|&point| jittered(point)))).collect();
-        Self { seed, rounds_taken: 0, links: Links::fuzzy(graph), movers, mover_of, blocks }
+        let mut links = Links::fuzzy(graph);
+        links.cut(|point, other| mover_of[point] == mover_of[other]);
+        Self { seed, rounds_taken: 0, links, movers, mover_of, blocks }
     }
 
     /// How many steps it has taken.
@@ -110,47 +118,49 @@ impl Umap {
 
     /// Takes some steps, and says how many.
     pub fn advance(&mut self) -> usize {
+        if self.movers.len() <= FLAT {
+            self.rounds_taken = ROUNDS;
+            return Self::STEPS;
+        }
         let draw = |(block, points)| self.draw_partners(block, points);
         let partners: Vec<Vec<[u32; BLOCK]>> = self.movers.par_chunks(BLOCK).enumerate().map(draw).collect();
         let mut before = forces::Standing::default();
         for step in 0..ROUND {
             let taken = self.taken() + step;
-            let pace = forces::Pace::at(taken as f32 / Self::STEPS as f32);
+            let rate = (1.0 - taken as f32 / Self::STEPS as f32).powi(2);
             before.copy(&self.blocks, self.movers.len());
-            let seed = self.seed;
-            self.blocks.par_iter_mut().zip(&partners).enumerate().with_min_len(16).for_each(
-                |(number, (block, partners))| {
-                    block.step(&before, &partners[step], pace, &mut stream(seed, taken, number));
-                },
-            );
+            let blocks = self.blocks.par_iter_mut().zip(&partners).enumerate().with_min_len(16);
+            blocks.for_each(|(number, (block, partners))| {
+                block.step(&before, &partners[step % TURNS], rate, &mut stream(self.seed, taken, number));
+            });
         }
         self.rounds_taken += 1;
         ROUND
     }
 
-    /// For each step of a round, the mover that attracts each of a block's points. They are a systematic sample of the
-    /// point's links, so each comes up as nearly in proportion to its weight as can be.
+    /// For each turn, the mover that attracts each of a block's points. They are a systematic sample of the point's
+    /// links, so each comes up as nearly in proportion to its weight as can be.
     fn draw_partners(&self, block: usize, points: &[u32]) -> Vec<[u32; BLOCK]> {
-        // The bits of a step's number in reverse, so that a heavy link's turns are spread over the round.
-        let spread = |turn: usize| turn.reverse_bits() >> (usize::BITS - ROUND.ilog2());
+        // The bits of a turn's number in reverse, so that a heavy link's turns are spread over the round.
+        let spread: [usize; TURNS] = std::array::from_fn(|turn| turn.reverse_bits() >> (usize::BITS - TURNS.ilog2()));
         let mut random = stream(!self.seed, self.taken(), block);
-        let mut partners = vec![[0; BLOCK]; ROUND];
+        let mut partners = vec![[0; BLOCK]; TURNS];
         for (lane, &point) in points.iter().enumerate() {
-            let own = (block * BLOCK + lane) as u32;
             let links = self.links.of(point as usize);
-            let turns_per_weight = ROUND as f32 / links.iter().map(|link| link.weight).sum::<f32>();
-            let mut drawn = [own; ROUND];
+            let turns_per_weight = TURNS as f32 / links.iter().map(|link| link.weight).sum::<f32>();
+            // How many links end just before each turn.
+            let mut ending = [0; TURNS + 1];
             let mut reached = random.f32();
-            let mut turn = 0;
             for link in links {
                 reached += link.weight * turns_per_weight;
-                let end = (reached as usize).clamp(turn, ROUND);
-                drawn[turn..end].fill(self.mover_of[link.point as usize].unwrap_or(own));
-                turn = end;
+                ending[(reached as u32 as usize).min(TURNS)] += 1;
             }
-            let shift = random.usize(..ROUND);
-            for (step, partners) in partners.iter_mut().enumerate() {
-                partners[lane] = drawn[spread((step + shift) % ROUND)];
+            let shift = random.usize(..TURNS);
+            let mut ended = 0;
+            for turn in 0..TURNS {
+                ended += ending[turn];
+                let partner = links.get(ended).and_then(|link| self.mover_of[link.point as usize]);
+                partners[(spread[turn] + shift) % TURNS][lane] = partner.unwrap_or((block * BLOCK + lane) as u32);
             }
         }
         partners
