@@ -121,6 +121,8 @@ queries! {
     Debias(bias::debias::DebiasArgs),
     Map(map::MapArgs),
     Lists(words::lists::ListsArgs),
+    Duplicates(models::duplicates::DuplicatesArgs),
+    Outliers(models::outliers::OutliersArgs),
     Evaluate(models::evaluate::EvaluateArgs),
     Compare(compare::neighbourhoods::CompareArgs),
     Changes(compare::changes::ChangesArgs),

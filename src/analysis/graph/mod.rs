@@ -101,3 +101,6 @@ impl Points for Rows<'_> {
         rows.cosines(columns)
     }
 }
+
+#[cfg(test)]
+mod tests;

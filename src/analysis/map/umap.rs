@@ -101,3 +101,49 @@ fn principal_places(space: &Space, ids: &[WordId], job: &Job) -> Result<Vec<[f32
     let block = |ids: &[WordId]| job.advance(ids.len() as u64).map(|()| ids.iter().copied().map(place).collect());
     Ok(ids.par_chunks(4096).map(block).collect::<Result<Vec<Vec<_>>>>()?.concat())
 }
+
+#[cfg(test)]
+mod tests {
+    use ndarray::{Array2, array};
+
+    use super::*;
+    use crate::analysis::compare::tests::{member, numbered};
+
+    fn space(rows: Array2<f32>) -> Space {
+        member("m", numbered(0..rows.nrows()), rows).space
+    }
+
+    #[test]
+    fn three_rows_keep_their_distances_and_one_with_no_cosine_has_no_place() {
+        let space = space(array![[1.0, 0.0, 0.0], [0.0, 0.0, 0.0], [0.8, 0.6, 0.0], [0.0, 0.0, 2.0]]);
+        let layout = of(&space, 1, &Job::default(), |_| {}).unwrap();
+        let places = &layout.places;
+        let apart = |a: usize, b: usize| (places[a][0] - places[b][0]).hypot(places[a][1] - places[b][1]);
+        assert!(places[1][0].is_nan());
+        assert!((apart(0, 2) / apart(0, 3) - 0.2f32.sqrt()).abs() < 0.01);
+        assert_eq!(layout.faithfulness.unwrap().trustworthiness, 1.0);
+    }
+
+    #[test]
+    fn identical_rows_have_one_place_and_zero_rows_have_none() {
+        let layout = of(&space(Array2::from_elem((40, 3), 0.3)), 1, &Job::default(), |_| {}).unwrap();
+        assert!(layout.places.iter().all(|place| *place == layout.places[0] && place[0].abs() < 0.1));
+        let layout = of(&space(Array2::zeros((4, 3))), 1, &Job::default(), |_| {}).unwrap();
+        assert!(layout.places.iter().all(|place| place[0].is_nan()) && layout.faithfulness.is_none());
+    }
+
+    #[test]
+    fn the_rough_picture_comes_before_the_graph_and_the_settled_one_is_kept() {
+        let space = space(array![[1.0, 0.0], [0.0, 1.0], [1.0, 1.0], [-1.0, 0.2], [1.0, -3.0]]);
+        let stages = |seed| {
+            let mut seen = Vec::new();
+            of(&space, seed, &Job::default(), |frame| seen.push((frame().stage, space.survey().graph().is_some())))
+                .unwrap();
+            seen
+        };
+        let first = stages(1);
+        assert_eq!(first[0], (Stage::Rough, false));
+        assert_eq!(first.last(), Some(&(Stage::Settling { taken: Umap::STEPS, steps: Umap::STEPS }, true)));
+        assert_eq!((stages(1).len(), stages(2).len()), (0, first.len()));
+    }
+}

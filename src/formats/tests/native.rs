@@ -142,3 +142,38 @@ fn version_1_gives_its_facts_from_its_provenance_and_version_2_does_not() {
     let new = open_path(&path);
     assert_eq!((new.provenance.setting("vectors"), new.facts.clone()), (Some("sum"), Facts::default()));
 }
+
+#[test]
+fn a_graph_and_a_picture_are_kept_but_rounding_drops_the_graph() {
+    use crate::math::graph::Graph;
+    use crate::math::graph::tests::Plain;
+    use crate::math::neighbourhood::Faithfulness;
+    use crate::math::umap::{Layout, Stage};
+
+    let model = model_of((0..20).map(|row| row.to_string()), 3);
+    let survey = model.vectors.as_ref().unwrap().survey();
+    let lists = Graph::build(&Plain::groups(20, 2, 1.0), &Job::default()).unwrap().lists().clone();
+    survey.keep_graph(Graph::from_parts(lists.clone(), Some(0.75)));
+    let places: Vec<[f32; 2]> = (0..20).map(|row| [row as f32, -1.0]).collect();
+    let faithfulness = Some(Faithfulness { k: 9, trustworthiness: 0.5, kept: 0.25 });
+    survey.keep_layout(Layout {
+        places: places.clone().into(),
+        seed: 7,
+        stage: Stage::Settled,
+        faithfulness,
+        recall: None,
+    });
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("m.firth");
+    for (precision, keeps_graph) in [(Precision::Unchanged, true), (Precision::Int8, false)] {
+        let destination = Destination::new(&path, None, true).unwrap().with_precision(precision).unwrap();
+        let notes = destination.write(&model, &Job::default()).unwrap();
+        assert_eq!(notes.iter().any(|note| note.contains("graph of neighbours is left out")), !keeps_graph);
+        let vectors = open_path(&path).vectors.unwrap();
+        let graph = vectors.survey().graph().map(|graph| (graph.lists().to_vec(), graph.recall()));
+        assert_eq!(graph, keeps_graph.then(|| (lists.to_vec(), Some(0.75))));
+        let layout = vectors.survey().layout().unwrap();
+        assert_eq!((&*layout.places, layout.seed, layout.faithfulness), (&*places, 7, faithfulness));
+    }
+}

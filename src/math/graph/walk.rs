@@ -22,27 +22,27 @@ impl<'a> Walker<'a> {
         Self { links, reached: vec![0; links.len()], walks: 0 }
     }
 
-    /// About the `k` nearest to a point, in no order, given a function for their cosines with it. They are fewer if
+    /// About the `k` nearest to a point, in no order, given a function for the cosines of others with it. They are fewer if
     /// the point's piece of the graph is smaller.
-    pub fn nearest(&mut self, start: u32, k: usize, cosine: impl Fn(u32) -> f32) -> Vec<Neighbour> {
+    pub fn nearest(&mut self, start: u32, k: usize, cosines: impl Fn(&[u32]) -> Vec<f32>) -> Vec<Neighbour> {
         self.walks += 1;
         self.reached[start as usize] = self.walks;
         let mut found = Vec::new();
+        let mut fresh = Vec::new();
         let mut frontier = BinaryHeap::from([(0, start)]);
         for _ in 0..k.max(FEWEST_FOLLOWED) {
             let Some((_, nearest)) = frontier.pop() else { break };
-            let known = found.len();
+            fresh.clear();
             for link in self.links.of(nearest as usize) {
                 if std::mem::replace(&mut self.reached[link.point as usize], self.walks) != self.walks {
-                    found.push(Neighbour { point: link.point, cosine: 0.0 });
+                    fresh.push(link.point);
                 }
             }
-            // In a loop of their own, the rows are fetched from memory side by side.
-            for near in &mut found[known..] {
-                near.cosine = cosine(near.point);
+            for (&point, cosine) in fresh.iter().zip(cosines(&fresh)) {
+                found.push(Neighbour { point, cosine });
+                // The bits of positive numbers are in the numbers' order.
+                frontier.push(((cosine + 2.0).to_bits(), point));
             }
-            // The bits of positive numbers are in the numbers' order.
-            frontier.extend(found[known..].iter().map(|near| ((near.cosine + 2.0).to_bits(), near.point)));
         }
         if found.len() > k {
             found.select_nth_unstable_by(k, |a, b| b.cosine.total_cmp(&a.cosine));

@@ -5,7 +5,6 @@ use serde::Serialize;
 
 use super::at_least_one;
 use crate::analysis::lookup::Found;
-use crate::analysis::ranking::Scored;
 use crate::analysis::words::neighbours::Candidates;
 use crate::analysis::words::search;
 use crate::error::{Error, ErrorKind, Result};
@@ -51,7 +50,7 @@ impl FilterArgs {
     }
 
     /// Fails if a ranking is empty, and says whether the filter is the cause.
-    pub fn need_some(&self, ranking: &[Scored]) -> Result<()> {
+    pub fn need_some<T>(&self, ranking: &[T]) -> Result<()> {
         if ranking.is_empty() { Err(self.none_passes()) } else { Ok(()) }
     }
 

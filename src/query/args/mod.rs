@@ -34,7 +34,7 @@ pub use reading::ReadingArgs;
 pub use searched::QueryEncoder;
 use serde::Serialize;
 pub use series::{SeriesAnswer, SeriesOutputArgs};
-pub use space::{SpaceArgs, WeightArgs, describe_space, name_space};
+pub use space::{SpaceArgs, WeightArgs, describe_graph, describe_space, name_space};
 pub use training::TrainingArgs;
 pub use window::RecountArgs;
 

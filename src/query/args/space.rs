@@ -123,6 +123,11 @@ pub fn describe_space(space: &Space) -> Vec<(&'static str, Value)> {
     fields
 }
 
+/// The summary fields that say how good the graph of neighbours behind an answer is, from its recall.
+pub fn describe_graph(recall: Option<f64>) -> [(&'static str, Value); 2] {
+    [("graph", if recall.is_some() { "approximate" } else { "exact" }.into()), ("recall", recall.into())]
+}
+
 /// A space in a few words: "vectors", "PPMI rows".
 pub fn name_space(space: &Space) -> String {
     match space.choice() {

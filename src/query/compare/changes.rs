@@ -111,7 +111,9 @@ impl Run for ChangesArgs {
             top: self.filter.top,
         };
         let mut changes = match self.show {
-            ChangesShown::Moved => changes::Changes::across(&members, settings, job)?,
+            ChangesShown::Moved => {
+                changes::Changes::for_listing(&members, settings, &|id| candidates.admits(first, id), job)?
+            }
             ChangesShown::Came | ChangesShown::Went => changes::Changes::of_vocabulary(&members, settings.floor),
         };
         changes.moved.retain(|word| candidates.admits(first, word.first_row));

@@ -3,12 +3,14 @@
 use clap::Args;
 use serde::Serialize;
 
+use crate::analysis::graph;
 use crate::analysis::models::columns::ValueCounts;
 use crate::analysis::models::health::{Check, Finding, Health};
 use crate::error::Result;
 use crate::formats::UNTIED_HEAD;
 use crate::job::Job;
-use crate::model::{Column, Label, Vocabulary, WordId};
+use crate::math::graph::pairs::QUICK;
+use crate::model::{Column, Label, Space, Vocabulary, WordId};
 use crate::query::args::one_of;
 use crate::query::{Answer, Context, Run};
 use crate::report::{Report, Value};
@@ -20,6 +22,10 @@ const EXAMPLES: usize = 5;
 
 /// How many of a column's texts are counted one by one.
 const COMMONEST: usize = 6;
+
+/// The most multiplications that the shell waits for a graph: a fraction of a second. The explorer shows the other
+/// findings meanwhile, and so waits for any exact graph.
+const BRIEF: f64 = QUICK / 20.0;
 
 /// Describe the model and check its health: broken, duplicate and untrained rows, norms, hubs
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
@@ -68,14 +74,15 @@ impl Run for InfoArgs {
         let examination = match self.check {
             Some(check) => HealthStatus::One(Finding::of(&entry.model, check, &cx.job)?),
             None => {
-                let (entry_so_far, columns) = (entry.clone(), columns.clone());
-                cx.partial(InfoAnswer {
-                    entry: entry_so_far,
-                    examination: HealthStatus::Pending,
-                    failed: Vec::new(),
-                    columns,
-                });
-                HealthStatus::Whole(Health::of(&entry.model, &cx.job)?)
+                let show = |examination| {
+                    cx.partial(InfoAnswer {
+                        entry: entry.clone(),
+                        examination,
+                        failed: Vec::new(),
+                        columns: columns.clone(),
+                    });
+                };
+                HealthStatus::Whole(self.examine(&entry, cx, show)?)
             }
         };
         let findings = match &examination {
@@ -110,6 +117,26 @@ fn count_columns(words: &Vocabulary, job: &Job) -> Result<Vec<ValueCounts>> {
     let Some(records) = words.records() else { return Ok(Vec::new()) };
     let rows: Vec<WordId> = words.ids().collect();
     records.other_columns().map(|column| ValueCounts::of(column, &rows, COMMONEST, job)).collect()
+}
+
+impl InfoArgs {
+    /// Makes every check, but those that were not asked for and would have to wait long for a graph.
+    fn examine(&self, entry: &Entry, cx: &Context, show: impl Fn(HealthStatus)) -> Result<Health> {
+        show(HealthStatus::Pending);
+        let mut health = Health::of(&entry.model, &cx.job)?;
+        if health.unmade.is_empty() {
+            return Ok(health);
+        }
+        let patience = if cx.is_watched() { QUICK } else { BRIEF };
+        if self.fail_on.iter().any(|check| check.needs_graph()) || graph::is_within(&Space::of(&entry.model)?, patience)
+        {
+            show(HealthStatus::Whole(health.clone()));
+            health.complete(&entry.model, &cx.job)?;
+        } else if !cx.is_watched() {
+            cx.job.note("near-copies and outliers take longer to find: run `duplicates` or `outliers`");
+        }
+        Ok(health)
+    }
 }
 
 impl InfoAnswer {
@@ -157,11 +184,14 @@ impl InfoAnswer {
     }
 
     fn all_findings<'a>(&'a self, health: &'a Health) -> Report<'a> {
-        let report = Report::of(["check", "count", "examples"], &health.findings, |Finding { check, words }| {
+        let checks = health.checks();
+        let report = Report::numbered(["check", "count", "examples"], checks.len(), move |row| {
+            let (check, finding) = checks[row];
+            let words = finding.map(|finding| &finding.words[..]);
             let all = &self.entry.model.words;
             let example = |id| if all.is_collection() { Label::from(&all.term(id)) } else { all.label(id) };
-            let examples = words.iter().take(EXAMPLES).map(|&(id, _)| example(id));
-            [check.name().into(), words.len().into(), Value::list(examples)]
+            let examples = words.unwrap_or_default().iter().take(EXAMPLES).map(|&(id, _)| example(id));
+            vec![check.name().into(), words.map(<[_]>::len).into(), Value::list(examples)]
         });
         let geometry = health.geometry.iter().flat_map(|geometry| {
             [

@@ -60,6 +60,7 @@ panes! {
     "Context" => encoder::ContextView, encoder::SensesView;
     "Model" => models::info::ModelView, models::columns::ColumnsView, models::train::TrainingView, models::evaluate::EvaluateView,
         models::retrieval::RetrievalView,
+        models::duplicates::DuplicatesView, models::outliers::OutliersView,
         teaching::StepView, teaching::NoiseView, teaching::GloveView, teaching::NgramsView;
 }
 

@@ -115,6 +115,17 @@ impl Changes {
 
     /// Measures the change across two or more spaces.
     pub fn across(members: &[NamedSpace], settings: ChangeSettings, job: &Job) -> Result<Self> {
+        Self::for_listing(members, settings, &|_| true, job)
+    }
+
+    /// The same, where only the rows of the first space that `is_listed` passes will be shown. In a large vocabulary
+    /// the method of neighbours is exact for the first of those.
+    pub fn for_listing(
+        members: &[NamedSpace],
+        settings: ChangeSettings,
+        is_listed: &dyn Fn(WordId) -> bool,
+        job: &Job,
+    ) -> Result<Self> {
         let all = Shared::among(&members.iter().collect::<Vec<_>>())?;
         let (floor, words) = above_floor(members, &all, settings, job)?;
         let first = SharedRows { space: &members[0].space, rows: &words.rows[0] };
@@ -125,7 +136,7 @@ impl Changes {
             ChangeMethod::Direct => angles(members, &words, None, job)?,
             ChangeMethod::Neighbours => {
                 let k = *neighbourhood.insert(choose_neighbourhood(settings.neighbourhood, words.len())?);
-                overlap::changes(first, last, k, job)?
+                overlap::changes([first, last], k, &|place| is_listed(first.rows[place]), job)?
             }
         };
 

@@ -4,16 +4,19 @@ mod geometry;
 mod hubs;
 
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde::Serialize;
 
 use self::geometry::RowStatistics;
 pub use self::geometry::{Geometry, Histogram, centred};
+use crate::analysis::graph::duplicates::{Duplicates, USUAL_THRESHOLD};
+use crate::analysis::graph::outliers::{Outliers, Wanted};
 use crate::error::Result;
 use crate::job::Job;
 use crate::math::stats;
-use crate::model::{Model, Vectors, Vocabulary, WordId};
+use crate::model::{Model, Space, Vectors, Vocabulary, WordId};
 
 /// A row this much nearer to the mean than the median row is has hardly been moved by training. Tokens that never
 /// occurred all get the same updates, or none, and stay there (Land and Bartolo 2024).
@@ -41,11 +44,29 @@ pub enum Check {
     OddNorm,
     /// It is among the nearest neighbours of far more words than its share (Radovanović et al. 2010).
     Hub,
+    /// Another row has a very high cosine with it.
+    NearCopy,
+    /// Its nearest neighbours are much further from it than most rows' are.
+    Outlier,
 }
 
 impl Check {
     /// Every check, the gravest first.
-    pub const ALL: &[Self] = &[Self::Zero, Self::NonFinite, Self::Duplicate, Self::Untrained, Self::OddNorm, Self::Hub];
+    pub const ALL: &[Self] = &[
+        Self::Zero,
+        Self::NonFinite,
+        Self::Duplicate,
+        Self::Untrained,
+        Self::OddNorm,
+        Self::Hub,
+        Self::NearCopy,
+        Self::Outlier,
+    ];
+
+    /// Whether it needs the graph of neighbours, which in a large model takes a while to build.
+    pub fn needs_graph(self) -> bool {
+        matches!(self, Self::NearCopy | Self::Outlier)
+    }
 
     /// Its name in a command.
     pub fn name(self) -> &'static str {
@@ -72,6 +93,8 @@ impl Check {
             }
             Self::OddNorm => ["odd-norm", "a norm over 4 times, or under a quarter of, the median", "norm"],
             Self::Hub => ["hub", "among the 10 nearest of far more words than its share", "share"],
+            Self::NearCopy => ["near-copy", "a cosine of 0.95 or more with another row", "cosine"],
+            Self::Outlier => ["outlier", "much further from its nearest neighbours than most rows are", "cosine"],
         }
     }
 }
@@ -88,27 +111,48 @@ pub struct Finding {
 /// All that the checks found.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Health {
-    /// A finding for each check that applies, even if it has no words.
+    /// A finding for each check that has been made, even if it has no words.
     pub findings: Vec<Finding>,
+    /// The checks that apply but have not been made, because they need the graph.
+    pub unmade: Vec<Check>,
     /// The shape of the space, if at least two rows of dense vectors have a direction.
     pub geometry: Option<Geometry>,
 }
 
 impl Health {
-    /// Makes every check. Rows of counts can only be empty, so they get just that one.
-    pub fn of(model: &Model, job: &Job) -> Result<Self> {
+    /// Makes every check that needs no graph. Rows of counts can only be empty, so they get just that one.
+    pub fn of(model: &Arc<Model>, job: &Job) -> Result<Self> {
+        let (unmade, plain): (Vec<Check>, Vec<Check>) = Check::ALL.iter().partition(|check| check.needs_graph());
         let Some(vectors) = &model.vectors else {
-            return Ok(Self { findings: vec![Finding::of(model, Check::Zero, job)?], geometry: None });
+            let findings = vec![Finding::of(model, Check::Zero, job)?];
+            return Ok(Self { findings, unmade: Vec::new(), geometry: None });
         };
         let survey = RowStatistics::of(vectors, job)?;
-        let findings = Check::ALL.iter().map(|&check| find(check, model, &survey, job)).collect::<Result<_>>()?;
-        Ok(Self { findings, geometry: Geometry::of(vectors, &survey, job)? })
+        let findings = plain.into_iter().map(|check| find(check, model, &survey, job)).collect::<Result<_>>()?;
+        Ok(Self { findings, unmade, geometry: Geometry::of(vectors, &survey, job)? })
+    }
+
+    /// Makes the checks that need the graph.
+    pub fn complete(&mut self, model: &Arc<Model>, job: &Job) -> Result<()> {
+        for check in std::mem::take(&mut self.unmade) {
+            self.findings.push(Finding::of(model, check, job)?);
+        }
+        Ok(())
+    }
+
+    /// Each check that applies, with its finding if it has been made.
+    pub fn checks(&self) -> Vec<(Check, Option<&Finding>)> {
+        let made = self.findings.iter().map(|finding| (finding.check, Some(finding)));
+        made.chain(self.unmade.iter().map(|&check| (check, None))).collect()
     }
 }
 
 impl Finding {
     /// Makes one check.
-    pub fn of(model: &Model, check: Check, job: &Job) -> Result<Self> {
+    pub fn of(model: &Arc<Model>, check: Check, job: &Job) -> Result<Self> {
+        if check.needs_graph() {
+            return Ok(Self { check, words: by_graph(check, model, job)? });
+        }
         if let (None, Some(counts), Check::Zero) = (&model.vectors, &model.counts, check) {
             let empty = model.words.ids().filter(|id| counts.row_totals()[id.row()] == 0.0);
             return Ok(Self { check, words: empty.map(|id| (id, 0.0)).collect() });
@@ -117,7 +161,7 @@ impl Finding {
     }
 }
 
-fn find(check: Check, model: &Model, survey: &RowStatistics, job: &Job) -> Result<Finding> {
+fn find(check: Check, model: &Arc<Model>, survey: &RowStatistics, job: &Job) -> Result<Finding> {
     job.check()?;
     let vectors = model.need_vectors()?;
     let broken = || (0..vectors.len()).map(WordId::from_row).filter(|&id| !vectors.has_cosine(id));
@@ -139,12 +183,24 @@ fn find(check: Check, model: &Model, survey: &RowStatistics, job: &Job) -> Resul
                 .collect()
         }
         Check::Hub => hubs::find(vectors, survey, job)?,
+        Check::NearCopy | Check::Outlier => by_graph(check, model, job)?,
     };
     if check == Check::OddNorm {
         let oddness = |norm: f64| (norm / survey.median_norm).ln().abs();
         words.sort_by(|a, b| oddness(b.1).total_cmp(&oddness(a.1)));
     }
     Ok(Finding { check, words })
+}
+
+/// The words of one of the two checks that need the graph.
+fn by_graph(check: Check, model: &Arc<Model>, job: &Job) -> Result<Vec<(WordId, f64)>> {
+    let space = Space::of(model)?;
+    if check == Check::Outlier {
+        let found = Outliers::of(&space, Wanted::BelowFence, |_| true, job)?;
+        return Ok(found.ranked.iter().map(|outlier| (outlier.id, outlier.cosine)).collect());
+    }
+    let found = Duplicates::among(&space, &model.words.ids().collect::<Vec<_>>(), USUAL_THRESHOLD, job)?;
+    Ok(found.members.iter().map(|member| (member.id, member.cosine)).collect())
 }
 
 /// Each with its distance from the mean, as a share of the median's.
@@ -178,13 +234,11 @@ fn with_repeated(mut duplicates: Vec<(WordId, f64)>, words: &Vocabulary) -> Vec<
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
-
     use ndarray::{Array2, Axis};
 
     use super::*;
     use crate::math::svd::Svd;
-    use crate::model::{Provenance, Space};
+    use crate::model::Provenance;
 
     /// Rows round a common offset, of which the first few are each wrong in one way.
     fn ailing() -> Model {
@@ -203,7 +257,7 @@ mod tests {
 
     #[test]
     fn each_planted_fault_is_found_by_its_own_check() {
-        let health = Health::of(&ailing(), &Job::default()).unwrap();
+        let health = Health::of(&Arc::new(ailing()), &Job::default()).unwrap();
         let rows: Vec<Vec<u32>> =
             health.findings.iter().map(|finding| finding.words.iter().map(|(id, _)| id.0).collect()).collect();
         assert_eq!(rows[..5], [vec![0], vec![1], vec![2, 3], vec![4], vec![5]]);
@@ -215,7 +269,10 @@ mod tests {
     fn a_frequent_word_by_the_mean_is_not_called_untrained() {
         let model = ailing();
         let words = Arc::new(Vocabulary::clone(&model.words).with_frequencies(vec![5000; 600]));
-        assert_eq!(Finding::of(&Model { words, ..model }, Check::Untrained, &Job::default()).unwrap().words, []);
+        assert_eq!(
+            Finding::of(&Arc::new(Model { words, ..model }), Check::Untrained, &Job::default()).unwrap().words,
+            []
+        );
     }
 
     #[test]
@@ -236,7 +293,7 @@ mod tests {
     fn centring_removes_the_common_direction_and_leaves_broken_rows_broken() {
         let model = ailing();
         let model = model.clone().with_vectors(centred(model.vectors.as_ref().unwrap(), &Job::default()).unwrap());
-        let health = Health::of(&model, &Job::default()).unwrap();
+        let health = Health::of(&Arc::new(model), &Job::default()).unwrap();
         assert!(health.geometry.unwrap().mean_cosine.abs() < 0.01);
         assert_eq!([health.findings[0].words.len(), health.findings[1].words.len()], [1, 1]);
     }

@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use crate::analysis::models::health::{Check, Finding, Geometry, Health, Histogram};
+use crate::analysis::models::health::{Check, Geometry, Health, Histogram};
 use crate::model::Vocabulary;
 use crate::text;
 use crate::tui::screen::Screen;
@@ -16,33 +16,39 @@ const LEANING: f64 = 0.2;
 /// Draws the findings, with the meaning of the selected one if there is a cursor, and the geometry under them.
 pub fn draw(screen: &mut Screen, mut area: Rect, health: &Health, words: &Vocabulary, cursor: Option<&mut Cursor>) {
     let theme = screen.theme;
-    let width = health.findings.iter().map(|finding| text::thousands(finding.words.len()).len()).max().unwrap_or(0);
+    let checks = health.checks();
+    let counts: Vec<String> =
+        checks.iter().map(|(_, found)| found.map_or("?".into(), |found| text::thousands(found.words.len()))).collect();
+    let width = counts.iter().map(String::len).max().unwrap_or(0);
     let row = |_: &Screen, row: usize, is_selected: bool| {
-        let Finding { check, words: found } = &health.findings[row];
+        let (check, found) = checks[row];
         let count_style = match check {
-            _ if found.is_empty() => theme.faint,
+            _ if found.is_none_or(|found| found.words.is_empty()) => theme.faint,
             Check::Zero | Check::NonFinite | Check::Duplicate => theme.error,
-            Check::Untrained | Check::OddNorm | Check::Hub => theme.accent,
+            Check::Untrained | Check::OddNorm | Check::Hub | Check::NearCopy | Check::Outlier => theme.accent,
         };
-        let examples: Vec<_> = found.iter().take(20).map(|&(id, _)| record::name(&words.label(id))).collect();
+        let examples = match found {
+            Some(found) => {
+                found.words.iter().take(20).map(|&(id, _)| record::name(&words.label(id))).collect::<Vec<_>>().join(" ")
+            }
+            None => "d looks for them".into(),
+        };
         Line::from(vec![
             Span::styled(check.name(), if is_selected { theme.selected } else { Style::new() }),
-            Span::styled(text::pad_start(&text::thousands(found.len()), width + 11 - check.name().len()), count_style),
-            Span::styled(format!("  {}", examples.join(" ")), theme.faint),
+            Span::styled(text::pad_start(&counts[row], width + 11 - check.name().len()), count_style),
+            Span::styled(format!("  {examples}"), theme.faint),
         ])
     };
-    let mut list = widgets::take_top(&mut area, health.findings.len());
+    let mut list = widgets::take_top(&mut area, checks.len());
     let mut meaning = widgets::take_top(&mut area, 3);
     match cursor {
         Some(cursor) => {
-            widgets::list(screen, list, cursor, health.findings.len(), row);
-            let selected = cursor
-                .of(&health.findings)
-                .map(|Finding { check, .. }| format!("{}: {}", check.name(), check.meaning()));
+            widgets::list(screen, list, cursor, checks.len(), row);
+            let selected = cursor.of(&checks).map(|(check, _)| format!("{}: {}", check.name(), check.meaning()));
             screen.write_wrapped(&mut meaning, &selected.unwrap_or_default(), theme.faint);
         }
         None => {
-            let lines: Vec<_> = (0..health.findings.len()).map(|place| row(screen, place, false)).collect();
+            let lines: Vec<_> = (0..checks.len()).map(|place| row(screen, place, false)).collect();
             screen.write(&mut list, lines);
         }
     }

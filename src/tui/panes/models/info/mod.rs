@@ -7,15 +7,17 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use crate::analysis::models::health::Finding;
+use crate::analysis::models::health::Check;
 use crate::error::Result;
 use crate::input::Source;
-use crate::model::{Model, Term};
+use crate::model::{Model, Term, WordId};
 use crate::query::Query;
 use crate::query::args::CorpusArgs;
 use crate::query::models::centre::CentreArgs;
+use crate::query::models::duplicates::DuplicatesArgs;
 use crate::query::models::evaluate::EvaluateArgs;
 use crate::query::models::info::{HealthStatus, InfoAnswer, InfoArgs};
+use crate::query::models::outliers::OutliersArgs;
 use crate::query::models::train::TrainArgs;
 use crate::report::{Value, table};
 use crate::text;
@@ -43,10 +45,20 @@ pub struct ModelView {
 }
 
 impl ModelView {
-    /// The finding under the cursor, if it has any words.
-    fn finding<'a>(&self, description: &'a InfoAnswer) -> Option<&'a Finding> {
+    /// The check under the cursor, with the first word that it found.
+    fn finding(&self, description: &InfoAnswer) -> Option<(Check, Option<WordId>)> {
         let HealthStatus::Whole(health) = &description.examination else { return None };
-        self.findings.of(&health.findings).filter(|finding| !self.on_facts && !finding.words.is_empty())
+        let &(check, finding) = self.findings.of(&health.checks()).filter(|_| !self.on_facts)?;
+        Some((check, finding.and_then(|finding| Some(finding.words.first()?.0))))
+    }
+
+    /// The query that lists the words of the check under the cursor, if there may be any to see.
+    fn listing(&self, description: Option<&InfoAnswer>) -> Option<Query> {
+        match self.finding(description?)? {
+            (Check::NearCopy, _) => Some(DuplicatesArgs::default().into()),
+            (Check::Outlier, _) => Some(OutliersArgs::default().into()),
+            (check, first) => first.map(|_| InfoArgs { check: Some(check), ..InfoArgs::default() }.into()),
+        }
     }
 
     fn draw_health(&mut self, screen: &mut Screen, panel: Rect, description: &InfoAnswer) {
@@ -139,18 +151,18 @@ impl View for ModelView {
         match (step, &description.examination) {
             (Motion::Left | Motion::Right, _) => self.on_facts = step == Motion::Right,
             _ if self.on_facts => self.facts.step(step, facts(description).len()),
-            (_, HealthStatus::Whole(health)) => self.findings.step(step, health.findings.len()),
+            (_, HealthStatus::Whole(health)) => self.findings.step(step, health.checks().len()),
             _ => {}
         }
     }
 
     fn selected(&self, description: &InfoAnswer) -> Option<Term> {
-        self.finding(description).map(|finding| description.entry.model.words.label(finding.words[0].0).term)
+        Some(description.entry.model.words.label(self.finding(description)?.1?).term)
     }
 
     fn offers(&self, action: Action, description: Option<&InfoAnswer>, session: &Session) -> bool {
         match action {
-            Action::Words => description.and_then(|description| self.finding(description)).is_some(),
+            Action::Words => self.listing(description).is_some(),
             Action::Centre => session.model().is_some_and(|model| model.vectors.is_some()),
             Action::Train | Action::Scores => !session.is_collection(),
             Action::Save => true,
@@ -159,13 +171,7 @@ impl View for ModelView {
 
     fn act(&mut self, action: Action, description: Option<&InfoAnswer>, session: &mut Session) -> Result<Reply> {
         Ok(Reply::Type(match action {
-            Action::Words => {
-                let finding = description.and_then(|description| self.finding(description));
-                return Ok(Reply::show(InfoArgs {
-                    check: finding.map(|finding| finding.check),
-                    ..InfoArgs::default()
-                }));
-            }
+            Action::Words => return Ok(self.listing(description).map_or(Reply::Done, Reply::show)),
             Action::Scores => return Ok(Reply::show(EvaluateArgs::default())),
             Action::Centre => return Ok(Reply::show(CentreArgs::default())),
             Action::Train => train_line(&session.workspace.current()?.model),
@@ -204,6 +210,20 @@ mod tests {
         insta::assert_snapshot!(explorer.screen());
         explorer.press("d").shows("copies").press("j enter").shows("sibling");
         explorer.run("info").press("c enter").shows("toy-centred").run("info").shows("centred from");
+    }
+
+    #[test]
+    fn near_copies_and_outliers_lead_to_their_views() {
+        let words: Vocabulary = "cat kitten dog puppy pup tea far".split(' ').collect();
+        let degrees = [0f32, 3.0, 30.0, 35.0, 36.0, 60.0, 200.0];
+        let values: Vec<f32> =
+            degrees.iter().flat_map(|angle| [angle.to_radians().cos(), angle.to_radians().sin()]).collect();
+        let model = Model::new(words, Provenance::default()).with_vectors(Vectors::new(values, 2));
+        let mut explorer = Explorer::on(&["sample:textbook"]);
+        explorer.add(Entry::unsaved("toy", model)).run("open toy").run("info").shows("near-copy  5  dog puppy pup cat");
+        insta::assert_snapshot!("duplicates", explorer.press("G k d →").screen());
+        explorer.press("t").type_in("99").press("enter").shows("0.9599 or more");
+        insta::assert_snapshot!("outliers", explorer.press("esc").shows("outlier    1  far").press("G d").screen());
     }
 
     #[test]

@@ -1,13 +1,14 @@
 //! The share of each word's nearest neighbours that two spaces do not have in common (Gonen et al. 2020).
 
-use std::ops::Range;
+mod by_graph;
 
-use ndarray::{Array2, ArrayView1};
+use ndarray::Array2;
 use rayon::prelude::*;
 
 use crate::analysis::batch::Batch;
 use crate::error::Result;
 use crate::job::{Job, Unit};
+use crate::math::graph::pairs;
 use crate::memory;
 use crate::model::{Space, WordId};
 
@@ -15,6 +16,10 @@ use crate::model::{Space, WordId};
 const BLOCK: usize = 192;
 /// The most cosines in a block, which is therefore smaller in a large vocabulary.
 const BLOCK_COSINES: usize = 1 << 24;
+/// Walking the graphs is quicker than comparing every pair once the words are this many, and this many times a
+/// neighbourhood.
+const MANY_WORDS: usize = 40_000;
+const MANY_NEIGHBOURHOODS: usize = 100;
 /// Two words this close to the last place in both spaces may have changed places by rounding alone.
 const ROUNDING: f32 = 1e-4;
 
@@ -34,16 +39,16 @@ struct Near<'a> {
 
 impl SharedRows<'_> {
     /// The cosines of some of the words with all of them. A word's cosine with itself is −∞, so it is no neighbour.
-    fn cosines(self, words: Range<usize>, all: &Batch) -> Array2<f32> {
-        let mut cosines = Batch::new(self.space, &self.rows[words.clone()]).cosines(all);
-        for (row, word) in words.enumerate() {
+    fn cosines(self, words: &[usize], all: &Batch) -> Array2<f32> {
+        let ids: Vec<WordId> = words.iter().map(|&word| self.rows[word]).collect();
+        let mut cosines = Batch::new(self.space, &ids).cosines(all);
+        for (row, &word) in words.iter().enumerate() {
             cosines[[row, word]] = f32::NEG_INFINITY;
         }
         cosines
     }
 
-    fn nearest<'c>(self, cosines: ArrayView1<'c, f32>, k: usize, scratch: &mut Vec<f32>) -> Near<'c> {
-        let cosines = cosines.to_slice().unwrap_or_default();
+    fn nearest<'c>(self, cosines: &'c [f32], k: usize, scratch: &mut Vec<f32>) -> Near<'c> {
         let kth = kth_largest(cosines, k, scratch);
         // Count rows that share no context are not neighbours, however few neighbours that leaves.
         Near { cosines, least: if self.space.dense().is_some() { kth } else { kth.max(f32::MIN_POSITIVE) } }
@@ -51,33 +56,45 @@ impl SharedRows<'_> {
 }
 
 /// The change of each word, from 0 to 1. Its neighbours are the `k` nearest of the same words, of which there must be
-/// more than `k`.
-pub fn changes(first: SharedRows, last: SharedRows, k: usize, job: &Job) -> Result<Vec<f64>> {
+/// more than `k`. If they are very many, only the first of those that `is_listed` passes are sure to be exact.
+pub fn changes(ends: [SharedRows; 2], k: usize, is_listed: &dyn Fn(usize) -> bool, job: &Job) -> Result<Vec<f64>> {
+    let words = ends[0].rows.len();
+    let are_dense = ends.iter().all(|end| end.space.dense().is_some());
+    if are_dense
+        && words > MANY_WORDS.max(MANY_NEIGHBOURHOODS * k)
+        && let Some(changes) = by_graph::changes(ends, k, is_listed, job)?
+    {
+        return Ok(changes);
+    }
+    exactly(ends, &(0..words).collect::<Vec<_>>(), k, job)
+}
+
+/// The changes of some of the words, from their cosines with all of them.
+fn exactly([first, last]: [SharedRows; 2], chosen: &[usize], k: usize, job: &Job) -> Result<Vec<f64>> {
     let words = first.rows.len();
     let block_size = (BLOCK_COSINES / words.max(1)).clamp(1, BLOCK);
     // For each thread: a block of cosines in each space, and a row of scratch.
     let blocks = rayon::current_num_threads() * (2 * block_size + 1) * words * size_of::<f32>();
     let bytes = blocks + Batch::bytes(first.space, first.rows) + Batch::bytes(last.space, last.rows);
     memory::need(bytes, "comparing neighbours", "rank fewer words, with --top or --min-count")?;
-    job.begin("comparing neighbours", Some(words as u64), Unit::Items("words"));
+    job.begin("comparing neighbours", Some(chosen.len() as u64), Unit::Items("words"));
     let all_in_first = Batch::new(first.space, first.rows);
     let all_in_last = Batch::new(last.space, last.rows);
-    let block = |start: usize| -> Result<Vec<f64>> {
+    let block = |block: &[usize]| -> Result<Vec<f64>> {
         job.check()?;
-        let block = start..words.min(start + block_size);
-        let in_first = first.cosines(block.clone(), &all_in_first);
-        let in_last = last.cosines(block.clone(), &all_in_last);
+        let in_first = first.cosines(block, &all_in_first);
+        let in_last = last.cosines(block, &all_in_last);
         let mut scratch = Vec::new();
         let mut changes = Vec::new();
-        for row in 0..block.len() {
-            let before = first.nearest(in_first.row(row), k, &mut scratch);
-            let after = last.nearest(in_last.row(row), k, &mut scratch);
+        for (in_first, in_last) in pairs::rows(&in_first).zip(pairs::rows(&in_last)) {
+            let before = first.nearest(in_first, k, &mut scratch);
+            let after = last.nearest(in_last, k, &mut scratch);
             changes.push(share_not_in_common(&before, &after, k));
         }
         job.advance(block.len() as u64)?;
         Ok(changes)
     };
-    let blocks: Vec<_> = (0..words).into_par_iter().step_by(block_size).map(block).collect::<Result<_>>()?;
+    let blocks: Vec<_> = chosen.par_chunks(block_size).map(block).collect::<Result<_>>()?;
     Ok(blocks.concat())
 }
 
@@ -132,7 +149,7 @@ mod tests {
         let ids: Vec<WordId> = a.words().ids().collect();
         let rows = |space| SharedRows { space, rows: &ids };
         for k in [1, 20, words - 1] {
-            for (&id, change) in ids.iter().zip(changes(rows(&a), rows(&b), k, &job).unwrap()) {
+            for (&id, change) in ids.iter().zip(changes([rows(&a), rows(&b)], k, &|_| true, &job).unwrap()) {
                 let [ours, theirs] = [&a, &b].map(|space| nearest(space, id, k, &job).unwrap());
                 let lost = ours.iter().filter(|word| theirs.iter().all(|other| other.id != word.id)).count();
                 assert_eq!(change, lost as f64 / k as f64, "k {k}");

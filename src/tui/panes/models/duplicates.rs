@@ -1,0 +1,135 @@
+//! Groups of near-copies, over the selected row and the one that is nearest to it.
+
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use crate::analysis::graph::duplicates::NearCopy;
+use crate::error::{Error, Result};
+use crate::math::graph::describe_recall;
+use crate::model::Term;
+use crate::query::Query;
+use crate::query::args::above_zero_up_to;
+use crate::query::models::duplicates::{DuplicatesAnswer, DuplicatesArgs};
+use crate::text;
+use crate::tui::keys::{Binding, Motion, bind};
+use crate::tui::panes::options;
+use crate::tui::screen::Screen;
+use crate::tui::session::Session;
+use crate::tui::view::{Arrows, Reply, View};
+use crate::tui::widgets::{self, Cursor};
+
+/// The cells that a cosine takes, with the gap after it.
+const COSINE_WIDTH: usize = 7;
+
+#[derive(Clone, Copy)]
+pub enum Action {
+    Threshold,
+    Filter,
+}
+
+/// Every group's members in one list.
+pub struct DuplicatesView {
+    query: DuplicatesArgs,
+    cursor: Cursor,
+}
+
+impl DuplicatesView {
+    fn draw_groups(&mut self, screen: &mut Screen, panel: Rect, answer: &DuplicatesAnswer) {
+        let DuplicatesAnswer { space, found, query } = answer;
+        let theme = screen.theme;
+        let [rows, groups] = [text::plural(found.members.len(), "row"), text::plural(found.sizes.len(), "group")];
+        let mut area = screen.panel(panel, &format!("near-copies at {} or more: {rows} in {groups}", query.above));
+        let remarks = [options::caption(space, query.filter.describe().as_deref()), describe_recall(found.recall)];
+        screen.caption(panel, remarks.join(" · ").trim_start_matches(" · "));
+        if found.members.is_empty() {
+            return screen.write_wrapped(&mut area, "No two rows are so near. t lowers the threshold.", theme.faint);
+        }
+        let heading = |group: usize| format!("{} ×{}", text::thousands(group + 1), text::thousands(found.sizes[group]));
+        let in_sight = &found.members[self.cursor.scroll(found.members.len(), area.height.into())];
+        let heading_width = in_sight.iter().map(|member| text::width(&heading(member.group))).max().unwrap_or(0) + 2;
+        let room = usize::from(area.width).saturating_sub(heading_width + COSINE_WIDTH + 1);
+        widgets::list(screen, area, &mut self.cursor, found.members.len(), |screen, row, is_selected| {
+            let NearCopy { group, id, cosine, .. } = found.members[row];
+            let is_first = id == in_sight[0].id || found.members[row - 1].group != group;
+            let heading = if is_first { heading(group) } else { String::new() };
+            let mut line = Line::from(Span::styled(text::pad(&heading, heading_width), theme.accent));
+            line.push_span(Span::styled(text::pad(&text::fixed(cosine, 4), COSINE_WIDTH - 1), theme.faint));
+            line.extend(widgets::word(screen, &space.words().label(id), room, is_selected, Style::new()));
+            line
+        });
+    }
+}
+
+/// The selected row and its nearest, at as much length as there is room for.
+fn draw_pair(screen: &mut Screen, panel: Rect, answer: &DuplicatesAnswer, member: &NearCopy) {
+    let mut area = screen.panel(panel, &format!("with its nearest, at {}", text::fixed(member.cosine, 4)));
+    let height = usize::from(area.height) / 2;
+    for (id, style) in [(member.id, Style::new()), (member.nearest, screen.theme.accent)] {
+        let mut half = widgets::take_top(&mut area, height);
+        screen.write_wrapped(&mut half, &answer.space.words().label(id).shown, style);
+    }
+}
+
+impl View for DuplicatesView {
+    type Answer = DuplicatesAnswer;
+    type Action = Action;
+    const ARROWS: Arrows = Arrows { keys: "←↑↓→", label: "group, row" };
+    const KEYS: &'static [Binding<Action>] = &[
+        bind("t", Action::Threshold, "threshold", "the least cosine that joins two rows"),
+        options::filter_key(Action::Filter),
+    ];
+
+    fn open(query: &Query, _: &mut Session) -> Option<Self> {
+        Some(Self { query: query.downcast::<DuplicatesArgs>()?.clone(), cursor: Cursor::default() })
+    }
+
+    fn query(&self, _: &Session) -> Option<Query> {
+        Some(self.query.clone().into())
+    }
+
+    fn step(&mut self, step: Motion, answer: &DuplicatesAnswer) {
+        let members = &answer.found.members;
+        let Some(&NearCopy { group, .. }) = self.cursor.of(members) else { return };
+        let start_of = |group: usize| Motion::To(members.partition_point(|member| member.group < group));
+        let step = match step {
+            Motion::Left => start_of(group.saturating_sub(1)),
+            Motion::Right => start_of(group + 1),
+            other => other,
+        };
+        self.cursor.step(step, members.len());
+    }
+
+    fn selected(&self, answer: &DuplicatesAnswer) -> Option<Term> {
+        Some(answer.space.words().label(self.cursor.of(&answer.found.members)?.id).term)
+    }
+
+    fn act(&mut self, action: Action, _: Option<&DuplicatesAnswer>, _: &mut Session) -> Result<Reply> {
+        Ok(match action {
+            Action::Threshold => Reply::Ask { prompt: "least cosine", text: self.query.above.to_string() },
+            Action::Filter => options::ask_filter(&self.query.filter),
+        })
+    }
+
+    fn accept(&mut self, action: Action, text: &str, _: Option<&DuplicatesAnswer>, _: &mut Session) -> Result<Reply> {
+        match action {
+            Action::Threshold => {
+                self.query.above =
+                    above_zero_up_to(1.0)(text).map_err(|expected| Error::new(format!("`{text}`: {expected}")))?;
+            }
+            Action::Filter => self.query.filter = options::parse_filter(text)?,
+        }
+        self.cursor = Cursor::default();
+        Ok(Reply::Go)
+    }
+
+    fn draw(&mut self, screen: &mut Screen, mut area: Rect, answer: &DuplicatesAnswer) {
+        if let Some(member) = self.cursor.of(&answer.found.members).filter(|_| area.height > 12) {
+            // Words take a line each, and texts up to an eighth of the height.
+            let is_long = |id| text::width(&answer.space.words().label(id).shown) + 4 > area.width.into();
+            let lines = if is_long(member.id) || is_long(member.nearest) { usize::from(area.height) / 8 } else { 1 };
+            draw_pair(screen, widgets::take_bottom(&mut area, 2 * lines + 2), answer, member);
+        }
+        self.draw_groups(screen, area, answer);
+    }
+}

@@ -1,0 +1,85 @@
+//! The rows that are furthest from their neighbours, beside the neighbours of the selected one.
+
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use crate::analysis::graph::outliers::{EXACT, Outlier};
+use crate::error::Result;
+use crate::model::{Space, Term};
+use crate::query::Query;
+use crate::query::args::SKIMMED_ROWS;
+use crate::query::models::outliers::{OutliersAnswer, OutliersArgs};
+use crate::text;
+use crate::tui::keys::{Binding, Motion};
+use crate::tui::panes::options;
+use crate::tui::screen::Screen;
+use crate::tui::session::Session;
+use crate::tui::view::{Reply, View};
+use crate::tui::widgets::{self, Cursor, Ranked};
+
+/// The ranking.
+pub struct OutliersView {
+    query: OutliersArgs,
+    cursor: Cursor,
+}
+
+fn draw_neighbours(screen: &mut Screen, panel: Rect, space: &Space, outlier: &Outlier) {
+    let mut area = screen.panel(panel, "its nearest");
+    let room = usize::from(area.width).saturating_sub(7);
+    for &(id, cosine) in &outlier.neighbours {
+        let mut line = Line::from(Span::styled(text::pad_start(&text::fixed(cosine, 3), 6), screen.theme.faint));
+        line.extend(widgets::word(screen, &space.words().label(id), room, false, Style::new()));
+        screen.write(&mut area, [line]);
+    }
+}
+
+impl View for OutliersView {
+    type Answer = OutliersAnswer;
+    type Action = ();
+    const KEYS: &'static [Binding<()>] = &[options::filter_key(())];
+
+    fn open(query: &Query, _: &mut Session) -> Option<Self> {
+        Some(Self { query: query.downcast::<OutliersArgs>()?.clone(), cursor: Cursor::default() })
+    }
+
+    fn query(&self, _: &Session) -> Option<Query> {
+        let k = if self.query.k == SKIMMED_ROWS { EXACT } else { self.query.k };
+        Some(OutliersArgs { k, ..self.query.clone() }.into())
+    }
+
+    fn step(&mut self, step: Motion, answer: &OutliersAnswer) {
+        self.cursor.step(step, answer.found.ranked.len());
+    }
+
+    fn selected(&self, answer: &OutliersAnswer) -> Option<Term> {
+        Some(answer.space.words().label(self.cursor.of(&answer.found.ranked)?.id).term)
+    }
+
+    fn act(&mut self, (): (), _: Option<&OutliersAnswer>, _: &mut Session) -> Result<Reply> {
+        Ok(options::ask_filter(&self.query.filter))
+    }
+
+    fn accept(&mut self, (): (), text: &str, _: Option<&OutliersAnswer>, _: &mut Session) -> Result<Reply> {
+        self.query.filter = options::parse_filter(text)?;
+        self.cursor = Cursor::default();
+        Ok(Reply::Go)
+    }
+
+    fn draw(&mut self, screen: &mut Screen, area: Rect, answer: &OutliersAnswer) {
+        let OutliersAnswer { space, found, query } = answer;
+        let (panel, beside) = screen.beside(area, 60);
+        let inner = screen.panel(panel, "lowest mean cosine with their nearest");
+        let figures = format!("median {} · fence {}", text::fixed(found.median, 3), text::fixed(found.fence, 3));
+        let remarks = [options::caption(space, query.filter.describe().as_deref()), figures];
+        screen.caption(panel, remarks.join(" · ").trim_start_matches(" · "));
+        widgets::ranked(screen, inner, &mut self.cursor, found.ranked.len(), 1.0, |row| {
+            let Outlier { id, cosine, .. } = found.ranked[row];
+            let remark = if cosine < found.fence { "outlier" } else { "" };
+            Ranked { rank: Some(row + 1), label: space.words().label(id), score: cosine, remark }
+        });
+        if let (Some(beside), Some(outlier)) = (beside, self.cursor.of(&found.ranked)) {
+            draw_neighbours(screen, beside, space, outlier);
+        }
+    }
+}
