@@ -1,8 +1,8 @@
 """The parts of atlas.py that need NumPy or a peer. Each prints its figures as JSON.
 
-Usage: python atlas_peer.py make FILE.npy ROWS | umap FILE | trust FILE | pairs FILE ABOVE
+Usage: python atlas_peer.py make FILE.npy ROWS | umap FILE | trust FILE | pairs FILE ABOVE | disturb FILE COPY
 
-`trust` and `pairs` read firth's answer as TSV on standard input.
+On standard input, `trust` reads firth's map as TSV, and `pairs` its duplicates as JSON.
 """
 
 from __future__ import annotations
@@ -100,12 +100,19 @@ def run_umap(path: Path) -> dict[str, float]:
     return {**times, **trustworthiness(vectors, places)}
 
 
-def answer() -> list[dict[str, str]]:
-    return list(csv.DictReader(sys.stdin, delimiter="\t", quoting=csv.QUOTE_NONE))
+def disturb(path: Path, copy: Path) -> None:
+    """Writes GloVe text again, with more noise in some rows than in others."""
+    words, vectors = read(path)
+    random = np.random.default_rng(1)
+    noise = unit(random.standard_normal(vectors.shape, dtype=np.float32)) * random.exponential(0.15, (len(words), 1))
+    line = "%s" + " %.4f" * vectors.shape[1] + "\n"
+    with copy.open("w", encoding="utf-8") as out:
+        out.writelines(line % (word, *row) for word, row in zip(words, vectors + noise, strict=True))
 
 
 def judge_map(path: Path) -> dict[str, float]:
-    places = np.array([[row["x"], row["y"]] for row in answer()], dtype=np.float32)
+    rows = csv.DictReader(sys.stdin, delimiter="\t", quoting=csv.QUOTE_NONE)
+    places = np.array([[row["x"], row["y"]] for row in rows], dtype=np.float32)
     return trustworthiness(read(path)[1], places)
 
 
@@ -115,7 +122,7 @@ def judge_duplicates(path: Path, above: float) -> dict[str, float]:
     row_of = {word: row for row, word in enumerate(words)}
     group_of = -1 - np.arange(len(words))
     below = 0
-    for line in answer():
+    for line in json.load(sys.stdin)["rows"]:
         row, nearest = row_of[line["word"]], row_of[line["nearest"]]
         group_of[row] = int(line["group"])
         below += float(vectors[row].astype(np.float64) @ vectors[nearest]) < above - 1e-6
@@ -139,5 +146,7 @@ if __name__ == "__main__":
             print(json.dumps(judge_map(Path(file))))
         case ["pairs", file, cosine]:
             print(json.dumps(judge_duplicates(Path(file), float(cosine))))
+        case ["disturb", file, copy]:
+            disturb(Path(file), Path(copy))
         case _:
             sys.exit(__doc__)

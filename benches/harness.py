@@ -27,6 +27,7 @@ PEERS = {
     "openTSNE": "1.0.4",
     "scikit-learn": "1.9.1",
     "scipy": "1.17.1",
+    "umap-learn": "0.6.1",
     "tokenizers": "0.23.3",
 }
 

@@ -221,8 +221,8 @@ mod tests {
         let model = Model::new(words, Provenance::default()).with_vectors(Vectors::new(values, 2));
         let mut explorer = Explorer::on(&["sample:textbook"]);
         explorer.add(Entry::unsaved("toy", model)).run("open toy").run("info").shows("near-copy  5  dog puppy pup cat");
-        insta::assert_snapshot!("duplicates", explorer.press("G k d →").screen());
-        explorer.press("t").type_in("99").press("enter").shows("0.9599 or more");
+        insta::assert_snapshot!("duplicates", explorer.press("G k d").press("→").screen());
+        explorer.press("t").type_in("0.999").press("enter").shows("0.999 or more: 2 rows in 1 group");
         insta::assert_snapshot!("outliers", explorer.press("esc").shows("outlier    1  far").press("G d").screen());
     }
 
