@@ -1,4 +1,4 @@
-//! Groups of near-copies, over the selected row and the one that is nearest to it.
+//! Groups of near-copies, and in a collection the selected row beside the one that is nearest to it.
 
 use ratatui::layout::Rect;
 use ratatui::style::Style;
@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::math::graph::describe_recall;
 use crate::model::Term;
 use crate::query::Query;
-use crate::query::args::above_zero_up_to;
+use crate::query::args::{FilterArgs, above_zero_up_to};
 use crate::query::models::duplicates::{DuplicatesAnswer, DuplicatesArgs};
 use crate::text;
 use crate::tui::keys::{Binding, Motion, bind};
@@ -17,10 +17,7 @@ use crate::tui::panes::options;
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
 use crate::tui::view::{Arrows, Reply, View};
-use crate::tui::widgets::{self, Cursor};
-
-/// The cells that a cosine takes, with the gap after it.
-const COSINE_WIDTH: usize = 7;
+use crate::tui::widgets::{self, Cursor, Listed, record};
 
 #[derive(Clone, Copy)]
 pub enum Action {
@@ -48,26 +45,30 @@ impl DuplicatesView {
         let heading = |group: usize| format!("{} ×{}", text::thousands(group + 1), text::thousands(found.sizes[group]));
         let in_sight = &found.members[self.cursor.scroll(found.members.len(), area.height.into())];
         let heading_width = in_sight.iter().map(|member| text::width(&heading(member.group))).max().unwrap_or(0) + 2;
-        let room = usize::from(area.width).saturating_sub(heading_width + COSINE_WIDTH + 1);
-        widgets::list(screen, area, &mut self.cursor, found.members.len(), |screen, row, is_selected| {
+        let figures = |row: usize| {
             let NearCopy { group, id, cosine, .. } = found.members[row];
-            let is_first = id == in_sight[0].id || found.members[row - 1].group != group;
+            let is_first =
+                row == 0 || found.members[row - 1].group != group || Some(id) == in_sight.first().map(|top| top.id);
             let heading = if is_first { heading(group) } else { String::new() };
-            let mut line = Line::from(Span::styled(text::pad(&heading, heading_width), theme.accent));
-            line.push_span(Span::styled(text::pad(&text::fixed(cosine, 4), COSINE_WIDTH - 1), theme.faint));
-            line.extend(widgets::word(screen, &space.words().label(id), room, is_selected, Style::new()));
+            vec![
+                Span::styled(text::pad(&heading, heading_width), theme.accent),
+                Span::styled(text::fixed(cosine, 4), theme.faint),
+            ]
+        };
+        let words = space.words();
+        let label = |row: usize| words.label(found.members[row].id);
+        if words.is_collection() {
+            let row = |row| Listed { figures: figures(row), label: label(row), style: Style::new() };
+            return widgets::records(screen, area, &mut self.cursor, found.members.len(), None, row);
+        }
+        let widest = in_sight.iter().map(|member| text::width(&words.label(member.id).shown)).max().unwrap_or(0);
+        let width = widest.min(usize::from(area.width) / 2);
+        widgets::list(screen, area, &mut self.cursor, found.members.len(), |screen, row, is_selected| {
+            let mut line = Line::from(figures(row));
+            line.extend(widgets::word(screen, &label(row), width, is_selected, Style::new()));
+            line.push_span(Span::styled(format!("  ≈ {}", words.label(found.members[row].nearest).shown), theme.faint));
             line
         });
-    }
-}
-
-/// The selected row and its nearest, at as much length as there is room for.
-fn draw_pair(screen: &mut Screen, panel: Rect, answer: &DuplicatesAnswer, member: &NearCopy) {
-    let mut area = screen.panel(panel, &format!("with its nearest, at {}", text::fixed(member.cosine, 4)));
-    let height = usize::from(area.height) / 2;
-    for (id, style) in [(member.id, Style::new()), (member.nearest, screen.theme.accent)] {
-        let mut half = widgets::take_top(&mut area, height);
-        screen.write_wrapped(&mut half, &answer.space.words().label(id).shown, style);
     }
 }
 
@@ -86,6 +87,10 @@ impl View for DuplicatesView {
 
     fn query(&self, _: &Session) -> Option<Query> {
         Some(self.query.clone().into())
+    }
+
+    fn filter(&mut self) -> Option<&mut FilterArgs> {
+        Some(&mut self.query.filter)
     }
 
     fn step(&mut self, step: Motion, answer: &DuplicatesAnswer) {
@@ -111,24 +116,32 @@ impl View for DuplicatesView {
         })
     }
 
-    fn accept(&mut self, action: Action, text: &str, _: Option<&DuplicatesAnswer>, _: &mut Session) -> Result<Reply> {
+    fn accept(
+        &mut self,
+        action: Action,
+        text: &str,
+        _: Option<&DuplicatesAnswer>,
+        session: &mut Session,
+    ) -> Result<Reply> {
         match action {
             Action::Threshold => {
                 self.query.above =
                     above_zero_up_to(1.0)(text).map_err(|expected| Error::new(format!("`{text}`: {expected}")))?;
             }
-            Action::Filter => self.query.filter = options::parse_filter(text)?,
+            Action::Filter => self.query.filter = options::parse_filter(text, session)?,
         }
         self.cursor = Cursor::default();
         Ok(Reply::Go)
     }
 
     fn draw(&mut self, screen: &mut Screen, mut area: Rect, answer: &DuplicatesAnswer) {
-        if let Some(member) = self.cursor.of(&answer.found.members).filter(|_| area.height > 12) {
-            // Words take a line each, and texts up to an eighth of the height.
-            let is_long = |id| text::width(&answer.space.words().label(id).shown) + 4 > area.width.into();
-            let lines = if is_long(member.id) || is_long(member.nearest) { usize::from(area.height) / 8 } else { 1 };
-            draw_pair(screen, widgets::take_bottom(&mut area, 2 * lines + 2), answer, member);
+        let words = answer.space.words();
+        if let Some(member) =
+            self.cursor.of(&answer.found.members).filter(|_| words.is_collection() && area.height > 16)
+        {
+            let height = (usize::from(area.height) / 2).max(10);
+            let below = widgets::take_bottom(&mut area, height);
+            record::pair(screen, below, &words.label(member.id), &words.label(member.nearest));
         }
         self.draw_groups(screen, area, answer);
     }

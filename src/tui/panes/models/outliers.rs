@@ -8,7 +8,7 @@ use crate::analysis::graph::outliers::{EXACT, Outlier};
 use crate::error::Result;
 use crate::model::{Space, Term};
 use crate::query::Query;
-use crate::query::args::SKIMMED_ROWS;
+use crate::query::args::{FilterArgs, SKIMMED_ROWS};
 use crate::query::models::outliers::{OutliersAnswer, OutliersArgs};
 use crate::text;
 use crate::tui::keys::{Binding, Motion};
@@ -16,7 +16,7 @@ use crate::tui::panes::options;
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
 use crate::tui::view::{Reply, View};
-use crate::tui::widgets::{self, Cursor, Ranked};
+use crate::tui::widgets::{self, Cursor, Ranked, record};
 
 /// The ranking.
 pub struct OutliersView {
@@ -48,6 +48,10 @@ impl View for OutliersView {
         Some(OutliersArgs { k, ..self.query.clone() }.into())
     }
 
+    fn filter(&mut self) -> Option<&mut FilterArgs> {
+        Some(&mut self.query.filter)
+    }
+
     fn step(&mut self, step: Motion, answer: &OutliersAnswer) {
         self.cursor.step(step, answer.found.ranked.len());
     }
@@ -60,8 +64,8 @@ impl View for OutliersView {
         Ok(options::ask_filter(&self.query.filter))
     }
 
-    fn accept(&mut self, (): (), text: &str, _: Option<&OutliersAnswer>, _: &mut Session) -> Result<Reply> {
-        self.query.filter = options::parse_filter(text)?;
+    fn accept(&mut self, (): (), text: &str, _: Option<&OutliersAnswer>, session: &mut Session) -> Result<Reply> {
+        self.query.filter = options::parse_filter(text, session)?;
         self.cursor = Cursor::default();
         Ok(Reply::Go)
     }
@@ -78,7 +82,11 @@ impl View for OutliersView {
             let remark = if cosine < found.fence { "outlier" } else { "" };
             Ranked { rank: Some(row + 1), label: space.words().label(id), score: cosine, remark }
         });
-        if let (Some(beside), Some(outlier)) = (beside, self.cursor.of(&found.ranked)) {
+        if let (Some(mut beside), Some(outlier)) = (beside, self.cursor.of(&found.ranked)) {
+            if space.words().is_collection() {
+                let above = widgets::take_top(&mut beside, usize::from(area.height) / 2);
+                record::glimpse(screen, above, &space.words().label(outlier.id), None);
+            }
             draw_neighbours(screen, beside, space, outlier);
         }
     }
