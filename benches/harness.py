@@ -20,11 +20,13 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 
 PEERS = {
+    "faiss-cpu": "1.16.1",
     "fasttext": "0.9.3",
     "gensim": "4.4.0",
     "numpy": "2.4.6",
     "onnxruntime": "1.32.0",
     "openTSNE": "1.0.4",
+    "pyarrow": "27.0.0",
     "scikit-learn": "1.9.1",
     "scipy": "1.17.1",
     "umap-learn": "0.6.1",

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::error::Result;
 use crate::job::Job;
-use crate::model::{Interval, Probe, Space, WordId};
+use crate::model::{Interval, Probe, Space, Subset, WordId};
 
 /// Rows scanned between checks for cancellation; their brackets stay in the cache.
 const BLOCK: usize = 2048;
@@ -158,7 +158,16 @@ impl<'a> RankingRequest<'a> {
 
     /// Runs the search. Rows with no direction are left out.
     pub fn run(&self, space: &Space, job: &Job) -> Result<Ranking> {
-        let rows = self.rows.min(space.words().len());
+        self.run_among(None, space, job)
+    }
+
+    /// The same, scanning only a subset if there is one. It must have every candidate.
+    pub fn run_among(&self, subset: Option<&Subset>, space: &Space, job: &Job) -> Result<Ranking> {
+        let rows = match subset {
+            Some(subset) => subset.ids().partition_point(|id| id.row() < self.rows),
+            None => self.rows.min(space.words().len()),
+        };
+        let id_at = |place: usize| subset.map_or(WordId::from_row(place), |subset| subset.ids()[place]);
         let probes = self.score.probes(space);
         let exact = |id| Scored { id, score: self.score.of(space, id) };
         let watched: Vec<Scored> = self.watched.iter().copied().map(exact).collect();
@@ -168,10 +177,13 @@ impl<'a> RankingRequest<'a> {
             let block = block * BLOCK..rows.min((block + 1) * BLOCK);
             let mut cosines = vec![Vec::new(); probes.len()];
             for (probe, out) in probes.iter().zip(&mut cosines) {
-                space.bounds(probe, block.clone(), out);
+                match subset {
+                    Some(subset) => subset.bounds(probe, block.clone(), out),
+                    None => space.bounds(probe, block.clone(), out),
+                }
             }
             let lowest_watched = watched.iter().fold(f64::INFINITY, |lowest, word| lowest.min(word.score));
-            for (offset, id) in block.map(WordId::from_row).enumerate() {
+            for (offset, id) in block.map(id_at).enumerate() {
                 let (low, high) = self.score.bracket(space, id, &cosines, offset);
                 if (high >= list.floor || high >= lowest_watched) && (self.admits)(id) {
                     list.offer(Candidate { id, low, high });
@@ -312,6 +324,8 @@ mod tests {
             let search = RankingRequest { admits: &admits, watched: &watched, ..RankingRequest::best(&score, k) };
             let ranking = search.run(&space, &Job::default()).unwrap();
             assert_eq!(ranking.best, plain[..k.min(plain.len())], "case {case}");
+            let subset = Subset::new(space.dense().unwrap(), space.words().ids().filter(|&id| admits(id)).collect());
+            assert_eq!(search.run_among(subset.as_ref(), &space, &Job::default()).unwrap(), ranking, "case {case}");
             for (word, ahead) in ranking.watched {
                 assert_eq!(ahead, plain.partition_point(|other| other.order(&word).is_lt()), "case {case}");
             }

@@ -27,7 +27,7 @@ pub fn print(arguments: &Arguments, query: &Query, console: &Console) -> Result<
         console::cancel_on_signal(&cx.job)?;
     }
     cx.frontend = if arguments.models.is_empty() { Frontend::ShellOnSample } else { Frontend::Shell };
-    cx.name_inputs(arguments.models.iter().map(ModelSpec::place).chain(cx.reading.vocab.clone()));
+    cx.name_inputs(arguments.models.iter().map(ModelSpec::place).chain(cx.reading.files()));
     query.check(&cx)?;
     let reads_lines = reads_lines(query);
     if reads_lines && arguments.models.contains(&ModelSpec::Stdin) {

@@ -135,6 +135,11 @@ impl ReadOptions {
         model
     }
 
+    /// The files that these options name.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.vocab.iter().chain(&self.meta).cloned().collect()
+    }
+
     /// The most rows to read.
     pub(super) fn wanted(&self) -> usize {
         self.first.unwrap_or(usize::MAX).max(1)

@@ -68,6 +68,19 @@ impl Head {
 }
 
 fn is_enough(bytes: &[u8]) -> bool {
-    let line_ends = memchr::memchr2_iter(b'\n', b'\r', bytes).take(LEAST_LINE_ENDS).count();
-    bytes.len() >= LEAST_BYTES && (line_ends == LEAST_LINE_ENDS || bytes.len() >= LINE_BYTES / 4)
+    bytes.len() >= LEAST_BYTES && (bytes.len() >= LINE_BYTES / 4 || row_ends(bytes).nth(LEAST_LINE_ENDS - 1).is_some())
+}
+
+/// The line ends that are outside a table's quoted cells, since one cell may have more lines than the head needs.
+fn row_ends(bytes: &[u8]) -> impl Iterator<Item = usize> {
+    let mut is_quoted = false;
+    memchr::memchr3_iter(b'\n', b'\r', b'"', bytes).filter(move |&at| {
+        if bytes[at] != b'"' {
+            return !is_quoted;
+        }
+        let starts_cell = at == 0 || b",;\t\n".contains(&bytes[at - 1]);
+        let is_doubled = at > 0 && bytes[at - 1] == b'"';
+        is_quoted = !is_quoted && (is_doubled || (starts_cell && bytes.get(at + 1) != Some(&b' ')));
+        false
+    })
 }

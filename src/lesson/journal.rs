@@ -51,7 +51,7 @@ impl Question {
     fn files(&self) -> impl Iterator<Item = PathBuf> {
         let origins = self.models.iter().filter_map(|(_, origin)| origin.clone());
         origins
-            .flat_map(|origin| [origin.spec.place()].into_iter().chain(origin.options.vocab))
+            .flat_map(|origin| [origin.spec.place()].into_iter().chain(origin.options.files()))
             .chain(self.query.files())
     }
 }

@@ -17,6 +17,7 @@ pub(crate) mod records;
 mod scheme;
 mod sketch;
 mod space;
+mod subset;
 mod subwords;
 mod survey;
 mod term;
@@ -47,6 +48,7 @@ pub use records::{
 pub use scheme::Scheme;
 pub use sketch::Sketch;
 pub use space::{Interval, Probe, Space, SpaceCache, SpaceChoice, VectorSet};
+pub use subset::Subset;
 pub use subwords::{Ngrams, Subwords};
 pub use survey::Survey;
 pub use term::Term;

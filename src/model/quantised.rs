@@ -65,15 +65,20 @@ fn tile_size(dimensions: usize) -> usize {
 impl QuantisedRows {
     /// Rounds every row, on all cores. `None` if there is no memory for it.
     pub(super) fn new(vectors: &Vectors) -> Option<Self> {
+        Self::of_rows(vectors, vectors.len(), WordId::from_row)
+    }
+
+    /// The same for so many rows, of which `row` gives the one at each place.
+    pub(super) fn of_rows(vectors: &Vectors, count: usize, row: impl Fn(usize) -> WordId + Sync) -> Option<Self> {
         let size = tile_size(vectors.dimensions());
         let mut tiles = Pages::<i8>::default();
-        let mut roundings = vec![Rounding { step: f32::NAN, lost: 0.0 }; vectors.len()];
-        let all = tiles.grow(vectors.len().div_ceil(TILE) * size).ok()?;
+        let mut roundings = vec![Rounding { step: f32::NAN, lost: 0.0 }; count];
+        let all = tiles.grow(count.div_ceil(TILE) * size).ok()?;
         all.par_chunks_mut(size).zip(roundings.par_chunks_mut(TILE)).enumerate().for_each_init(
             || vec![[0; 2]; size / TILE / 2],
             |code, (number, (tile, roundings))| {
                 for (lane, rounding) in roundings.iter_mut().enumerate() {
-                    let id = WordId::from_row(number * TILE + lane);
+                    let id = row(number * TILE + lane);
                     if vectors.has_cosine(id) {
                         let scale = vectors.inverse_norms()[id.row()];
                         let (step, lost) = kernels::round_to_bytes(&vectors.row(id), scale, code.as_flattened_mut());

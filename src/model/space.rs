@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::quantised::QuantisedQuery;
-use super::{Model, Provenance, Survey, Vectors, Vocabulary, Weigher, Weight, WeightedRows, Weighting, WordId};
+use super::{Model, Provenance, Subset, Survey, Vectors, Vocabulary, Weigher, Weight, WeightedRows, Weighting, WordId};
 use crate::error::{Error, ErrorKind, Result};
 use crate::math;
 
@@ -267,6 +267,14 @@ impl Space {
         let single: Vec<f32> = unit.iter().map(|&value| value as f32).collect();
         let code = self.dense().inspect(|vectors| vectors.count_scan()).map(|_| QuantisedQuery::new(&single));
         Probe { single, code }
+    }
+
+    /// The rows that a condition admits, once it has been asked for often enough, if scanning only those pays.
+    /// `rows` finds them, and must depend on nothing but the words and the condition's text.
+    pub fn subset(&self, condition: &str, rows: impl FnOnce() -> Vec<WordId>) -> Option<Arc<Subset>> {
+        let vectors = self.dense().filter(|vectors| vectors.is_large())?;
+        let is_few = |ids: &Vec<WordId>| 4 * ids.len() <= 3 * vectors.len();
+        vectors.subset_cache().get(self.words(), condition, || Subset::new(vectors, Some(rows()).filter(is_few)?))
     }
 
     /// Replaces `out` with a bracket on the cosine of each row in a run with the probe.

@@ -10,6 +10,7 @@ use half::slice::HalfFloatSliceExt;
 use ndarray::{Array1, Array2};
 use rayon::prelude::*;
 
+use super::subset::SubsetCache;
 use super::{Interval, Probe, QuantisedRows, Survey, WordId};
 use crate::buffer::Buffer;
 use crate::math::kernels;
@@ -71,6 +72,7 @@ pub struct Vectors {
 struct Shortcut {
     codes: OnceLock<QuantisedRows>,
     scans: AtomicUsize,
+    subset: SubsetCache,
 }
 
 impl Vectors {
@@ -105,7 +107,7 @@ impl Vectors {
     /// These vectors with codes that were built for them earlier.
     #[must_use]
     pub fn with_codes(self, codes: QuantisedRows) -> Self {
-        Self { shortcut: Arc::new(Shortcut { codes: codes.into(), scans: 0.into() }), ..self }
+        Self { shortcut: Arc::new(Shortcut { codes: codes.into(), ..Shortcut::default() }), ..self }
     }
 
     /// These vectors as an ensemble's, or `None` if a row cannot be cut into so many equal parts.
@@ -189,6 +191,10 @@ impl Vectors {
             let vectors = self.clone();
             rayon::spawn(move || _ = vectors.build_codes());
         }
+    }
+
+    pub(super) fn subset_cache(&self) -> &SubsetCache {
+        &self.shortcut.subset
     }
 
     /// Counts a scan that is about to begin.

@@ -152,7 +152,7 @@ impl Command {
                 .models
                 .iter()
                 .map(|word| ModelSpec::from(word).place())
-                .chain(open.reading.options().vocab)
+                .chain(open.reading.options().files())
                 .collect(),
             Self::Mark(MarkArgs { words: Some(List::File(file)), .. }) | Self::Theme { name: Some(file) } => {
                 vec![file.clone()]

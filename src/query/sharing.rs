@@ -108,7 +108,7 @@ pub fn files_of(workspace: &Workspace) -> Vec<PathBuf> {
     for entry in workspace.entries() {
         if let Some(origin) = &entry.origin {
             files.push(origin.spec.place());
-            files.extend(origin.options.vocab.clone());
+            files.extend(origin.options.files());
         }
         files.extend(entry.model.provenance.setting("corpus").map(PathBuf::from).filter(|path| path.is_absolute()));
     }

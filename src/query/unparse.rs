@@ -195,6 +195,7 @@ pub fn renamed(origin: &Origin, rename: Rename) -> Origin {
         origin.spec = ModelSpec::Path(word.into());
     }
     origin.options.vocab = origin.options.vocab.as_deref().map(rename);
+    origin.options.meta = origin.options.meta.as_deref().map(rename);
     origin
 }
 

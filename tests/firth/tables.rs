@@ -101,10 +101,10 @@ fn a_format_says_what_it_cannot_hold() {
 #[test]
 fn words_in_a_table_answer_as_words_do() {
     let folder = Folder::new().with("v.txt", VECTORS);
-    let expected = folder.json("v.txt analogy man king woman");
+    let expected = folder.json("v.txt analogy king - man + woman");
     for name in ["a.parquet", "a.jsonl", "a.csv"] {
         folder.json(&format!("v.txt save {name}"));
-        assert_eq!(folder.json(&format!("{name} analogy man king woman"))["rows"], expected["rows"], "{name}");
+        assert_eq!(folder.json(&format!("{name} analogy king - man + woman"))["rows"], expected["rows"], "{name}");
     }
 }
 
@@ -150,7 +150,10 @@ fn a_folder_of_shards_is_one_table_and_a_folder_of_models_is_a_series() {
     let folder = Folder::new().with("films.jsonl", FILMS).with("set/data/README.md", "Films.").with("runs/.keep", "");
     folder.json("films.jsonl save set/data/train-00000-of-00002.parquet --where 'score > 7'");
     folder.json("films.jsonl save set/data/train-00001-of-00002.parquet --where 'score = 7 or score is null'");
-    assert_eq!(column(&folder.json("set vector --all --fields score"), "score"), [json!(7.75), json!(7), json!(null)]);
+    assert_eq!(
+        column(&folder.json("set vector --all --fields score"), "score"),
+        [json!(7.75), json!(7.0), json!(null)]
+    );
 
     folder.json("films.jsonl save set/data/test-00000-of-00001.parquet");
     folder.fails("set info", 2, &["--member", "test\n", "train"]);

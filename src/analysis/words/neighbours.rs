@@ -168,6 +168,12 @@ impl Target {
         let inputs = self.input_rows();
         let admits = |id| inputs.binary_search(&id).is_err() && candidates.admits(self.space.words(), id);
         let rows = candidates.top.unwrap_or(usize::MAX);
-        RankingRequest { score: &self.score, k, rows, admits: &admits, watched }.run(&self.space, job)
+        let condition = candidates.condition.as_ref();
+        let subset = condition.and_then(|only| self.space.subset(only.text(), || only.rows(self.space.words())));
+        RankingRequest { score: &self.score, k, rows, admits: &admits, watched }.run_among(
+            subset.as_deref(),
+            &self.space,
+            job,
+        )
     }
 }

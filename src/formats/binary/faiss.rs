@@ -39,12 +39,14 @@ const OTHERS: [(&str, &str); 12] = [
     ("IxRF", "refined"),
 ];
 
-/// An index in a file may be under a map of ids, which cannot give its vectors back.
+/// The ids may be in a map round the index, or in its inverted lists, or be only the rows' numbers.
 const TO_FLAT: &str = "write its vectors to a flat index in a new folder, with its path in place of IN:\n\
-    mkdir converted && python -c \"import faiss; o=faiss.read_index('IN'); m=hasattr(o, 'id_map'); \
-    i=o.index if m else o; f=faiss.IndexFlat(i.d, i.metric_type); f.add(i.reconstruct_n(0, i.ntotal)); \
-    m and setattr(o, 'own_fields', False); m and setattr(o, 'index', f); \
-    faiss.write_index(o if m else f, 'converted/flat.faiss')\"\n\
+    mkdir converted && python -c \"import faiss as f, numpy as np; from faiss.contrib.inspect_tools import get_invlist; \
+    o=f.read_index('IN'); m=hasattr(o, 'id_map'); i=o.index if m else o; v=f.try_extract_index_ivf(i); \
+    k=np.sort(np.concatenate([get_invlist(v.invlists, n)[0] for n in range(v.nlist)])) if v else np.arange(i.ntotal); \
+    v and v.set_direct_map_type(f.DirectMap.Hashtable); t=f.index_factory(i.d, 'IDMap,Flat', i.metric_type); \
+    t.add_with_ids(i.reconstruct_batch(k), f.vector_to_array(o.id_map)[k] if m else k); \
+    f.write_index(t, 'converted/flat.faiss')\"\n\
     an index that compresses its vectors gives back only near ones";
 
 /// What every index starts with.

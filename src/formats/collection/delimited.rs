@@ -43,7 +43,11 @@ impl TextColumns {
         for (place, texts) in self.columns {
             let heading = header.get(place).map_or(&[][..], |heading| unguard(heading.trim_ascii(), self.separator));
             let is_index = place == 0 && !header.is_empty() && matches!(heading, b"" | b"Unnamed: 0");
-            let texts = texts.finish();
+            let mut texts = texts.finish();
+            // A space after each separator is how the table was typed.
+            if header.get(place).is_some_and(|heading| heading.starts_with(b" ")) {
+                texts = (0..texts.len()).map(|row| texts.bytes(row).trim_ascii_start()).collect();
+            }
             let missing: Vec<u8> = (0..texts.len()).map(|row| texts.bytes(row).is_empty().into()).collect();
             if heading.is_empty() && !is_alone && !missing.contains(&0) {
                 continue;
@@ -104,9 +108,16 @@ fn value(cell: &[u8], separator: Separator) -> Option<Cell<'static>> {
 /// that could be either is a header.
 pub fn read(reading: &Reading, rows: Option<usize>) -> Result<Table> {
     let options = reading.options;
-    let wanted: Vec<String> = options.text.iter().chain(&options.id).cloned().collect();
+    let usual = headings::TEXT.into_iter().chain(headings::WORD).chain(headings::ID).map(String::from);
+    let wanted: Vec<String> = options.text.iter().chain(&options.id).cloned().chain(usual).collect();
     let empty = || Error::new("the table has no rows").hint("check that it was written to its end");
     let mut dialect = Dialect::of(reading.head, &wanted).ok_or_else(empty)?;
+    // A cell that only happens to be such a name must not make titles of the whole rows above it.
+    let sheet = Sheet::with_quoting(reading.text()?, reading.head, dialect.separator, dialect.is_quoted);
+    let mut titles = sheet.take(dialect.rows_above.saturating_sub(1)).flatten();
+    if let Some(first) = titles.position(|row| row.width() >= dialect.width) {
+        dialect.rows_above = if dialect.width > 1 { first + 1 } else { 0 };
+    }
     let table = read_as(reading, &dialect)?;
     if dialect.rows_above == 0 && rows.is_some_and(|rows| table.len() == rows + 1) {
         dialect.rows_above = 1;

@@ -2,7 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::roles::{IdColumn, Named, Roles};
+use super::ids::IdColumn;
+use super::roles::{Named, Roles};
 use super::table::{Table, bytes};
 use super::write::VECTOR_COLUMN;
 use crate::buffer::Pages;
@@ -194,10 +195,7 @@ impl Gathered {
 
     fn note_on_left_out(&self, whole: &Table, roles: &Roles) -> Option<String> {
         let first = WordId::from_row(*self.without.first()?);
-        let label = match roles.id {
-            IdColumn::At(place) => Some(place),
-            IdColumn::Rows => roles.text,
-        };
+        let label = roles.id.place().or(roles.text);
         let label = label.map(|place| whole.column(place).cell(first).to_string()).filter(|label| !label.is_empty());
         let called = label.map(|label| format!("{} at ", excerpt(label.as_bytes()))).unwrap_or_default();
         let which = if self.without.len() == 1 { ":" } else { ", such as" };

@@ -59,7 +59,10 @@ pub fn may_be_id(name: &str) -> bool {
 /// Whether a column is named as vectors are.
 pub fn may_be_vector(name: &str) -> bool {
     let plain = plain(name);
-    ["emb", "vec"].iter().any(|stem| plain.contains(stem)) || ["values", "features"].contains(&&*plain)
+    let is_short_for_it = |part: &str| ["emb", "embs", "vec", "vecs"].contains(&part);
+    ["embed", "vector"].iter().any(|stem| plain.contains(stem))
+        || plain.split(|c: char| !c.is_alphabetic()).any(is_short_for_it)
+        || ["values", "features"].contains(&&*plain)
 }
 
 /// Whether a column of numbers is named as something that stands beside a vector's own columns.

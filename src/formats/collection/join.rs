@@ -5,7 +5,9 @@ use std::sync::Arc;
 use hashbrown::HashSet;
 
 use super::headings::{self, ROW};
-use super::roles::{self, IdColumn, Named, Roles};
+use super::ids::{IdColumn, need_keys};
+use super::labels::text_column;
+use super::roles::{Named, Roles};
 use super::side_table;
 use super::table::{Field, Table, bytes, fresh_name};
 use crate::error::{At, Error, Result};
@@ -115,7 +117,7 @@ impl Join<'_> {
 
     /// For each of the model's rows, the table's that has its id.
     fn by_id(&self, key: usize) -> Result<Vec<Option<WordId>>> {
-        let keys = roles::need_keys(self.table, key)?;
+        let keys = need_keys(self.table, key)?;
         let rows: Vec<Option<WordId>> = self.words.ids().map(|id| keys.get(self.words.bytes(id))).collect();
         let joined = rows.iter().flatten().count();
         if joined == 0 {
@@ -188,7 +190,7 @@ impl Join<'_> {
         // A file of words may hold nodes or products, whose table calls them ids.
         let are_ids = key.is_some_and(|key| headings::may_be_id(table.name(key)));
         let wants_text = naming == Naming::Ids || (naming == Naming::Words && are_ids);
-        let text = text.or_else(|| roles::text_column(table, key.map(IdColumn::At)).filter(|_| wants_text));
+        let text = text.or_else(|| text_column(table, key).filter(|_| wants_text));
 
         let mut columns = self.own_columns().to_vec();
         let mut names: HashSet<String> = columns.iter().map(|column| column.name().into()).collect();

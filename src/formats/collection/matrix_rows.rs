@@ -1,7 +1,8 @@
 //! The rows of a bare matrix as a collection: by their numbers, by ids, by labels that are no words, or by a table.
 
+use super::ids::IdColumn;
 use super::json::document;
-use super::roles::{IdColumn, Named, Roles};
+use super::roles::{Named, Roles};
 use super::side_table;
 use super::table::{Headings, Places, Table};
 use crate::error::Result;

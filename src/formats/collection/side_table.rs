@@ -4,8 +4,10 @@ use std::path::Path;
 
 use super::arrow::folder::Shards;
 use super::arrow::{ipc, parquet};
+use super::ids::IdColumn;
 use super::json::{document, lines};
-use super::roles::{self, Named, Roles};
+use super::labels::text_column;
+use super::roles::{Named, Roles};
 use super::table::Table;
 use super::{delimited, headings};
 use crate::error::{At, Error, Result};
@@ -51,7 +53,7 @@ pub fn is_structured(head: &Head) -> bool {
 fn rows_with_text(table: &Table, options: &ReadOptions, job: &Job) -> Result<Vocabulary> {
     let mut named = Named::of(table, &ReadOptions { meta: None, ..options.clone() })?;
     let declared = || table.find(table.declared.as_ref()?.text.as_ref()?);
-    named.text = named.text.or_else(declared).or_else(|| roles::text_column(table, named.id));
+    named.text = named.text.or_else(declared).or_else(|| text_column(table, named.id.and_then(IdColumn::place)));
     let roles = Roles::of_collection(table, named)?;
     if named.text.is_none() {
         let names = table.names().collect::<Vec<_>>().join(", ");

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::array::{Array, MAGIC};
 use crate::error::{At, Error, Result};
 use crate::formats::binary::spacy;
+use crate::formats::collection::matrix_rows;
 use crate::formats::errors::{choice, no_words};
 use crate::formats::pickle::{self, Pickle, gensim, plain};
 use crate::formats::reading::{Loaded, Reading};
@@ -116,6 +117,9 @@ fn read_npz(&Reading { members, options, job, .. }: &Reading) -> Result<Loaded> 
     let matrix = chosen.array.matrix(job).at(&chosen.source)?;
     let labels = match options.vocab() {
         Some(path) => file::read(&Source::named(path, job)?, RowKind::Words, matrix.rows, options, job)?,
+        None if file::needs_no_words(options) && !arrays.iter().any(|member| member.array.holds_strings()) => {
+            file::without_words(&chosen.source, matrix.rows, options)?
+        }
         None => words_among(&arrays, matrix.rows, job)?,
     };
     matrix.with_labels(labels, SPEC.title, options, job)
@@ -147,7 +151,7 @@ fn words_among(arrays: &[Member], rows: usize, job: &Job) -> Result<Labels> {
     if lists.len() > 1 {
         labels.notes.push(format!("took the words from the array {}", list.name));
     }
-    Ok(labels)
+    matrix_rows::of_labels(labels, &list.source)
 }
 
 fn words_name(matrix: &Path) -> String {

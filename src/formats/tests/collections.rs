@@ -113,6 +113,16 @@ fn a_fault_is_given_with_its_place_and_the_choices() {
 }
 
 #[test]
+fn texts_of_more_lines_than_the_head_needs_are_still_rows() {
+    let text = "a line, \"\"quoted\"\"\n".repeat(50);
+    let vector = ["0.125"; 12_000].join(", ");
+    for separator in [',', '\t'] {
+        let rows: String = (0..3).map(|id| format!("{id}{separator}\"{text}\"{separator}\"[{vector}]\"\n")).collect();
+        assert_eq!(open(format!("id{separator}text{separator}v\n{rows}")).0.words.len(), 3);
+    }
+}
+
+#[test]
 fn a_corpus_with_short_lists_in_it_is_still_a_corpus() {
     let tweet = "{\"text\": \"rain is due today\", \"place\": {\"at\": [51.5, -0.1]}}\n".repeat(2);
     assert!(matches!(open_with(tweet, &ReadOptions::default()), Ok(Content::Corpus(_))));
@@ -132,6 +142,7 @@ fn a_table_with_no_vectors_gives_its_ids_and_texts() {
     ] {
         assert_eq!(read(text), "#q1 cheap flights | #q2 rain, when", "{text}");
     }
+    assert_eq!(read("said,by\nrain is due,a\ntext,b\n"), "#0 rain is due by='a' | #1 text by='b'");
     let beir = r#"{"_id": "1", "title": "On wings", "text": "Lift.", "metadata": {}}"#;
     assert_eq!(read(beir), "#1 Lift. title='On wings'");
     assert!(read("id,year\n1,1990\n").contains("name it with --text; the columns are id, year"));

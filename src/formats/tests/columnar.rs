@@ -1,4 +1,4 @@
-//! Parquet, Arrow and FAISS. tests/peers/collections.py has the files that other programs write.
+//! Parquet, Arrow and FAISS. tests/peers/tables.py has the files that other programs write.
 
 use std::sync::Arc;
 

@@ -41,8 +41,10 @@ pub fn is_tabular(head: &Head) -> bool {
     // Two lines are left out of the count, since a title and a header may stand above even a very short table.
     let is_mostly_rows = (rows > 0 || is_all_pairs) && 2 * (rows + pairs) >= lines.saturating_sub(2);
     is_mostly_rows
-        || separator::gives_a_table(head, Separator::Comma)
-        || separator::gives_a_table(head, Separator::Semicolon)
+        || separator::gives_a_table(head, Separator::Comma, 2)
+        || separator::gives_a_table(head, Separator::Semicolon, 2)
+        // Corpora with a few numbers beside each text are usually in TSV.
+        || separator::gives_a_table(head, Separator::Tab, 4)
 }
 
 fn ends_in_two_cells_of_numbers(line: &[u8]) -> bool {

@@ -15,8 +15,8 @@ use crate::error::{Error, Result};
 use crate::model::{Cell, Column, ColumnKind, Vocabulary, unknown_column};
 use crate::text;
 
-pub(super) fn predicate(tree: &Expr, words: &Vocabulary) -> Result<Predicate> {
-    Ok(Predicate(Arc::new(Binder { words }.test(tree)?)))
+pub(super) fn predicate(tree: &Expr, text: &str, words: &Vocabulary) -> Result<Predicate> {
+    Ok(Predicate { test: Arc::new(Binder { words }.test(tree)?), text: text.into() })
 }
 
 /// The name that an expression is, with its first part.

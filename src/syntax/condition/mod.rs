@@ -37,7 +37,7 @@ pub struct Condition {
 impl Condition {
     /// The condition with its names looked up in a vocabulary, or an error that names the one at fault.
     pub fn bind(&self, words: &Vocabulary) -> Result<Predicate> {
-        bind::predicate(&self.tree, words).map_err(|error| error.within("--where"))
+        bind::predicate(&self.tree, &self.text, words).map_err(|error| error.within("--where"))
     }
 
     /// The condition that a column has a value.

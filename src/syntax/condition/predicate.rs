@@ -13,12 +13,20 @@ use crate::text;
 
 /// A condition that is ready to be asked of the rows of the vocabulary that it was bound to. Cheap to clone.
 #[derive(Clone)]
-pub struct Predicate(pub(super) Arc<Test>);
+pub struct Predicate {
+    pub(super) test: Arc<Test>,
+    pub(super) text: Arc<str>,
+}
 
 impl Predicate {
+    /// The condition as it was typed.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     /// Whether the condition is true of a row. As in SQL, a comparison with a missing value is not.
     pub fn holds(&self, words: &Vocabulary, id: WordId) -> bool {
-        self.0.of(words, id) == Some(true)
+        self.test.of(words, id) == Some(true)
     }
 
     /// Every row of which it is true, in order.

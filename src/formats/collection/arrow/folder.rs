@@ -31,8 +31,8 @@ pub struct Shards {
     files: Vec<Shard>,
     /// The name of their split, such as `train`.
     split: String,
-    /// Whether the files are named as only shards are.
-    are_numbered: bool,
+    /// Whether the files or their folders are named as only shards are.
+    are_plainly_shards: bool,
 }
 
 impl Shards {
@@ -69,7 +69,8 @@ impl Shards {
         let split = choose_split(splits.keys().cloned().collect(), options).at(folder.display())?;
         let files = splits.remove(&split).unwrap_or_default();
 
-        Ok(Some(Self { format, files, split, are_numbered }))
+        let are_plainly_shards = are_numbered || files.iter().any(|shard| !shard.partition.is_empty());
+        Ok(Some(Self { format, files, split, are_plainly_shards }))
     }
 
     fn read_files(&self, files: &[Shard], options: &ReadOptions, job: &Job) -> Result<Loaded> {
@@ -94,17 +95,19 @@ impl Shards {
         read(&self.files, &options.after_choosing(&self.split), job)
     }
 
-    /// Whether the files are a series of models and no table: the first two start with mostly the same labels.
+    /// Whether the files are a series of models and no table: the first two start with mostly the same rows.
     pub fn are_a_series(&self, options: &ReadOptions) -> bool {
         let options = ReadOptions { first: Some(COMPARED_ROWS), used: Default::default(), ..options.clone() };
         let labels = |shard: &Shard| {
             let words = self.read_files(std::slice::from_ref(shard), &options, &Job::default()).ok()?.model.words;
             let is_numbered =
                 words.records().is_some_and(|records| records.naming() == Naming::Ids && records.is_numbered());
-            (!is_numbered).then(|| words.ids().map(|id| words.text(id).into_owned()).collect::<HashSet<_>>())
+            (!is_numbered).then(|| {
+                words.ids().map(|id| (words.bytes(id).to_vec(), words.text(id).into_owned())).collect::<HashSet<_>>()
+            })
         };
         match &self.files[..] {
-            [first, second, ..] if !self.are_numbered => labels(first)
+            [first, second, ..] if !self.are_plainly_shards => labels(first)
                 .zip(labels(second))
                 .is_some_and(|(first, second)| 2 * first.intersection(&second).count() > first.len().min(second.len())),
             _ => false,

@@ -9,7 +9,8 @@ use arrow_ipc::{Block, root_as_footer};
 use super::damage::{contained, damaged};
 use super::layout::{self, Columns, Layout, Purpose};
 use super::leaves::leaves;
-use super::shard::Shard;
+use super::pandas::RangeIndex;
+use super::shard::{Extent, Shard};
 use crate::buffer::Bytes;
 use crate::error::{At, Error, Result};
 use crate::formats::collection::gather::Gathered;
@@ -77,8 +78,7 @@ struct Progress<'a> {
     /// Known from the first batch on.
     columns: Option<(Layout, Columns)>,
     vectors: Gathered,
-    /// The number of rows of each file so far.
-    sizes: Vec<usize>,
+    extents: Vec<Extent>,
 }
 
 impl<'a> Progress<'a> {
@@ -89,14 +89,14 @@ impl<'a> Progress<'a> {
         job: &'a Job,
     ) -> Result<(Layout, Table, Gathered)> {
         let mut progress =
-            Self { shards, purpose, options, job, columns: None, vectors: Gathered::default(), sizes: Vec::new() };
+            Self { shards, purpose, options, job, columns: None, vectors: Gathered::default(), extents: Vec::new() };
         job.begin("reading rows", None, Unit::Items("rows"));
         for shard in shards {
             contained(|| progress.read_shard(shard)).at(&shard.source)?;
         }
         let empty = || Error::new("the table has no rows").hint("check the program that wrote it");
         let (layout, columns) = progress.columns.ok_or_else(empty)?;
-        let table = layout.table(columns, shards, &progress.sizes);
+        let table = layout.table(columns, shards, &progress.extents);
         Ok((layout, table, progress.vectors))
     }
 
@@ -108,10 +108,13 @@ impl<'a> Progress<'a> {
     fn read_shard(&mut self, shard: &Shard) -> Result<()> {
         let bytes = shard.source.unpacked(self.job)?;
         let mut rows = 0;
+        let mut index = None;
         let mut batches = batches(&bytes)?;
         while self.rows_wanted() > 0
             && let Some(batch) = batches.next().transpose()?
         {
+            layout::check_room(batch.num_rows())?;
+            index = index.or_else(|| RangeIndex::of(batch.schema_ref()));
             let mut start = 0;
             while let count @ 1.. = (batch.num_rows() - start).min(BATCH_ROWS).min(self.rows_wanted()) {
                 self.read_batch(&batch.slice(start, count), shard, rows)?;
@@ -120,7 +123,8 @@ impl<'a> Progress<'a> {
                 bytes.release(0..bytes.len());
             }
         }
-        self.sizes.push(rows);
+        let index = index.filter(|index| index.fits(rows) || self.rows_wanted() == 0);
+        self.extents.push(Extent { rows, index });
         Ok(())
     }
 

@@ -7,23 +7,22 @@ use arrow_schema::{DataType, Schema};
 
 use super::cells;
 use super::leaves::{Leaf, item_type, leaf_fields, leaves};
-use super::shard::Shard;
+use super::pandas::UNNAMED_INDEX;
+use super::shard::{Extent, Shard};
 use crate::error::{Error, Result};
 use crate::formats::collection::gather::{Gathered, VectorPlace};
 use crate::formats::collection::headings;
 use crate::formats::collection::table::{Declared, Field, Headings, INDEX, Places, Table, only_counts_rows};
-use crate::formats::collection::vector_column::{self, Candidate};
+use crate::formats::collection::vector_column::{self, Candidate, SHORT_LIST};
 use crate::formats::options::ReadOptions;
 use crate::formats::reading::Loaded;
 use crate::formats::text::number::excerpt;
 use crate::formats::text::table::vector_run;
-use crate::model::{Cell, ColumnBuilder, find_column};
+use crate::memory;
+use crate::model::{Cell, Column, ColumnBuilder, find_column};
 
 /// How many rows show what a column holds.
 pub const SAMPLE: usize = 64;
-
-/// What pandas calls an index that has no name.
-const PANDAS_INDEX: &str = "__index_level_0__";
 
 /// Bytes that are not text and are longer than a hash are a picture or a sound.
 const LONGEST_HASH: usize = 64;
@@ -91,11 +90,11 @@ impl Layout {
         Columns { builders: builders.collect() }
     }
 
-    /// The table of some shards, each with the number of rows that were read from it.
-    pub fn table(&self, columns: Columns, shards: &[Shard], sizes: &[usize]) -> Table {
-        let mut fields: Vec<Field> = Vec::new();
+    /// The table of some shards.
+    pub fn table(&self, columns: Columns, shards: &[Shard], extents: &[Extent]) -> Table {
+        let mut fields = Vec::from_iter(index_column(extents).map(Field::from));
         for column in columns.builders.into_iter().map(ColumnBuilder::finish) {
-            if column.name() != PANDAS_INDEX {
+            if column.name() != UNNAMED_INDEX {
                 fields.push(column.into());
             } else if !only_counts_rows(&column) {
                 fields.push(column.named(INDEX).into());
@@ -104,14 +103,19 @@ impl Layout {
         for (key, _) in &shards[0].partition {
             if !self.fields.iter().any(|(name, _)| name == key) {
                 let mut column = ColumnBuilder::new(key);
-                for (shard, &rows) in shards.iter().zip(sizes) {
+                for (shard, extent) in shards.iter().zip(extents) {
                     let cell = shard.partition_cell(key);
-                    (0..rows).for_each(|_| column.push(&cell));
+                    (0..extent.rows).for_each(|_| column.push(&cell));
                 }
                 fields.push(column.finish().into());
             }
         }
-        let mut table = Table::new(fields, sizes.iter().sum(), places(shards, sizes), Headings::Columns);
+        let mut table = Table::new(
+            fields,
+            extents.iter().map(|extent| extent.rows).sum(),
+            places(shards, extents),
+            Headings::Columns,
+        );
         table.declared.clone_from(&self.declared);
         table.note_left_out(&self.other_vectors, "of other vectors");
         table.note_left_out(&self.blobs, "of binary data");
@@ -130,8 +134,25 @@ impl Layout {
     }
 }
 
-pub fn places(shards: &[Shard], sizes: &[usize]) -> Places {
-    Places::Files(shards.iter().map(|shard| shard.source.to_string()).zip(sizes.iter().copied()).collect())
+pub fn places(shards: &[Shard], extents: &[Extent]) -> Places {
+    Places::Files(
+        shards.iter().map(|shard| shard.source.to_string()).zip(extents.iter().map(|extent| extent.rows)).collect(),
+    )
+}
+
+/// The index of pandas' that the shards describe, if all do.
+fn index_column(extents: &[Extent]) -> Option<Column> {
+    let mut column = ColumnBuilder::new(&extents.first()?.index.as_ref()?.name);
+    for extent in extents.iter().filter(|extent| extent.rows > 0) {
+        let index = extent.index.as_ref()?;
+        (0..extent.rows).for_each(|row| column.push(&Cell::Whole(index.at(row))));
+    }
+    Some(column.finish())
+}
+
+/// Fails unless there is room for the numbers of so many rows, which a small file can claim.
+pub fn check_room(rows: usize) -> Result<()> {
+    memory::need(rows.saturating_mul(2 * size_of::<u64>()), "a table of so many rows", "read some with --first N")
 }
 
 fn sampled_rows(leaf: &Leaf) -> impl Iterator<Item = usize> {
@@ -176,7 +197,11 @@ fn vector_leaves(
     }
     let floats: Vec<usize> = (0..fields.len()).filter(|&place| fields[place].1.is_floating()).collect();
     let header: Vec<Vec<u8>> = names.iter().map(|name| name.clone().into()).collect();
-    let run = vector_run(&header, &floats).filter(|run| run.len() > 1);
+    // A price and a rating are no vector, but x and y may be.
+    let is_dimension = |name: &String| name.len() == 1 || name.ends_with(|c: char| c.is_ascii_digit());
+    let is_vector =
+        |run: &Range<usize>| run.len() > SHORT_LIST || (run.len() > 1 && names[run.clone()].iter().all(is_dimension));
+    let run = vector_run(&header, &floats).filter(is_vector);
     run.ok_or_else(|| vector_column::none_among(names.iter().map(String::as_str)))
 }
 

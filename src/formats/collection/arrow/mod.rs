@@ -6,5 +6,7 @@ pub mod folder;
 pub mod ipc;
 mod layout;
 mod leaves;
+mod pandas;
 pub mod parquet;
+mod row_groups;
 mod shard;

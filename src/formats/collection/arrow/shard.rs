@@ -1,5 +1,6 @@
 //! One file of a table that may have several.
 
+use super::pandas::RangeIndex;
 use crate::input::Source;
 use crate::model::Cell;
 
@@ -27,4 +28,11 @@ impl Shard {
             None => Cell::Missing,
         }
     }
+}
+
+/// How much of a shard was read.
+pub struct Extent {
+    pub rows: usize,
+    /// The column that its metadata stands for.
+    pub index: Option<RangeIndex>,
 }

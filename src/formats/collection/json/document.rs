@@ -7,7 +7,7 @@ use regex::bytes::Regex;
 use serde::de::IgnoredAny;
 
 use super::lines;
-use super::objects::{Objects, Plan, Survey};
+use super::objects::{LONGEST_PATH, Objects, Plan, Survey};
 use super::value::{Json, Object};
 use crate::error::{Error, Result};
 use crate::formats::collection::table::{Places, Table};
@@ -163,7 +163,7 @@ fn transposed(columns: Object) -> Vec<Object> {
 fn find_tables(path: String, value: Json, tables: &mut Vec<(String, Vec<Object>)>) {
     match (shape(&value), value) {
         (Some(shape), value) => tables.push((path, rows(value, shape))),
-        (None, Json::Object(fields)) => {
+        (None, Json::Object(fields)) if path.len() <= LONGEST_PATH => {
             for (name, value) in fields {
                 find_tables(if path.is_empty() { name } else { format!("{path}.{name}") }, value, tables);
             }
@@ -215,7 +215,7 @@ pub fn read_table(reading: &Reading) -> Result<Table> {
     })?;
     let plan = Survey::of(rows.iter().take(SAMPLE), None).plan(None, reading.options);
     let (objects, places) = gather(reading, rows, &plan)?;
-    Ok(objects.into_table(&plan, places).0)
+    Ok(objects.into_table(&plan, places)?.0)
 }
 
 fn choose(mut tables: Vec<(String, Vec<Object>)>, options: &ReadOptions) -> Result<(String, Vec<Object>)> {

@@ -61,7 +61,7 @@ pub fn read_table(reading: &Reading) -> Result<Table> {
     check_start(reading)?;
     let plan = survey(reading.head, None).plan(None, reading.options);
     let (objects, places) = read_objects(reading, &plan, usize::MAX)?;
-    Ok(objects.into_table(&plan, places).0)
+    Ok(objects.into_table(&plan, places)?.0)
 }
 
 fn check_start(reading: &Reading) -> Result<()> {

@@ -13,10 +13,13 @@ use crate::formats::options::ReadOptions;
 use crate::formats::reading::Loaded;
 use crate::formats::text::number::excerpt;
 use crate::model::{Cell, ColumnBuilder};
-use crate::text;
+use crate::{memory, text};
 
 /// An object whose first rows have more keys than this is a map, such as a sparse vector, and stays whole.
 const MOST_KEYS: usize = 64;
+
+/// An object under a longer path stays whole too, since each of its fields would repeat that path.
+pub const LONGEST_PATH: usize = 256;
 
 /// What the first rows show of a table's fields.
 #[derive(Default)]
@@ -43,6 +46,7 @@ impl Survey {
         let is_wanted = self.wanted.as_ref() == Some(&name);
         let leads_to_wanted = self.wanted.as_deref().is_some_and(|wanted| is_inside(wanted, &name));
         let shape = match value {
+            _ if name.len() > LONGEST_PATH => None,
             Json::Object(fields) => {
                 for (key, value) in fields {
                     self.keys.entry_ref(&name).or_default().insert(key.clone());
@@ -147,7 +151,7 @@ impl Plan {
         let must_open = || self.paths.iter().any(|path| is_inside(path, &name));
         match value {
             _ if self.other_vectors.contains(&name) => {}
-            Json::Object(fields) if !self.maps.contains(&name) || must_open() => {
+            Json::Object(fields) if (name.len() <= LONGEST_PATH && !self.maps.contains(&name)) || must_open() => {
                 for (key, value) in fields {
                     self.add(format!("{name}.{key}"), value, row)?;
                 }
@@ -214,7 +218,13 @@ impl Objects {
         Ok(())
     }
 
-    pub fn into_table(self, plan: &Plan, places: Places) -> (Table, Gathered) {
+    pub fn into_table(self, plan: &Plan, places: Places) -> Result<(Table, Gathered)> {
+        let empty_cells: usize = self.columns.iter().map(|column| self.rows - column.len()).sum();
+        memory::need(
+            empty_cells * size_of::<u64>(),
+            "a table of so many fields",
+            "keep the fields that most rows have",
+        )?;
         let mut fields: Vec<Field> = Vec::new();
         for mut column in self.columns {
             fill_to(&mut column, self.rows);
@@ -232,11 +242,11 @@ impl Objects {
         if self.is_too_wide {
             table.notes.push(format!("left out the fields after the first {}", text::thousands(limits::FIELDS)));
         }
-        (table, self.vectors)
+        Ok((table, self.vectors))
     }
 
     pub fn into_model(self, plan: &Plan, places: Places, title: &str, options: &ReadOptions) -> Result<Loaded> {
-        let (table, vectors) = self.into_table(plan, places);
+        let (table, vectors) = self.into_table(plan, places)?;
         let name = plan.vector.as_deref();
         vectors.finish(table, VectorPlace { shown: excerpt(name.unwrap_or_default().as_bytes()), name }, title, options)
     }

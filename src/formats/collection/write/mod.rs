@@ -5,7 +5,8 @@ pub mod parquet;
 
 use hashbrown::HashSet;
 
-use super::roles::{IdColumn, Named, Roles};
+use super::ids::IdColumn;
+use super::roles::{Named, Roles};
 use super::table::{Declared, Headings, Places, Table, fresh_name};
 use crate::model::{Cells, Column, Model, Naming, Vectors, Vocabulary, WordId};
 

@@ -1,6 +1,7 @@
 //! Tables of numbers: which separator they use, where their labels and numbers are, and how those are written.
 
 pub mod cell;
+mod header;
 mod layout;
 pub mod separator;
 

@@ -33,13 +33,13 @@ pub fn usual_numbers(head: &Head, separator: Separator) -> usize {
     counts.get(counts.len() * 3 / 4).copied().unwrap_or(0)
 }
 
-/// Whether most of the first rows have one shape, with several numbers, however many lines their labels take.
-pub fn gives_a_table(head: &Head, separator: Separator) -> bool {
+/// Whether most of the first rows have one shape, with at least so many numbers, however many lines their labels take.
+pub fn gives_a_table(head: &Head, separator: Separator, least: usize) -> bool {
     let rows = Sheet::sample(head, separator);
     let Some(middle) = rows.get(rows.len() / 2) else { return false };
     let numbers = numbers_in(middle);
     let alike = rows.iter().filter(|row| row.width() == middle.width() && numbers_in(row) == numbers);
-    numbers >= 2 && 2 * alike.count() > rows.len().max(2)
+    numbers >= least && 2 * alike.count() > rows.len().max(2)
 }
 
 /// How many numbers a row holds, leaving the first cell for the label unless that is a list.
