@@ -173,7 +173,12 @@ impl Query {
     /// A model that this query made, with the shell command that makes it again. Files go by their names alone.
     pub(super) fn recorded_in(&self, mut model: Model, cx: &Context) -> Model {
         let names = SharedNames::without_folders(self.inputs());
-        let reading = ReadingArgs::words(&ReadOptions { encoding: cx.reading.encoding, ..ReadOptions::default() });
+        let mut reading = ReadOptions { encoding: cx.reading.encoding, ..ReadOptions::default() };
+        if matches!(self, Self::Embed(_)) {
+            reading.id.clone_from(&cx.reading.id);
+            reading.text.clone_from(&cx.reading.text);
+        }
+        let reading = ReadingArgs::words(&reading);
         let words = ["firth".into()].into_iter().chain(reading).chain(self.words_naming(&|file| names.of(file)));
         model.provenance = model.provenance.with("command", for_shell(words));
         model
