@@ -202,13 +202,12 @@ impl CommandLine {
     pub fn parse_in(line: &str, folder: &Path) -> Result<Self> {
         let grammar = Self::command().mut_subcommands(|command| command.mut_args(|arg| paths::typed_in(arg, folder)));
         // A condition is the rest of its line, with its own quotes and spaces.
-        let words = match line.trim().split_once(' ') {
-            Some(("where", condition)) if !condition.trim_start().starts_with("--") => {
-                ["where", "--", condition].map(String::from).into()
-            }
-            _ => unparse::split(line),
-        };
-        let parsed = grammar.try_get_matches_from(words).and_then(|matches| Self::from_arg_matches(&matches));
+        if let Some(condition) = line.trim().strip_prefix("where ").filter(|rest| !rest.trim().starts_with("--")) {
+            let command = Command::Where { condition: Some(condition.parse()?), none: false };
+            return Ok(Self { command, force: false, fields: Vec::new() });
+        }
+        let parsed =
+            grammar.try_get_matches_from(unparse::split(line)).and_then(|matches| Self::from_arg_matches(&matches));
         parsed.map_err(|error| usage_error(&error))
     }
 }

@@ -13,7 +13,7 @@ use super::session::Session;
 use super::view::{Reply, Shown, View};
 use super::widgets::{self, Field};
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::{Model, Term, Vocabulary, WordId};
+use crate::model::{Label, Model, Term, Vocabulary, WordId};
 use crate::plot::Plot;
 use crate::query::args::FilterArgs;
 use crate::query::{Effects, Outcome, Query};
@@ -133,6 +133,8 @@ pub trait Hosted {
     /// Moves the cursor to the first item for a word, and then across to a column, counted from 1.
     fn select(&mut self, word: &Term, column: u16) -> Result<()>;
     fn selected(&self) -> Option<Term>;
+    /// The row under the cursor, if it has a record.
+    fn selected_row(&self, session: &Session) -> Option<Label>;
     fn field(&mut self) -> Option<&mut Field>;
     fn typed(&mut self);
     fn commit(&mut self, session: &mut Session);
@@ -357,6 +359,14 @@ impl<V: View> Hosted for Host<V> {
 
     fn selected(&self) -> Option<Term> {
         self.view.selected(usable(&self.main)?)
+    }
+
+    fn selected_row(&self, session: &Session) -> Option<Label> {
+        let in_current_model = || {
+            let words = &session.model().filter(|_| session.records().is_some())?.words;
+            Some(words.label(session.find(&self.selected()?)?))
+        };
+        self.view.selected_row(usable(&self.main)?).or_else(in_current_model).filter(|label| label.record.is_some())
     }
 
     fn field(&mut self) -> Option<&mut Field> {

@@ -155,10 +155,12 @@ impl<'a> Screen<'a> {
     }
 
     /// Splits an area into a list of texts and its detail, which goes underneath unless the area is very wide.
-    pub fn above(&self, mut area: Rect) -> (Rect, Option<Rect>) {
-        if area.width >= WIDE {
-            return self.beside(area, 62);
-        }
+    pub fn for_texts(&self, area: Rect) -> (Rect, Option<Rect>) {
+        if area.width >= WIDE { self.beside(area, 66) } else { self.stacked(area) }
+    }
+
+    /// Splits an area into a list, and its detail underneath if there is room.
+    pub fn stacked(&self, mut area: Rect) -> (Rect, Option<Rect>) {
         let rows = (usize::from(area.height) / 3 + 1).min(12);
         let detail = (area.height >= SHORT).then(|| widgets::take_bottom(&mut area, rows));
         (area, detail)

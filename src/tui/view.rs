@@ -10,7 +10,7 @@ use super::screen::Screen;
 use super::session::Session;
 use super::widgets::Field;
 use crate::error::Result;
-use crate::model::{Term, Vocabulary, WordId};
+use crate::model::{Label, Term, Vocabulary, WordId};
 use crate::plot::Plot;
 use crate::query::args::FilterArgs;
 use crate::query::words::search::SearchArgs;
@@ -76,6 +76,11 @@ pub trait View: Sized + 'static {
 
     /// The word under its cursor, for following and marking.
     fn selected(&self, _: &Self::Answer) -> Option<Term> {
+        None
+    }
+
+    /// The row under its cursor, where that may be of another model than the current one.
+    fn selected_row(&self, _: &Self::Answer) -> Option<Label> {
         None
     }
 

@@ -12,6 +12,7 @@ use crate::query::args::{DEFAULT_ROWS, FilterArgs, MeasureArgs, ModelsArgs, Quer
 use crate::query::{Answer, Context, Frontend, Run, unparse};
 use crate::report::table::Columns;
 use crate::report::{Report, Value};
+use crate::syntax::condition::Condition;
 use crate::text;
 use crate::workspace::Entry;
 
@@ -157,6 +158,10 @@ impl Run for FindArgs {
 
     fn compares_models(&self) -> bool {
         true
+    }
+
+    fn condition_mut(&mut self) -> Option<&mut Option<Condition>> {
+        Some(&mut self.filter.condition)
     }
 }
 

@@ -104,7 +104,7 @@ impl App {
             Action::Return => self.deck.can_go_back() && self.player.is_none(),
             Action::Follow | Action::Mark => view.selected().is_some(),
             Action::Type => has_field,
-            Action::Record => self.session.records().is_some() && view.selected().is_some(),
+            Action::Record => view.selected_row(&self.session).is_some(),
             Action::Columns => {
                 self.session.records().is_some_and(|records| !records.columns().is_empty())
                     && !matches!(view.main().query(), Some(Query::Columns(_)))

@@ -1,7 +1,9 @@
 //! The explorer on a collection: its lists, its records, the filter on every pane, the fields and the marks.
 
 use super::TerminalRequest;
-use crate::tui::testing::Explorer;
+use crate::model::WordId;
+use crate::tui::testing::{Explorer, chunks};
+use crate::workspace::Entry;
 
 fn copied(explorer: &mut Explorer, key: &str) -> String {
     match &explorer.press(key).terminal_requests()[..] {
@@ -52,6 +54,15 @@ fn rankings_give_the_text_its_width_at_every_size() {
 }
 
 #[test]
+fn two_collections_are_searched_side_by_side() {
+    let mut explorer = Explorer::on_chunks();
+    let odd_rows: Vec<WordId> = (0..30).rev().step_by(2).map(WordId).collect();
+    explorer.add(Entry::unsaved("half", chunks().select(&odd_rows).unwrap())).run("find --vector 1,0");
+    insta::assert_snapshot!(explorer.press("→ ↓ ↓").screen());
+    explorer.press("g i").shows("Entry 1 of the log").press("esc").click("0.994").shows("╭ #doc-5 ");
+}
+
+#[test]
 fn a_chosen_value_filters_every_pane_until_it_is_cleared() {
     let mut explorer = Explorer::on_chunks();
     explorer.press("esc V enter").shows("3 values in 30 rows").press("enter");
@@ -74,6 +85,7 @@ fn values_of_one_column_add_up_and_those_of_two_narrow() {
 #[test]
 fn a_typed_condition_joins_the_views_own_and_waits_on_a_word_model() {
     let mut explorer = Explorer::on_chunks();
+    explorer.run("where year >").shows("at the end of the condition");
     explorer.run("where source = 'wiki' or year < -1").shows("12 of 30 rows");
     explorer.run("neighbours #doc-0").press("f").type_in("year >= 2000").press("enter").shows("R clear filter");
     assert!(copied(&mut explorer, "Y").ends_with("\"year >= 2000 and (source = 'wiki' or year < -1)\""));

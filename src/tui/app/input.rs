@@ -217,7 +217,7 @@ impl App {
                 }
             }
             Action::Unmark => self.set_marks(Marks::default()),
-            Action::Record => self.open_record()?,
+            Action::Record => self.open_record(),
             Action::Columns if self.session.records().is_none() => {}
             Action::Columns => self.run_query(ColumnsArgs::default().into(), false, true)?,
             Action::Unfilter => self.clear_filters(),

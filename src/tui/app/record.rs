@@ -7,7 +7,7 @@ use super::overlay::Overlay;
 use super::{App, TerminalRequest};
 use crate::analysis::words::search::Pattern;
 use crate::error::{Error, Result};
-use crate::model::{Cell, Label};
+use crate::model::{Label, Record};
 use crate::query::words::search::SearchAnswer;
 use crate::report::Value;
 use crate::text;
@@ -37,11 +37,9 @@ pub const KEYS: &[Binding<Action>] = &[
     bind("esc i q", Action::Close, "close", ""),
 ];
 
-/// A row's record, read out of its model.
+/// A row's record, and the part of it that is in sight.
 pub struct RecordSheet {
     label: Label,
-    /// Its id and its columns, the text among them.
-    values: Vec<(String, Value)>,
     /// What the search that found it looks for.
     pattern: Option<Pattern>,
     /// Its lines, with the width that they were wrapped to.
@@ -91,7 +89,13 @@ impl RecordSheet {
     }
 
     fn json(&self) -> Result<String> {
-        let json = serde_json::to_string(&Value::Record(self.values.clone())).map_err(std::io::Error::from)?;
+        let mut fields: Vec<(&str, Value)> = Vec::new();
+        if let Some(Record { key, row, records }) = self.label.record.as_deref() {
+            fields.push((records.id_name(), key.as_str().into()));
+            let columns = records.columns().iter().filter(|column| column.name() != records.id_name());
+            fields.extend(columns.map(|column| (column.name(), column.cell(*row).into())));
+        }
+        let json = serde_json::to_string(&Value::record(fields)).map_err(std::io::Error::from)?;
         if json.len() > clipboard::MAX_BYTES {
             return Err(Error::new("this record is too long for a terminal's clipboard")
                 .hint("mark it, and then :mark and :export FILE.json"));
@@ -102,27 +106,12 @@ impl RecordSheet {
 
 impl App {
     /// Opens the record of the selected row, if it has one.
-    pub(super) fn open_record(&mut self) -> Result<()> {
+    pub(super) fn open_record(&mut self) {
         let view = self.deck.shown();
-        let (Some(term), Some(model)) = (view.selected(), self.session.model()) else { return Ok(()) };
-        let Some(records) = model.words.records() else { return Ok(()) };
-        model.check_unchanged()?;
-        let elsewhere = || Error::new(format!("`{term}` is not in the current model")).hint("M switches models");
-        let id = self.session.find(&term).ok_or_else(elsewhere)?;
-        let key = Cell::Text(text::from_bytes(model.words.bytes(id)));
-        let columns = records.columns().iter().filter(|column| column.name() != records.id_name());
-        let cells =
-            [(records.id_name(), key)].into_iter().chain(columns.map(|column| (column.name(), column.cell(id))));
         let search = view.main().outcome.as_ref().and_then(|outcome| outcome.answer.downcast::<SearchAnswer>());
-        self.overlay = Some(Overlay::Record(Box::new(RecordSheet {
-            label: model.words.label(id),
-            values: cells.map(|(name, cell)| (name.into(), cell.into())).collect(),
-            pattern: search.map(|search| search.pattern.clone()),
-            lines: None,
-            top: None,
-            page: 0,
-        })));
-        Ok(())
+        let pattern = search.map(|search| search.pattern.clone());
+        let sheet = |label| RecordSheet { label, pattern, lines: None, top: None, page: 0 };
+        self.overlay = view.selected_row(&self.session).map(|label| Overlay::Record(sheet(label).into()));
     }
 
     pub(super) fn press_in_record(&mut self, mut sheet: Box<RecordSheet>, key: &str) -> Result<()> {
@@ -130,7 +119,8 @@ impl App {
         match (keys::find(KEYS, key), keys::find(keys::MOTIONS, key)) {
             (Some(action @ (Action::Previous | Action::Next)), _) => {
                 self.deck.shown_mut().step(if matches!(action, Action::Next) { Motion::Down } else { Motion::Up });
-                return self.open_record();
+                self.open_record();
+                return Ok(());
             }
             (Some(Action::Follow), _) => {
                 self.session.follow(sheet.label.term);

@@ -65,7 +65,11 @@ impl View for RowsView {
         summary.extend((!summary.is_empty()).then(String::new));
         screen.write(&mut area, summary);
         let in_sight = self.cursor.scroll(report.len(), usize::from(area.height).saturating_sub(1));
-        let columns = Columns::fitting(report.columns(), in_sight.map(|row| report.row(row)))
+        let text_column = screen.session.records().and_then(|records| records.text_column());
+        let name =
+            |name: &String| text_column.filter(|_| name == "word").map_or(&**name, |text| text.name()).to_owned();
+        let names: Vec<String> = report.columns().iter().map(name).collect();
+        let columns = Columns::fitting(&names, in_sight.map(|row| report.row(row)))
             .within(usize::from(area.width).saturating_sub(2));
         screen.write(&mut area, [Span::styled(columns.header(), screen.theme.faint)]);
         widgets::list(screen, area, &mut self.cursor, report.len(), |screen, row, is_selected| {

@@ -17,12 +17,24 @@ pub struct Cursor {
     page: usize,
     /// The furthest that it has been.
     reach: usize,
+    /// Whether no row is drawn as selected.
+    is_hidden: bool,
 }
 
 impl Cursor {
     /// The selected row of a list of this length; 0 if the list is empty.
     pub fn at(&self, len: usize) -> usize {
         self.at.min(len.saturating_sub(1))
+    }
+
+    /// Whether a row of a list of this length is drawn as selected.
+    pub fn is_on(&self, row: usize, len: usize) -> bool {
+        !self.is_hidden && row == self.at(len)
+    }
+
+    /// A copy for a list that scrolls with this one's, but has no row selected.
+    pub fn hidden(self) -> Self {
+        Self { is_hidden: true, ..self }
     }
 
     /// The selected one of some items.

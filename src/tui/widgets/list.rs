@@ -12,6 +12,9 @@ use crate::tui::screen::{Screen, row_of};
 /// The decimal places of a score.
 const PLACES: usize = 3;
 
+/// The width from which a list of texts can spare some for bars.
+const ROOM_FOR_A_BAR: u16 = 100;
+
 /// Draws the rows in sight of a list inside a panel, with `▶` in the margin beside the selected one. `row` is
 /// given a row's number and whether it is selected.
 pub fn list<'t>(
@@ -23,7 +26,7 @@ pub fn list<'t>(
 ) {
     let margin = Rect { x: area.x.saturating_sub(1), width: area.width.min(1), ..area };
     for (place, item) in cursor.scroll(len, area.height.into()).enumerate() {
-        let is_selected = item == cursor.at(len);
+        let is_selected = cursor.is_on(item, len);
         if is_selected {
             screen.put(margin, place, Span::styled("▶", screen.theme.key));
         }
@@ -139,8 +142,8 @@ pub fn ranked_with_figures(
     });
 }
 
-/// A ranking of a collection's rows. The score comes before the text, which may be long, and the bar is short.
-fn ranked_records(
+/// A ranking of a collection's rows. The score comes before the text, which may be long, and any bar is short.
+pub fn ranked_records(
     screen: &mut Screen,
     area: Rect,
     cursor: &mut Cursor,
@@ -156,7 +159,8 @@ fn ranked_records(
     let rank_width = text::thousands(in_sight.end).len().max(2);
     let score_width = widest(|(row, _)| text::fixed(row.score, PLACES).len());
     let figures_width = widest(|(_, figures)| text::width(figures));
-    let bar_width = (usize::from(area.width) / 14).min(10).max(widest(|(row, _)| text::width(row.remark)));
+    let bar_width = if area.width >= ROOM_FOR_A_BAR { 6 } else { 0 };
+    let bar_width = bar_width.max(widest(|(row, _)| text::width(row.remark)));
     records(screen, area, cursor, len, None, |item| {
         let (Ranked { rank, label, score, remark }, figures) = row(item);
         let style = if rank.is_some() { Style::new() } else { theme.faint };

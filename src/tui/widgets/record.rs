@@ -74,10 +74,9 @@ pub fn glimpse(screen: &mut Screen, panel: Rect, label: &Label, pattern: Option<
     let mut area = self::panel(screen, panel, label);
     let theme = screen.theme;
     let (width, height) = (usize::from(area.width), usize::from(area.height));
-    let Some(record) = &label.record else { return };
-    let has_text = record.records.text(record.row).is_some();
-    let mut lines = columns_in_brief(record, width, theme);
-    let mut is_cut = cut(&mut lines, if has_text { height.div_ceil(4) } else { height }, width);
+    let has_text = label.record.as_ref().is_none_or(|record| record.records.text(record.row).is_some());
+    let mut lines = label.record.as_ref().map(|record| columns_in_brief(record, width, theme)).unwrap_or_default();
+    let mut is_cut = cut(&mut lines, if has_text { (height / 4).max(1) } else { height }, width);
     if has_text {
         lines.extend((!lines.is_empty() && height > 7).then(Line::default));
         let (rows, width) = (height.saturating_sub(lines.len()), width.min(MEASURE));
@@ -89,7 +88,7 @@ pub fn glimpse(screen: &mut Screen, panel: Rect, label: &Label, pattern: Option<
         lines.extend(text);
     }
     screen.write(&mut area, lines);
-    screen.caption(panel, if is_cut { "i shows all of it" } else { "" });
+    screen.caption(panel, if is_cut && label.record.is_some() { "i shows all of it" } else { "" });
 }
 
 /// Draws two rows to be read against each other, or only the second if there is no room for both.

@@ -13,8 +13,14 @@ use crate::tui::screen::Screen;
 /// The spaces before each column after the text.
 const GAP: usize = 2;
 
+/// The width that the text keeps, however many columns that leaves out.
+const LEGIBLE: usize = 26;
+
 /// The narrowest that a field is cut to.
 const NARROWEST: usize = 6;
+
+/// The narrowest that an id is worth cutting to. The selected one is whole beside the list.
+const NARROWEST_ID: usize = 10;
 
 /// A row of such a list.
 pub struct Listed {
@@ -61,9 +67,9 @@ pub fn records(
     let room = usize::from(area.width).saturating_sub(figures + 1);
     let text_column = first.record.as_ref().and_then(|record| record.records.text_column());
     let mut beside: Vec<Beside> = fields.iter().map(|column| Beside::field(column, &rows)).collect();
-    beside.extend(text_column.map(|_| Beside::ids(&rows, room)));
+    beside.extend(text_column.and_then(|_| Beside::ids(&rows, room)));
     let longest = rows.iter().map(|row| text::width(&row.label.shown)).max().unwrap_or(0).max(12);
-    let left_out = share(&mut beside, room.saturating_sub(longest.min(room / 2)));
+    let left_out = share(&mut beside, room.saturating_sub(longest.min(LEGIBLE.max(room / 2))));
     let width = longest.min(room.saturating_sub(beside.iter().map(|column| GAP + column.width).sum()));
 
     let theme = screen.theme;
@@ -102,11 +108,13 @@ impl Beside {
         Self { name, cells, width, is_numeric, is_id: false }
     }
 
-    /// The ids, in at most a fifth of the room: the selected one is whole beside the list.
-    fn ids(rows: &[Listed], room: usize) -> Self {
+    /// The ids, in at most a fifth of the room, unless that is too little to tell them by.
+    fn ids(rows: &[Listed], room: usize) -> Option<Self> {
         let cells: Vec<String> = rows.iter().map(|row| record::name(&row.label)).collect();
-        let width = cells.iter().map(|cell| text::width(cell)).max().unwrap_or(0).min((room / 5).max(NARROWEST));
-        Self { name: "id".into(), cells, width, is_numeric: false, is_id: true }
+        let widest = cells.iter().map(|cell| text::width(cell)).max().unwrap_or(0);
+        let width = widest.min((room / 5).max(NARROWEST));
+        let ids = Self { name: "id".into(), cells, width, is_numeric: false, is_id: true };
+        (width == widest || width >= NARROWEST_ID).then_some(ids)
     }
 
     /// Some content at this column's width, after the gap. Ids differ most at their ends, so those are kept.

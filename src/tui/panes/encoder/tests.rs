@@ -53,6 +53,20 @@ mod with_an_encoder {
     }
 
     #[test]
+    fn one_key_goes_between_words_and_meaning_and_another_opens_the_encoder() {
+        let (mut explorer, folder) = explorer();
+        let [table, rows, bert] = ["rows.csv", "rows.jsonl", "bert"].map(|name| folder.path().join(name));
+        std::fs::write(&table, "id,text,kind\na,The river bank.,place\nb,She deposited money.,deed\n").unwrap();
+        explorer.run(&format!("embed {} -o {}", table.display(), rows.display()));
+        let mut explorer = Explorer::on(&[rows.to_str().unwrap()]);
+        explorer.type_in("she deposited").shows("1 of 2 rows").press("ctrl-t").shows("needs the encoder");
+        explorer.press("esc e").shows(": open rows hf:").press("ctrl-u");
+        explorer.type_in(&format!("open rows {}", bert.display())).press("enter").shows("in meaning to she deposited");
+        explorer.press("/ end").type_in(" money.").shows("1.000").press("ctrl-t backspace").shows("1 of 2 rows");
+        explorer.run("where kind = 'place'").press("m").shows("The river bank.").lacks("She deposited");
+    }
+
+    #[test]
     fn embedded_lines_are_searched_as_one_types_and_open_in_other_panes() {
         let (mut explorer, folder) = explorer();
         let file = folder.path().join("lines.txt");

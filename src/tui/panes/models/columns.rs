@@ -121,11 +121,12 @@ impl ColumnsView {
         let name_width =
             in_sight.iter().map(|(group, _)| text::width(&name(group))).max().unwrap_or(0).min(room * 3 / 4);
         let bar_width = (room - name_width).min(60);
-        let (on_values, clicks) = (self.on_values, screen.targets.len());
-        widgets::list(screen, area, &mut self.values, groups.len(), |screen, row, is_selected| {
+        let clicks = screen.targets.len();
+        let mut cursor = if self.on_values { self.values } else { self.values.hidden() };
+        widgets::list(screen, area, &mut cursor, groups.len(), |screen, row, is_selected| {
             let ((group, count), theme) = (&groups[row], screen.theme);
             let is_chosen = screen.session.filter.chosen(column.name()).contains(group);
-            let style = if is_selected && on_values { theme.selected } else { Style::new() };
+            let style = if is_selected { theme.selected } else { Style::new() };
             let share = format!(" {:>4} ", percent(*count, rows));
             let mut line = Line::from(tick(is_chosen, screen));
             line.extend(widgets::fit([Span::styled(name(group), style)], name_width));

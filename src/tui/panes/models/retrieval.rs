@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 use crate::analysis::models::retrieval::{DEPTH, MEASURES, Missed, QueryResult};
 use crate::analysis::ranking::Scored;
 use crate::error::Result;
-use crate::model::{Term, WordId};
+use crate::model::{Label, Term, WordId};
 use crate::query::Query;
 use crate::query::encoder::find::FindArgs;
 use crate::query::models::evaluate::EvaluateArgs;
@@ -190,9 +190,13 @@ impl View for RetrievalView {
     }
 
     fn selected(&self, answer: &RetrievalAnswer) -> Option<Term> {
+        self.selected_row(answer).map(|label| label.term)
+    }
+
+    fn selected_row(&self, answer: &RetrievalAnswer) -> Option<Label> {
         let model = self.model(answer);
         let id = self.rows.as_ref()?.of(&items(&model.results[self.place(answer)]))?.row()?;
-        Some(model.space.words().label(id).term)
+        Some(model.space.words().label(id))
     }
 
     fn offers(&self, action: Action, answer: Option<&RetrievalAnswer>, _: &Session) -> bool {

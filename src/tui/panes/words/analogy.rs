@@ -199,7 +199,7 @@ impl View for AnalogyView {
     fn draw(&mut self, screen: &mut Screen, area: Rect, solution: &AnalogyAnswer) {
         let space = &solution.target.space;
         let is_collection = space.words().is_collection();
-        let (list, detail) = if is_collection { screen.above(area) } else { screen.beside(area, 50) };
+        let (list, detail) = if is_collection { screen.for_texts(area) } else { screen.beside(area, 50) };
         let answers = &solution.answers;
         let question =
             if is_collection { text::escape(&solution.expression.to_string()).into() } else { solution.question() };

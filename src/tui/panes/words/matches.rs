@@ -39,7 +39,7 @@ pub fn draw(
     filter: Option<&str>,
 ) {
     let words = &hits.model.words;
-    let (list, preview) = if words.is_collection() { screen.above(area) } else { screen.beside(area, 50) };
+    let (list, preview) = if words.is_collection() { screen.for_texts(area) } else { screen.beside(area, 50) };
     let inner = screen.panel(list, title);
     let is_regex = matches!(hits.pattern, Pattern::Regex(_));
     let place = if words.scheme().is_tokenizer() { "id" } else { "rank" };

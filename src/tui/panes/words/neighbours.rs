@@ -176,7 +176,7 @@ impl View for NeighboursView {
     fn draw(&mut self, screen: &mut Screen, area: Rect, nearest: &NeighboursAnswer) {
         let space = &nearest.target.space;
         let is_collection = space.words().is_collection();
-        let (list, detail) = if is_collection { screen.above(area) } else { screen.beside(area, 50) };
+        let (list, detail) = if is_collection { screen.for_texts(area) } else { screen.beside(area, 50) };
         let subject = match &nearest.target.inputs[..] {
             [(word, 1.0)] if is_collection => record::name_and_text(&word.label),
             [(word, 1.0)] => word.label.shown.clone(),

@@ -210,7 +210,7 @@ impl View for TableView {
         if action == Action::Window {
             return options::has_window(session) && (cells.is_some() || self.query.recount.window.is_some());
         }
-        let Some(cells) = cells else { return action == Action::Attach };
+        let Some(cells) = cells else { return action == Action::Attach && !session.is_collection() };
         let Selected { word, context } = self.grid.selected(cells);
         match action {
             Action::Attach => false,
