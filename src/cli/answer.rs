@@ -78,7 +78,7 @@ pub fn print(arguments: &Arguments, query: &Query, console: &Console) -> Result<
 }
 
 /// The exit status for an answer: 1 if a check of `info --fail-on` found something.
-fn status_of(outcome: &Outcome) -> u8 {
+pub fn status_of(outcome: &Outcome) -> u8 {
     outcome.answer.downcast::<InfoAnswer>().is_some_and(|description| !description.failed.is_empty()).into()
 }
 
@@ -166,7 +166,7 @@ fn print_each_line(
 }
 
 /// Whether a query has a lone `-` in place of what it asks about.
-fn reads_lines(query: &Query) -> bool {
+pub fn reads_lines(query: &Query) -> bool {
     match query {
         Query::Neighbours(query) => query.expression == ["-"],
         Query::Analogy(query) => query.expression == ["-"],

@@ -53,6 +53,9 @@ pub struct Arguments {
     /// Use at most this many threads for a job [default: one for each core]
     #[arg(long, value_name = "N", global = true, value_parser = threads, help_heading = "Anywhere on the line")]
     pub threads: Option<usize>,
+    /// Watch the last model's file or folder, and answer again for each new checkpoint
+    #[arg(long, global = true, help_heading = "Anywhere on the line")]
+    pub follow: bool,
     /// Replace a file that exists
     #[arg(long, global = true, help_heading = "Anywhere on the line")]
     pub force: bool,

@@ -3,6 +3,7 @@
 mod answer;
 mod arguments;
 mod console;
+mod follow;
 mod lesson;
 mod misuse;
 mod options;
@@ -18,6 +19,7 @@ use console::Console;
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::line::{self, Command, CommandLine, LessonArgs};
 use crate::tui;
+use crate::workspace::ModelSpec;
 
 /// Runs firth with a process's arguments, the program's name first.
 pub fn main(words: impl IntoIterator<Item = OsString>) -> ExitCode {
@@ -53,7 +55,10 @@ fn parse(words: &[OsString]) -> Result<Arguments> {
 }
 
 fn run(mut arguments: Arguments, console: &Console) -> Result<u8> {
-    misuse::check_models(&arguments.models)?;
+    // A run may not have written anything yet. A bare word that names nothing is more likely a misspelt command.
+    let may_come = |last: &ModelSpec| arguments.follow && last.to_string().contains(['.', '/']);
+    let awaited = usize::from(arguments.models.last().is_some_and(may_come));
+    misuse::check_models(&arguments.models[..arguments.models.len() - awaited])?;
     options::check(&arguments)?;
     if let Some(threads) = arguments.threads {
         // It fails only if a library user has set the pool up already, and then theirs stands.
@@ -62,6 +67,7 @@ fn run(mut arguments: Arguments, console: &Console) -> Result<u8> {
     match arguments.command.take() {
         None => explore(arguments, None),
         Some(ShellCommand::Query(query)) if arguments.interactive => explore(arguments, Some(Command::Query(query))),
+        Some(ShellCommand::Query(query)) if arguments.follow => follow::print(arguments, &query, console),
         Some(ShellCommand::Query(query)) => answer::print(&arguments, &query, console),
         Some(ShellCommand::Lesson { name: None, .. }) if !arguments.interactive => lesson::list(&arguments),
         Some(ShellCommand::Lesson { name: Some(name), print: true, allow }) => {
@@ -80,12 +86,14 @@ fn run(mut arguments: Arguments, console: &Console) -> Result<u8> {
     }
 }
 
-fn explore(arguments: Arguments, command: Option<Command>) -> Result<u8> {
+fn explore(mut arguments: Arguments, command: Option<Command>) -> Result<u8> {
     if !io::stdout().is_terminal() {
         return Err(Error::new("the explorer needs a terminal")
             .hint("commands print instead: firth MODEL info, firth MODEL neighbours WORD; firth --help lists them\nover SSH, use ssh -t"));
     }
-    let Arguments { models, reading, force, fields, look, .. } = arguments;
+    let reading = arguments.reading.options();
+    let follower = arguments.follow.then(|| follow::follower(&mut arguments, &reading)).transpose()?;
+    let Arguments { models, force, fields, look, .. } = arguments;
     let line = command.map(|command| CommandLine { command, force, fields: Vec::new() });
-    tui::run(tui::Launch { models, reading: reading.options(), fields, line }, &look)
+    tui::run(tui::Launch { models, reading, fields, follower, line }, &look)
 }

@@ -97,6 +97,8 @@ pub fn check(arguments: &Arguments) -> Result<()> {
     let is_picture = |file: &PathBuf| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
     let gives_rows = explores || (query.is_some() && !arguments.export.as_ref().is_some_and(is_picture));
     refuse_if(!arguments.fields.is_empty() && !gives_rows, "--fields", "it adds columns to rows; leave it out")?;
+    let follows = explores || query.is_some_and(reads_a_model);
+    refuse_if(arguments.follow && !follows, "--follow", "it is for the explorer, or a command that reads a model")?;
     refuse_if(arguments.force && !writes, "--force", "it is for a command that writes a file; leave it out")?;
     refuse_if(arguments.threads.is_some() && !opens_models, "--threads", "this command only prints; leave it out")?;
 

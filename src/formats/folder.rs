@@ -12,16 +12,25 @@ use crate::error::{Error, Result};
 /// How the names of files of weights end.
 const WEIGHTS: [&str; 5] = ["safetensors", "gguf", "pt", "pth", "ckpt"];
 
+/// Whether a file is named as models are.
+pub fn is_named_as_model(path: &Path) -> bool {
+    has_extension(path, &WEIGHTS) || SPECS.iter().any(|spec| has_extension(path, spec.extensions))
+}
+
+/// The file in a folder whose very name says that the folder is one model, if it has one.
+pub fn named_entry(folder: &Path) -> Option<PathBuf> {
+    SPECS.iter().flat_map(|spec| spec.sniff).find_map(|sniff| match sniff {
+        Sniff::InFolder(name) => Some(folder.join(name)).filter(|file| file.is_file()),
+        _ => None,
+    })
+}
+
 /// The file to open for a folder that holds one model, or `None` for any other folder.
 pub(super) fn entry(folder: &Path) -> Result<Option<PathBuf>> {
-    let has = |name: &str| folder.join(name).is_file();
-    for sniff in SPECS.iter().flat_map(|spec| spec.sniff) {
-        if let Sniff::InFolder(name) = sniff
-            && has(name)
-        {
-            return Ok(Some(folder.join(name)));
-        }
+    if let Some(file) = named_entry(folder) {
+        return Ok(Some(file));
     }
+    let has = |name: &str| folder.join(name).is_file();
     let paths: Vec<PathBuf> = folder.read_dir()?.flatten().map(|entry| entry.path()).collect();
     let ending_in =
         |ends: &[&str]| -> Vec<&PathBuf> { paths.iter().filter(|path| has_extension(path, ends)).collect() };

@@ -32,6 +32,7 @@ pub use self::collection::arrow::damage::is_decoding;
 pub use self::collection::join::join_meta;
 pub use self::collection::side_table::{is_table, read_table, read_table_source};
 pub(crate) use self::errors::bad_json;
+pub(crate) use self::folder::{is_named_as_model, named_entry};
 pub use self::format::Format;
 pub use self::options::{ReadOptions, UsedOptions};
 #[cfg(feature = "contextual")]

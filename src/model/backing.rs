@@ -22,6 +22,17 @@ impl Model {
         buffer::check_unchanged(&self.backing.files)
     }
 
+    /// This model with no more need of its files. Its vectors are copied into memory, which spares the rest of a large
+    /// checkpoint, and any file that it still uses is copied to the temporary folder.
+    pub fn detached(mut self) -> Result<Self> {
+        for vectors in [&mut self.vectors, &mut self.context_vectors].into_iter().flatten() {
+            *vectors = Arc::new(vectors.copied()?);
+        }
+        self.check_unchanged()?;
+        buffer::detach(&self.backing.files)?;
+        Ok(self)
+    }
+
     /// Fails if any part of the model has changed or is damaged. The first call reads the whole of a native file.
     pub fn verify(&self) -> Result<()> {
         self.verify_sections(|_| true)

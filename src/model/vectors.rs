@@ -13,7 +13,9 @@ use rayon::prelude::*;
 use super::subset::SubsetCache;
 use super::{Interval, Probe, QuantisedRows, Survey, WordId};
 use crate::buffer::Buffer;
+use crate::error::Result;
 use crate::math::kernels;
+use crate::memory;
 
 /// The most numbers in a table that is scanned as it is. A larger one outgrows the caches, and codes pay.
 const SMALL: usize = 1 << 22;
@@ -102,6 +104,16 @@ impl Vectors {
     pub fn from_parts(storage: Storage, dimensions: usize, inverse_norms: Buffer<f32>) -> Option<Self> {
         let sound = dimensions > 0 && inverse_norms.len().checked_mul(dimensions) == Some(storage.len());
         sound.then(|| Self { inverse_norms: inverse_norms.into(), ..Self::unread(storage, dimensions) })
+    }
+
+    /// These vectors in memory of their own, wherever they lay.
+    pub(super) fn copied(&self) -> Result<Self> {
+        let need = |bytes: &[u8]| memory::need(bytes.len(), "a copy of the vectors", "read fewer with --first N");
+        let storage = match &self.storage {
+            Storage::F32(values) => need(values.as_bytes()).map(|()| Storage::F32(values.to_vec().into()))?,
+            Storage::F16(values) => need(values.as_bytes()).map(|()| Storage::F16(values.to_vec().into()))?,
+        };
+        Ok(Self { storage, runs: Arc::default(), ..self.clone() })
     }
 
     /// These vectors with codes that were built for them earlier.

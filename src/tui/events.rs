@@ -7,6 +7,7 @@ use std::thread;
 use crate::error::Result;
 use crate::job::Progress;
 use crate::query::{Answer, Outcome};
+use crate::workspace::Arrival;
 
 /// The exit status after a hang-up: 128 and the number of SIGHUP.
 const HUNG_UP: u8 = 129;
@@ -31,6 +32,8 @@ pub enum Event {
     Terminal(crossterm::event::Event),
     /// News of a job.
     Job(TicketId, JobEvent),
+    /// News of a run that is being followed.
+    Followed(Arrival),
     /// The process must end now, with this status.
     Terminate(u8),
     /// The process is asked to stop until it is continued.

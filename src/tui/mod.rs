@@ -31,7 +31,7 @@ use terminal::Terminal;
 use crate::error::Result;
 use crate::formats::ReadOptions;
 use crate::query::line::CommandLine;
-use crate::workspace::ModelSpec;
+use crate::workspace::{Follower, ModelSpec};
 
 /// How long a frame waits for an answer that is on its way, so that a quick one costs no second frame.
 const FRAME_PATIENCE: Duration = Duration::from_millis(5);
@@ -45,6 +45,8 @@ pub struct Launch {
     pub reading: ReadOptions,
     /// The columns of a collection to show in the lists.
     pub fields: Vec<String>,
+    /// A run whose checkpoints are opened after them, as they come.
+    pub follower: Option<Follower>,
     /// A command to run once they are open.
     pub line: Option<CommandLine>,
 }

@@ -94,6 +94,11 @@ impl Runner {
         Self { events, main: worker(), detail: worker(), long: Vec::new(), issued: 0 }
     }
 
+    /// The way to the event loop, for a thread that is no run.
+    pub fn events(&self) -> Sender<Event> {
+        self.events.clone()
+    }
+
     /// The id that the next run will have. Ids only rise.
     pub fn next_id(&self) -> TicketId {
         TicketId(self.issued + 1)

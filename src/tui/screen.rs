@@ -36,6 +36,8 @@ pub enum ClickTarget {
 
 /// Why there is no model to show.
 pub enum EmptyState<'a> {
+    /// The run in this file or folder has not yet written one.
+    Following(&'a str),
     /// One is on its way.
     Loading(Option<&'a Progress>),
     /// It could not be opened.
@@ -83,6 +85,10 @@ impl<'a> Screen<'a> {
         match self.empty_state {
             EmptyState::Loading(progress) => widgets::waiting(self, area, progress),
             EmptyState::Failed(error) => widgets::failure(self, area, error),
+            EmptyState::Following(place) => {
+                let lines = [format!("Following {}", text::escape(place)), "waiting for a whole checkpoint".into()];
+                widgets::invitation(self, area, &lines);
+            }
             EmptyState::Closed => widgets::invitation(self, area, &["No model is open".into(), "M opens one".into()]),
         }
     }

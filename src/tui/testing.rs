@@ -129,6 +129,18 @@ impl Explorer {
         }
     }
 
+    /// Takes events until a run that is being followed has news.
+    pub fn await_arrival(&mut self) -> &mut Self {
+        loop {
+            let event = self.events.recv_timeout(Duration::from_secs(120)).expect("no checkpoint has come");
+            let is_arrival = matches!(event, Event::Followed(_));
+            self.app.handle(event);
+            if is_arrival {
+                return self.settle();
+            }
+        }
+    }
+
     /// The current model's words.
     pub fn vocabulary(&mut self) -> std::sync::Arc<crate::model::Vocabulary> {
         self.app.session().model().unwrap().words.clone()

@@ -2,6 +2,7 @@
 
 mod content;
 mod entry;
+mod follow;
 mod models;
 mod open;
 pub mod samples;
@@ -10,6 +11,7 @@ mod spec;
 mod texts;
 
 pub use self::entry::{Entry, Origin, SeriesId};
+pub use self::follow::{Arrival, Checkpoints, Follower};
 pub use self::models::Workspace;
 pub use self::open::open;
 pub use self::spec::ModelSpec;

@@ -61,6 +61,26 @@ impl ModelSpec {
     }
 }
 
+/// The model in a file or a checkpoint's folder, or `None` if that holds anything else, such as prose or a series.
+pub(super) fn one_model(origin: Origin, job: &Job) -> Result<Option<Entry>> {
+    let Origin { spec, options } = &origin;
+    let path = spec.place();
+    let read = |options: &ReadOptions| read_content(&path, options, job);
+    let content = match spec.member() {
+        Some(member) => options.for_member(member, read)?,
+        None => read(options)?,
+    };
+    let model = match content {
+        Content::Model { format: Format::Safetensors | Format::PyTorch, .. } => {
+            with_encoder(into_model(content, options, job)?, spec, &path)
+        }
+        Content::Model { .. } => into_model(content, options, job)?,
+        _ => return Ok(None),
+    };
+    let entry = Entry::unsaved(with_member(name_of(&path), spec), model);
+    Ok(Some(Entry { stamps: job.inputs_since(0).into(), origin: Some(origin), ..entry }))
+}
+
 fn read_sample(name: &str, options: &ReadOptions, job: &Job) -> Result<Vec<Entry>> {
     let own = ReadOptions { first: options.first, ..ReadOptions::default() };
     let mut entries = Vec::new();
@@ -156,7 +176,7 @@ fn count(sources: &[Source], options: &ReadOptions, job: &Job) -> Result<Model> 
 }
 
 /// A model's name with the member that its address names, so that two tables of one checkpoint are told apart.
-pub(super) fn with_member(name: String, spec: &ModelSpec) -> String {
+fn with_member(name: String, spec: &ModelSpec) -> String {
     match spec.member() {
         Some(member) => format!("{name}#{}", member.strip_suffix(".weight").unwrap_or(member)),
         None => name,
@@ -164,7 +184,7 @@ pub(super) fn with_member(name: String, spec: &ModelSpec) -> String {
 }
 
 /// A file's name without its extensions for format and compression.
-pub(super) fn name_of(path: &Path) -> String {
+fn name_of(path: &Path) -> String {
     if input::is_stdin(path) {
         return "stdin".into();
     }

@@ -10,6 +10,7 @@ mod durability;
 mod encoders;
 mod ensembles;
 mod evaluating;
+mod following;
 mod formats;
 #[cfg(feature = "contextual")]
 mod hub;

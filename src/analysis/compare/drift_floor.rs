@@ -39,8 +39,8 @@ pub(super) fn record(floor: DriftFloor, method: ChangeMethod, model: &mut Model)
     let place = match method {
         ChangeMethod::Procrustes => &mut model.facts.procrustes_floor,
         ChangeMethod::Neighbours => &mut model.facts.neighbours_floor,
-        // Models that were trained apart have no common axes.
-        ChangeMethod::Direct => return,
+        // Models that were trained apart have no common axes or scale.
+        ChangeMethod::Direct | ChangeMethod::Norm => return,
     };
     model.provenance = model.provenance.clone().with(&format!("noise_{}", method.name()), &floor);
     *place = Some(floor);
@@ -51,7 +51,7 @@ pub(super) fn recorded(method: ChangeMethod, model: &Model) -> Option<&DriftFloo
     match method {
         ChangeMethod::Procrustes => model.facts.procrustes_floor.as_ref(),
         ChangeMethod::Neighbours => model.facts.neighbours_floor.as_ref(),
-        ChangeMethod::Direct => None,
+        ChangeMethod::Direct | ChangeMethod::Norm => None,
     }
 }
 

@@ -202,3 +202,11 @@ fn rows_that_are_labelled_by_class_are_all_kept() {
         [("t.tsv", b"0.1\t0.2\n0.3\t0.4\n0.5\t0.6\n"), ("metadata.tsv", b"spam\nspam\nspam\n")];
     assert_eq!(words_of(&loaded(open_among(&files, "t.tsv")).0.words), ["spam"; 3]);
 }
+
+#[test]
+fn a_projector_with_two_blocks_asks_which_however_they_are_written() {
+    let config =
+        "embeddings: { tensor_name: 'in' tensor_path: 't.tsv' }\n# embeddings {\nembeddings{\n tensor_name: \"out\"\n}";
+    let error = open_among(&[(projector::CONFIG, config.as_bytes())], "").err().unwrap();
+    assert_eq!(error.kind(), &ErrorKind::Choice(vec!["in".into(), "out".into()]));
+}

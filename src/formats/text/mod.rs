@@ -6,6 +6,7 @@ pub mod csv_vectors;
 pub mod fields;
 pub mod number;
 pub mod projector;
+mod projector_config;
 pub mod prose;
 pub mod shape;
 pub mod table;

@@ -3,12 +3,11 @@
 use std::io::{BufRead, Write};
 use std::path::{Component, Path, PathBuf};
 
-use serde::Deserialize;
-
+use super::projector_config::{Embedding, choose, embeddings, is_json_config};
 use super::{blocks, csv_vectors, number};
 use crate::error::{At, Error, Result};
 use crate::formats::collection::side_table;
-use crate::formats::errors::{bad_json, choice, no_words};
+use crate::formats::errors::no_words;
 use crate::formats::format::has_extension;
 use crate::formats::options::ReadOptions;
 use crate::formats::reading::{Loaded, Reading};
@@ -48,10 +47,6 @@ pub const SPEC: FormatSpec = FormatSpec {
     }),
 };
 
-const FROM_TENSORFLOW: &str = "in Python, with a name from tf.train.list_variables(FOLDER):\n\
-    np.save(open('vectors.npy', 'xb'), tf.train.load_variable(FOLDER, NAME))\n\
-    then open vectors.npy with --vocab metadata.tsv";
-
 /// Whether most lines start with a decimal, where a label would stand.
 fn has_no_labels(head: &Head, _: Separator) -> bool {
     let starts_with_decimal = |line: &[u8]| {
@@ -59,12 +54,6 @@ fn has_no_labels(head: &Head, _: Separator) -> bool {
         first.contains(&b'.') && number::is_numeral(first)
     };
     2 * head.lines().filter(|(_, line)| starts_with_decimal(line)).count() > head.lines().count()
-}
-
-/// Whether a file is the configuration of the projector that runs in a browser.
-fn is_json_config(head: &Head) -> bool {
-    head.text.trim_ascii_start().starts_with(b"{")
-        && serde_json::from_slice::<JsonConfig>(&head.text).is_ok_and(|config| !config.embeddings.is_empty())
 }
 
 fn read(reading: &Reading) -> Result<Loaded> {
@@ -112,49 +101,6 @@ fn rows_in_metadata(metadata: &Source, options: &ReadOptions, job: &Job) -> Resu
     Ok(filled.saturating_sub(has_header.into()))
 }
 
-#[derive(Deserialize)]
-struct JsonConfig {
-    embeddings: Vec<Embedding>,
-}
-
-fn embeddings(config: &Source, job: &Job) -> Result<Vec<Embedding>> {
-    let text = config.whole_text("projector configuration", 1 << 20, job)?;
-    if text.trim_start().starts_with('{') {
-        return Ok(serde_json::from_str::<JsonConfig>(&text).map_err(bad_json)?.embeddings);
-    }
-    Ok(text.split("embeddings {").filter_map(Embedding::parse).collect())
-}
-
-/// An `embeddings { … }` block of the configuration.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Embedding {
-    tensor_path: String,
-    metadata_path: Option<String>,
-    #[serde(default, rename = "tensorShape")]
-    shape: Vec<u64>,
-}
-
-impl Embedding {
-    /// `None` for a block whose vectors are in a TensorFlow checkpoint.
-    fn parse(block: &str) -> Option<Self> {
-        let lengths = values(block, "tensor_shape").flat_map(|lengths| lengths.split(['[', ',', ']']));
-        Some(Self {
-            tensor_path: values(block, "tensor_path").last()?.into(),
-            metadata_path: values(block, "metadata_path").last().map(String::from),
-            shape: lengths.filter_map(|length| length.trim().parse().ok()).collect(),
-        })
-    }
-}
-
-/// The values of a block's `key: value` lines.
-fn values<'a>(block: &'a str, key: &'a str) -> impl Iterator<Item = &'a str> {
-    block.lines().filter_map(move |line| {
-        let value = line.trim().strip_prefix(key)?.trim_start().strip_prefix(':')?;
-        Some(value.trim().trim_matches(['"', '\'']))
-    })
-}
-
 /// Reads an embedding that a configuration describes, whose files lie beside `config`.
 fn read_configured(config: &Path, embedding: &Embedding, options: &ReadOptions, job: &Job) -> Result<Loaded> {
     let vocab = match (&options.vocab, &embedding.metadata_path) {
@@ -173,18 +119,6 @@ fn read_configured(config: &Path, embedding: &Embedding, options: &ReadOptions, 
     }
     let head = &Head::of(source, options.encoding).at(source)?;
     csv_vectors::read(&Reading { source, head, members: &[], options, job }).at(source)
-}
-
-fn choose<'a>(embeddings: &'a [Embedding], wanted: Option<&str>) -> Result<&'a Embedding> {
-    if embeddings.is_empty() {
-        let error = Error::new("the vectors are in a TensorFlow checkpoint, which firth does not read");
-        return Err(error.hint(FROM_TENSORFLOW));
-    }
-    let is_wanted = |embedding: &&Embedding| wanted.is_none_or(|wanted| wanted == embedding.tensor_path);
-    match embeddings.iter().filter(is_wanted).collect::<Vec<_>>()[..] {
-        [only] => Ok(only),
-        _ => Err(choice("tensor", embeddings.iter().map(|embedding| embedding.tensor_path.clone()).collect(), wanted)),
-    }
 }
 
 /// The file that the configuration names. That may be a path on the machine that wrote it, and must not lead

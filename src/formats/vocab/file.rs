@@ -12,7 +12,7 @@ use crate::formats::options::ReadOptions;
 use crate::formats::pickle::{self, Pickle};
 use crate::formats::tensor::array::{self, Array};
 use crate::formats::{limits, refusal};
-use crate::input::{Source, sheet};
+use crate::input::{Head, Source, sheet};
 use crate::job::Job;
 use crate::model::{Records, Vocabulary};
 use crate::stamp;
@@ -73,6 +73,7 @@ pub fn read(source: &Source, kind: RowKind, rows: usize, options: &ReadOptions, 
 
 fn parse(source: &Source, kind: RowKind, rows: usize, options: &ReadOptions, job: &Job) -> Result<Labels> {
     if kind == RowKind::Words
+        && !pickle::has_signature(&Head::of(source, None)?.bytes)
         && let Some(labels) = matrix_rows::of_table(source, rows, options, job)?
     {
         return Ok(labels);

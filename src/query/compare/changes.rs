@@ -23,7 +23,7 @@ const DRAWN: usize = 40;
     after_help = "Examples:\n  firth periods/ changes -k 40\n  firth step-1000.vec step-2000.vec changes --method direct\n  firth sample:union changes --show came"
 )]
 pub struct ChangesArgs {
-    /// procrustes aligns the models; neighbours works on any two; direct is for checkpoints of one run
+    /// procrustes aligns the models; neighbours works on any two; direct and norm are for checkpoints of one run
     #[arg(long, default_value = "procrustes", value_parser = one_of(&ChangeMethod::ALL), ignore_case = true)]
     pub method: ChangeMethod,
     /// Which words to list
@@ -138,6 +138,12 @@ impl Run for ChangesArgs {
                 lacking.name_with_floor()
             ));
         }
+        if changes.broken() > 0 {
+            job.note(format!(
+                "the ranking starts with {} that became NaN or infinite",
+                text::plural(changes.broken(), "row")
+            ));
+        }
         let verdict = Verdict::of(&changes.moved);
         if let Some(warning) = verdict.warning().filter(|_| self.show == ChangesShown::Moved) {
             job.note(warning);
@@ -178,27 +184,44 @@ impl ChangesAnswer {
         }
     }
 
+    /// A word's norm in the first model and in the last.
+    pub fn norms(&self, word: &Moved) -> [Option<f64>; 2] {
+        let [first, last] = self.ends();
+        [changes::norm(&first.space, word.first_row), changes::norm(&last.space, word.last_row)]
+    }
+
     fn ranking(&self) -> Report<'_> {
         let changes = &self.changes;
         let [first, last] = self.ends().map(|member| member.space.words());
-        let row = move |word: &Moved| -> [Value; 6] {
-            let clear = (!word.noise.is_nan()).then(|| word.is_clear());
-            [
+        let moved = &changes.moved[..self.query.k.min(changes.moved.len())];
+        let has_norms = self.query.method == ChangeMethod::Norm;
+        let row = move |place: usize| {
+            let word = &moved[place];
+            let clear = (word.is_broken() || !word.noise.is_nan()).then(|| word.is_clear());
+            let mut row: Vec<Value> = vec![
                 first.label(word.first_row).into(),
                 word.change.into(),
                 word.noise.into(),
                 clear.into(),
                 first.frequency(word.first_row).into(),
                 last.frequency(word.last_row).into(),
-            ]
+            ];
+            if has_norms {
+                row.extend(self.norms(word).map(Value::from));
+            }
+            row
         };
         let halves = if self.is_of_groups() { "halves of each group" } else { "halves of each period" };
-        let columns = ["word", "change", "noise", "above_noise", "count_first", "count_last"];
-        Report::of(columns, &changes.moved[..self.query.k.min(changes.moved.len())], row)
+        let mut columns = vec!["word", "change", "noise", "above_noise", "count_first", "count_last"];
+        if has_norms {
+            columns.extend(["norm_first", "norm_last"]);
+        }
+        Report::numbered(columns, moved.len(), row)
             .with("method", self.query.method.name())
             .with("neighbourhood", changes.neighbourhood)
             .with("shared_words", changes.shared)
             .with("ranked", changes.moved.len())
+            .with("non_finite", Some(changes.broken()).filter(|&rows| rows > 0))
             .with("median_change", changes.median)
             .with("noise_from", if changes.noise_is_measured { halves } else { "these changes" })
             .with("mostly_noise", matches!(self.verdict, Verdict::MostlyNoise { .. }))
@@ -228,7 +251,8 @@ impl Answer for ChangesAnswer {
 
     fn plot(&self) -> Option<Plot> {
         let [first, last] = self.ends();
-        let top = &self.changes.moved[..self.changes.moved.len().min(self.query.k).min(DRAWN)];
+        let measured = &self.changes.moved[self.changes.broken()..];
+        let top = &measured[..measured.len().min(self.query.k).min(DRAWN)];
         let bar = |word: &Moved| {
             let ink = if word.is_clear() { Ink::Accent } else { Ink::Faint };
             (first.space.words().label(word.first_row).shown, word.change, ink)
@@ -247,6 +271,10 @@ impl Answer for ChangesAnswer {
         plot.title = text::escape(&title).into();
         let warning = self.verdict.warning().map(|warning| format!("; {warning}")).unwrap_or_default();
         plot.caption = format!("× is how far chance alone may move a word so frequent{warning}");
+        if self.changes.broken() > 0 {
+            plot.caption +=
+                &format!("; not drawn: {} that became NaN or infinite", text::plural(self.changes.broken(), "row"));
+        }
         (self.query.show == ChangesShown::Moved).then_some(plot)
     }
 }

@@ -5,6 +5,7 @@ use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
+use super::following::Following;
 use super::input::{self, Action, BEFORE_A_VIEWS_OWN, EVERYWHERE};
 use super::overlay::Overlay;
 use super::{App, Message, commands, filtering, help, strip};
@@ -30,7 +31,8 @@ impl App {
         }
         let hints = self.hints();
         let status = self.status(usize::from(area.width).saturating_sub(2).max(1));
-        let mut screen = Screen::new(frame.buffer_mut(), &self.look.theme, &self.session, self.tasks.empty_state());
+        let empty_state = self.following.as_ref().and_then(Following::empty_state).unwrap_or(self.tasks.empty_state());
+        let mut screen = Screen::new(frame.buffer_mut(), &self.look.theme, &self.session, empty_state);
         tabs(&mut screen, take_top(&mut area, 1), self.deck.pane());
         let footer = take_bottom(&mut area, 1);
         if area.height > 8 {

@@ -8,6 +8,7 @@ mod completion;
 mod copying;
 mod deck;
 mod filtering;
+mod following;
 mod help;
 mod input;
 mod lists;
@@ -27,6 +28,7 @@ use std::sync::mpsc::Sender;
 use std::time::Instant;
 
 use deck::Deck;
+use following::Following;
 #[cfg(test)]
 pub use input::EVERYWHERE;
 use overlay::Overlay;
@@ -45,7 +47,7 @@ use crate::analysis::ensemble;
 use crate::error::Error;
 use crate::lesson::journal::Journal;
 use crate::query::Effects;
-use crate::workspace::{Entry, Origin, samples};
+use crate::workspace::{Entry, Follower, Origin, samples};
 
 /// Something that only the event loop can do.
 #[derive(Debug, PartialEq, Eq)]
@@ -71,6 +73,9 @@ pub struct App {
     deck: Deck,
     tasks: Tasks,
     player: Option<Player>,
+    /// A run to be followed, until that begins.
+    follower: Option<Follower>,
+    following: Option<Following>,
     journal: Journal,
     overlay: Option<Overlay>,
     message: Option<Message>,
@@ -95,6 +100,8 @@ impl App {
             deck: Deck::default(),
             tasks: Tasks::default(),
             player: None,
+            follower: launch.follower,
+            following: None,
             journal: Journal::default(),
 
             overlay: None,
@@ -105,10 +112,11 @@ impl App {
             targets: Vec::new(),
             terminal_requests: Vec::new(),
         };
-        if launch.models.is_empty() && launch.line.is_none() {
+        let is_on_samples = launch.models.is_empty() && app.follower.is_none();
+        if is_on_samples && launch.line.is_none() {
             app.say("New here? Type :lesson tour and press Enter.");
         }
-        let models = if launch.models.is_empty() { samples::at_start().collect() } else { launch.models };
+        let models = if is_on_samples { samples::at_start().collect() } else { launch.models };
         app.open_all(
             models.into_iter().map(|spec| (Origin { spec, options: launch.reading.clone() }, Vec::new())).collect(),
         );
@@ -125,6 +133,7 @@ impl App {
         match event {
             Event::Terminal(input) => self.take_input(input),
             Event::Job(id, update) => self.receive(id, update),
+            Event::Followed(arrival) => self.take_arrival(arrival),
             Event::Terminate(status) => self.terminal_requests.insert(0, TerminalRequest::Exit(status)),
             Event::Suspend => self.terminal_requests.push(TerminalRequest::Suspend),
             Event::Continued => self.terminal_requests.push(TerminalRequest::Repaint),
@@ -185,6 +194,8 @@ impl App {
     /// Starts whatever should now be running.
     fn sync(&mut self) {
         self.advance_tasks();
+        self.start_following();
+        self.keep_up_with_run();
         self.deck.shown_mut().sync(&self.session, &mut self.runner);
         let is_typing = self.typing_field().is_some();
         let state = self.deck.shown().main();

@@ -95,7 +95,7 @@ impl App {
                 self.start_opening(opening);
                 continue;
             }
-            if self.lesson_must_wait() {
+            if self.lesson_must_wait() || self.awaits_checkpoint() {
                 break;
             }
             let Some(Pending { line, author }) = self.tasks.then.pop_front() else {

@@ -1,8 +1,11 @@
 //! Words ranked by how far they moved from the first space of a series to the last.
 
+mod verdict;
+
 use rayon::prelude::*;
 use serde::Serialize;
 
+pub use self::verdict::Verdict;
 use super::alignment::{self, Alignment};
 use super::drift_floor;
 use super::overlap::SharedRows;
@@ -10,16 +13,14 @@ use super::shared::{self, Shared};
 use super::{NamedSpace, overlap};
 use crate::error::{Error, ErrorKind, Result};
 use crate::job::{Job, Unit};
-use crate::math::stats;
-use crate::model::{DriftFloor, WordId};
+use crate::math::{kernels, stats};
+use crate::model::{DriftFloor, Space, WordId};
 use crate::text;
 
 /// How often a word must occur in every space to be ranked, unless the caller says otherwise.
 pub const USUAL_FLOOR: u64 = 50;
 /// The neighbourhood of Gonen et al. (2020). A vocabulary under five times this gets a fifth of its size.
 const USUAL_NEIGHBOURHOOD: usize = 1000;
-/// How many of the first words decide whether a ranking is mostly noise.
-const HEAD: usize = 20;
 
 /// How change is measured.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -32,11 +33,13 @@ pub enum ChangeMethod {
     Neighbours,
     /// 1 − cosine as the vectors stand, for checkpoints of one run.
     Direct,
+    /// How many times a word's norm has doubled or halved: |log₂(last ÷ first)|.
+    Norm,
 }
 
 impl ChangeMethod {
     /// Every method.
-    pub const ALL: [Self; 3] = [Self::Procrustes, Self::Neighbours, Self::Direct];
+    pub const ALL: [Self; 4] = [Self::Procrustes, Self::Neighbours, Self::Direct, Self::Norm];
 
     /// The name that commands use.
     pub fn name(self) -> &'static str {
@@ -44,6 +47,7 @@ impl ChangeMethod {
             Self::Procrustes => "procrustes",
             Self::Neighbours => "neighbours",
             Self::Direct => "direct",
+            Self::Norm => "norm",
         }
     }
 }
@@ -68,7 +72,7 @@ pub struct Moved {
     pub first_row: WordId,
     /// Its row in the last.
     pub last_row: WordId,
-    /// How far it moved.
+    /// How far it moved. It is infinite for a row that has come to hold NaN or an infinity.
     pub change: f64,
     /// The most that chance explains at its frequency, or NaN if that is not known.
     pub noise: f64,
@@ -77,7 +81,12 @@ pub struct Moved {
 impl Moved {
     /// Whether it moved further than chance explains.
     pub fn is_clear(&self) -> bool {
-        self.change > self.noise
+        self.is_broken() || self.change > self.noise
+    }
+
+    /// Whether its row has come to hold NaN or an infinity.
+    pub fn is_broken(&self) -> bool {
+        self.change.is_infinite()
     }
 }
 
@@ -113,7 +122,7 @@ impl Changes {
         Self { came: only_in(last, first, floor), went: only_in(first, last, floor), floor, ..Self::default() }
     }
 
-    /// Measures the change across two or more spaces.
+    /// Measures the change across two or more spaces. Rows that have broken come first, however rare their words.
     pub fn across(members: &[NamedSpace], settings: ChangeSettings, job: &Job) -> Result<Self> {
         Self::for_listing(members, settings, &|_| true, job)
     }
@@ -126,14 +135,32 @@ impl Changes {
         is_listed: &dyn Fn(WordId) -> bool,
         job: &Job,
     ) -> Result<Self> {
-        let all = Shared::among(&members.iter().collect::<Vec<_>>())?;
-        let (floor, words) = above_floor(members, &all, settings, job)?;
+        let broken = broken(&members[0], &members[members.len() - 1]);
+        let mut changes = match Shared::among(&members.iter().collect::<Vec<_>>()) {
+            Ok(all) => Self::of_shared(members, &all, settings, is_listed, job)?,
+            // A run that has diverged may have no sound row left.
+            Err(_) if !broken.is_empty() => Self { median: f64::NAN, ..Self::of_vocabulary(members, settings.floor) },
+            Err(error) => return Err(error),
+        };
+        changes.shared += broken.len();
+        changes.moved.splice(..0, broken);
+        Ok(changes)
+    }
+
+    /// How many of the words that moved have come to hold NaN or an infinity.
+    pub fn broken(&self) -> usize {
+        self.moved.partition_point(Moved::is_broken)
+    }
+
+    fn of_shared(members: &[NamedSpace], all: &Shared, settings: ChangeSettings, is_listed: &dyn Fn(WordId) -> bool, job: &Job) -> Result<Self> {
+        let (floor, words) = above_floor(members, all, settings, job)?;
         let first = SharedRows { space: &members[0].space, rows: &words.rows[0] };
         let last = SharedRows { space: &members[members.len() - 1].space, rows: &words.rows[members.len() - 1] };
         let mut neighbourhood = None;
         let changes = match settings.method {
             ChangeMethod::Procrustes => angles(members, &words, Alignment::of_series(members, job)?.last(), job)?,
             ChangeMethod::Direct => angles(members, &words, None, job)?,
+            ChangeMethod::Norm => job.check().and_then(|()| doublings(first, last))?,
             ChangeMethod::Neighbours => {
                 let k = *neighbourhood.insert(choose_neighbourhood(settings.neighbourhood, words.len())?);
                 overlap::changes([first, last], k, &|place| is_listed(first.rows[place]), job)?
@@ -169,52 +196,6 @@ impl Changes {
             noise_is_measured: measured.is_some(),
             noise: estimated,
             ..Self::of_vocabulary(members, Some(floor.unwrap_or(0)))
-        })
-    }
-}
-
-/// What a ranking is worth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    /// No word moved by more than rounding error.
-    Still,
-    /// There are too few words to tell chance from change.
-    Unknown,
-    /// Fewer than half of the first words moved further than chance explains.
-    MostlyNoise {
-        /// How many did.
-        clear: usize,
-        /// How many were looked at.
-        of: usize,
-    },
-    /// Most of the first words moved further than chance explains.
-    Sound,
-}
-
-impl Verdict {
-    /// Judges a ranking by its head.
-    pub fn of(ranking: &[Moved]) -> Self {
-        let head: Vec<&Moved> = ranking.iter().take(HEAD).filter(|word| word.change > drift_floor::ROUNDING).collect();
-        let clear = head.iter().filter(|word| word.is_clear()).count();
-        match head.first() {
-            None => Self::Still,
-            Some(word) if word.noise.is_nan() => Self::Unknown,
-            Some(_) if 2 * clear < head.len() => Self::MostlyNoise { clear, of: head.len() },
-            Some(_) => Self::Sound,
-        }
-    }
-
-    /// What the reader must be told, if anything.
-    pub fn warning(self) -> Option<String> {
-        Some(match self {
-            Self::Sound => return None,
-            Self::Still => "no word moved by more than rounding error".into(),
-            Self::Unknown => "this ranking may be noise: there are too few words to tell change from chance".into(),
-            Self::MostlyNoise { clear, of } => format!(
-                "this ranking is mostly noise: {} of its first {of} words moved further than chance moves words as \
-                 frequent",
-                if clear == 0 { "none".into() } else { format!("only {clear}") }
-            ),
         })
     }
 }
@@ -285,11 +266,42 @@ fn angles(members: &[NamedSpace], words: &Shared, turn: Option<&Alignment>, job:
     Ok(first_rows.zip(last_rows).map(block).collect::<Result<Vec<_>>>()?.concat())
 }
 
+/// The norm of a word's dense vector.
+pub fn norm(space: &Space, id: WordId) -> Option<f64> {
+    Some(kernels::squared_norm(&space.dense()?.row(id)).sqrt())
+}
+
+/// How many times each word's norm has doubled or halved.
+fn doublings(first: SharedRows, last: SharedRows) -> Result<Vec<f64>> {
+    let doubling = |(&a, &b)| Some((norm(last.space, b)? / norm(first.space, a)?).log2().abs());
+    let changes: Option<_> = first.rows.par_iter().zip(last.rows).map(doubling).collect();
+    changes.ok_or_else(|| Error::new("only dense vectors have norms to compare").hint("use --method neighbours"))
+}
+
+fn is_finite(space: &Space, id: WordId) -> bool {
+    space.has_cosine(id) || space.dense().is_none_or(|vectors| vectors.row(id).iter().all(|value| value.is_finite()))
+}
+
+/// The words whose rows were finite in the first space, and are not in the last.
+fn broken(first: &NamedSpace, last: &NamedSpace) -> Vec<Moved> {
+    if last.space.words().ids().all(|id| is_finite(&last.space, id)) {
+        return Vec::new();
+    }
+    let counterparts = shared::counterparts(first.space.words(), last.space.words());
+    let pairs = first.space.words().ids().zip(counterparts).filter_map(|(id, other)| Some((id, other?)));
+    pairs
+        .filter(|&(id, other)| is_finite(&first.space, id) && !is_finite(&last.space, other))
+        .map(|(first_row, last_row)| Moved { first_row, last_row, change: f64::INFINITY, noise: f64::NAN })
+        .collect()
+}
+
 /// The words of one space, above the floor, that another lacks.
 fn only_in(member: &NamedSpace, other: &NamedSpace, floor: Option<u64>) -> Vec<WordId> {
     let words = member.space.words();
     let counterparts = shared::counterparts(words, other.space.words());
-    let is_lacking = |id: &WordId| counterparts[id.row()].is_none_or(|row| !other.space.has_cosine(row));
+    let is_lacking = |id: &WordId| {
+        counterparts[id.row()].is_none_or(|row| !other.space.has_cosine(row) && is_finite(&other.space, row))
+    };
     words.ids().filter(is_lacking).filter(|&id| member.space.has_cosine(id) && is_above(member, id, floor)).collect()
 }
 

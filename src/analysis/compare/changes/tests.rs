@@ -30,7 +30,7 @@ fn swapped_words_stand_clear_of_noise_which_alone_is_called_so() {
     let noisy = &rows + &(random_rows(WORDS, 24, 2) * 0.3);
     let swap = |row: usize| if row % 50 < 2 { row ^ 1 } else { row };
     let first = member("first", numbered(0..WORDS), rows);
-    for method in ChangeMethod::ALL {
+    for method in [ChangeMethod::Procrustes, ChangeMethod::Neighbours, ChangeMethod::Direct] {
         let swapped = by(method, &[first.clone(), member("swapped", numbered((0..WORDS).map(swap)), noisy.clone())]);
         assert!(
             swapped.moved[..24].iter().all(|word| word.first_row != word.last_row && word.is_clear()),
@@ -62,5 +62,46 @@ fn a_cancelled_job_stops_every_method() {
         let error =
             Changes::across(&members, ChangeSettings { method, ..ChangeSettings::default() }, &job).unwrap_err();
         assert_eq!(error.kind(), &ErrorKind::Cancelled);
+    }
+}
+
+#[test]
+fn a_norm_that_has_halved_has_changed_as_much_as_one_that_has_doubled() {
+    let rows = random_rows(WORDS, 8, 1);
+    let mut later = rotated(&rows, 2);
+    for (row, factor) in [(5, 0.25), (9, 8.0), (2, 2.0)] {
+        later.row_mut(row).mapv_inplace(|value| value * factor);
+    }
+    let changes = by(ChangeMethod::Norm, &[rows, later].map(|rows| member("m", numbered(0..WORDS), rows)));
+    for (word, (row, doublings)) in changes.moved.iter().zip([(9, 3.0), (5, 2.0), (2, 1.0)]) {
+        assert!(word.first_row == WordId(row) && (word.change - doublings).abs() < 1e-5, "{word:?}");
+    }
+    assert!(changes.moved[3].change < 1e-5);
+}
+
+#[test]
+fn four_huge_moves_are_not_called_noise() {
+    let rows = random_rows(WORDS, 24, 1);
+    let mut later = &rows + &(random_rows(WORDS, 24, 2) * 0.1);
+    later.slice_mut(ndarray::s![..4, ..]).assign(&random_rows(4, 24, 3));
+    let changes = by(ChangeMethod::Direct, &[rows, later].map(|rows| member("m", numbered(0..WORDS), rows)));
+    assert_eq!(Verdict::of(&changes.moved), Verdict::FewStandOut(4));
+}
+
+#[test]
+fn rows_that_became_nan_come_first_even_if_all_did() {
+    let rows = random_rows(WORDS, 8, 1);
+    let mut later = &rows + &(random_rows(WORDS, 8, 2) * 0.1);
+    later[[70, 3]] = f32::NAN;
+    later[[90, 0]] = f32::INFINITY;
+    let [first, later, diverged] =
+        [rows.clone(), later, rows * f32::NAN].map(|rows| member("m", numbered(0..WORDS), rows));
+    for method in ChangeMethod::ALL {
+        let changes = by(method, &[first.clone(), later.clone()]);
+        let broken: Vec<_> =
+            changes.moved.iter().take_while(|word| word.is_broken()).map(|word| word.first_row.0).collect();
+        assert_eq!((broken, changes.moved.len(), changes.went.len()), (vec![70, 90], WORDS, 0), "{method:?}");
+        let changes = by(method, &[first.clone(), diverged.clone()]);
+        assert!(changes.moved.len() == WORDS && Verdict::of(&changes.moved) == Verdict::Sound);
     }
 }

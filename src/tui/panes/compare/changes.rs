@@ -86,9 +86,10 @@ impl ChangesView {
                     let count = member.space.words().frequency(ids[row]).map(text::thousands).unwrap_or_default();
                     line.push_span(text::pad_start(&count, 9));
                 }
+                None if moved[row].is_broken() => line.push_span(Span::styled(" not finite", theme.note)),
                 None => {
                     line.push_span(format!(" {} ", text::fixed(moved[row].change, 3)));
-                    line.extend(bar(&moved[row], moved[0].change, room - word_width, theme));
+                    line.extend(bar(&moved[row], moved[ranking.changes.broken()].change, room - word_width, theme));
                 }
             }
             line
@@ -99,6 +100,10 @@ impl ChangesView {
         let theme = screen.theme;
         let row = self.cursor.at(len(ranking));
         let mut area = screen.panel(area, &label(ranking, row).unwrap_or_default().shown);
+        let norms = ranking.changes.moved.get(row).map(|word| ranking.norms(word));
+        if let Some([Some(first), Some(last)]) = norms.filter(|_| ranking.query.method == ChangeMethod::Norm) {
+            screen.write(&mut area, [format!("norm {} → {}", text::fixed(first, 3), text::fixed(last, 3))]);
+        }
         if let Some(word @ Moved { noise, .. }) = ranking.changes.moved.get(row).filter(|word| !word.noise.is_nan()) {
             let verdict = if word.is_clear() {
                 Span::styled("clear of", theme.accent)
@@ -135,7 +140,7 @@ impl View for ChangesView {
     const KEYS: &'static [Binding<Action>] = &[
         bind("d", Action::Compare, "compare", "open the word's neighbours in every model"),
         bind("c", Action::Text, "in the text", "the word in the text of a model"),
-        bind("m", Action::Method, "method", "measure by Procrustes, by neighbours, or directly"),
+        bind("m", Action::Method, "method", "measure by Procrustes, by neighbours, directly or by norm"),
         bind("v", Action::List, "unshared", "the ranking, or the words that only the last or the first model has"),
         bind("n", Action::Floor, "floor", "how often a word must occur in every model"),
         super::models_key(Action::Models),

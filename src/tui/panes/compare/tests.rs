@@ -104,3 +104,26 @@ fn every_view_keeps_to_any_size() {
         }
     }
 }
+
+#[test]
+fn the_ranking_of_changes_keeps_up_with_a_run() {
+    use crate::tui::{Launch, LookArgs};
+    use crate::workspace::Follower;
+
+    let run = tempfile::tempdir().unwrap();
+    let write =
+        |name: &str, dog: &str| std::fs::write(run.path().join(name), format!("2 2\ncat 1 0.5\ndog {dog}\n")).unwrap();
+    let launch = Launch {
+        follower: Follower::new(&run.path().into(), &Default::default()).ok(),
+        line: "changes --method norm".parse().ok(),
+        ..Launch::default()
+    };
+    let mut explorer = Explorer::launch(launch, &LookArgs::default());
+    explorer.shows("waiting for a whole checkpoint");
+    write("step-1.vec", "0 1");
+    explorer.await_arrival().shows("Comparing takes two");
+    write("step-2.vec", "0 8");
+    explorer.await_arrival().shows("moved from step-1 to step-2").shows("norm 1.000 → 8.000");
+    write("step-3.vec", "0 nan");
+    explorer.await_arrival().shows("moved from step-1 to step-3").shows("not finite");
+}
