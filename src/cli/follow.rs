@@ -7,7 +7,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::formats::ReadOptions;
 use crate::job::Job;
 use crate::query::{Context, Frontend, Query};
-use crate::workspace::{Checkpoints, Entry, Follower, Workspace};
+use crate::workspace::{Checkpoints, Entry, Follower, Said, Workspace};
 
 /// Takes the last of the models, to be followed.
 pub fn follower(arguments: &mut Arguments, options: &ReadOptions) -> Result<Follower> {
@@ -44,9 +44,9 @@ pub fn print(mut arguments: Arguments, query: &Query, console: &Console) -> Resu
 
     let (mut printer, _) = answer::printer(&arguments);
     let mut checkpoints = Checkpoints::default();
-    let mut said = Vec::new();
+    let (mut on_reading, mut on_answer) = (Said::default(), Said::default());
     loop {
-        let mut arrival = follower.wait(&Job::default())?;
+        let arrival = follower.wait(&Job::default())?;
         for error in arrival.failures {
             // No later checkpoint will make the choice.
             if matches!(error.kind(), ErrorKind::Choice(_)) {
@@ -58,10 +58,7 @@ pub fn print(mut arguments: Arguments, query: &Query, console: &Console) -> Resu
             continue;
         }
         options.check_used()?;
-        arrival.notes.sort();
-        arrival.notes.dedup();
-        console.note(&arrival.notes.iter().filter(|note| !said.contains(*note)).cloned().collect::<Vec<_>>());
-        said = arrival.notes;
+        console.note(&on_reading.news(&arrival.notes, ""));
         for entry in arrival.entries {
             checkpoints.add(&entry, &mut workspace);
             let Some(models) = models_for(query, &entry, &workspace) else {
@@ -76,7 +73,7 @@ pub fn print(mut arguments: Arguments, query: &Query, console: &Console) -> Resu
                 }
             };
             console.clear();
-            console.note(&outcome.notes);
+            console.note(&on_answer.news(&outcome.notes, &entry.name));
             let report = outcome.answer.report().with_records(&arguments.fields)?;
             let report = report.with_headline("checkpoint", entry.name.as_str());
             let status = answer::status_of(&outcome);

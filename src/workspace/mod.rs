@@ -11,7 +11,7 @@ mod spec;
 mod texts;
 
 pub use self::entry::{Entry, Origin, SeriesId};
-pub use self::follow::{Arrival, Checkpoints, Follower};
+pub use self::follow::{Arrival, Checkpoints, Follower, Said};
 pub use self::models::Workspace;
 pub use self::open::open;
 pub use self::spec::ModelSpec;

@@ -12,7 +12,7 @@ fn two_tables_of_one_checkpoint_are_compared_in_one_command() {
     let checkpoint = include_bytes!("../fixtures/pickles/nested.pt");
     let folder = Folder::new().with("run#1/step.pt", checkpoint).with("v.txt", "cat 1 0.5\ndog 0.5 1\n");
     let answer = folder.json("'run#1/step.pt' 'run#1/step.pt#exp_avg' changes --method norm");
-    assert_eq!(answer["models"], json!(["step", "step#exp_avg"]));
+    assert_eq!(answer["summary"]["models"], json!(["step", "step#exp_avg"]));
     assert_eq!(column(&answer, "change"), [1.0, 1.0]);
     folder.fails("'run#1/step.pt#head' info", 2, &["no tensor called head", "model.encoder.weight"]);
     folder.fails("'v.txt#head' info", 2, &["#head has no effect"]);
@@ -30,8 +30,10 @@ fn each_new_checkpoint_is_answered_until_a_check_fails() {
         .spawn()
         .unwrap();
     let mut lines = BufReader::new(firth.stdout.take().unwrap()).lines();
-    let mut next =
-        || serde_json::from_str::<serde_json::Value>(&lines.next().unwrap().unwrap()).unwrap()["checkpoint"].clone();
+    let mut next = || {
+        serde_json::from_str::<serde_json::Value>(&lines.next().unwrap().unwrap()).unwrap()["summary"]["checkpoint"]
+            .clone()
+    };
     let first = next();
     let _folder = folder.with("run/step-2.vec", table("0 nan"));
     let second = next();

@@ -184,7 +184,7 @@ fn each_refusal_is_explained() {
         "portal" => response(200, "", b"<html>"),
         "climbing" => response(200, "x-repo-commit: ../..\r\netag: ../x\r\n", b"{}"),
         "silent" => Vec::new(),
-        "bare" if path.ends_with("config.json") || path.ends_with("tokenizer.json") => repository(path),
+        "bare" if path.ends_with("/config.json") || path.ends_with("tokenizer.json") => repository(path),
         _ => repository(""),
     });
     for (name, said) in [

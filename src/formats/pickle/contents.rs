@@ -9,7 +9,8 @@ use super::parsed::Pickle;
 use crate::error::{Error, Result};
 use crate::formats::limits;
 use crate::formats::tensor::array::Array;
-use crate::formats::tensor::named::{Tensor, Tensors, WordList};
+use crate::formats::tensor::named::{Tensor, Tensors};
+use crate::formats::vocab::labels::WordList;
 use crate::job::Job;
 use crate::text;
 

@@ -7,6 +7,7 @@ use super::matrix::{Matrix, Strides};
 use crate::buffer::Bytes;
 use crate::error::Result;
 use crate::formats::errors::cut_short;
+use crate::formats::vocab::labels::WordList;
 use crate::input::Source;
 use crate::job::Job;
 
@@ -64,12 +65,6 @@ impl Tensor {
             None => Matrix::new(&bytes, element, rows, columns),
         }
     }
-}
-
-/// Strings that may be the words of a table.
-pub struct WordList {
-    pub name: String,
-    pub words: Vec<Vec<u8>>,
 }
 
 /// The tensors of one file.

@@ -7,11 +7,16 @@ use hashbrown::HashMap;
 use super::scheme::scheme_of;
 use crate::error::{Error, Result};
 use crate::formats::reading::Loaded;
-use crate::formats::tensor::named::WordList;
 use crate::formats::text::number::excerpt;
 use crate::input::sheet::is_label_name;
 use crate::model::{Records, Scheme, Vocabulary};
 use crate::text;
+
+/// Strings in a pickle that may be the words of a table.
+pub struct WordList {
+    pub name: String,
+    pub words: Vec<Vec<u8>>,
+}
 
 /// A word for each of a matrix's first rows.
 #[derive(Default)]

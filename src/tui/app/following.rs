@@ -9,15 +9,14 @@ use crate::job::Job;
 use crate::query::Effects;
 use crate::tui::events::Event;
 use crate::tui::screen::EmptyState;
-use crate::workspace::{Arrival, Checkpoints, Follower, Workspace};
+use crate::workspace::{Arrival, Checkpoints, Follower, Said, Workspace};
 
 /// A run that is being watched, on a thread of its own. Dropping this ends that.
 pub struct Following {
     /// The file or folder, to show.
     place: String,
     checkpoints: Checkpoints,
-    /// The notes on the last checkpoint, which are not said again.
-    said: Vec<String>,
+    said: Said,
     job: Job,
 }
 
@@ -29,7 +28,7 @@ impl Following {
         thread::spawn(move || {
             while follower.wait(&watching).is_ok_and(|arrival| events.send(Event::Followed(arrival)).is_ok()) {}
         });
-        Self { place, checkpoints: Checkpoints::default(), said: Vec::new(), job }
+        Self { place, checkpoints: Checkpoints::default(), said: Said::default(), job }
     }
 
     /// Whether no checkpoint has come yet.
@@ -70,12 +69,7 @@ impl App {
         }
         if let Some(newest) = entries.last() {
             let mut news = vec![format!("new checkpoint: {}", newest.name)];
-            for note in &notes {
-                if !following.said.contains(note) && !news.contains(note) {
-                    news.push(note.clone());
-                }
-            }
-            following.said = notes;
+            news.extend(following.said.news(&notes, ""));
             self.message = Some(Message::News(news));
         }
         if let Some(error) = failures.pop() {

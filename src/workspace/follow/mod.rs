@@ -5,7 +5,7 @@ mod places;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
@@ -56,6 +56,22 @@ pub struct Arrival {
     pub failures: Vec<Error>,
     /// What the user should know of how they were read.
     pub notes: Vec<String>,
+}
+
+/// The notes on the last checkpoint, so that a note which holds for a whole run is said once.
+#[derive(Default)]
+pub struct Said(HashSet<String>);
+
+impl Said {
+    /// Those of a checkpoint's notes that the last did not have, but for its name.
+    pub fn news(&mut self, notes: &[String], name: &str) -> Vec<String> {
+        let before = std::mem::take(&mut self.0);
+        let is_new = |note: &&String| {
+            let nameless = note.strip_prefix(name).unwrap_or(note);
+            self.0.insert(nameless.into()) && !before.contains(nameless)
+        };
+        notes.iter().filter(is_new).cloned().collect()
+    }
 }
 
 impl Follower {

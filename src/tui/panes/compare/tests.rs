@@ -121,7 +121,7 @@ fn the_ranking_of_changes_keeps_up_with_a_run() {
     let mut explorer = Explorer::launch(launch, &LookArgs::default());
     explorer.shows("waiting for a whole checkpoint");
     write("step-1.vec", "0 1");
-    explorer.await_arrival().shows("Comparing takes two");
+    explorer.await_arrival().shows("comparing takes two");
     write("step-2.vec", "0 8");
     explorer.await_arrival().shows("moved from step-1 to step-2").shows("norm 1.000 → 8.000");
     write("step-3.vec", "0 nan");
