@@ -12,7 +12,7 @@ use crate::formats::reading::Loaded;
 use crate::formats::rows::Rows;
 use crate::formats::vocab::labels::Labels;
 use crate::job::Job;
-use crate::model::{Model, Provenance, Storage, Vectors, Vocabulary};
+use crate::model::{Model, Provenance, Storage, Vectors, Vocabulary, VocabularyBuilder};
 
 /// How far apart a matrix's neighbouring rows and columns lie, counted in numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,9 +91,9 @@ impl Matrix {
         if words.len() > self.rows {
             return Err(Error::new("there are more words than rows"));
         }
-        let loaded = if let Some((words, storage)) = self.in_place(words) {
+        let loaded = if let Some((words, vectors)) = self.in_place(words) {
             let model = Model::new(words, Provenance::read_from(title));
-            Loaded { model: model.with_vectors(Vectors::new(storage, self.dimensions)), notes: Vec::new() }
+            Loaded { model: model.with_vectors(vectors), notes: Vec::new() }
         } else {
             let read_row = |row, out: &mut [f32]| self.read_row(row, out);
             Rows::computed(words, self.dimensions, job, read_row, |rows| self.release(rows))?
@@ -127,9 +127,16 @@ impl Matrix {
     }
 
     /// The same with their words, if none of those must be left out.
-    fn in_place(&self, words: &[Vec<u8>]) -> Option<(Vocabulary, Storage)> {
+    fn in_place(&self, words: &[Vec<u8>]) -> Option<(Vocabulary, Vectors)> {
         let storage = self.rows_in_place(words.len())?;
-        let vocabulary: Vocabulary = words.iter().filter(|word| word.len() <= limits::WORD_BYTES).collect();
-        (vocabulary.len() == words.len()).then_some((vocabulary, storage))
+        let index = || {
+            let mut builder = VocabularyBuilder::with_capacity(words.len());
+            words
+                .iter()
+                .all(|word| word.len() <= limits::WORD_BYTES && builder.insert(word).1)
+                .then(|| builder.finish())
+        };
+        let (vocabulary, vectors) = rayon::join(index, || Vectors::new(storage, self.dimensions));
+        Some((vocabulary?, vectors))
     }
 }

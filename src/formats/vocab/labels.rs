@@ -99,7 +99,9 @@ impl Labels {
     /// Adds what the labels know to a model made from them.
     pub fn describe(mut self, Loaded { mut model, notes }: Loaded) -> Loaded {
         let mut words = Arc::unwrap_or_clone(model.words);
-        if let Some(counts) = self.frequencies {
+        if let Some(counts) = self.frequencies.take_if(|counts| counts.len() == words.len()) {
+            words = words.with_frequencies(counts);
+        } else if let Some(counts) = self.frequencies {
             let mut frequencies = vec![0; words.len()];
             // Backwards, so that a repeated word gets the count of its first row, which is the one that was kept.
             for (word, count) in self.words.iter().zip(counts).rev() {

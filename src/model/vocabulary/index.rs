@@ -20,6 +20,11 @@ impl Default for VocabularyBuilder {
 }
 
 impl VocabularyBuilder {
+    /// One whose index is from the start as large as so many words would make it.
+    pub fn with_capacity(words: usize) -> Self {
+        Self { index: vec![EMPTY; (2 * words).next_power_of_two().max(8)], ..Self::default() }
+    }
+
     /// Adds a word unless it is there already. Gives its id, and whether it is new.
     pub fn insert(&mut self, word: &[u8]) -> (WordId, bool) {
         if 2 * self.ends.len() >= self.index.len() {
