@@ -164,8 +164,8 @@ def check_spacy(folder: Path) -> None:
     pipeline.vocab.vectors.add(pipeline.vocab.strings.add("otters"), row=0)
     pipeline.to_disk(folder)
     vocab = spacy.load(folder).vocab
-    check(folder, words, [vocab.get_vector(word) for word in words])
-    check(f"{folder}#all", [*words, "otters"], [vocab.get_vector(word) for word in (*words, "otters")])
+    check(f"{folder}#distinct", words, [vocab.get_vector(word) for word in words])
+    check(folder, [*words, "otters"], [vocab.get_vector(word) for word in (*words, "otters")])
     print("spaCy: hashed words, symbols and shared rows are equal")
 
 

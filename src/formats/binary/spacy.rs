@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use crate::error::{At, Error, Result};
 use crate::formats::errors::{bad_json, choice, is_not};
@@ -91,21 +91,21 @@ fn read(&Reading { source, members, options, job, .. }: &Reading) -> Result<Load
     if named.iter().any(|&(row, _)| row >= matrix.rows) {
         return Err(Error::new("it names rows that the vectors do not have").hint("copy the whole vocab folder again"));
     }
-    // Pruning leaves the commonest words their rows, and gives each other word the row that was nearest to its own.
-    let wants_all = match options.member() {
-        None => false,
-        Some("all") => true,
-        wanted => return Err(choice("table", vec!["all".into()], wanted)),
-    };
-    if !wants_all {
-        let before = named.len();
-        named.sort_by_key(|&(row, _)| row);
-        named.dedup_by_key(|&mut (row, _)| row);
-        if named.len() < before {
-            let shared = text::plural(before - named.len(), "word");
-            notes
-                .push(format!("left out {shared} that only borrow another word's vector; --member all reads them too"));
+    // Pruning keeps a few rows, and gives every other word the one that was nearest to its own.
+    let shared_rows = named.iter().map(|&(row, _)| row).collect::<HashSet<_>>().len();
+    match options.member() {
+        Some("distinct") => {
+            // The file does not say whose row it was, so the plainest spelling stands for it.
+            named.sort_by_cached_key(|(row, word)| (*row, !word.chars().all(char::is_lowercase), word.len()));
+            named.dedup_by_key(|&mut (row, _)| row);
         }
+        None if shared_rows < named.len() => notes.push(format!(
+            "{} share {}, so many neighbours have a cosine of 1; MODEL#distinct reads one word for each",
+            text::plural(named.len(), "word"),
+            text::plural(shared_rows, "vector")
+        )),
+        None => {}
+        wanted => return Err(choice("table", vec!["distinct".into()], wanted)),
     }
     named.truncate(options.wanted());
     let (rows, words): (Vec<usize>, Vec<Vec<u8>>) = named.into_iter().map(|(row, word)| (row, word.into())).unzip();

@@ -50,13 +50,12 @@ fn both_of_pytorchs_layouts_give_the_table_and_not_the_optimisers_copy() {
 }
 
 #[test]
-fn spacy_gives_one_word_a_row_unless_all_are_asked_for() {
+fn spacy_gives_every_word_unless_one_for_each_row_is_asked_for() {
     let (model, notes) = loaded(read(&fixture("spacy"), &ReadOptions::default(), &Job::default()));
-    assert_is_the_table(&model);
-    assert!(notes.concat().contains("left out 1 word"), "{notes:?}");
-    let options = ReadOptions { member: Some("all".into()), ..ReadOptions::default() };
-    let (model, _) = loaded(read(&fixture("spacy"), &options, &Job::default()));
     assert_eq!((words_of(&model.words).pop().unwrap(), &values_of(&model)[6..]), ("root".into(), &VALUES[..3]));
+    assert!(notes.concat().contains("3 words share 2 vectors"), "{notes:?}");
+    let options = ReadOptions { member: Some("distinct".into()), ..ReadOptions::default() };
+    assert_is_the_table(&loaded(read(&fixture("spacy"), &options, &Job::default())).0);
 }
 
 #[test]

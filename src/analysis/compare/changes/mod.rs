@@ -152,7 +152,13 @@ impl Changes {
         self.moved.partition_point(Moved::is_broken)
     }
 
-    fn of_shared(members: &[NamedSpace], all: &Shared, settings: ChangeSettings, is_listed: &dyn Fn(WordId) -> bool, job: &Job) -> Result<Self> {
+    fn of_shared(
+        members: &[NamedSpace],
+        all: &Shared,
+        settings: ChangeSettings,
+        is_listed: &dyn Fn(WordId) -> bool,
+        job: &Job,
+    ) -> Result<Self> {
         let (floor, words) = above_floor(members, all, settings, job)?;
         let first = SharedRows { space: &members[0].space, rows: &words.rows[0] };
         let last = SharedRows { space: &members[members.len() - 1].space, rows: &words.rows[members.len() - 1] };
