@@ -79,8 +79,8 @@ class Bench:
         return (name, *times, memory, megabytes(peer.peak_bytes))
 
     def first_screen(self, native: Path) -> Row:
-        """From start until the explorer shows a row's neighbours."""
-        seconds = statistics.median(explorer.first_frame([self.firth, native], "nearest") for _ in range(self.repeats))
+        """From start until the explorer shows the rows, and the first one's columns."""
+        seconds = statistics.median(explorer.first_frame([self.firth, native], "year") for _ in range(self.repeats))
         return (".firth, to the explorer's first screen", duration(seconds), "", "", "", "")
 
     def filtered(self, native: Path, condition: str) -> list[Row]:

@@ -102,6 +102,7 @@ fn a_fault_is_given_with_its_place_and_the_choices() {
         (csv, named("key", "", "text"), &["`text` holds no vectors", "--vector can name v"]),
         (&csv.replace("3,4", "3"), named("key", "", ""), &["file:4: expected 2 numbers, found 1"]),
         (&csv.replace("\n2,", "\n,"), named("id", "", ""), &["file:4: this row has no id"]),
+        ("id,title,year,rating\na,b,1948,7.5\nc,d,1979,8.5\n", named("", "", ""), &["no column", "embed"]),
         (&two, named("", "", ""), &["--vector: a_emb, b_emb"]),
         ("{\"v\": [1, 2]}\n\n{\"v\": [1, 2, 3]}\n", named("", "", ""), &["file:3: expected 2 numbers, found 3"]),
         ("{\"v\": [1, 2]}\n{\"v\": \"AACA\"}\n", named("", "", ""), &["file:2: the vector has 3 bytes"]),

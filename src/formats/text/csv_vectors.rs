@@ -20,6 +20,7 @@ use crate::formats::spec::{FormatSpec, Holds, Sniff, Writer};
 use crate::formats::vocab::file::{self, VOCABULARY_SUFFIX};
 use crate::input::Head;
 use crate::input::sheet::{self, Row, Separator};
+use crate::text;
 
 pub const SPEC: FormatSpec = FormatSpec {
     name: "csv",
@@ -54,6 +55,11 @@ pub fn metadata_names(tensor: &str) -> Vec<String> {
 pub fn read(reading: &Reading) -> Result<Loaded> {
     let &Reading { source, options, job, head, .. } = reading;
     let mut layout = SheetLayout::of(head, separator::of(head), options)?;
+    // One column of numbers among several others is a price or a rating.
+    if matches!(&layout.values, Values::Columns(columns) if columns.len() == 1) && layout.header.len() > 2 {
+        let names: Vec<_> = layout.header.iter().map(|name| text::from_bytes(name)).collect();
+        return Err(vector_column::none_among(names.iter().map(|name| &**name)));
+    }
     let has_ids = layout.starts_with_ids && options.meta.is_some() && options.vocab.is_none();
     let is_named_here = layout.label.is_some() || (layout.names_rows() && options.vocab.is_none());
     let names = metadata_names(&source.file_name());
