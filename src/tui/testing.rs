@@ -114,6 +114,12 @@ impl Explorer {
         self.app.is_at_command_line() && *input == input::Event::Key(key("enter"))
     }
 
+    /// Whether this input could accept an offer to download something.
+    pub fn could_start_a_download(&self, input: &input::Event) -> bool {
+        let chooses = matches!(input, input::Event::Mouse(_)) || *input == input::Event::Key(key("enter"));
+        chooses && self.app.menu_title().is_some_and(|title| title.starts_with("download"))
+    }
+
     /// Waits for every job, drawing as the real loop does. A job that panicked fails the test.
     pub fn settle(&mut self) -> &mut Self {
         loop {

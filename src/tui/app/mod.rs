@@ -170,6 +170,15 @@ impl App {
         matches!(&self.overlay, Some(Overlay::Prompt(prompt)) if prompt.asks_for.is_none())
     }
 
+    /// The title of the menu that is open, if one is.
+    #[cfg(test)]
+    pub fn menu_title(&self) -> Option<&str> {
+        match &self.overlay {
+            Some(Overlay::Menu(menu)) => Some(menu.title),
+            _ => None,
+        }
+    }
+
     /// The error that is on screen, if one is.
     #[cfg(test)]
     pub fn failure(&self) -> Option<&Error> {

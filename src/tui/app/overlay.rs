@@ -96,7 +96,7 @@ pub enum Purpose {
 /// Values to choose from, each with a remark.
 pub struct Menu {
     pub purpose: Purpose,
-    title: &'static str,
+    pub title: &'static str,
     items: Vec<(String, String)>,
     cursor: Cursor,
 }

@@ -181,7 +181,7 @@ fn random_keys_clicks_pastes_and_sizes_never_panic() {
                 _ => Event::Key(key(random.choice(&names).unwrap())),
             };
             // Nothing that a prompt was filled with is run: it could write a file or use the network.
-            if !explorer.would_run_a_command(&input) {
+            if !explorer.would_run_a_command(&input) && !explorer.could_start_a_download(&input) {
                 explorer.send(input);
             }
             explorer.settle();
