@@ -1,6 +1,6 @@
 //! The cosines of many words with many others at once, in single precision.
 
-use ndarray::Array2;
+use ndarray::{Array1, Array2, Axis};
 
 use crate::model::{Space, WordId};
 
@@ -54,6 +54,15 @@ impl Batch {
         let cells: usize = space.weighted().map_or(0, |rows| ids.iter().map(|&id| rows.cells(id).count()).sum());
         // Room for twice the list: once while it grows, and later once more to sort it.
         2 * cells * size_of::<ContextValue>()
+    }
+
+    /// Each of these words' mean cosine with the words of another batch from the same space.
+    pub fn mean_cosines(&self, other: &Self) -> Array1<f32> {
+        let mean = |matrix: &Array2<f32>, axis| matrix.sum_axis(Axis(axis)) / matrix.len_of(Axis(axis)).max(1) as f32;
+        match (self, other) {
+            (Self::Dense(rows), Self::Dense(others)) => rows.dot(&mean(others, 0)),
+            _ => mean(&self.cosines(other), 1),
+        }
     }
 
     /// A row for each of these words, of its cosine with each word of another batch from the same space.

@@ -1,5 +1,7 @@
 //! Numbers only: nothing here knows of words.
 
+pub mod borders;
+pub mod communities;
 pub mod contingency;
 pub mod graph;
 pub mod kernels;

@@ -14,6 +14,7 @@ mod provenance;
 mod pruning;
 pub mod quantised;
 pub(crate) mod records;
+mod regions;
 mod scheme;
 mod sketch;
 mod space;
@@ -45,6 +46,7 @@ pub use records::{
     Cell, Cells, Column, ColumnBuilder, ColumnKind, Naming, Record, Records, Texts, TextsBuilder, find_column,
     unknown_column,
 };
+pub use regions::{Level, Name, Region, RegionOrigin, Regions};
 pub use scheme::Scheme;
 pub use sketch::Sketch;
 pub use space::{Interval, Probe, Space, SpaceCache, SpaceChoice, VectorSet};

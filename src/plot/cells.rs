@@ -3,7 +3,7 @@
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::labels::Room;
-use super::{Axis, Ink, Mark, Plot, Stroke, Viewport};
+use super::{Axis, Ink, Mark, Plot, Point, Stroke, Viewport, shortenings};
 use crate::text;
 
 /// The most cells that a label takes, unless there is room to spare.
@@ -79,20 +79,27 @@ impl Drawing {
         for stroke in plot.lines() {
             drawing.stroke(stroke, view, extent);
         }
+        let cell_of = |[x, y]: [f64; 2]| [x as usize / 2, y as usize / 4];
         let in_view = |at: &[f64; 2]| (0..2).all(|axis| (0.0..extent[axis]).contains(&at[axis]));
+        for (at, ink) in plot.dust.iter().map(|&(at, ink)| (view.project(at, extent), ink)) {
+            match ink {
+                _ if !in_view(&at) => {}
+                Ink::Marked => drawing.write(cell_of(at), "•", ink),
+                _ => drawing.dot(at, ink),
+            }
+        }
         let places: Vec<_> =
             plot.points.iter().map(|point| Some(view.project(point.at, extent)).filter(in_view)).collect();
-        drawing.places = places.iter().map(|at| at.map(|[x, y]| [x as usize / 2, y as usize / 4])).collect();
+        drawing.places = places.iter().map(|at| at.map(cell_of)).collect();
 
         // In a crowd, only the points that get a label claim a whole cell; the rest stay specks around them.
         let mut room = Room::new(width, height);
         let visible = || plot.points.iter().zip(&places).filter_map(|(point, at)| Some((point, (*at)?)));
-        let cell_of = |[x, y]: [f64; 2]| [x as usize / 2, y as usize / 4];
         for (point, at) in visible() {
             let symbol = match point.mark {
                 Mark::Disc => "●",
                 Mark::Cross => "×",
-                Mark::Label => continue,
+                Mark::Label | Mark::Name => continue,
                 Mark::Speck => {
                     drawing.dot(at, point.ink);
                     continue;
@@ -105,16 +112,27 @@ impl Drawing {
         let is_crowd = visible().count() * 25 > width * height;
         let mut named = Vec::<[usize; 2]>::new();
         drawing.labels = vec![None; places.len()];
-        for (number, point) in plot.points.iter().enumerate().filter(|(_, point)| !point.label.is_empty()) {
-            let Some(at) = places[number] else { continue };
+        for (number, point) in plot.labelling_order().map(|number| (number, &plot.points[number])) {
+            let Some(at) = places[number].filter(|_| !point.label.is_empty()) else { continue };
+            if point.mark == Mark::Name {
+                drawing.labels[number] = drawing.name(&mut room, cell_of(at), point);
+                named.extend(drawing.labels[number].as_ref().map(|_| cell_of(at)));
+                continue;
+            }
             let is_close =
                 |other: &[usize; 2]| (0..2).all(|axis| other[axis].abs_diff(cell_of(at)[axis]) < ELBOW_ROOM[axis]);
             if point.mark == Mark::Speck && (!room.is_free(cell_of(at)) || is_crowd && named.iter().any(is_close)) {
                 continue;
             }
-            let label = text::truncate(&point.label, LABEL_CELLS.max(if is_crowd { 0 } else { width / 2 }));
+            let label = text::truncate(
+                &point.label,
+                LABEL_CELLS.max(if is_crowd || !plot.dust.is_empty() { 0 } else { width / 2 }),
+            );
             let clutter = |[x, y]: [usize; 2]| drawing.rows[y][x] != Cell::Blank;
             if let Some(start) = room.place(cell_of(at), text::width(&label), clutter) {
+                if !plot.dust.is_empty() {
+                    drawing.clear_round(start, text::width(&label));
+                }
                 drawing.write(start, &label, point.ink);
                 drawing.labels[number] = Some(PlacedLabel { start, text: label.into() });
                 named.push(cell_of(at));
@@ -135,6 +153,24 @@ impl Drawing {
             drawing.rows[y][x] = Cell::Blank;
         }
         drawing
+    }
+
+    /// Writes the longest form of a name that has room.
+    fn name(&mut self, room: &mut Room, cell: [usize; 2], point: &Point) -> Option<PlacedLabel> {
+        let mut forms = shortenings(&point.label).map(|form| text::truncate(form, 2 * LABEL_CELLS));
+        let (start, name) = forms.find_map(|form| Some((room.place_over(cell, text::width(&form))?, form)))?;
+        self.clear_round(start, text::width(&name));
+        self.write(start, &name, point.ink);
+        Some(PlacedLabel { start, text: name.into() })
+    }
+
+    /// Takes away the dots at either end of a label, which would be read as its punctuation.
+    fn clear_round(&mut self, [x, y]: [usize; 2], length: usize) {
+        for cell in self.rows[y].iter_mut().take(x + length + 1).skip(x.saturating_sub(1)) {
+            if let Cell::Dots(..) = cell {
+                *cell = Cell::Blank;
+            }
+        }
     }
 
     fn with_axes(plot: &Plot, [across, up]: &[Axis; 2], view: Viewport, width: usize, height: usize) -> Self {
@@ -241,7 +277,6 @@ fn fit(plot: &Plot, view: Viewport, width: usize, height: usize) -> Viewport {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::plot::Point;
 
     fn corner_to_corner() -> Plot {
         Plot {

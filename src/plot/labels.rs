@@ -35,10 +35,31 @@ impl Room {
         let span = length as isize;
         let middle = (x - span / 2).min(self.width as isize - span).max(0);
         let starts = [[x + 2, y], [x - 1 - span, y], [middle, y - 1], [middle, y + 1]];
-        let starts = starts.into_iter().filter_map(|[x, y]| Some([usize::try_from(x).ok()?, usize::try_from(y).ok()?]));
+        self.take_run(&starts, length, 1, clutter)
+    }
+
+    /// Takes a run of `length` cells over a point or near it, if one is free with two cells to spare at each end.
+    pub fn place_over(&mut self, point: [usize; 2], length: usize) -> Option<[usize; 2]> {
+        let [x, y] = point.map(|at| at as isize);
+        let span = length as isize;
+        let start =
+            |[across, down]: [isize; 2]| [(x - span / 2 + across).min(self.width as isize - span).max(0), y + down];
+        let shift = (span / 3).max(2);
+        let starts = [[0, 0], [0, -1], [0, 1], [shift, 0], [-shift, 0]].map(start);
+        self.take_run(&starts, length, 2, |_| false)
+    }
+
+    fn take_run(
+        &mut self,
+        starts: &[[isize; 2]],
+        length: usize,
+        gap: usize,
+        clutter: impl Fn([usize; 2]) -> bool,
+    ) -> Option<[usize; 2]> {
+        let starts = starts.iter().filter_map(|&[x, y]| Some([usize::try_from(x).ok()?, usize::try_from(y).ok()?]));
         let is_free = |&[x, y]: &[usize; 2]| {
             let row = self.taken.get(y * self.width..(y + 1) * self.width).filter(|_| x + length <= self.width);
-            row.is_some_and(|row| !row[x.saturating_sub(1)..(x + length + 1).min(self.width)].contains(&true))
+            row.is_some_and(|row| !row[x.saturating_sub(gap)..(x + length + gap).min(self.width)].contains(&true))
         };
         let [x, y] =
             starts.filter(is_free).min_by_key(|&[x, y]| (x..x + length).filter(|&x| clutter([x, y])).count())?;

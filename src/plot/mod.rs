@@ -2,6 +2,7 @@
 
 mod bars;
 pub mod cells;
+pub mod density;
 mod labels;
 pub mod svg;
 pub mod tree;
@@ -21,8 +22,12 @@ pub enum Ink {
     Accent,
     /// Under the cursor.
     Selected,
+    /// Marked by the user.
+    Marked,
     /// One of several groups, from 0.
     Series(usize),
+    /// A place on a scale, from 0 to 1.
+    Ramp(f64),
     /// A lean, from −1 to 1.
     Signed(f64),
 }
@@ -39,6 +44,20 @@ pub enum Mark {
     Speck,
     /// None: the point is only its label.
     Label,
+    /// None: its label names the points round it, and stands over them. Short of room, it sheds what follows a comma.
+    Name,
+}
+
+impl Mark {
+    /// Whether it stands for one thing, which a cursor can be on.
+    pub fn is_drawn(self) -> bool {
+        !matches!(self, Self::Label | Self::Name)
+    }
+}
+
+/// A name, and then its shorter forms.
+fn shortenings(name: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(name), |name| name.rsplit_once(", ").map(|(start, _)| start))
 }
 
 /// A point, with a label that is drawn if there is room.
@@ -117,6 +136,8 @@ pub enum Aspect {
     Equal,
     /// The same, with all the spare room above and to the right: for vectors that have no negative part.
     Quadrant,
+    /// The window has been fitted to the surface already, and is shown with no margin.
+    Exact,
 }
 
 /// A picture.
@@ -128,8 +149,12 @@ pub struct Plot {
     pub caption: String,
     /// What its inks stand for, as escaped text.
     pub legend: Vec<(Ink, String)>,
-    /// The points. Earlier ones have first claim on room for their labels.
+    /// The points.
     pub points: Vec<Point>,
+    /// The points that have first claim on room for their labels. The others follow in their order.
+    pub precedence: Vec<usize>,
+    /// Nameless specks under everything else. Later ones lie over earlier ones.
+    pub dust: Vec<([f64; 2], Ink)>,
     /// The lines, drawn under the points.
     pub strokes: Vec<Stroke>,
     /// Lines that have a head at their end, where the surface can draw one.
@@ -158,6 +183,13 @@ impl Plot {
         let level = (bottom < 0.0 && top > 0.0).then_some([[left, 0.0], [right, 0.0]]);
         self.strokes.extend(upright.into_iter().chain(level).map(|ends| Stroke::new(ends, Ink::Faint)));
         self
+    }
+
+    /// The numbers of the points, in the order in which their labels are given room.
+    pub fn labelling_order(&self) -> impl Iterator<Item = usize> {
+        let mut is_listed = vec![false; self.points.len()];
+        let all = self.precedence.iter().copied().chain(0..self.points.len());
+        all.filter(move |&point| !std::mem::replace(&mut is_listed[point], true))
     }
 
     /// The lines, with heads and without.

@@ -120,6 +120,7 @@ queries! {
     NormDistance(bias::norm_distance::NormDistanceArgs),
     Debias(bias::debias::DebiasArgs),
     Map(map::MapArgs),
+    Clusters(map::clusters::ClustersArgs),
     Lists(words::lists::ListsArgs),
     Duplicates(models::duplicates::DuplicatesArgs),
     Outliers(models::outliers::OutliersArgs),

@@ -23,7 +23,7 @@ fn settings(command: &str) -> &'static [&'static str] {
         "gap" => &["the _ drinks milk"],
         "weat" | "weat-trend" => &["cat,dog tea,milk king,man queen,woman"],
         "changes" => &["--method neighbours"],
-        "map" => &["--near cat", "--near cat --method tsne"],
+        "map" => &["--near cat", "--near cat --method tsne", "--near cat --method umap", "--all"],
         "count" | "attach" | "periods" => &["sample:tiny"],
         "train" => &["sample:tiny", "sample:tiny --method glove", "sample:tiny --method svd"],
         _ => &[""],

@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, Weak};
 
-use ratatui::layout::Rect;
+use ratatui::layout::{Position, Rect};
 
 use super::events::{JobEvent, TicketId};
-use super::keys::{self, Hint, Motion};
+use super::keys::{self, Hint, Motion, Pointer};
 use super::marks::Marks;
 use super::runner::{Lane, Runner, Ticket};
 use super::screen::Screen;
@@ -130,6 +130,8 @@ pub trait Hosted {
     /// Passes on the words that a job has looked up, if they are for this view.
     fn take_words(&mut self, id: TicketId, vocabulary: &Arc<Vocabulary>, words: &[WordId]);
     fn step(&mut self, step: Motion);
+    /// Offers the mouse to the view, and gives whether it was taken.
+    fn point(&mut self, pointer: Pointer, at: Position, session: &mut Session) -> bool;
     /// Moves the cursor to the first item for a word, and then across to a column, counted from 1.
     fn select(&mut self, word: &Term, column: u16) -> Result<()>;
     fn selected(&self) -> Option<Term>;
@@ -260,7 +262,9 @@ impl<V: View> Hosted for Host<V> {
                 self.main.start(query, Lane::Long, force, &session.workspace, runner);
             }
             (Some(query), None) if query.effects() != Effects::NONE => {}
-            (query, _) => self.main.want(query, Lane::Main, &session.workspace, runner),
+            (query, _) => {
+                self.main.want(query, if V::IS_SLOW { Lane::Long } else { Lane::Main }, &session.workspace, runner)
+            }
         }
         let detail = usable(&self.main).and_then(|answer| self.view.detail(answer, session));
         let detail = self.narrowed(detail, session).ok().flatten();
@@ -334,6 +338,10 @@ impl<V: View> Hosted for Host<V> {
         }
     }
 
+    fn point(&mut self, pointer: Pointer, at: Position, session: &mut Session) -> bool {
+        usable(&self.main).is_some_and(|answer| self.view.point(pointer, at, answer, session))
+    }
+
     fn expect_words(&mut self, id: TicketId) {
         self.expected.extend(self.asking.map(|action| (id, action)));
     }
@@ -378,7 +386,7 @@ impl<V: View> Hosted for Host<V> {
     }
 
     fn commit(&mut self, session: &mut Session) {
-        self.view.commit(usable(&self.main).filter(|_| self.main.ticket.is_none()), session);
+        self.view.commit(usable(&self.main).filter(|_| self.main.ticket.is_none() || V::IS_SLOW), session);
     }
 
     fn all_rows(&self, session: &Session) -> Result<Option<Query>> {

@@ -1,6 +1,6 @@
 //! Key bindings. Dispatch, the footer and the help screen all come from tables of these.
 
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
 
 /// Keys, what they do, and how that is described.
 #[derive(Clone, Copy, Debug)]
@@ -96,3 +96,27 @@ pub const MOTIONS: &[Binding<Motion>] = &[
     bind("g home", Motion::First, "", "to the first row"),
     bind("G end", Motion::Last, "", "to the last row"),
 ];
+
+/// What the mouse does, for a view that follows it more closely than by clicks on items.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pointer {
+    Press,
+    Drag,
+    Release,
+    /// A notch of the wheel: 1 is up, and −1 down.
+    Wheel(i32),
+}
+
+impl Pointer {
+    /// What an event of the left button or the wheel does.
+    pub fn of(kind: MouseEventKind) -> Option<Self> {
+        match kind {
+            MouseEventKind::Down(MouseButton::Left) => Some(Self::Press),
+            MouseEventKind::Drag(MouseButton::Left) => Some(Self::Drag),
+            MouseEventKind::Up(MouseButton::Left) => Some(Self::Release),
+            MouseEventKind::ScrollUp => Some(Self::Wheel(1)),
+            MouseEventKind::ScrollDown => Some(Self::Wheel(-1)),
+            _ => None,
+        }
+    }
+}

@@ -15,9 +15,9 @@ use ratatui::buffer::{Buffer, CellDiffOption, CellWidth};
 use super::look::Look;
 use crate::error::{At, Result};
 
-/// Presses and the wheel only. crossterm's own command also asks for every movement, which floods a slow link.
-const MOUSE_ON: &str = "\x1b[?1000h\x1b[?1006h";
-const MOUSE_OFF: &str = "\x1b[?1006l\x1b[?1000l";
+/// Presses, drags and the wheel. crossterm's own command also asks for every movement, which floods a slow link.
+const MOUSE_ON: &str = "\x1b[?1000h\x1b[?1002h\x1b[?1006h";
+const MOUSE_OFF: &str = "\x1b[?1006l\x1b[?1002l\x1b[?1000l";
 
 /// Whether the terminal is in the explorer's modes.
 static TAKEN: AtomicBool = AtomicBool::new(false);

@@ -3,9 +3,9 @@
 
 use std::sync::Arc;
 
-use ratatui::layout::Rect;
+use ratatui::layout::{Position, Rect};
 
-use super::keys::{Binding, Motion};
+use super::keys::{Binding, Motion, Pointer};
 use super::screen::Screen;
 use super::session::Session;
 use super::widgets::Field;
@@ -45,6 +45,8 @@ pub trait View: Sized + 'static {
     const ARROWS: Arrows = Arrows { keys: "↑↓", label: "move" };
     /// Whether the session's filter applies to it, if its query can take one.
     const IS_FILTERED: bool = true;
+    /// Whether its query may take minutes. It then runs as a long job does, out of sight too, but needs no go.
+    const IS_SLOW: bool = false;
 
     /// The view of a query from the `:` line, a lesson or another view, if it is one for this view. It may set
     /// the focus.
@@ -73,6 +75,11 @@ pub trait View: Sized + 'static {
 
     /// Moves its cursor.
     fn step(&mut self, step: Motion, answer: &Self::Answer);
+
+    /// Takes the mouse, and gives whether it did. If not, a click or the wheel is a [`step`](Self::step).
+    fn point(&mut self, _: Pointer, _: Position, _: &Self::Answer, _: &mut Session) -> bool {
+        false
+    }
 
     /// The word under its cursor, for following and marking.
     fn selected(&self, _: &Self::Answer) -> Option<Term> {

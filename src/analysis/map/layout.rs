@@ -3,12 +3,14 @@
 use ndarray::Array2;
 
 use super::axes::AxisMeasure;
+use super::umap;
 use super::words::MapWords;
 use crate::error::Result;
 use crate::job::{Job, Unit};
 use crate::math::linkage::{Linkage, Tree};
 use crate::math::pca::Pca;
 use crate::math::tsne::{Tsne, TsneSettings};
+use crate::math::umap::{Layout, Stage};
 
 /// How the words got their places.
 #[derive(Clone, Debug)]
@@ -21,6 +23,13 @@ pub enum MapLayout {
         settings: TsneSettings,
         /// How many of its steps it has taken.
         taken: usize,
+    },
+    /// By UMAP.
+    Umap {
+        /// Its seed.
+        seed: u64,
+        /// How far it has come.
+        stage: Stage,
     },
     /// On axes with these escaped titles.
     Axes([String; 2]),
@@ -62,6 +71,15 @@ impl Placement {
             job.advance(1)?;
         }
         Ok(placement(&tsne, settings.steps))
+    }
+
+    /// By UMAP. Every few steps, `observe` is given a function that gives the placement so far.
+    pub fn by_umap(words: &MapWords, seed: u64, job: &Job, mut observe: impl FnMut(&dyn Fn() -> Self)) -> Result<Self> {
+        let placement = |layout: Layout| Self {
+            layout: MapLayout::Umap { seed, stage: layout.stage },
+            places: layout.places.iter().map(|at| at.map(f64::from)).collect(),
+        };
+        umap::among(&words.space, &words.ids, seed, job, |layout| observe(&|| placement(layout()))).map(placement)
     }
 
     /// On two axes. Without `x`, that axis favours the first word; without `y`, the word least like it.

@@ -106,9 +106,9 @@ fn check_size(points: usize) -> Result<()> {
     if points > MAX_POINTS {
         let message =
             format!("a map takes at most {} words, not {}", text::thousands(MAX_POINTS), text::thousands(points));
-        return Err(
-            Error::new(message).hint("draw the most frequent with --top 2000, or a neighbourhood with --near WORD")
-        );
+        return Err(Error::new(message).hint(
+            "draw every row with --all, the most frequent with --top 2000, or a neighbourhood with --near WORD",
+        ));
     }
     Ok(())
 }

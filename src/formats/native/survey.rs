@@ -1,4 +1,4 @@
-//! The graph and the picture of a model's vectors in a native file.
+//! The graph, the picture and the regions of a model's vectors in a native file.
 
 use super::container::{Container, Sections, damaged};
 use crate::error::Result;
@@ -6,10 +6,13 @@ use crate::formats::spec::Precision;
 use crate::math::graph::{Graph, NEIGHBOURS};
 use crate::math::neighbourhood::Faithfulness;
 use crate::math::umap::{Layout, Stage};
-use crate::model::Survey;
+use crate::model::{Name, RegionOrigin, Regions, Survey, WordId};
 
 /// The seed, the recall of the graph, and the size of a neighbourhood with the trustworthiness and the share kept.
 type LayoutRecord = (u64, Option<f64>, Option<(u32, f64, f64)>);
+
+/// The seed, the checksum of the words, the recall of the graph, and each region's parent, terms and example.
+type RegionsRecord = (u64, u32, Option<f64>, Vec<(Option<u32>, Vec<String>, Option<u32>)>);
 
 /// Adds what has been worked out, and gives a note if some of that is left out.
 pub(super) fn add(sections: &mut Sections, survey: &Survey, precision: Precision) -> Result<Option<String>> {
@@ -18,6 +21,15 @@ pub(super) fn add(sections: &mut Sections, survey: &Survey, precision: Precision
         let record: LayoutRecord = (seed, recall, figures);
         sections.record("layout", &record)?;
         sections.array("layout.places", &places);
+    }
+    if let Some(regions) = survey.regions() {
+        let RegionOrigin { seed, words, recall } = regions.origin;
+        let listed = regions.all.iter().map(|region| {
+            (region.parent.map(|parent| parent as u32), region.name.terms.clone(), region.name.example.map(|id| id.0))
+        });
+        let record: RegionsRecord = (seed, words, recall, listed.collect());
+        sections.record("regions", &record)?;
+        sections.array("regions.rows", regions.smallest());
     }
     let Some(graph) = survey.graph() else { return Ok(None) };
     if precision != Precision::Unchanged {
@@ -49,6 +61,15 @@ pub(super) fn read(file: &Container, survey: &Survey, rows: usize) -> Result<()>
             return Err(damaged("layout"));
         }
         survey.keep_layout(layout);
+    }
+    if file.has("regions") {
+        let (seed, words, recall, listed): RegionsRecord = file.record("regions")?;
+        let listed = listed.into_iter().map(|(parent, terms, example)| {
+            (parent.map(|parent| parent as usize), Name { terms, example: example.map(WordId) })
+        });
+        let regions = Regions::new(listed.collect(), file.array("regions.rows")?, RegionOrigin { seed, words, recall });
+        let regions = regions.filter(|regions| regions.smallest().len() == rows && regions.depth() > 0);
+        survey.keep_regions(regions.ok_or_else(|| damaged("regions"))?.into());
     }
     Ok(())
 }

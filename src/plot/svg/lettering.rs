@@ -101,6 +101,15 @@ impl Room {
         (is_inside(0) && is_inside(1)).then(|| self.squares(patch).try_fold(0, add))?
     }
 
+    /// Takes a place for a name of this size over a point, or just above or below it.
+    pub fn place_over(&mut self, [x, y]: [f64; 2], size: [f64; 2]) -> Option<Patch> {
+        let x = x.min(self.squares[0] as f64 * GRAIN - size[0] / 2.0).max(size[0] / 2.0);
+        let patches = [0.0, -0.6, 0.6, -1.1, 1.1].map(|lines| Patch { centre: [x, y + lines * size[1]], size });
+        let patch = patches.into_iter().find(|&patch| self.clutter(patch).is_some())?;
+        self.cover(patch, Cover::Solid);
+        Some(patch)
+    }
+
     /// Takes the clearest place for a label of this size round a point, at the first of some gaps that has one.
     pub fn place(&mut self, point: [f64; 2], size: [f64; 2], gaps: &[f64]) -> Option<Spot> {
         const SIDES: [[f64; 2]; 8] =

@@ -6,7 +6,7 @@ mod page;
 use lettering::{Cover, Patch, Room};
 use page::{BLACK, GREY, PALE, Page, Type, colour, escape};
 
-use super::{Axis, Ink, Mark, Plot, Viewport};
+use super::{Aspect, Axis, Ink, Mark, Plot, Point, Viewport, shortenings};
 use crate::text;
 
 /// The width of a figure in pixels.
@@ -14,6 +14,10 @@ const WIDTH: f64 = 960.0;
 /// The height of its plotting area, unless that has a named row for each of many things.
 const HEIGHT: f64 = 520.0;
 const MARGIN: f64 = 28.0;
+/// The plotting area of a plot whose aspect is [exact](Aspect::Exact).
+pub const CANVAS: [f64; 2] = [WIDTH - 2.0 * MARGIN, 720.0];
+/// How many groups have a colour of their own.
+pub const PALETTE: usize = page::SERIES.len();
 /// The height of a named row.
 const ROW: f64 = 17.0;
 /// The most letters in a label or a tick.
@@ -41,6 +45,7 @@ pub fn document(plot: &Plot, recipe: &Recipe) -> String {
     // A chart of bars may be of any height, and has no labels to find room for.
     let is_labelled = plot.points.iter().any(|point| !point.label.is_empty());
     let mut room = Room::new(if is_labelled { frame.extent } else { [0.0; 2] });
+    frame.draw_dust(&mut page, plot);
     frame.draw_lines(&mut page, &mut room, plot);
     frame.draw_points(&mut page, &mut room, plot);
     let [width, height] = frame.extent;
@@ -102,7 +107,11 @@ struct Frame {
 impl Frame {
     fn new(plot: &Plot, top: f64) -> Self {
         let rows = plot.axes.as_ref().map_or(0, |[_, up]| up.ticks.len());
-        let height = if rows == 0 { HEIGHT } else { (ROW * (rows + 1) as f64).max((40.0 * rows as f64).min(HEIGHT)) };
+        let height = match rows {
+            0 if plot.aspect == Aspect::Exact => CANVAS[1],
+            0 => HEIGHT,
+            _ => (ROW * (rows + 1) as f64).max((40.0 * rows as f64).min(HEIGHT)),
+        };
         let is_labelled = plot.points.iter().any(|point| !point.label.is_empty());
         let margin = [if is_labelled { 56.0 } else { 14.0 }, if rows == 0 { 24.0 } else { ROW }];
         let with_left = |left: f64| {
@@ -161,6 +170,21 @@ impl Frame {
         page.0.push("</g>".into());
     }
 
+    fn draw_dust(&self, page: &mut Page, plot: &Plot) {
+        let diameter = if plot.dust.len() > 5000 { 2.2 } else { 3.6 };
+        let mut inks = Vec::new();
+        for (_, ink) in &plot.dust {
+            if !inks.contains(ink) {
+                inks.push(*ink);
+            }
+        }
+        for ink in inks {
+            let specks = plot.dust.iter().filter(|speck| speck.1 == ink);
+            let colour = if ink == Ink::Faint { "#c3c9d0".into() } else { colour(ink) };
+            page.dust(specks.map(|speck| self.place(speck.0)), &colour, diameter);
+        }
+    }
+
     fn draw_lines(&self, page: &mut Page, room: &mut Room, plot: &Plot) {
         page.0.push(r#"<g clip-path="url(#area)">"#.into());
         let plain = plot.strokes.iter().map(|stroke| (stroke, false));
@@ -184,8 +208,9 @@ impl Frame {
 
     fn draw_points(&self, page: &mut Page, room: &mut Room, plot: &Plot) {
         let in_view = |at: &[f64; 2]| (0..2).all(|axis| (0.0..=self.extent[axis]).contains(&at[axis]));
-        let points: Vec<_> =
-            plot.points.iter().map(|point| (point, self.place(point.at))).filter(|(_, at)| in_view(at)).collect();
+        let points = plot.labelling_order().map(|point| &plot.points[point]);
+        let points = points.map(|point| (point, self.place(point.at))).filter(|(_, at)| in_view(at));
+        let (names, points): (Vec<_>, Vec<_>) = points.partition(|(point, _)| point.mark == Mark::Name);
         let is_crowd = points.len() > 150;
         let (size, gaps) = if is_crowd { (12.0, &[7.0][..]) } else { (15.0, &[9.0, 20.0, 34.0][..]) };
         let radius = if is_crowd { 2.4 } else { 3.6 };
@@ -194,6 +219,9 @@ impl Frame {
             room.cover(around(at), if point.mark == Mark::Speck && is_crowd { Cover::Clutter } else { Cover::Solid });
         }
         let mut labels = Page::default();
+        for (point, at) in names {
+            draw_name(&mut labels, room, point, at);
+        }
         let mut marks = Vec::new();
         let mut unnamed = 0;
         for &(point, at) in &points {
@@ -222,7 +250,7 @@ impl Frame {
                 }
                 Mark::Speck if !is_named => page.speck([x, y], &colour, &point.label),
                 Mark::Speck | Mark::Disc => page.disc([x, y], radius, &colour, &point.label),
-                Mark::Label => {}
+                Mark::Label | Mark::Name => {}
             }
         }
         if unnamed > 0 {
@@ -233,10 +261,20 @@ impl Frame {
     }
 }
 
+/// Sets the longest form of a name that has room.
+fn draw_name(page: &mut Page, room: &mut Room, point: &Point, at: [f64; 2]) {
+    let style = Type { size: 13.5, colour: &colour(point.ink), side: 0.0 };
+    let size = |name: &str| [lettering::width(name, style.size) + 8.0, 1.3 * style.size];
+    let mut forms = shortenings(&point.label).map(|form| text::truncate(form, LABEL_CELLS));
+    if let Some((patch, name)) = forms.find_map(|form| Some((room.place_over(at, size(&form))?, form))) {
+        page.name(patch.centre, &name, style);
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::plot::{Point, Stroke};
+    use crate::plot::Stroke;
 
     #[test]
     fn hostile_words_stay_text_and_what_is_not_finite_is_left_out() {

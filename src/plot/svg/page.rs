@@ -11,7 +11,9 @@ pub const GREY: &str = "#6e7781";
 pub const PALE: &str = "#e6e9ed";
 
 /// Okabe and Ito's colours, which the colour-blind can tell apart, darkened to be read as text.
-const SERIES: [&str; 8] = ["#0072b2", "#d55e00", "#008561", "#b3538a", "#a87400", "#45aee6", "#6b4c9a", "#4c5661"];
+pub const SERIES: [&str; 8] = ["#0072b2", "#d55e00", "#008561", "#b3538a", "#a87400", "#45aee6", "#6b4c9a", "#4c5661"];
+/// A scale from low to high, which grows lighter all the way.
+const RAMP: [&str; 7] = ["#3b1f78", "#33509b", "#1d7a9c", "#1f9a7e", "#5fae43", "#b5a616", "#f0a030"];
 
 /// An ink's colour.
 pub fn colour(ink: Ink) -> String {
@@ -20,6 +22,8 @@ pub fn colour(ink: Ink) -> String {
         Ink::Faint => "#8c959f".into(),
         Ink::Accent => SERIES[0].into(),
         Ink::Selected => SERIES[1].into(),
+        Ink::Marked => BLACK.into(),
+        Ink::Ramp(share) => RAMP[(share * (RAMP.len() - 1) as f64).round() as usize % RAMP.len()].into(),
         Ink::Series(group) => SERIES[group % SERIES.len()].into(),
         Ink::Signed(lean) => {
             let end = if lean < 0.0 { [0.0, 94.0, 178.0] } else { [213.0, 74.0, 0.0] };
@@ -58,6 +62,28 @@ impl Page {
         let words = escape(words);
         self.0.push(format!(
             r#"<text x="{x:.1}" y="{baseline:.1}" font-size="{size}" fill="{colour}" text-anchor="{anchor}">{words}</text>"#
+        ));
+    }
+
+    /// The same in bold, with a white rim that lifts it off a crowd.
+    pub fn name(&mut self, at: [f64; 2], words: &str, style: Type) {
+        self.0.push(r##"<g font-weight="bold" stroke="#ffffff" stroke-width="3.5" paint-order="stroke">"##.into());
+        self.text(at, words, style);
+        self.0.push("</g>".into());
+    }
+
+    /// Many specks as one path, in a few bytes each: whole half-pixels, each counted from the speck before.
+    pub fn dust(&mut self, places: impl Iterator<Item = [f64; 2]>, colour: &str, diameter: f64) {
+        let mut last = [0, 0];
+        let step = |at: [f64; 2]| {
+            let [x, y] = at.map(|pixels| (2.0 * pixels).round() as i64);
+            let [from_x, from_y] = std::mem::replace(&mut last, [x, y]);
+            format!("m{} {}h0", x - from_x, y - from_y)
+        };
+        let steps: String = places.map(step).collect();
+        let width = 2.0 * diameter;
+        self.0.push(format!(
+            r#"<path transform="scale(0.5)" stroke="{colour}" stroke-width="{width}" stroke-opacity="0.7" d="M0 0{steps}"/>"#
         ));
     }
 

@@ -1,34 +1,20 @@
 //! A map as an answer: its parts, its figures and its rows.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Colour, MapMethod};
+use super::lit::Lit;
+use super::{MapMethod, colour};
 use crate::analysis::map::axes;
 use crate::analysis::map::colouring::Colouring;
 use crate::analysis::map::layout::{MapLayout, Placement};
 use crate::analysis::map::words::MapWords;
 use crate::math::linkage::{Merge, Tree};
 use crate::math::neighbourhood::Faithfulness;
-use crate::plot::Plot;
-use crate::query::Answer;
 use crate::query::args::describe_space;
 use crate::report::{Report, Value};
 
 /// With at most this many words on axes, each is drawn as a vector from the origin.
 const VECTORS: usize = 8;
-
-impl Colour {
-    /// The option that asks for a colouring.
-    pub fn of(colouring: &Colouring) -> Self {
-        match colouring {
-            Colouring::Clusters(_) => Self::Cluster,
-            Colouring::Lists => Self::List,
-            Colouring::Projections { .. } => Self::Bias,
-            Colouring::None => Self::None,
-        }
-    }
-}
 
 /// Words, laid out.
 pub struct MapAnswer {
@@ -42,14 +28,14 @@ pub struct MapAnswer {
     pub places: Vec<[f64; 2]>,
     /// How well the places keep the words' neighbours, once they have settled.
     pub faithfulness: Option<Faithfulness>,
-    /// Where the picture was written.
-    pub file: Option<PathBuf>,
+    /// The rows that pass the filter, if there is one.
+    pub lit: Option<Lit>,
 }
 
 impl MapAnswer {
-    pub(super) fn new(words: Arc<MapWords>, colouring: Colouring, placement: Placement) -> Self {
+    pub(super) fn new(words: Arc<MapWords>, colouring: Colouring, lit: Option<Lit>, placement: Placement) -> Self {
         let Placement { layout, places } = placement;
-        Self { words, colouring, layout, places, faithfulness: None, file: None }
+        Self { words, colouring, layout, places, faithfulness: None, lit }
     }
 
     pub(super) fn with_faithfulness(self) -> Self {
@@ -61,6 +47,7 @@ impl MapAnswer {
         match self.layout {
             MapLayout::Pca(_) => MapMethod::Pca,
             MapLayout::Tsne { .. } => MapMethod::Tsne,
+            MapLayout::Umap { .. } => MapMethod::Umap,
             MapLayout::Axes(_) => MapMethod::Axes,
             MapLayout::Tree(..) => MapMethod::Tree,
         }
@@ -73,14 +60,18 @@ impl MapAnswer {
 
     fn points(&self) -> Report<'_> {
         let extra = match &self.colouring {
-            Colouring::Clusters(_) => Some("cluster"),
-            Colouring::Lists => Some("list"),
-            Colouring::Projections { .. } => Some("projection"),
+            Colouring::Clusters { .. } => Some("cluster".into()),
+            Colouring::Column(classes) => Some(colour::field_name(classes)),
+            Colouring::Lists => Some("list".into()),
+            Colouring::Projections { .. } => Some("projection".into()),
             Colouring::None => None,
         };
-        Report::numbered(["word", "x", "y"].into_iter().chain(extra), self.places.len(), |point| {
+        let columns = ["word", "x", "y"].map(String::from).into_iter().chain(extra);
+        let matches = self.lit.as_ref().map(|lit| self.words.ids.iter().map(|&id| lit.has(id)).collect());
+        Report::numbered(columns, self.places.len(), |point| {
             let extra: Option<Value> = match &self.colouring {
-                Colouring::Clusters(clusters) => Some((clusters[point] + 1).into()),
+                Colouring::Clusters { of, .. } => Some((of[point] + 1).into()),
+                Colouring::Column(classes) => Some(colour::field(classes, self.words.ids[point])),
                 Colouring::Lists => Some(self.words.sources[self.words.source_of[point]].as_str().into()),
                 Colouring::Projections { projections, .. } => Some(projections[point].into()),
                 Colouring::None => None,
@@ -91,6 +82,7 @@ impl MapAnswer {
                 .chain(extra)
                 .collect()
         })
+        .with_column::<bool>("match", matches)
     }
 
     fn merges<'a>(&'a self, tree: &'a Tree) -> Report<'a> {
@@ -122,6 +114,7 @@ impl MapAnswer {
                     ("seed", settings.seed.into()),
                 ]
             }
+            MapLayout::Umap { seed, .. } => vec![("seed", (*seed).into())],
             MapLayout::Axes([x, y]) => {
                 vec![
                     ("x", x.as_str().into()),
@@ -132,30 +125,24 @@ impl MapAnswer {
             MapLayout::Tree(_, linkage) => vec![("linkage", linkage.name().into())],
         }
     }
-}
 
-impl Answer for MapAnswer {
-    fn report(&self) -> Report<'_> {
+    /// The points or the tree, and how they were found.
+    pub(super) fn report(&self) -> Report<'_> {
         let rows = if let MapLayout::Tree(tree, _) = &self.layout { self.merges(tree) } else { self.points() };
-        let faithfulness = self.faithfulness.into_iter().flat_map(|Faithfulness { k, trustworthiness, kept }| {
-            [
-                ("trustworthiness", trustworthiness.into()),
-                ("neighbours_kept", kept.into()),
-                ("neighbours_judged", k.into()),
-            ]
-        });
         rows.with("method", self.method().title())
             .with("words", self.words.ids.len())
             .with_all(self.settings())
-            .with_all(faithfulness)
+            .with_all(describe_faithfulness(self.faithfulness))
             .with("offset_cosine", self.words.parallelism)
             .with("missing", Value::list(&self.words.missing))
+            .with_all(self.lit.as_ref().map(|lit| ("filter", lit.filter.as_str().into())))
             .with_all(describe_space(&self.words.space))
-            .with("wrote", self.file.as_ref().map(|file| file.display().to_string()))
-            .with_layout(|width| if self.file.is_some() { Vec::new() } else { self.lines(width) })
     }
+}
 
-    fn plot(&self) -> Option<Plot> {
-        Some(self.picture())
-    }
+/// The fields of a summary that say how far a picture can be believed.
+pub(super) fn describe_faithfulness(faithfulness: Option<Faithfulness>) -> impl Iterator<Item = (&'static str, Value)> {
+    faithfulness.into_iter().flat_map(|Faithfulness { k, trustworthiness, kept }| {
+        [("trustworthiness", trustworthiness.into()), ("neighbours_kept", kept.into()), ("neighbours_judged", k.into())]
+    })
 }

@@ -3,68 +3,23 @@
 use std::f64::consts::{PI, TAU};
 
 use super::MapAnswer;
-use crate::analysis::map::colouring::Colouring;
 use crate::analysis::map::layout::MapLayout;
+use crate::analysis::map::names;
 use crate::math::linkage::Linkage;
-use crate::math::stats;
+use crate::math::umap::Stage;
 use crate::plot::cells::Drawing;
 use crate::plot::tree::Dendrogram;
-use crate::plot::{Aspect, Axis, Ink, Mark, Plot, Point, Stroke};
+use crate::plot::{Aspect, Axis, Ink, Mark, Plot, Point, Stroke, svg};
 use crate::query::args::name_space;
 use crate::text;
 
 /// With more words than this, each is a speck until there is room for its label.
 const CROWD: usize = 60;
-/// The most clusters that a legend names.
-const LEGEND: usize = 12;
 
 impl MapAnswer {
     /// What is drawn, escaped: "near frog", "animals and foods".
     pub fn subject(&self) -> String {
         self.words.sources.join(" and ")
-    }
-
-    /// Each point's ink.
-    pub fn inks(&self) -> Vec<Ink> {
-        match &self.colouring {
-            Colouring::Clusters(groups) => groups.iter().copied().map(Ink::Series).collect(),
-            Colouring::Lists => self.words.source_of.iter().copied().map(Ink::Series).collect(),
-            Colouring::Projections { projections, .. } => {
-                // Full colour is set at the 90th percentile. Scaled to the largest projection, that of a word like
-                // "she", the rest would be grey.
-                let strong =
-                    stats::quantile(&projections.iter().map(|lean| lean.abs()).collect::<Vec<_>>(), 0.9).max(1e-6);
-                projections.iter().map(|lean| Ink::Signed((lean / strong).clamp(-1.0, 1.0))).collect()
-            }
-            Colouring::None => vec![Ink::Plain; self.words.ids.len()],
-        }
-    }
-
-    /// What the inks stand for. A cluster is named by the two words nearest to its others.
-    pub fn legend(&self) -> Vec<(Ink, String)> {
-        match &self.colouring {
-            Colouring::Clusters(groups) => {
-                let name = |group: usize| {
-                    let among_kin = |point: usize| -> f32 {
-                        self.words.nearest[point].iter().filter(|near| groups[near.0] == group).map(|near| near.1).sum()
-                    };
-                    let members = (0..groups.len()).filter(|&point| groups[point] == group);
-                    let mut members: Vec<_> = members.map(|point| (among_kin(point), point)).collect();
-                    members.sort_by(|a, b| b.0.total_cmp(&a.0));
-                    let names: Vec<_> = members.iter().take(2).map(|member| self.words.label(member.1).shown).collect();
-                    (!names.is_empty())
-                        .then(|| (Ink::Series(group), names.join(", ") + if members.len() > 2 { "…" } else { "" }))
-                };
-                (0..LEGEND).map_while(name).collect()
-            }
-            Colouring::Lists => (0..).map(Ink::Series).zip(self.words.sources.clone()).collect(),
-            Colouring::Projections { poles, .. } => poles
-                .iter()
-                .zip([1.0, -1.0])
-                .map(|(pole, end)| (Ink::Signed(end), format!("towards {}", pole.shown)))
-                .collect(),
-            Colouring::None => Vec::new(),
-        }
     }
 
     /// The figures that say how it was made and how far to believe it, each a name and a value.
@@ -77,6 +32,14 @@ impl MapAnswer {
                 let perplexity = ("perplexity", format!("{:.0}", settings.perplexity));
                 [perplexity, ("seed", settings.seed.to_string())].into_iter().chain(step).collect()
             }
+            MapLayout::Umap { seed, stage } => {
+                let step = if let Stage::Settling { taken, steps } = stage {
+                    Some(format!("{taken} of {steps}"))
+                } else {
+                    None
+                };
+                [("seed", seed.to_string())].into_iter().chain(step.map(|step| ("step", step))).collect()
+            }
             MapLayout::Axes(_) => Vec::new(),
             MapLayout::Tree(_, linkage) => vec![("linkage", linkage.name().into())],
         };
@@ -88,47 +51,70 @@ impl MapAnswer {
         figures
     }
 
-    /// The picture. Its first points are the words, in order.
-    pub fn picture(&self) -> Plot {
+    /// The picture, for a surface with so many colours for groups. Its first points are the words, in order.
+    pub fn picture(&self, palette: usize) -> Plot {
         let plot = match &self.layout {
             MapLayout::Tree(tree, linkage) => {
                 let measure = if *linkage == Linkage::Ward { "Ward's distance" } else { "cosine distance" };
-                Dendrogram::new(tree, &self.inks()).plot(measure, |point| self.words.label(point).shown)
+                Dendrogram::new(tree, &self.inks(palette)).plot(measure, |point| self.words.label(point).shown)
             }
             MapLayout::Pca(explained) => {
                 let axis = |at: usize| Axis::titled(format!("PC{} ({:.0}%)", at + 1, 100.0 * explained[at]));
-                Plot { axes: Some([0, 1].map(axis)), ..self.scatter() }
+                Plot { axes: Some([0, 1].map(axis)), ..self.scatter(palette) }
             }
-            MapLayout::Tsne { .. } => self.scatter(),
+            MapLayout::Tsne { .. } | MapLayout::Umap { .. } => self.scatter(palette),
             MapLayout::Axes(titles) => {
-                let plot =
-                    Plot { axes: Some(titles.each_ref().map(Axis::titled)), aspect: Aspect::Free, ..self.scatter() };
+                let plot = Plot {
+                    axes: Some(titles.each_ref().map(Axis::titled)),
+                    aspect: Aspect::Free,
+                    ..self.scatter(palette)
+                };
                 if self.has_vectors() { as_vectors(plot) } else { plot.with_zero_lines() }
             }
         };
         let made = format!("{} in the {}", text::plural(self.words.ids.len(), "word"), name_space(&self.words.space));
         let figures = self.figures().into_iter().map(|(name, value)| format!("{name} {value}"));
         let caption = [made].into_iter().chain(figures).collect::<Vec<_>>().join(" · ");
-        Plot { title: format!("{}: {}", self.method().title(), self.subject()), caption, legend: self.legend(), ..plot }
+        Plot {
+            title: format!("{}: {}", self.method().title(), self.subject()),
+            caption,
+            legend: self.legend(palette),
+            ..plot
+        }
     }
 
-    fn scatter(&self) -> Plot {
-        let mark = if self.places.len() > CROWD { Mark::Speck } else { Mark::Disc };
+    fn scatter(&self, palette: usize) -> Plot {
+        let is_crowd = self.places.len() > CROWD;
+        let mark = if is_crowd { Mark::Speck } else { Mark::Disc };
         let point = |(point, ink)| Point { at: self.places[point], label: self.words.label(point).shown, mark, ink };
         let arrow = |join: &[usize; 2]| Stroke::new(join.map(|point| self.places[point]), Ink::Accent);
-        let points = self.inks().into_iter().enumerate().map(point).collect();
+        let mut points: Vec<Point> = self.inks(palette).into_iter().enumerate().map(point).collect();
+        points.extend(self.names(palette));
+        let names = self.places.len()..points.len();
+        let precedence =
+            names.chain(if is_crowd || self.lit.is_some() { self.worthiest() } else { Vec::new() }).collect();
         let arrows = self.words.joins.iter().map(arrow).collect();
         // The axes keep their own scales, so that a long thin cloud still has room for its labels.
-        Plot { points, arrows, ..Plot::default() }
+        Plot { points, precedence, arrows, ..Plot::default() }
+    }
+
+    /// The points in the order in which they deserve labels: those that are lit first, and the likes of "of" last.
+    fn worthiest(&self) -> Vec<usize> {
+        let mut points: Vec<usize> = (0..self.places.len()).collect();
+        points.sort_by_cached_key(|&point| {
+            let id = self.words.ids[point];
+            (!self.is_lit(point), names::is_function_word(self.words.space.words(), id))
+        });
+        points
     }
 
     /// The picture as plain text, for a terminal of this width.
     pub(super) fn lines(&self, width: usize) -> Vec<String> {
         let MapLayout::Tree(tree, _) = &self.layout else {
-            let plot = self.picture();
+            let plot = self.picture(svg::PALETTE);
             return Drawing::new(&plot, plot.view(), width, (width / 4).clamp(12, 40)).lines();
         };
-        let dendrogram = Dendrogram::new(tree, &self.inks());
+        let dendrogram = Dendrogram::new(tree, &self.inks(svg::PALETTE));
         let names: Vec<_> = dendrogram.leaves.iter().map(|&point| self.words.label(point).shown).collect();
         let widest = names.iter().map(|name| text::width(name)).max().unwrap_or(0).min(width / 3);
         let branches = dendrogram.cells(0..names.len(), width.saturating_sub(widest + 1));

@@ -22,8 +22,8 @@ impl MapArgs {
         if let Some(list) = &self.join {
             groups.push(WordGroup::listed(list, list.pairs(job)?, space, job)?);
         }
-        if self.top.is_some() || groups.is_empty() {
-            groups.push(WordGroup::first(self.top.unwrap_or(FIRST_WORDS), space)?);
+        if self.filter.top.is_some() || groups.is_empty() {
+            groups.push(WordGroup::first(self.filter.top.unwrap_or(FIRST_WORDS), space)?);
         }
         Ok(groups)
     }

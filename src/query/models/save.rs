@@ -6,7 +6,7 @@ use clap::Args;
 use serde::{Serialize, Serializer};
 
 use crate::analysis::graph;
-use crate::analysis::map::umap;
+use crate::analysis::map::{regions, umap};
 use crate::error::{Error, Result};
 use crate::formats::{Destination, Format, Precision};
 use crate::job::Job;
@@ -100,10 +100,9 @@ impl SaveArgs {
 /// Works out whatever the space lacks of its graph and its atlas.
 fn survey(space: &Space, job: &Job) -> Result<()> {
     graph::of(space, job)?;
-    if space.survey().layout().is_none() {
-        umap::of(space, USUAL_SEED, job, |_| {})?;
-    }
-    Ok(())
+    let seed = space.survey().layout().map_or(USUAL_SEED, |layout| layout.seed);
+    umap::of(space, seed, job, |_| {})?;
+    regions::of(space, seed, job).map(drop)
 }
 
 fn format_name<S: Serializer>(format: &Option<Format>, serializer: S) -> Result<S::Ok, S::Error> {

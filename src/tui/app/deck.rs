@@ -64,6 +64,11 @@ impl Deck {
         self.open.iter_mut().map(|(_, view)| view)
     }
 
+    /// Whether any view of a pane is open.
+    pub fn has_opened(&self, pane: usize) -> bool {
+        self.open.iter().any(|(place, _)| place.pane == pane)
+    }
+
     /// Shows a pane as it was left.
     pub fn show_pane(&mut self, pane: usize) {
         if pane < PANES.len() {

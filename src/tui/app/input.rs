@@ -9,9 +9,9 @@ use super::player::Turn;
 use super::{App, TerminalRequest};
 use crate::error::Result;
 use crate::query::models::columns::ColumnsArgs;
-use crate::tui::keys::{self, Binding, Motion, bind};
+use crate::tui::keys::{self, Binding, Motion, Pointer, bind};
 use crate::tui::marks::Marks;
-use crate::tui::panes::PANES;
+use crate::tui::panes::{self, PANES};
 use crate::tui::screen::ClickTarget;
 use crate::tui::widgets::{Cursor, Field};
 
@@ -240,7 +240,13 @@ impl App {
 
     fn show_pane(&mut self, pane: usize) {
         self.leave_field(false);
-        self.deck.show_pane(pane);
+        match panes::opening(pane, &self.session).filter(|_| !self.deck.has_opened(pane)) {
+            Some(query) => {
+                let shown = self.deck.show(&query, &mut self.session, false);
+                self.attempt(shown);
+            }
+            None => self.deck.show_pane(pane),
+        }
     }
 
     /// Types in the view's field, or in Search if it has none.
@@ -293,6 +299,11 @@ impl App {
     }
 
     fn click(&mut self, mouse: MouseEvent) -> Result<()> {
+        if let Some(pointer) = Pointer::of(mouse.kind).filter(|_| self.overlay.is_none())
+            && self.deck.shown_mut().point(pointer, (mouse.column, mouse.row).into(), &mut self.session)
+        {
+            return Ok(());
+        }
         let under = self.targets.iter().rfind(|(cells, _)| cells.contains((mouse.column, mouse.row).into()));
         let step = match (mouse.kind, under.map(|(_, target)| *target)) {
             (MouseEventKind::ScrollUp, _) => Motion::Up,

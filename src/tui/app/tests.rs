@@ -165,11 +165,19 @@ fn random_keys_clicks_pastes_and_sizes_never_panic() {
         if let Some(model) = model {
             explorer.add(model);
         }
-        for _ in 0..steps {
+        for step in 0..steps {
+            // The atlas is two keys deep and has many states of its own, so it is visited on purpose too.
+            if step % 125 == 100 {
+                explorer.resize(80, 24).press("esc esc").run(random.choice(["map --all", "clusters"]).unwrap());
+            }
             let input = match random.usize(..20) {
                 0 => Event::Paste(random.choice(pastes).unwrap().into()),
-                1 => {
-                    let kind = MouseEventKind::Down(MouseButton::Left);
+                1 | 3 => {
+                    let held = [MouseEventKind::Down, MouseEventKind::Drag, MouseEventKind::Up]
+                        .map(|kind| kind(MouseButton::Left));
+                    let kinds =
+                        [&held[..], &held[..1], &[MouseEventKind::ScrollUp, MouseEventKind::ScrollDown]].concat();
+                    let kind = random.choice(kinds).unwrap();
                     let modifiers = KeyModifiers::NONE;
                     Event::Mouse(MouseEvent { kind, column: random.u16(..80), row: random.u16(..24), modifiers })
                 }

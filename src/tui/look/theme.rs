@@ -37,6 +37,7 @@ pub struct Theme {
     heat: Vec<Style>,
     cold: Vec<Style>,
     series: Vec<Style>,
+    ramp: Vec<Style>,
 }
 
 impl Theme {
@@ -75,6 +76,7 @@ impl Theme {
             heat: many("heat")?,
             cold: many("cold")?,
             series: many("series")?,
+            ramp: many("ramp")?,
         })
     }
 
@@ -90,6 +92,11 @@ impl Theme {
         if value < 0.0 { self.negative } else { self.positive }
     }
 
+    /// How many groups have a colour of their own.
+    pub fn palette(&self) -> usize {
+        self.series.len().max(1)
+    }
+
     /// The style of a plot's ink.
     pub fn ink(&self, ink: Ink) -> Style {
         match ink {
@@ -97,6 +104,11 @@ impl Theme {
             Ink::Faint => self.faint,
             Ink::Accent => self.accent,
             Ink::Selected => self.matched,
+            Ink::Marked => self.marked,
+            Ink::Ramp(share) => {
+                let step = (share * self.ramp.len().saturating_sub(1) as f64).round() as usize;
+                self.ramp.get(step).copied().unwrap_or(self.accent)
+            }
             Ink::Series(group) => group.checked_rem(self.series.len()).map_or(self.accent, |at| self.series[at]),
             Ink::Signed(lean) if lean.abs() < 0.2 => self.faint,
             Ink::Signed(lean) if lean.abs() < 0.6 => self.signed(lean),

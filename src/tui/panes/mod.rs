@@ -55,7 +55,7 @@ panes! {
     "Tables" => counts::table::TableView, counts::collocations::CollocationsView, counts::concordance::ConcordanceView,
         teaching::window::WindowView, counts::gap::GapView, counts::svd::SvdView;
     "Bias" => bias::BiasView, bias::WordMeasuresView, bias::WeatView, bias::DebiasView;
-    "Map" => map::MapView, compare::PathView;
+    "Map" => map::MapView, map::AtlasView, compare::PathView;
     "Compare" => compare::CompareView, compare::ChangesView, compare::TrendView, compare::KeynessView, compare::FrequencyView;
     "Context" => encoder::ContextView, encoder::SensesView;
     "Model" => models::info::ModelView, models::columns::ColumnsView, models::train::TrainingView, models::evaluate::EvaluateView,
@@ -70,6 +70,11 @@ fn home<V: Home>() -> Box<dyn Hosted> {
 
 fn open<V: View>(query: &Query, session: &mut Session) -> Option<Box<dyn Hosted>> {
     Some(Box::new(Host::opened(V::open(query, session)?, session)))
+}
+
+/// The query that a pane opens on for the first time, if that is not for its home view.
+pub fn opening(pane: usize, session: &Session) -> Option<Query> {
+    PANES.get(pane).filter(|pane| pane.title == "Map").and_then(|_| map::opening(session))
 }
 
 /// The view for a query that has none of its own.

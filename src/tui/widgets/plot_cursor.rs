@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Span;
 
-use crate::plot::cells::{Drawing, PlacedLabel};
+use crate::plot::cells::Drawing;
 use crate::plot::{Aspect, Mark, Plot, Point, Viewport};
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::screen::{Screen, row_of};
@@ -51,7 +51,7 @@ pub struct PlotCursor {
 }
 
 fn stops(plot: &Plot) -> impl DoubleEndedIterator<Item = (usize, &Point)> {
-    let is_stop = |point: &Point| point.mark != Mark::Label && point.at.iter().all(|value| value.is_finite());
+    let is_stop = |point: &Point| point.mark.is_drawn() && point.at.iter().all(|value| value.is_finite());
     plot.points.iter().enumerate().filter(move |(_, point)| is_stop(point))
 }
 
@@ -177,14 +177,13 @@ impl PlotCursor {
         let mut plot = self.framed(plot);
         let usual = Drawing::new(&plot, plot.view(), area.width.into(), area.height.into());
         let is_slighted = lit.iter().any(|&(point, _)| usual.places[point].is_some() && usual.labels[point].is_none());
-        let mut order: Vec<usize> = (0..plot.points.len()).collect();
         if is_slighted {
-            order.sort_by_cached_key(|&point| lit.iter().position(|lit| lit.0 == point).unwrap_or(lit.len()));
-            let promoted = |&number: &usize| match plot.points[number].clone() {
-                point if point.mark == Mark::Speck && style(number).is_some() => Point { mark: Mark::Disc, ..point },
-                point => point,
-            };
-            plot.points = order.iter().map(promoted).collect();
+            plot.precedence.splice(0..0, lit.iter().map(|lit| lit.0));
+            for &(point, _) in &lit {
+                if plot.points[point].mark == Mark::Speck {
+                    plot.points[point].mark = Mark::Disc;
+                }
+            }
         }
         let drawing = super::plot(screen, area, &plot, plot.window);
         let cells = |[x, y]: [usize; 2], width: usize| {
@@ -193,15 +192,15 @@ impl PlotCursor {
         let stops: Vec<usize> = stops(&plot).map(|(at, _)| at).collect();
         for &at in stops.iter().rev() {
             if let Some(place) = drawing.places[at] {
-                screen.clickable(cells(place, 1), order[at]);
+                screen.clickable(cells(place, 1), at);
             }
         }
         for &at in &stops {
-            let Some(PlacedLabel { start, text }) = &drawing.labels[at] else { continue };
-            let label = cells(*start, crate::text::width(text));
-            screen.clickable(label, order[at]);
-            if let Some(style) = style(order[at]) {
-                screen.put(label, 0, Span::styled(text, style));
+            let Some(placed) = &drawing.labels[at] else { continue };
+            let label = super::label_cells(area, placed);
+            screen.clickable(label, at);
+            if let Some(style) = style(at) {
+                screen.put(label, 0, Span::styled(&placed.text, style));
             }
         }
     }

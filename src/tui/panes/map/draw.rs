@@ -13,6 +13,7 @@ use crate::plot::tree::Dendrogram;
 use crate::plot::{Ink, Stroke};
 use crate::query::map::{MapAnswer, MapMethod};
 use crate::query::words::neighbours::NeighboursAnswer;
+use crate::report::Value;
 use crate::text;
 use crate::tui::panes::options;
 use crate::tui::screen::Screen;
@@ -23,9 +24,14 @@ const LIT: usize = 5;
 /// The width of the panel beside the picture, on a narrow terminal and on a wide one.
 const BESIDE: [u16; 2] = [24, 34];
 
-pub fn pane(view: &mut MapView, screen: &mut Screen, area: Rect, chart: &MapAnswer) {
+/// The picture's panel, and the one beside it if there is room.
+pub fn split(screen: &Screen, area: Rect) -> (Rect, Option<Rect>) {
     let beside = (area.width / 4).clamp(BESIDE[0], BESIDE[1]);
-    let (panel, detail) = screen.beside(area, 100 - (100 * beside / area.width.max(1)).min(100));
+    screen.beside(area, 100 - (100 * beside / area.width.max(1)).min(100))
+}
+
+pub fn pane(view: &mut MapView, screen: &mut Screen, area: Rect, chart: &MapAnswer) {
+    let (panel, detail) = split(screen, area);
     let mut title = widgets::choices(MapMethod::ALL.map(MapMethod::title), chart.method() as usize, screen.theme);
     title.push_span(Span::styled(format!(" · {}", chart.subject()), screen.theme.title));
     let inner = screen.panel_with(panel, title);
@@ -37,7 +43,11 @@ pub fn pane(view: &mut MapView, screen: &mut Screen, area: Rect, chart: &MapAnsw
         _ => draw_scatter(view, screen, inner, chart, &lit),
     }
     let trust = chart.faithfulness.filter(|_| detail.is_none()).map(|it| format!("trust {:.2}", it.trustworthiness));
-    let remarks = [view.point.remark(), trust.unwrap_or_default(), options::caption(&chart.words.space, None)];
+    let remarks = [
+        view.point.remark(),
+        trust.unwrap_or_default(),
+        options::caption(&chart.words.space, chart.lit.as_ref().map(|lit| &*lit.filter)),
+    ];
     screen.caption(panel, &remarks.into_iter().filter(|remark| !remark.is_empty()).collect::<Vec<_>>().join(" · "));
     if let Some(area) = detail {
         draw_detail(screen, area, chart, at, &lit);
@@ -49,7 +59,7 @@ fn light() -> Style {
 }
 
 fn draw_scatter(view: &mut MapView, screen: &mut Screen, area: Rect, chart: &MapAnswer, lit: &[usize]) {
-    let mut plot = chart.picture();
+    let mut plot = chart.picture(screen.theme.palette());
     let at = view.at(chart);
     if chart.method() == MapMethod::Pca {
         // Its axes have no meaning of their own, and their cells are better spent on labels.
@@ -69,7 +79,7 @@ fn draw_scatter(view: &mut MapView, screen: &mut Screen, area: Rect, chart: &Map
 }
 
 fn draw_tree(view: &mut MapView, screen: &mut Screen, mut area: Rect, chart: &MapAnswer, tree: &Tree, lit: &[usize]) {
-    let inks = chart.inks();
+    let inks = chart.inks(screen.theme.palette());
     let scale = widgets::take_bottom(&mut area, 1);
     let dendrogram = Dendrogram::new(tree, &inks);
     let in_sight = view.row.scroll(tree.points(), area.height.into());
@@ -99,8 +109,10 @@ fn draw_detail(screen: &mut Screen, panel: Rect, chart: &MapAnswer, at: usize, l
         let gap = " ".repeat(room - text::width(&name) + 1);
         Line::from_iter([Span::styled(name, style), gap.into(), value.into()])
     };
-    let legend =
-        chart.legend().into_iter().map(|(ink, name)| Line::from(Span::styled(format!("● {name}"), theme.ink(ink))));
+    let legend = chart
+        .legend(theme.palette())
+        .into_iter()
+        .map(|(ink, name)| Line::from(Span::styled(format!("● {name}"), theme.ink(ink))));
     let mut foot: Vec<Line> = legend.take(usize::from(area.height).saturating_sub(13)).collect();
     foot.extend((!foot.is_empty()).then(Line::default));
     foot.extend(chart.figures().into_iter().map(|(name, value)| row(name, theme.faint, value)));
@@ -112,6 +124,10 @@ fn draw_detail(screen: &mut Screen, panel: Rect, chart: &MapAnswer, at: usize, l
         let figure = |value: f64| if value.fract() == 0.0 { text::count(value) } else { text::fixed(value, 3) };
         let [x, y] = chart.places[at].map(figure);
         screen.write(&mut area, [row("at", theme.faint, format!("({x}, {y})")), Line::default()]);
+    }
+    if let Colouring::Column(classes) = &chart.colouring {
+        let value = Value::from(classes.column.cell(chart.words.ids[at])).shown();
+        screen.write(&mut area, [Span::styled(value, theme.title), Span::default()]);
     }
     if let Colouring::Projections { projections, .. } = &chart.colouring {
         screen.write(&mut area, [row("lean", theme.faint, text::signed(projections[at], 3)), Line::default()]);

@@ -1,7 +1,10 @@
-//! The Map pane: words as a scatter plot, as vectors or as a tree.
+//! The Map pane: words as a scatter plot, as vectors or as a tree, and the atlas of them all.
 
+mod atlas;
+mod colours;
 mod draw;
 
+pub use atlas::AtlasView;
 use ratatui::layout::Rect;
 
 use super::{lists, options};
@@ -9,17 +12,17 @@ use crate::analysis::map::layout::MapLayout;
 use crate::error::Result;
 use crate::math::linkage::Linkage;
 use crate::model::Term;
-use crate::plot::Plot;
-use crate::query::Query;
-use crate::query::args::SpaceArgs;
-use crate::query::map::{Colour, MapAnswer, MapArgs, MapMethod};
+use crate::plot::{Plot, svg};
+use crate::query::args::{FilterArgs, SpaceArgs};
+use crate::query::map::{AnyMap, Colour, Drawn, MapAnswer, MapArgs, MapMethod};
 use crate::query::words::neighbours::NeighboursArgs;
+use crate::query::{Answer, Query};
 use crate::syntax::list::List;
 use crate::text;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
-use crate::tui::view::{Arrows, Home, Reply, View};
+use crate::tui::view::{Arrows, Home, Reply, Shown, View};
 use crate::tui::widgets::{Cursor, PlotCursor, Zoom};
 
 /// The menu item for the neighbourhood of the word in focus.
@@ -29,9 +32,11 @@ const FIRST: &str = "the first ";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {
+    Atlas,
     Method,
     Words,
     Colour,
+    Filter,
     Axes,
     Unit,
     Join,
@@ -51,6 +56,21 @@ pub struct MapView {
     row: Cursor,
     /// The x axis, while the y axis is being asked for.
     typed_x: Option<String>,
+}
+
+impl Shown for MapAnswer {
+    fn from_answer(answer: &dyn Answer) -> Option<&Self> {
+        if let Drawn::Words(chart) = &answer.downcast::<AnyMap>()?.drawn { Some(chart) } else { None }
+    }
+}
+
+/// What the pane opens on in place of an example's neighbourhood: the atlas, if it is ready and nothing is chosen.
+pub fn opening(session: &Session) -> Option<Query> {
+    let survey = session.model()?.vectors.as_ref()?.survey();
+    let seed =
+        survey.layout().zip(survey.regions()).filter(|(layout, regions)| layout.seed == regions.origin.seed)?.0.seed;
+    let atlas = MapArgs { all: true, seed, ..MapArgs::default() };
+    (session.focus().is_none() && session.marked.is_empty()).then(|| atlas.into())
 }
 
 impl Home for MapView {
@@ -73,7 +93,8 @@ impl MapView {
     }
 
     fn show_words(&mut self, lists: Vec<List>, top: Option<usize>) {
-        self.query = MapArgs { lists, top, near: None, join: None, ..self.query.clone() };
+        let filter = FilterArgs { top, ..self.query.filter.clone() };
+        self.query = MapArgs { lists, filter, near: None, join: None, ..self.query.clone() };
         self.rewind();
     }
 
@@ -102,24 +123,29 @@ impl View for MapView {
     type Action = Action;
     const ARROWS: Arrows = Arrows { keys: "←↑↓→", label: "move" };
     const KEYS: &'static [Binding<Action>] = &[
-        bind("m", Action::Method, "method", "PCA, t-SNE, axes of your own, or a tree"),
+        bind("A", Action::Atlas, "atlas", "draw every row, with its regions named"),
+        bind("m", Action::Method, "method", "PCA, t-SNE, UMAP, axes of your own, or a tree"),
         bind("L", Action::Words, "words", "draw a list, the marked words, a neighbourhood or the most frequent"),
         bind("u", Action::Unit, "length 1", "scale the vectors to length 1, so that only their angles are left"),
         Zoom::In.key(Action::Zoom(Zoom::In)),
         Zoom::Out.key(Action::Zoom(Zoom::Out)),
         Zoom::Pan.key(Action::Zoom(Zoom::Pan)),
         Zoom::Whole.key(Action::Zoom(Zoom::Whole)),
-        bind("c", Action::Colour, "colour", "colour by cluster, by list, by bias or not at all"),
+        bind("c", Action::Colour, "colour", "colour by cluster, by list, by bias, by a column or not at all"),
+        bind("f", Action::Filter, "", "light up some of the words: --match REGEX, --only LIST, --where CONDITION"),
         bind("p", Action::Pairs, "pairs", "choose the direction that colours the words"),
         bind("a", Action::Axes, "axes", "choose the axes: expressions, or columns of the counts"),
-        bind("s", Action::Seed, "seed", "run t-SNE again from another seed"),
+        bind("s", Action::Seed, "seed", "run t-SNE or UMAP again from another seed"),
         bind("b", Action::Linkage, "linkage", "join branches by average, complete, single or Ward's linkage"),
         bind("J", Action::Join, "join", "draw pairs joined by lines, to see whether their offsets are parallel"),
         options::space_key(Action::Space),
     ];
 
     fn open(query: &Query, _: &mut Session) -> Option<Self> {
-        Some(Self { query: query.downcast::<MapArgs>().filter(|map| map.output.is_none())?.clone(), ..Self::home() })
+        Some(Self {
+            query: query.downcast::<MapArgs>().filter(|map| !map.is_atlas() && map.output.is_none())?.clone(),
+            ..Self::home()
+        })
     }
 
     fn query(&self, session: &Session) -> Option<Query> {
@@ -134,7 +160,7 @@ impl View for MapView {
     fn step(&mut self, step: Motion, chart: &MapAnswer) {
         match &chart.layout {
             MapLayout::Tree(tree, _) => self.row.step(step, tree.points()),
-            _ => self.point.step(step, &chart.picture()),
+            _ => self.point.step(step, &chart.picture(svg::PALETTE)),
         }
     }
 
@@ -160,10 +186,16 @@ impl View for MapView {
             Action::Zoom(zoom) => self.point.can(zoom) && chart.is_some_and(|chart| chart.method() != MapMethod::Tree),
             Action::Unit => chart.is_some_and(MapAnswer::has_vectors),
             Action::Pairs => self.query.colour == Some(Colour::Bias),
-            Action::Seed => self.query.method() == MapMethod::Tsne,
+            Action::Seed => matches!(self.query.method(), MapMethod::Tsne | MapMethod::Umap),
             Action::Linkage => self.query.method() == MapMethod::Tree,
             Action::Space => options::has_spaces(session),
-            Action::Method | Action::Words | Action::Colour | Action::Axes | Action::Join => true,
+            Action::Atlas
+            | Action::Method
+            | Action::Words
+            | Action::Colour
+            | Action::Filter
+            | Action::Axes
+            | Action::Join => true,
         }
     }
 
@@ -176,10 +208,18 @@ impl View for MapView {
                 let near = (NEAR.into(), "the map follows it".into());
                 return Ok(lists::word_menu([near].into_iter().chain(first).collect(), session));
             }
-            Action::Colour => {
-                let now = self.query.colour.or(chart.map(|chart| Colour::of(&chart.colouring)));
-                self.query.colour = Some(options::after(&Colour::ALL, now.unwrap_or(Colour::None)));
+            Action::Atlas => {
+                let colour = self.query.colour.clone().filter(|colour| matches!(colour, Colour::Column(_)));
+                let space = self.query.space.clone();
+                return Ok(Reply::show(MapArgs { all: true, colour, space, ..MapArgs::default() }));
             }
+            Action::Colour if colours::has_columns(session) => return Ok(colours::menu(Colour::ALL, session)),
+            Action::Colour => {
+                let now = self.query.colour.clone().or(chart.map(|chart| Colour::of(&chart.colouring)));
+                let mut later = Colour::ALL.into_iter().skip_while(|colour| Some(colour) != now.as_ref());
+                self.query.colour = later.nth(1).or(Some(Colour::Cluster));
+            }
+            Action::Filter => return Ok(options::ask_filter(&self.query.filter)),
             Action::Axes => {
                 self.typed_x = None;
                 return Ok(Reply::Ask {
@@ -195,7 +235,7 @@ impl View for MapView {
             Action::Space => return Ok(options::next_space(&mut self.query.space, session)),
             Action::Zoom(zoom) => {
                 if let Some(chart) = chart {
-                    self.point.zoom(zoom, &chart.picture());
+                    self.point.zoom(zoom, &chart.picture(svg::PALETTE));
                 }
             }
         }
@@ -213,6 +253,16 @@ impl View for MapView {
                     return Ok(Reply::Ask { prompt: "y axis", text: self.query.y.clone().unwrap_or_default() });
                 }
             },
+            Action::Colour => self.query.colour = Some(text.into()),
+            Action::Filter => {
+                // More words than this map takes would make it an atlas.
+                let filter = options::parse_filter(text, session)?;
+                let query = MapArgs { filter, ..self.query.clone() };
+                if query.has_words() && query.is_atlas() {
+                    return Ok(Reply::show(query));
+                }
+                self.query = query;
+            }
             Action::Pairs => return lists::accept("pairs", text, &mut self.query.pairs, session),
             Action::Words if text == NEAR || top.is_some() => self.show_words(Vec::new(), top),
             _ => {
@@ -254,6 +304,8 @@ impl View for MapView {
             self.query = MapArgs::default();
         }
         self.query.space = SpaceArgs::default();
+        self.query.filter = FilterArgs { top: self.query.filter.top, ..FilterArgs::default() };
+        self.query.colour.take_if(|colour| !colours::suits(colour, session));
         self.rewind();
     }
 
@@ -262,7 +314,7 @@ impl View for MapView {
     }
 
     fn plot(&self, chart: &MapAnswer) -> Option<Plot> {
-        Some(self.point.framed(chart.picture()))
+        Some(self.point.framed(chart.picture(svg::PALETTE)))
     }
 }
 
@@ -297,6 +349,7 @@ mod tests {
     fn every_method_colour_and_source_is_a_key_away() {
         let mut explorer = Explorer::on(&["sample:tiny"]);
         explorer.run("map list:animals list:foods --steps 3").shows("[PCA]").press("m").shows("perplexity");
+        explorer.press("m").shows("[UMAP]").shows("trustworthiness");
         explorer.press("m").shows("[axes]").press("m").shows("average").press("b c").shows("towards");
         explorer.press("a").type_in("she - he").press("enter enter").shows("with she - he").press("+").shows("×2");
         explorer.run("mark cat,dog,tea").shows("cat, dog, tea").press("U").shows("near cat");
