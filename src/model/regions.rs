@@ -21,9 +21,11 @@ impl Name {
         self.terms.join(", ")
     }
 
-    /// The same, escaped.
-    pub fn shown(&self) -> String {
-        text::escape(&self.text()).into()
+    /// As many of the terms as fit in some cells, and at least `least` of them, escaped.
+    pub fn opening(&self, cells: usize, least: usize) -> String {
+        let first = |count: usize| text::escape(&self.terms[..count.min(self.terms.len())].join(", ")).into_owned();
+        let mut longest_first = (least..=self.terms.len()).rev().map(first);
+        longest_first.find(|form| text::width(form) <= cells).unwrap_or_else(|| first(least))
     }
 }
 

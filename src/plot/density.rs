@@ -10,7 +10,11 @@ use crate::math::stats;
 /// The dots across and down a cell.
 const CELL: [usize; 2] = [2, 4];
 /// The share of the dots that are drawn where the crowd is thickest.
-const DARKEST: f32 = 0.92;
+const DARKEST: f32 = 0.95;
+/// The tone grows as this power of the density.
+const GAMMA: f32 = 0.7;
+/// A crowd that has points at less than this share of the dots is drawn whole.
+const THIN: f32 = 0.08;
 
 /// A view, cut into cells of 2 × 4 dots.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,8 +78,12 @@ pub struct Holding {
     pub group: usize,
     /// How many cells it holds.
     pub cells: usize,
-    /// Where its name belongs: where it is thick, near its middle.
+    /// How many points are in those.
+    pub points: usize,
+    /// A place where it is thick, near its middle.
     pub heart: [f64; 2],
+    /// The place just above it, over its heart.
+    pub shore: [f64; 2],
 }
 
 impl Density {
@@ -142,10 +150,11 @@ impl Density {
         };
         let around: Vec<(f32, f32)> = taken.iter().map(surroundings).collect();
         let sample: Vec<f64> = around.iter().step_by(7).map(|&(points, _)| points.into()).collect();
-        let thickest = if sample.is_empty() { 1.0 } else { stats::quantile(&sample, 0.93) as f32 };
+        let thickest = if sample.is_empty() { 1.0 } else { stats::quantile(&sample, 0.88) as f32 };
+        let least_share = (2.0 - taken.len() as f32 / (THIN * self.dots.len() as f32)).clamp(0.0, 1.0);
         let is_drawn = |(&dot, (points, dots)): (&usize, (f32, f32))| {
-            let tone = DARKEST * (points / thickest).powf(tune("G", 0.8)).min(1.0);
-            let share = (tone * 9.0 / dots).min(1.0) * weight(self.grain(dot).cell);
+            let tone = DARKEST * (points / thickest).powf(GAMMA).min(1.0);
+            let share = (tone * 9.0 / dots).clamp(least_share, 1.0) * weight(self.grain(dot).cell);
             (self.grid.threshold([dot % size[0], dot / size[0]]) < share).then(|| self.grain(dot))
         };
         taken.iter().zip(around).filter_map(is_drawn).collect()
@@ -190,20 +199,17 @@ impl Density {
                 own.map(|near| count(near).sqrt()).sum::<f64>() / (1.0 + off_centre / cells.len() as f64).sqrt()
             };
             let best = cells.iter().map(|&(_, cell)| (merit(cell), cell)).max_by(|a, b| a.0.total_cmp(&b.0));
-            (
-                points,
-                Holding { group, cells: cells.len(), heart: self.grid.place(best.map_or(middle, |best| at(best.1))) },
-            )
+            let heart = best.map_or(cells[0].1, |best| best.1);
+            let upwards = (heart % width..=heart).rev().step_by(width);
+            let is_own = |cell: &usize| window(self.grid.cells, *cell, [2, 0]).any(|near| owners[near] == Some(group));
+            let [x, y] = at(upwards.take_while(is_own).last().unwrap_or(heart));
+            let [heart, shore] = [at(heart), [x, (y - 1.0).max(0.5)]].map(|at| self.grid.place(at));
+            Holding { group, cells: cells.len(), points: points as usize, heart, shore }
         };
         let mut holdings: Vec<_> = held.chunk_by(|a, b| a.0 == b.0).map(holding).collect();
-        holdings.sort_by(|a, b| b.0.total_cmp(&a.0));
-        holdings.into_iter().map(|(_, holding)| holding).collect()
+        holdings.sort_by_key(|holding| std::cmp::Reverse(holding.points));
+        holdings
     }
-}
-
-fn tune(name: &str, usual: f32) -> f32 {
-    static G: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-    *G.get_or_init(|| std::env::var(name).ok().and_then(|it| it.parse().ok()).unwrap_or(usual))
 }
 
 /// The squares of a grid within so many columns and rows of one.

@@ -22,7 +22,7 @@ pub struct Geography {
     pub regions: Arc<Regions>,
     /// The least and greatest x and y of the bulk of each region's rows.
     pub extents: Vec<[[f64; 2]; 2]>,
-    /// For each level, the area of the extent of a typical row's region.
+    /// For each level, the area that a typical row's region would have to itself.
     areas: Vec<f64>,
     borders: Vec<Borders>,
     /// The colours that were last asked for, with the size of their palette.
@@ -34,12 +34,17 @@ impl Geography {
     pub fn new(regions: Arc<Regions>, places: &[[f32; 2]]) -> Self {
         let levels = || (1..regions.depth() + 1).into_par_iter();
         let extents: Vec<_> = levels().flat_map_iter(|level| extents(&regions, level, places)).collect();
-        let typical_area = |level| {
-            let area = |[low, high]: [[f64; 2]; 2]| (high[0] - low[0]) * (high[1] - low[1]);
-            let level = regions.level(level);
+        // Fine regions mingle in a picture, so their extents overstate their room. It is shared out from level 1.
+        let typical = |level, measure: &dyn Fn(usize) -> f64| {
             let rows = (0..places.len()).step_by(places.len().div_ceil(10 * SAMPLE));
-            let areas: Vec<f64> = rows.filter_map(|row| level.region_of(row)).map(|it| area(extents[it])).collect();
-            if areas.is_empty() { 0.0 } else { stats::quantile(&areas, 0.5) }
+            let values: Vec<f64> = rows.filter_map(|row| regions.holding(row, level)).map(measure).collect();
+            if values.is_empty() { 0.0 } else { stats::quantile(&values, 0.5) }
+        };
+        let area = |[low, high]: [[f64; 2]; 2]| (high[0] - low[0]) * (high[1] - low[1]);
+        let size = |region: usize| regions.all[region].size as f64;
+        let typical_area = |level| {
+            let share = typical(1, &|region| area(extents[region]) / size(region)) * typical(level, &size);
+            share.min(typical(level, &|region| area(extents[region])))
         };
         let borders = |level| {
             let groups = regions.of_level(level).last().map_or(1, |last| last + 1);

@@ -263,7 +263,7 @@ impl Frame {
 
 /// Sets the longest form of a name that has room.
 fn draw_name(page: &mut Page, room: &mut Room, point: &Point, at: [f64; 2]) {
-    let style = Type { size: 13.5, colour: &colour(point.ink), side: 0.0 };
+    let style = Type { size: 13.5, colour: &page::darkened(&colour(point.ink)), side: 0.0 };
     let size = |name: &str| [lettering::width(name, style.size) + 8.0, 1.3 * style.size];
     let mut forms = shortenings(&point.label).map(|form| text::truncate(form, LABEL_CELLS));
     if let Some((patch, name)) = forms.find_map(|form| Some((room.place_over(at, size(&form))?, form))) {

@@ -33,6 +33,13 @@ pub fn colour(ink: Ink) -> String {
     }
 }
 
+/// A colour that is dark enough to be read over specks of itself.
+pub fn darkened(colour: &str) -> String {
+    let [_, red, green, blue] = u32::from_str_radix(colour.trim_start_matches('#'), 16).unwrap_or(0).to_be_bytes();
+    let [red, green, blue] = [red, green, blue].map(|part| part / 8 * 5);
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
 /// Any text as XML that shows it and does nothing else.
 pub fn escape(words: &str) -> String {
     let entities = [("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("\u{fffe}", "\u{fffd}"), ("\u{ffff}", "\u{fffd}")];
@@ -72,7 +79,8 @@ impl Page {
         self.0.push("</g>".into());
     }
 
-    /// Many specks as one path, in a few bytes each: whole half-pixels, each counted from the speck before.
+    /// Many specks as one path, in a few bytes each: whole half-pixels, each counted from the speck before. The same
+    /// path lies blurred under it, which tints the paper where they are thick.
     pub fn dust(&mut self, places: impl Iterator<Item = [f64; 2]>, colour: &str, diameter: f64) {
         let mut last = [0, 0];
         let step = |at: [f64; 2]| {
@@ -81,10 +89,15 @@ impl Page {
             format!("m{} {}h0", x - from_x, y - from_y)
         };
         let steps: String = places.map(step).collect();
-        let width = 2.0 * diameter;
-        self.0.push(format!(
-            r#"<path transform="scale(0.5)" stroke="{colour}" stroke-width="{width}" stroke-opacity="0.7" d="M0 0{steps}"/>"#
-        ));
+        let (id, width) = (self.0.len(), 2.0 * diameter);
+        self.0.extend([
+            format!(r#"<filter id="haze{id}" filterUnits="userSpaceOnUse" x="0" y="0" width="200%" height="200%"><feGaussianBlur stdDeviation="9"/></filter>"#),
+            format!(r#"<defs><path id="dust{id}" d="M0 0{steps}"/></defs>"#),
+            format!(r#"<g transform="scale(0.5)" stroke="{colour}">"#),
+            format!(r##"<use href="#dust{id}" stroke-width="12" stroke-opacity="0.3" filter="url(#haze{id})"/>"##),
+            format!(r##"<use href="#dust{id}" stroke-width="{width}" stroke-opacity="0.8"/>"##),
+            "</g>".into(),
+        ]);
     }
 
     /// A line through some places.

@@ -57,9 +57,8 @@ impl MapAnswer {
         match &self.colouring {
             Colouring::Clusters { of, names } => {
                 let name = |cluster: usize| {
-                    let terms = &names[cluster].terms[..names[cluster].terms.len().min(2)];
-                    let has_more = of.iter().filter(|&&other| other == cluster).count() > terms.len();
-                    format!("{}{}", crate::text::escape(&terms.join(", ")), if has_more { "…" } else { "" })
+                    let has_more = of.iter().filter(|&&other| other == cluster).count() > 2;
+                    format!("{}{}", names[cluster].opening(0, 2), if has_more { "…" } else { "" })
                 };
                 inks.into_iter().zip((0..names.len()).map(name)).collect()
             }

@@ -15,6 +15,10 @@ const CANDIDATES: usize = 150;
 const SAMPLE: usize = 256;
 /// How much a candidate's nearness to all the groups counts against it.
 const CONTRAST: f32 = 0.5;
+/// What an e-fold of its rank in the group costs a candidate, in standard deviations of centrality.
+const RARITY: f64 = 0.7;
+/// What it costs to be a piece, a number or a sign in a group of whole words. Among its own kind it costs nothing.
+const ODDITY: f64 = 5.0;
 /// How many of the best candidates the terms are chosen from.
 const SHORTLIST: usize = 12;
 /// The most cells of a member that go into a name.
@@ -24,8 +28,8 @@ const FUNCTION_WORDS: usize = 40;
 
 /// Whether a row is the likes of "of" and "having".
 pub fn is_function_word(words: &Vocabulary, id: WordId) -> bool {
-    let is_at_head = id.row() < FUNCTION_WORDS && words.len() >= 100 * FUNCTION_WORDS && words.frequencies().is_some();
-    is_at_head || is_empty_word(&words.text(id).trim().to_lowercase())
+    let is_ranked = words.len() >= 100 * FUNCTION_WORDS && !words.scheme().is_tokenizer() && !words.is_collection();
+    is_ranked && id.row() < FUNCTION_WORDS || is_empty_word(&words.text(id).trim().to_lowercase())
 }
 
 /// Whether a row is a word of three letters or more, and no piece of one, number or code.
@@ -47,13 +51,17 @@ pub fn name(space: &Space, parts: &[Vec<WordId>], whole: &Name, by_frequency: bo
         let words = space.words();
         let candidates = if by_frequency { first_rows(words, part) } else { evenly(part, CANDIDATES) };
         let batch = Batch::new(space, &candidates);
-        let own = batch.mean_cosines(&Batch::new(space, &evenly(part, SAMPLE)));
+        let sample = evenly(part, SAMPLE);
+        let whole_words = sample.iter().filter(|&&id| by_frequency && is_whole_word(words, id)).count();
+        let oddity = ODDITY * whole_words as f64 / sample.len() as f64;
+        let own = batch.mean_cosines(&Batch::new(space, &sample));
         let centrality: Vec<f64> =
             own.iter().zip(batch.mean_cosines(&everyone)).map(|(own, all)| f64::from(own - contrast * all)).collect();
         let spread = stats::standard_deviation(&centrality).max(0.01);
         let score = |(&id, centrality): (&WordId, &f64)| {
-            let rarity = if by_frequency { rarity(words, part, id) } else { 0.0 };
-            (centrality / spread - rarity, id)
+            let rarity = if by_frequency { rarity(part, id) } else { 0.0 };
+            let oddity = if oddity == 0.0 || is_whole_word(words, id) { 0.0 } else { oddity };
+            (centrality / spread - rarity - oddity, id)
         };
         let mut ranked: Vec<(f64, WordId)> = candidates.iter().zip(&centrality).map(score).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -75,14 +83,10 @@ fn first_rows(words: &Vocabulary, part: &[WordId]) -> Vec<WordId> {
     first.iter().chain(whole_words).copied().collect()
 }
 
-/// What a member loses as a name, in standard deviations of centrality.
-fn rarity(words: &Vocabulary, part: &[WordId], id: WordId) -> f64 {
+/// What a member loses as a name for being rare, in standard deviations of centrality.
+fn rarity(part: &[WordId], id: WordId) -> f64 {
     let rank = part.partition_point(|&other| other < id);
-    tune("F", 0.9) * (2.0 + rank as f64).ln() + if is_whole_word(words, id) { 0.0 } else { 1.5 }
-}
-
-fn tune(name: &str, usual: f64) -> f64 {
-    std::env::var(name).ok().and_then(|it| it.parse().ok()).unwrap_or(usual)
+    RARITY * (2.0 + rank as f64).ln()
 }
 
 fn term(words: &Vocabulary, id: WordId) -> String {

@@ -83,7 +83,7 @@ impl Profile {
 
 fn is_term(word: &[u8]) -> bool {
     let word = text::from_bytes(word);
-    text::width(&word) > 1 && word.chars().any(char::is_alphabetic) && !is_empty_word(&word)
+    text::width(&word) > 2 && !word.contains('\'') && word.chars().any(char::is_alphabetic) && !is_empty_word(&word)
 }
 
 /// The terms for each part. A term's score is p ln(p / q), its part in a Kullback–Leibler divergence: p is the

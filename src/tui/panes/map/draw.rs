@@ -24,14 +24,13 @@ const LIT: usize = 5;
 /// The width of the panel beside the picture, on a narrow terminal and on a wide one.
 const BESIDE: [u16; 2] = [24, 34];
 
-/// The picture's panel, and the one beside it if there is room.
-pub fn split(screen: &Screen, area: Rect) -> (Rect, Option<Rect>) {
-    let beside = (area.width / 4).clamp(BESIDE[0], BESIDE[1]);
+/// The picture's panel, and one of about this width beside it if there is room.
+pub fn split(screen: &Screen, area: Rect, beside: u16) -> (Rect, Option<Rect>) {
     screen.beside(area, 100 - (100 * beside / area.width.max(1)).min(100))
 }
 
 pub fn pane(view: &mut MapView, screen: &mut Screen, area: Rect, chart: &MapAnswer) {
-    let (panel, detail) = split(screen, area);
+    let (panel, detail) = split(screen, area, (area.width / 4).clamp(BESIDE[0], BESIDE[1]));
     let mut title = widgets::choices(MapMethod::ALL.map(MapMethod::title), chart.method() as usize, screen.theme);
     title.push_span(Span::styled(format!(" · {}", chart.subject()), screen.theme.title));
     let inner = screen.panel_with(panel, title);

@@ -1,5 +1,6 @@
 //! How much of an atlas is shown on a surface: the view, the level of its regions, and what is lit.
 
+mod labels;
 mod picture;
 
 pub use picture::Subject;
@@ -14,7 +15,7 @@ const STRETCH: f64 = 1.45;
 /// The room round a picture, as a share of its size.
 const MARGIN: f64 = 0.05;
 /// The cells of text that a typical region must cover for its level to be shown.
-const REGION_CELLS: f64 = 50.0;
+const REGION_CELLS: f64 = 55.0;
 
 /// What a picture is made for.
 #[derive(Clone, Copy, Debug)]
@@ -69,7 +70,7 @@ pub struct Lights<'a> {
     pub cursor: Option<WordId>,
     /// Its true neighbours.
     pub nearest: &'a [WordId],
-    /// A region of the scene's level, beside which the others are thin.
+    /// A region of the scene's level. The other parts of its whole are thin beside it, and all else is grey.
     pub spotlight: Option<usize>,
     /// The rows that a search found, if there is one.
     pub hits: Option<&'a [WordId]>,

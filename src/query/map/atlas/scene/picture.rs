@@ -1,21 +1,22 @@
 //! A scene as a plot: dust for the crowd, names for its regions, and points for the rows that stand out.
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 
 use super::{Lights, Scene, Surface};
 use crate::analysis::map::geography::Colours;
 use crate::model::{Level, WordId};
-use crate::plot::density::{Density, Grain, Holding};
+use crate::plot::density::{Density, Grain};
 use crate::plot::{Aspect, Ink, Mark, Plot, Point, Stroke};
 use crate::query::map::{AtlasAnswer, Paint};
-use crate::text;
 
 /// The share of their dots that rows keep when others are lit.
 const DIMMED: f32 = 0.3;
+/// The share that they keep beside the selected region.
+const UNSELECTED: f32 = 0.5;
 /// Within so many columns and rows, the strongest region colours a cell. Specks of the others would only be noise.
 const SMOOTHING: [usize; 2] = [2, 1];
 /// Rows get labels once a cell that has any has at most so many.
-const LABELLED_CROWDING: f64 = 4.0;
+const LABELLED_CROWDING: f64 = 2.6;
 /// Lit or marked rows are drawn one by one if there are at least so many cells of text for each.
 const CELLS_FOR_A_POINT: f64 = 30.0;
 
@@ -44,14 +45,14 @@ pub struct Picture {
 }
 
 /// A picture in the making.
-struct Painter<'a> {
-    atlas: &'a AtlasAnswer,
-    scene: &'a Scene,
+pub(super) struct Painter<'a> {
+    pub atlas: &'a AtlasAnswer,
+    pub scene: &'a Scene,
     level: Option<Level<'a>>,
     /// The colour of each region, if those are what colour shows.
-    colours: Option<Colours>,
+    pub colours: Option<Colours>,
     class_inks: Vec<Ink>,
-    picture: Picture,
+    pub picture: Picture,
 }
 
 impl AtlasAnswer {
@@ -92,7 +93,6 @@ impl Painter<'_> {
         let lit = lit_rows.as_ref().map(|rows| self.count(rows.iter().map(|id| id.row()), |row| self.group_of(row)));
         let marked = self.count(lights.marks.iter().map(|id| id.row()), |_| 0);
 
-        let is_thin = |cell: usize| lights.spotlight.is_some_and(|region| regions[cell] != Some(region));
         match &lit {
             Some(lit) => {
                 let ground = all.stipple(|cell| if lit.covers(cell) { 0.0 } else { DIMMED });
@@ -100,14 +100,11 @@ impl Painter<'_> {
                 let owners = lit.owners([1, 0]);
                 self.sprinkle(&lit.stipple(|_| 1.0), |painter, grain| painter.ink_of_grain(grain, &owners));
             }
-            None => {
-                let ground = all.stipple(|cell| if is_thin(cell) { DIMMED } else { 1.0 });
-                let owners = classes.as_ref().unwrap_or(&regions);
-                self.sprinkle(&ground, |painter, grain| painter.ink_of_grain(grain, owners));
-            }
+            None => self.lay_ground(&all, &regions, classes.as_ref().unwrap_or(&regions), lights.spotlight),
         }
         self.picture.rows_in_view = all.total();
-        self.picture.shows_rows = self.is_few(&all) || self.scene.is_detail && all.crowding() <= LABELLED_CROWDING;
+        let are_apart = self.scene.is_detail && lights.spotlight.is_none() && all.crowding() <= LABELLED_CROWDING;
+        self.picture.shows_rows = are_apart || self.is_few(&all);
         self.add_cursor(lights);
         if self.is_few(&marked) {
             self.add_rows(lights.marks.iter().copied(), Mark::Disc, Some(Ink::Marked));
@@ -131,11 +128,31 @@ impl Painter<'_> {
         }
     }
 
+    /// Draws all the rows, given each cell's region and the group that colours it.
+    fn lay_ground(
+        &mut self,
+        all: &Density,
+        regions: &[Option<usize>],
+        owners: &[Option<usize>],
+        spotlight: Option<usize>,
+    ) {
+        let whole = |region: Option<usize>| self.atlas.geography.as_ref()?.regions.all[region?].parent;
+        let is_grey = |cell: usize| spotlight.is_some() && whole(regions[cell]) != whole(spotlight);
+        let weight = |cell: usize| match spotlight {
+            _ if is_grey(cell) => DIMMED,
+            Some(_) if regions[cell] != spotlight => UNSELECTED,
+            _ => 1.0,
+        };
+        let (grey, coloured): (Vec<_>, Vec<_>) = all.stipple(weight).into_iter().partition(|grain| is_grey(grain.cell));
+        self.sprinkle(&grey, |_, _| Ink::Faint);
+        self.sprinkle(&coloured, |painter, grain| painter.ink_of_grain(grain, owners));
+    }
+
     fn count(&self, rows: impl Iterator<Item = usize>, group_of: impl Fn(usize) -> usize) -> Density {
         Density::of(self.scene.grid, &self.atlas.layout.places, rows, group_of)
     }
 
-    fn is_few(&self, density: &Density) -> bool {
+    pub fn is_few(&self, density: &Density) -> bool {
         let [letters, lines] = self.scene.surface.text();
         density.total() as f64 * CELLS_FOR_A_POINT <= letters * lines
     }
@@ -149,7 +166,7 @@ impl Painter<'_> {
         if self.colours.is_some() { self.region_of(row) } else { self.atlas.paint.class_of(row) }
     }
 
-    fn ink_of(&self, group: usize) -> Ink {
+    pub fn ink_of(&self, group: usize) -> Ink {
         match &self.colours {
             Some(colours) => Ink::Series(colours[self.scene.level - 1][group]),
             None => self.class_inks.get(group).copied().unwrap_or(self.class_inks[0]),
@@ -169,7 +186,7 @@ impl Painter<'_> {
         }
     }
 
-    fn add(&mut self, point: Point, subject: Subject) {
+    pub fn add(&mut self, point: Point, subject: Subject) {
         self.picture.plot.points.push(point);
         self.picture.subjects.push(subject);
     }
@@ -192,61 +209,6 @@ impl Painter<'_> {
                 let label = self.atlas.space.words().label(id).shown;
                 let ink = ink.unwrap_or_else(|| self.ink_of(self.group_of(id.row())));
                 self.add(Point { at, label, mark, ink }, Subject::Row(id));
-            }
-        }
-    }
-
-    /// All the rows if they are few, or else the first of each patch that has room for one label.
-    fn rows_to_label(&self, density: &Density) -> Vec<WordId> {
-        let mut rows: Vec<usize> = density.grains().map(|grain| grain.point).collect();
-        rows.sort_unstable();
-        if !self.is_few(density) {
-            let words = self.atlas.space.words();
-            let are_long = rows.iter().take(20).all(|&row| words.text(WordId::from_row(row)).len() > 20);
-            let patch = if are_long { [28.0, 3.0] } else { [14.0, 2.0] };
-            let size =
-                [0, 1].map(|axis| self.scene.grid.view.size[axis] * patch[axis] / self.scene.surface.text()[axis]);
-            let mut firsts = HashMap::new();
-            rows.retain(|&row| {
-                let at = self.atlas.layout.places[row];
-                firsts.try_insert([0, 1].map(|axis| (f64::from(at[axis]) / size[axis]).floor() as i64), ()).is_ok()
-            });
-        }
-        rows.into_iter().map(WordId::from_row).collect()
-    }
-
-    fn name_regions(&mut self, mut holdings: Vec<Holding>, bright: &HashSet<usize>, spotlight: Option<usize>) {
-        let Some(geography) = &self.atlas.geography else { return };
-        holdings.sort_by_key(|holding| (Some(holding.group) != spotlight, !bright.contains(&holding.group)));
-        let [letters, lines] = self.scene.surface.text();
-        let scale = letters * lines / self.scene.grid.cells.iter().product::<usize>() as f64;
-        // Any more names would hide the picture.
-        let most = (letters * lines / 45.0) as usize + 1;
-        for Holding { group, cells, heart } in holdings.into_iter().take(most) {
-            let room = 1.5 * (2.0 * scale * cells as f64).sqrt();
-            let mut terms = geography.regions.all[group].name.terms.iter().map(|term| text::escape(term));
-            let mut label = terms.next().unwrap_or_default().into_owned();
-            for term in terms {
-                if (text::width(&label) + 2 + text::width(&term)) as f64 > room {
-                    break;
-                }
-                label = format!("{label}, {term}");
-            }
-            let ink = match self.scene.surface {
-                _ if !bright.contains(&group) => Ink::Faint,
-                Surface::Figure if self.colours.is_some() => self.ink_of(group),
-                _ => Ink::Plain,
-            };
-            self.add(Point { at: heart, label, mark: Mark::Name, ink }, Subject::Region(group));
-        }
-    }
-
-    fn name_classes(&mut self, holdings: &[Holding], names: &[String]) {
-        for holding in holdings {
-            if let Some(name) = names.get(holding.group) {
-                let label = text::truncate(name, 24).into();
-                let point = Point { at: holding.heart, label, mark: Mark::Name, ink: self.ink_of(holding.group) };
-                self.add(point, Subject::Value);
             }
         }
     }

@@ -45,7 +45,11 @@ impl Camera {
     /// What must be in sight of a picture with these bounds.
     pub fn view(&self, bounds: Viewport) -> Viewport {
         let size = bounds.size.map(|size| size / self.magnification() as f64);
-        if self.is_zoomed() { Viewport { centre: self.centre, size } } else { bounds }
+        // It stops a little past the edge, so that the screen is not spent on the void.
+        let slack = |axis: usize| bounds.size[axis] / 2.0 - size[axis] / 3.0;
+        let within = |axis: usize| (self.centre[axis] - bounds.centre[axis]).clamp(-slack(axis), slack(axis));
+        let centre = [0, 1].map(|axis| bounds.centre[axis] + within(axis));
+        if self.is_zoomed() { Viewport { centre, size } } else { bounds }
     }
 
     /// Doubles the scale so many times, or halves it, and puts a place in the middle.
@@ -63,18 +67,18 @@ impl Camera {
 
     /// Moves a fifth of what is `seen` along an axis, and gives the new middle.
     pub fn pan(&mut self, axis: usize, sign: f64, seen: Viewport, bounds: Viewport) -> [f64; 2] {
-        let (low, high) = bounds.range(axis);
-        self.centre[axis] = (self.centre[axis] + sign * seen.size[axis] / 5.0).clamp(low, high);
-        self.centre
+        self.centre = self.view(bounds).centre;
+        self.centre[axis] += sign * seen.size[axis] / 5.0;
+        self.view(bounds).centre
     }
 
     /// Moves just enough to have a place well within what is `seen`, or right to it if it was out of sight.
     pub fn keep_in_sight(&mut self, place: [f64; 2], seen: Viewport) {
         let nudged = |axis: usize| {
             let reach = INNER * seen.size[axis] / 2.0;
-            self.centre[axis].clamp(place[axis] - reach, place[axis] + reach)
+            seen.centre[axis].clamp(place[axis] - reach, place[axis] + reach)
         };
-        let is_near = Viewport { centre: self.centre, size: seen.size.map(|size| 1.5 * size) }.contains(place);
+        let is_near = Viewport { size: seen.size.map(|size| 1.5 * size), ..seen }.contains(place);
         self.centre = if is_near { [0, 1].map(nudged) } else { place };
     }
 }

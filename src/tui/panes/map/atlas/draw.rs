@@ -24,7 +24,7 @@ pub fn pane(view: &mut AtlasView, screen: &mut Screen, area: Rect, atlas: &Atlas
     let row = view.row(atlas);
     let nearest = screen.detail::<NeighboursAnswer>().filter(|nearest| nearest.target.inputs[0].0.id == row);
     let nearest: Vec<_> = nearest.iter().flat_map(|nearest| &nearest.best).map(|near| (near.id, near.score)).collect();
-    let (panel, side) = split(screen, area);
+    let (panel, side) = split(screen, area, (area.width * 3 / 11).clamp(24, 42));
     draw_map(view, screen, panel, atlas, &nearest);
     let Some(mut side) = side else { return };
 
@@ -103,7 +103,7 @@ fn title(view: &AtlasView, atlas: &AtlasAnswer, level: usize) -> String {
         let wholes = (1..level).filter_map(|level| {
             regions.holding(row.row(), level).map(|it| &regions.all[it]).filter(|it| it.level == level)
         });
-        title = wholes.fold("atlas".into(), |path, whole| format!("{path} › {}", tree::fitting(&whole.name.terms, 20)));
+        title = wholes.fold("atlas".into(), |path, whole| format!("{path} › {}", whole.name.opening(20, 1)));
     }
     title
 }

@@ -180,7 +180,7 @@ impl View for AtlasView {
             camera: Camera::default(),
             steering: if listing.is_some() { Steering::Tree(None) } else { Steering::Hop },
             listing,
-            cursor: session.focus().and_then(|focus| session.find(focus)),
+            cursor: session.subject().and_then(|word| session.find(&word)),
             list: Cursor::default(),
             corners: None,
             pressed: None,
@@ -317,7 +317,7 @@ impl View for AtlasView {
     fn switch_model(&mut self, session: &Session) {
         let colour = self.query.colour.take().filter(|colour| colours::suits(colour, session));
         self.query = MapArgs { all: true, colour, space: SpaceArgs::default(), ..MapArgs::default() };
-        self.cursor = session.focus().and_then(|focus| session.find(focus));
+        self.cursor = session.subject().and_then(|word| session.find(&word));
         (self.found, self.settling_under) = Default::default();
         self.rewind();
     }

@@ -66,7 +66,7 @@ pub fn draw(
         let size = if count < 10_000 { text::thousands(count) } else { text::compact(count as f64) };
         let indent = " ".repeat((region.level - 1).min(usize::from(area.width) / 4));
         let room = usize::from(area.width).saturating_sub(indent.len() + size.len() + 3);
-        let name = fitting(&region.name.terms, room);
+        let name = text::truncate(&region.name.opening(room, 1), room).into_owned();
         let gap = " ".repeat(room - text::width(&name) + 1);
         let ink = colours.as_ref().map_or(Ink::Faint, |colours| Ink::Series(colours[region.level - 1][number]));
         let style = match (is_selected, has_arrows) {
@@ -78,11 +78,4 @@ pub fn draw(
         let swatch = Span::styled("● ", theme.ink(ink));
         Line::from_iter([indent.into(), swatch, Span::styled(name, style), gap.into(), Span::styled(size, theme.faint)])
     });
-}
-
-/// As many whole terms as fit, or else the start of the first.
-pub fn fitting(terms: &[String], cells: usize) -> String {
-    let forms = (1..=terms.len()).rev().map(|count| text::escape(&terms[..count].join(", ")).into_owned());
-    let best = forms.reduce(|best, shorter| if text::width(&best) <= cells { best } else { shorter });
-    text::truncate(&best.unwrap_or_default(), cells).into()
 }
