@@ -8,6 +8,7 @@ use crate::model::{Level, WordId};
 use crate::plot::density::{Density, Grain};
 use crate::plot::{Aspect, Ink, Mark, Plot, Point, Stroke};
 use crate::query::map::{AtlasAnswer, Paint};
+use crate::text;
 
 /// The share of their dots that rows keep when others are lit.
 const DIMMED: f32 = 0.3;
@@ -15,7 +16,7 @@ const DIMMED: f32 = 0.3;
 const UNSELECTED: f32 = 0.5;
 /// Within so many columns and rows, the strongest region colours a cell. Specks of the others would only be noise.
 const SMOOTHING: [usize; 2] = [2, 1];
-/// Rows get labels once a cell that has any has at most so many.
+/// Rows get labels once a cell that has any has at most so many, and there are two cells for each.
 const LABELLED_CROWDING: f64 = 2.6;
 /// Lit or marked rows are drawn one by one if there are at least so many cells of text for each.
 const CELLS_FOR_A_POINT: f64 = 30.0;
@@ -103,8 +104,9 @@ impl Painter<'_> {
             None => self.lay_ground(&all, &regions, classes.as_ref().unwrap_or(&regions), lights.spotlight),
         }
         self.picture.rows_in_view = all.total();
-        let are_apart = self.scene.is_detail && lights.spotlight.is_none() && all.crowding() <= LABELLED_CROWDING;
-        self.picture.shows_rows = are_apart || self.is_few(&all);
+        let [letters, lines] = self.scene.surface.text();
+        let are_apart = all.crowding() <= LABELLED_CROWDING && 2.0 * all.total() as f64 <= letters * lines;
+        self.picture.shows_rows = self.is_few(&all) || are_apart && self.scene.is_detail && lights.spotlight.is_none();
         self.add_cursor(lights);
         if self.is_few(&marked) {
             self.add_rows(lights.marks.iter().copied(), Mark::Disc, Some(Ink::Marked));
@@ -194,6 +196,10 @@ impl Painter<'_> {
     /// Adds the row under the cursor, with lines to its true neighbours if those could be told from the crowd.
     fn add_cursor(&mut self, lights: &Lights) {
         self.add_rows(lights.cursor.into_iter(), Mark::Disc, Some(Ink::Selected));
+        if let Some(point) = self.picture.plot.points.first_mut().filter(|_| !self.picture.shows_rows) {
+            // Over a crowd, the opening of a text would take the room of a region's name.
+            point.label = text::truncate(&point.label, 14).into();
+        }
         let Some(from) = lights.cursor.and_then(|id| self.atlas.place(id)).filter(|_| self.picture.shows_rows) else {
             return;
         };
