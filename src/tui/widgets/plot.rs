@@ -27,7 +27,7 @@ pub fn plot(screen: &mut Screen, area: Rect, plot: &Plot, view: Option<Viewport>
     }
     for (point, label) in plot.points.iter().zip(&drawing.labels) {
         if let (Mark::Name, Some(label)) = (point.mark, label) {
-            let style = screen.theme.ink(point.ink).patch(screen.theme.title);
+            let style = screen.theme.title.patch(screen.theme.ink(point.ink));
             screen.put(label_cells(area, label), 0, Span::styled(&label.text, style));
         }
     }

@@ -118,7 +118,10 @@ impl Painter<'_> {
 
         let front = lit.as_ref().unwrap_or(&all);
         match (self.atlas.paint.names_on_the_map(self.scene.surface.palette()), classed) {
-            (Some(names), Some(classed)) => self.name_classes(&classed.holdings(&classed.owners(SMOOTHING)), names),
+            (Some(names), Some(classed)) => {
+                let named = lit.as_ref().unwrap_or(&classed);
+                self.name_classes(&named.holdings(&named.owners(SMOOTHING)), names);
+            }
             _ => {
                 let bright = (0..regions.len()).filter(|&cell| front.covers(cell) && few_lit.is_none());
                 let bright: HashSet<usize> = bright.filter_map(|cell| regions[cell]).collect();
