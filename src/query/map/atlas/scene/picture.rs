@@ -129,7 +129,9 @@ impl Painter<'_> {
             }
         }
         if self.picture.shows_rows && few_lit.is_none() {
-            self.add_rows(self.rows_to_label(front).into_iter(), Mark::Speck, None);
+            // Where every row is a point, no name may cover one.
+            let mark = if self.is_few(&all) { Mark::Disc } else { Mark::Speck };
+            self.add_rows(self.rows_to_label(front).into_iter(), mark, None);
         }
     }
 
