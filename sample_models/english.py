@@ -48,10 +48,13 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         text, full = Path(scratch, "wikipedia+wordnet.txt"), Path(scratch, "english.firth")
+        rounded = Path(scratch, "rounded.firth")
         with text.open("w", encoding="utf-8") as out:
             out.writelines(lines(arguments.wikipedia, arguments.wordnet))
         subprocess.run([arguments.firth, "train", text, *TRAINING.split(), "-o", full], check=True)
-        subprocess.run([arguments.firth, "--force", full, "save", arguments.output, "--int8"], check=True)
+        # In two steps, so that the atlas is that of the rounded vectors.
+        subprocess.run([arguments.firth, full, "save", rounded, "--int8"], check=True)
+        subprocess.run([arguments.firth, "--force", rounded, "save", arguments.output, "--int8", "--atlas"], check=True)
 
 
 if __name__ == "__main__":

@@ -32,32 +32,6 @@ impl WithSimd for DotRows<'_> {
     }
 }
 
-/// The dot product of `query` with some rows of a row-major matrix.
-pub fn dot_chosen_rows(matrix: &[f32], chosen: &[u32], query: &[f32]) -> Vec<f32> {
-    let mut out = vec![0.0; chosen.len()];
-    Arch::new().dispatch(DotChosenRows { matrix, chosen, query, out: &mut out });
-    out
-}
-
-struct DotChosenRows<'a> {
-    matrix: &'a [f32],
-    chosen: &'a [u32],
-    query: &'a [f32],
-    out: &'a mut [f32],
-}
-
-impl WithSimd for DotChosenRows<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn with_simd<S: Simd>(self, simd: S) {
-        let length = self.query.len();
-        for (&row, out) in self.chosen.iter().zip(self.out) {
-            *out = dot(simd, &self.matrix[row as usize * length..][..length], self.query);
-        }
-    }
-}
-
 /// The dot product of two slices of one length, for use inside a dispatched function.
 #[inline(always)]
 pub fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {

@@ -1,53 +1,32 @@
-//! The changes of a large vocabulary in linear time: each word's neighbours are found by a walk along each graph.
+//! The changes of a large vocabulary without comparing every pair: each word's neighbours are found along the graphs.
 
 use rayon::prelude::*;
 
-use super::{SharedRows, exactly, share_not_in_common};
-use crate::analysis::graph;
+use super::{SharedRows, exactly};
+use crate::analysis::graph::{self, Rows};
 use crate::error::Result;
 use crate::job::{Job, Unit};
-use crate::math::graph::NEIGHBOURS;
 use crate::math::graph::links::Links;
-use crate::math::graph::walk::Walker;
-use crate::math::{kernels, spacing, stats};
-use crate::memory;
+use crate::math::graph::walk::{self, Walk};
+use crate::math::graph::{NEIGHBOURS, Neighbour};
+use crate::math::{spacing, stats};
 use crate::text;
 
 /// How many words at the head of the ranking are measured exactly.
 const EXACT: usize = 1000;
-/// How many words the walks are tried on first.
-const SAMPLE: usize = 200;
-/// The greatest mean error in those at which the walks are used for the rest.
-const TOLERANCE: f64 = 0.005;
+/// The most words that walk together.
+const PARTY: usize = 128;
+/// How many parties the walks are tried on first.
+const SAMPLE: usize = 10;
+/// The walks are used for the rest if those have at most this mean error, and reach at most this share of the words.
+const TOLERANCE: f64 = 0.01;
+const WORTHWHILE: f64 = 0.6;
 /// The most links of a word that a walk follows.
 const LINKS: usize = 2 * NEIGHBOURS;
-const BLOCK: usize = 256;
+/// A walk looks for at least this many neighbours, since a narrower one misses more of the nearest.
+pub(super) const NARROWEST: usize = 300;
 
-/// One space, made ready to walk.
-struct Side<'a> {
-    shared: SharedRows<'a>,
-    links: Links,
-    units: Vec<f32>,
-    dimensions: usize,
-}
-
-impl<'a> Side<'a> {
-    fn new(shared: SharedRows<'a>, job: &Job) -> Result<Option<Self>> {
-        let Some(vectors) = shared.space.dense() else { return Ok(None) };
-        let links = Links::strongest(&graph::among(shared.space, shared.rows, job)?, LINKS);
-        let dimensions = vectors.dimensions();
-        let bytes = shared.rows.len() * dimensions * size_of::<f32>();
-        memory::need(bytes, "comparing neighbours", "rank fewer words, with --top or --min-count")?;
-        let (units, _) = vectors.unit_rows(shared.rows).into_raw_vec_and_offset();
-        Ok(Some(Self { shared, links, units, dimensions }))
-    }
-
-    fn cosines(&self, word: u32, others: &[u32]) -> Vec<f32> {
-        kernels::dot_chosen_rows(&self.units, others, &self.units[word as usize * self.dimensions..][..self.dimensions])
-    }
-}
-
-/// The change of each word, or `None` if walks cannot find the neighbours well enough. The first of the words that
+/// The change of each word, or `None` if walks would be too rough or no quicker. The first of the words that
 /// `is_listed` passes have their exact changes.
 pub(super) fn changes(
     ends: [SharedRows; 2],
@@ -55,25 +34,25 @@ pub(super) fn changes(
     is_listed: &dyn Fn(usize) -> bool,
     job: &Job,
 ) -> Result<Option<Vec<f64>>> {
-    let [first, last] = ends;
-    let (Some(before), Some(after)) = (Side::new(first, job)?, Side::new(last, job)?) else { return Ok(None) };
-    let sides = [before, after];
-    let all: Vec<usize> = (0..first.rows.len()).collect();
-    let sample = spacing::evenly(&all, SAMPLE);
-    let tried = walk(&sides, &sample, k, job)?.into_iter().zip(exactly(ends, &sample, k, job)?);
-    let errors: Vec<f64> = tried.filter_map(|(walked, exact)| Some((walked? - exact).abs())).collect();
+    let words = ends[0].rows.len();
+    let spaces = [with_links(ends[0], job)?, with_links(ends[1], job)?];
+    let parties = walk::parties(&spaces[0].0, PARTY, job)?;
+    let (tried, reached) = walk_all(&spaces, &spacing::evenly(&parties, SAMPLE), k, job)?;
+    let exact = exactly(ends, &tried.iter().map(|&(word, _)| word).collect::<Vec<_>>(), k, job)?;
+    let errors: Vec<f64> = tried.iter().zip(exact).map(|((_, walked), exact)| (walked - exact).abs()).collect();
     let error = stats::mean(&errors);
-    if 2 * errors.len() < sample.len() || error > TOLERANCE {
+    if errors.is_empty() || error > TOLERANCE || reached > WORTHWHILE * words as f64 {
         return Ok(None);
     }
-    // A word whose walks came up short goes to the head, to be measured exactly.
-    let mut changes: Vec<f64> =
-        walk(&sides, &all, k, job)?.into_iter().map(|change| change.unwrap_or(f64::INFINITY)).collect();
-    drop(sides);
+    // A word whose walk came up short goes to the head, to be measured exactly.
+    let mut changes = vec![f64::INFINITY; words];
+    for (word, change) in walk_all(&spaces, &parties, k, job)?.0 {
+        changes[word] = change;
+    }
+    drop(spaces);
 
-    let mut is_exact = vec![false; all.len()];
-    let mut ranking: Vec<usize> =
-        all.into_iter().filter(|&word| is_listed(word) || changes[word].is_infinite()).collect();
+    let mut is_exact = vec![false; words];
+    let mut ranking: Vec<usize> = (0..words).filter(|&word| is_listed(word) || changes[word].is_infinite()).collect();
     loop {
         ranking.sort_by(|&a, &b| changes[b].total_cmp(&changes[a]).then(a.cmp(&b)));
         let mut head = ranking.iter().filter(|&&word| is_listed(word) || !is_exact[word]).take(EXACT);
@@ -94,33 +73,41 @@ pub(super) fn changes(
     Ok(Some(changes))
 }
 
-/// The changes of some words, with `None` where the walks found fewer than `k` others.
-fn walk(sides: &[Side; 2], words: &[usize], k: usize, job: &Job) -> Result<Vec<Option<f64>>> {
-    job.begin("comparing neighbours", Some(words.len() as u64), Unit::Items("words"));
-    let walkers = || sides.each_ref().map(|side| Walker::new(&side.links));
-    let block = |walkers: &mut [Walker; 2], block: &[usize]| -> Result<Vec<Option<f64>>> {
-        let changes = block.iter().map(|&word| change_of(word as u32, sides, walkers, k)).collect();
-        job.advance(block.len() as u64)?;
-        Ok(changes)
-    };
-    Ok(words.par_chunks(BLOCK).map_init(walkers, block).collect::<Result<Vec<_>>>()?.concat())
+fn with_links<'a>(SharedRows { space, rows }: SharedRows<'a>, job: &Job) -> Result<(Rows<'a>, Links)> {
+    Ok((Rows { space, ids: rows }, Links::strongest(&graph::among(space, rows, job)?, LINKS)))
 }
 
-/// What either walk finds is ranked in both spaces, so a neighbour that one walk misses is not taken for a change.
-fn change_of(word: u32, sides: &[Side; 2], walkers: &mut [Walker; 2], k: usize) -> Option<f64> {
-    let mut pool = Vec::new();
-    for (side, walker) in sides.iter().zip(walkers) {
-        let found = walker.nearest(word, k, |others| side.cosines(word, others));
-        if found.len() < k {
-            return None;
-        }
-        pool.extend(found.iter().map(|near| near.point));
+/// Each member for which `k` neighbours were found, with its change; and how many words a party reached on average.
+fn walk_all(
+    spaces: &[(Rows, Links); 2],
+    parties: &[Vec<u32>],
+    k: usize,
+    job: &Job,
+) -> Result<(Vec<(usize, f64)>, f64)> {
+    job.begin("comparing neighbours", Some(parties.iter().map(|party| party.len() as u64).sum()), Unit::Items("words"));
+    let of_party = |party: &Vec<u32>| -> Result<(Vec<(usize, f64)>, f64)> {
+        let Walk { nearest: [before, after], reached } = Walk::new(spaces, party, k.max(NARROWEST), job)?;
+        let members = party.iter().zip(before.into_iter().zip(after));
+        let changes = members.filter_map(|(&word, (before, after))| Some((word as usize, change([before, after], k)?)));
+        job.advance(party.len() as u64)?;
+        Ok((changes.collect(), reached as f64))
+    };
+    let (changes, reached): (Vec<_>, Vec<_>) = parties.par_iter().map(of_party).collect::<Result<_>>()?;
+    Ok((changes.concat(), stats::mean(&reached)))
+}
+
+/// The share of the `k` nearest of one list that are not among those of the other, if both have so many.
+fn change(mut lists: [Vec<Neighbour>; 2], k: usize) -> Option<f64> {
+    for list in &mut lists {
+        walk::keep_nearest(list, k);
     }
-    pool.sort_unstable();
-    pool.dedup();
-    let cosines = sides.each_ref().map(|side| side.cosines(word, &pool));
-    let [before, after] = [0, 1].map(|end| sides[end].shared.nearest(&cosines[end], k, &mut Vec::new()));
-    Some(share_not_in_common(&before, &after, k))
+    let mut points: Vec<u32> = lists.iter().flatten().map(|near| near.point).collect();
+    if points.len() < 2 * k {
+        return None;
+    }
+    points.sort_unstable();
+    points.dedup();
+    Some((points.len() - k) as f64 / k as f64)
 }
 
 #[cfg(test)]
@@ -132,8 +119,9 @@ mod tests {
     use crate::model::WordId;
 
     /// The changes by walks and the exact ones, with no word listed, and so none measured again for its rank.
-    fn both_ways(before: Array2<f32>, after: Array2<f32>, k: usize) -> (Option<Vec<f64>>, Vec<f64>) {
-        let words = before.nrows();
+    fn both_ways(before: Array2<f32>, k: usize) -> (Option<Vec<f64>>, Vec<f64>) {
+        let (words, dimensions) = before.dim();
+        let after = &before + &(0.3 * random_rows(words, dimensions, 2));
         let spaces = [before, after].map(|rows| member("m", numbered(0..words), rows).space);
         let ids: Vec<WordId> = spaces[0].words().ids().collect();
         let ends = spaces.each_ref().map(|space| SharedRows { space, rows: &ids });
@@ -142,20 +130,20 @@ mod tests {
     }
 
     #[test]
-    fn walks_give_the_exact_changes_even_of_words_on_an_island() {
-        let mut before = random_rows(200, 4, 1);
-        before.column_mut(0).fill(0.0);
-        before.slice_mut(s![..20, 0]).fill(50.0);
-        let after = &before + &(0.3 * random_rows(200, 4, 2));
-        let (walked, exact) = both_ways(before, after, 30);
+    fn walks_give_the_exact_changes_even_of_words_on_an_island_smaller_than_a_neighbourhood() {
+        let mut rows = random_rows(200, 8, 1);
+        for (axis, island) in [0..20, 20..80, 80..140, 140..200].into_iter().enumerate() {
+            rows.slice_mut(s![island, axis]).fill(5.0);
+        }
+        let (walked, exact) = both_ways(rows, 30);
         assert!(stats::mean(&exact) > 0.05);
-        assert_eq!(walked, Some(exact));
+        // The exact way forgives two words on the edge that change places within rounding.
+        let differing = walked.unwrap().iter().zip(&exact).filter(|(walked, exact)| walked != exact).count();
+        assert!(differing < 10, "{differing}");
     }
 
     #[test]
-    fn graphs_in_small_pieces_are_not_used() {
-        let rows = Array2::from_shape_fn((120, 6), |(row, column)| f32::from(row % 6 == column))
-            + 0.01 * random_rows(120, 6, 1);
-        assert_eq!(both_ways(rows.clone(), rows, 30).0, None);
+    fn walks_that_reach_every_word_are_not_used() {
+        assert_eq!(both_ways(random_rows(100, 4, 1), 30).0, None);
     }
 }

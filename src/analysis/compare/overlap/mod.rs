@@ -16,10 +16,8 @@ use crate::model::{Space, WordId};
 const BLOCK: usize = 192;
 /// The most cosines in a block, which is therefore smaller in a large vocabulary.
 const BLOCK_COSINES: usize = 1 << 24;
-/// Walking the graphs is quicker than comparing every pair once the words are this many, and this many times a
-/// neighbourhood.
-const MANY_WORDS: usize = 40_000;
-const MANY_NEIGHBOURHOODS: usize = 100;
+/// Walking the graphs may be quicker than comparing every pair once the words are this many times a neighbourhood.
+const MANY: usize = 200;
 /// Two words this close to the last place in both spaces may have changed places by rounding alone.
 const ROUNDING: f32 = 1e-4;
 
@@ -61,7 +59,7 @@ pub fn changes(ends: [SharedRows; 2], k: usize, is_listed: &dyn Fn(usize) -> boo
     let words = ends[0].rows.len();
     let are_dense = ends.iter().all(|end| end.space.dense().is_some());
     if are_dense
-        && words > MANY_WORDS.max(MANY_NEIGHBOURHOODS * k)
+        && words > MANY * k.max(by_graph::NARROWEST)
         && let Some(changes) = by_graph::changes(ends, k, is_listed, job)?
     {
         return Ok(changes);
