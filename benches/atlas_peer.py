@@ -57,13 +57,14 @@ def make(path: Path, count: int) -> None:
     noise = random.uniform(0, 0.45, (len(copies), 1)).astype(np.float32)
     rows[copies] = unit(rows[originals] + noise * directions(len(copies)))
     rows.flush()
+    path.with_suffix(".vocab.txt").write_text("".join(f"r{row}\n" for row in range(count)))
 
 
 def read(path: Path) -> tuple[list[str], Matrix]:
-    """The words and unit vectors of a .npy file, whose rows are named by number, or of GloVe text."""
+    """The words and unit vectors of a .npy file that `make` wrote, or of GloVe text."""
     if path.suffix == ".npy":
         rows = np.load(path, mmap_mode="r")
-        return [str(row) for row in range(len(rows))], rows
+        return [f"r{row}" for row in range(len(rows))], rows
     with path.open(encoding="utf-8", newline="\n") as lines:
         words, numbers = zip(*(line.split(" ", 1) for line in lines), strict=True)
     return list(words), unit(np.loadtxt(numbers, dtype=np.float32))
