@@ -11,6 +11,7 @@ from __future__ import annotations
 import itertools
 import json
 import sys
+import time
 from pathlib import Path
 
 import harness
@@ -82,8 +83,9 @@ def glove() -> None:
 
 def first_picture(model: Path) -> float:
     """The seconds from starting the explorer until the rough picture is on screen."""
-    terminal = Terminal([harness.firth(), model])
-    seconds = terminal.until("Search") + terminal.until("rough", ":map --all\r")
+    terminal = Terminal([harness.firth(), model, "-i", "map", "--all"], size=(120, 36))
+    terminal.until("a rough picture")
+    seconds = time.perf_counter() - terminal.started
     terminal.process.kill()
     terminal.process.wait()
     return seconds
