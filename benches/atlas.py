@@ -50,8 +50,9 @@ def duplicates(model: Path) -> str:
     harness.log("duplicates")
     run = harness.run([harness.firth(), model, "duplicates", "--above", ABOVE, "--format", "json"])
     judged = peer("pairs", model, ABOVE, stdin=run.output)
+    recall = json.loads(run.output)["summary"]["recall"] or 1
     return (
-        f"duplicates: {harness.duration(run.seconds)}, from a graph with recall {json.loads(run.output)['recall']}. "
+        f"duplicates: {harness.duration(run.seconds)}, from a graph with recall {recall:.3f}. "
         f"Of {judged['exact']:,} pairs above {ABOVE} that an exact search from {judged['searched']:,} rows finds, "
         f"{judged['found']:,} share a group. {judged['below']} of its links are below."
     )
