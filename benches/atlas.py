@@ -12,6 +12,7 @@ import itertools
 import json
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import harness
@@ -122,7 +123,11 @@ def main(arguments: list[str]) -> None:
     if arguments[:1] == ["--million-file"]:
         print(invented(size or ROWS))
         return
-    parts = {"glove": glove, "million": lambda: million(size or ROWS), "changes": lambda: changes(size or 300_000)}
+    parts: dict[str, Callable[[], None]] = {
+        "glove": glove,
+        "million": lambda: million(size or ROWS),
+        "changes": lambda: changes(size or 300_000),
+    }
     if arguments and arguments[0] not in parts:
         sys.exit(__doc__)
     print(harness.machine(), end="\n\n")

@@ -8,6 +8,7 @@ On standard input, `trust` reads firth's map as TSV, and `pairs` its duplicates 
 from __future__ import annotations
 
 import csv
+import importlib
 import json
 import sys
 import time
@@ -91,12 +92,12 @@ def trustworthiness(vectors: Matrix, places: Matrix) -> dict[str, float]:
 
 def run_umap(path: Path) -> dict[str, float]:
     """umap-learn on every core, with its usual settings, timed once its code has been compiled on 5,000 rows."""
-    from umap import UMAP
-
+    # By name, since the package has no types.
+    umap = importlib.import_module("umap")
     _, vectors = read(path)
-    UMAP(metric="cosine").fit(vectors[:5000])
+    umap.UMAP(metric="cosine").fit(vectors[:5000])
     start, processor = time.perf_counter(), time.process_time()
-    places = UMAP(metric="cosine").fit_transform(vectors)
+    places = umap.UMAP(metric="cosine").fit_transform(vectors)
     times = {"seconds": time.perf_counter() - start, "processor_seconds": time.process_time() - processor}
     return {**times, **trustworthiness(vectors, places)}
 
