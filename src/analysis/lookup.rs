@@ -61,8 +61,18 @@ pub fn unknown(words: &Vocabulary, term: &Term, job: &Job) -> Error {
         let close: Vec<_> = close.into_iter().map(|id| words.label(id).term.to_string()).collect();
         format!("did you mean {}?", close.join(", "))
     };
+    let hint = pieces(words, term).map_or(hint.clone(), |pieces| format!("its tokenizer reads it as {pieces}\n{hint}"));
     let word = text::show(&term.text);
     Error::of_kind(ErrorKind::NotFound, format!("`{}` is not in this model", text::truncate(&word, 60))).hint(hint)
+}
+
+/// The tokens that a word becomes inside a sentence, if the vocabulary has a tokenizer that can say.
+fn pieces(words: &Vocabulary, term: &Term) -> Option<String> {
+    // SentencePiece adds the space before a word itself.
+    let space = if words.scheme() == Scheme::ByteLevel && !term.quoted { " " } else { "" };
+    let tokens = words.splitter()?.split(&format!("{space}{}", term.text)).ok()?;
+    let shown = tokens.into_iter().map(|token| token.label.shown).reduce(|all, piece| format!("{all} {piece}"))?;
+    Some(text::truncate(&shown, 200).into())
 }
 
 /// The error for a term that names no row of a collection, or several.

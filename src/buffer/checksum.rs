@@ -1,5 +1,6 @@
 //! Checksums of bytes that are too many to test before they are needed.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -13,12 +14,23 @@ const SHARE_WORTH_TESTING: usize = 8;
 
 /// The CRC-32 of some bytes, as in gzip, on all cores.
 pub fn crc32(bytes: &[u8]) -> u32 {
-    let of_piece = |piece: &[u8]| {
+    in_pieces(bytes, drop)
+}
+
+/// The same, without keeping a mapped file's pages in memory.
+pub fn crc32_releasing(bytes: &Bytes) -> u32 {
+    in_pieces(bytes, |piece| bytes.release(piece))
+}
+
+fn in_pieces(bytes: &[u8], after: impl Fn(Range<usize>) + Sync) -> u32 {
+    const PIECE: usize = 4 << 20;
+    let of_piece = |(number, piece): (usize, &[u8])| {
         let mut crc = Crc::new();
         crc.update(piece);
+        after(number * PIECE..number * PIECE + piece.len());
         crc
     };
-    let pieces: Vec<Crc> = bytes.par_chunks(4 << 20).map(of_piece).collect();
+    let pieces: Vec<Crc> = bytes.par_chunks(PIECE).enumerate().map(of_piece).collect();
     let mut whole = Crc::new();
     for piece in &pieces {
         whole.combine(piece);

@@ -3,6 +3,7 @@
 mod checksum;
 mod fault;
 mod mapped;
+mod spool;
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -15,9 +16,10 @@ use bytemuck::Pod;
 use memmap2::MmapMut;
 use rayon::prelude::*;
 
-pub use self::checksum::{Checksum, crc32};
+pub use self::checksum::{Checksum, crc32, crc32_releasing};
 use self::mapped::MappedFile;
 pub use self::mapped::{any_file_changed, check_unchanged, checked, detach};
+pub use self::spool::Spool;
 
 /// The largest file that is copied into memory, where no other program can change it. That takes a few milliseconds.
 const COPIED: usize = 8 << 20;
@@ -166,6 +168,23 @@ impl<T: Pod> Buffer<T> {
     /// The numbers as bytes, for writing.
     pub fn as_bytes(&self) -> &[u8] {
         bytemuck::cast_slice(self)
+    }
+
+    /// The same without a borrow, and still knowing the file that they are mapped from.
+    pub fn to_bytes(&self) -> Bytes
+    where
+        T: Send + Sync,
+    {
+        struct Raw<T>(Arc<Vec<T>>);
+        impl<T: Pod> AsRef<[u8]> for Raw<T> {
+            fn as_ref(&self) -> &[u8] {
+                bytemuck::cast_slice(&self.0)
+            }
+        }
+        match &self.0 {
+            Storage::Owned(values) => Bytes::new(Raw(values.clone())),
+            Storage::Borrowed(bytes) => bytes.clone(),
+        }
     }
 }
 

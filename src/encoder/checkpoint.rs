@@ -68,6 +68,11 @@ impl Checkpoint {
         weights::file_in(&self.network)
     }
 
+    /// Whether it has the file of a tokenizer that could be run.
+    pub fn has_tokenizer(&self) -> bool {
+        ["tokenizer.json", "vocab.txt", "merges.txt"].iter().any(|name| self.network.join(name).is_file())
+    }
+
     /// The name of the network's architecture, if the checkpoint says.
     pub fn model_type(&self) -> Option<String> {
         if self.modules.iter().flatten().next().is_some_and(|first| first.kind() == Some("StaticEmbedding")) {

@@ -15,6 +15,7 @@ use super::network::load::load;
 use super::network::{Network, Shape};
 use super::piece::Frame;
 use super::sentence::Pipeline;
+use super::splitter::LazyTokenizer;
 use super::tokenizer::Tokenizer;
 use crate::buffer;
 use crate::error::{At, Error, Result};
@@ -102,6 +103,11 @@ impl Encoder {
     /// Fails if its weights have been written over since it was loaded.
     pub fn check_unchanged(&self) -> Result<()> {
         buffer::check_unchanged(&self.files)
+    }
+
+    /// What cuts its texts into tokens.
+    pub fn splitter(&self) -> LazyTokenizer {
+        LazyTokenizer::loaded(self.tokenizer.clone())
     }
 
     /// The number of its last layer. Layer 0 is the embeddings, which are all that a static model has.

@@ -16,6 +16,7 @@ mod network;
 pub mod passages;
 mod piece;
 mod sentence;
+mod splitter;
 #[cfg(test)]
 #[cfg(feature = "contextual")]
 pub(crate) mod testing;
@@ -35,4 +36,5 @@ pub use self::config::{SUGGESTED, SUGGESTED_SIZE};
 pub use self::feature::need_feature;
 pub use self::fit::Fit;
 pub use self::loaded::Encoder;
+pub use self::splitter::LazyTokenizer;
 pub use self::words::Occurrence;

@@ -11,6 +11,8 @@ pub const LAYERS: usize = 2;
 pub const HEADS: usize = 2;
 const POSITIONS: usize = 32;
 
+type Tensors = BTreeMap<String, (Vec<usize>, Vec<f32>)>;
+
 /// Its tokens: some words, and letters to spell any other.
 pub fn vocabulary() -> Vec<String> {
     let words = "[PAD] [UNK] [CLS] [SEP] . , the bank river money she deposited at approved his loan they fished from of \
@@ -20,7 +22,7 @@ pub fn vocabulary() -> Vec<String> {
 }
 
 /// Each tensor's shape and numbers, by its name in BERT.
-pub fn tensors() -> BTreeMap<String, (Vec<usize>, Vec<f32>)> {
+pub fn tensors() -> Tensors {
     let tables = [("word", vocabulary().len()), ("position", POSITIONS), ("token_type", 2)];
     let mut shapes: Vec<_> =
         tables.map(|(name, rows)| (format!("embeddings.{name}_embeddings.weight"), vec![rows, WIDTH])).into();
@@ -38,6 +40,7 @@ pub fn tensors() -> BTreeMap<String, (Vec<usize>, Vec<f32>)> {
         add(name("attention.output.LayerNorm"), vec![WIDTH]);
         add(name("output.LayerNorm"), vec![WIDTH]);
     }
+    shapes.push(("encoder.relative_attention_bias.weight".into(), vec![32, HEADS]));
     let mut random = fastrand::Rng::with_seed(7);
     let fill = |(name, shape): (String, Vec<usize>)| {
         let centre = if name.ends_with("LayerNorm.weight") { 1.0 } else { 0.0 };
@@ -47,8 +50,31 @@ pub fn tensors() -> BTreeMap<String, (Vec<usize>, Vec<f32>)> {
     shapes.into_iter().map(fill).collect()
 }
 
+/// GPT-2 joins the key and the value to the query, and has a row of weights for each input.
+fn in_layout_of_gpt2(mut all: Tensors) -> Tensors {
+    for query in all.keys().filter(|name| name.contains("query")).cloned().collect::<Vec<_>>() {
+        let others = ["key", "value"].map(|other| all.remove(&query.replace("query", other)).unwrap().1);
+        let (shape, values) = all.get_mut(&query).unwrap();
+        shape[0] *= 3;
+        values.extend(others.concat());
+    }
+    for (_, (shape, values)) in all.iter_mut().filter(|(name, (shape, _))| name.contains(".layer.") && shape.len() == 2)
+    {
+        *values = (0..shape[1]).flat_map(|input| values[input..].iter().step_by(shape[1]).copied()).collect();
+        shape.reverse();
+    }
+    all
+}
+
 /// The name and content of each of its files, as a checkpoint of this `model_type`.
 pub fn files(model_type: &str) -> Vec<(&'static str, Vec<u8>)> {
+    let bert_config = json!({
+        "model_type": model_type,
+        "num_hidden_layers": LAYERS,
+        "num_attention_heads": HEADS,
+        "max_position_embeddings": POSITIONS,
+        "tokenizer_class": "BertTokenizer",
+    });
     let (config, renamed): (_, &[(&str, &str)]) = match model_type {
         "distilbert" => (
             json!({"model_type": model_type, "n_layers": LAYERS, "n_heads": HEADS, "max_position_embeddings": POSITIONS}),
@@ -64,12 +90,34 @@ pub fn files(model_type: &str) -> Vec<(&'static str, Vec<u8>)> {
                 ("output.LayerNorm", "output_layer_norm"),
             ],
         ),
-        _ => (
-            json!({"model_type": model_type, "num_hidden_layers": LAYERS, "num_attention_heads": HEADS, "max_position_embeddings": POSITIONS}),
-            &[("embeddings.LayerNorm.weight", "embeddings.LayerNorm.gamma")],
+        "gpt2" => (
+            json!({"model_type": model_type, "n_layer": LAYERS, "n_head": HEADS, "n_positions": POSITIONS}),
+            &[
+                ("embeddings.word_embeddings", "wte"),
+                ("embeddings.position_embeddings", "wpe"),
+                ("embeddings.LayerNorm", "ln_f"),
+                ("encoder.layer", "h"),
+                ("attention.self.query", "attn.c_attn"),
+                ("attention.output.dense", "attn.c_proj"),
+                ("attention.output.LayerNorm", "ln_1"),
+                ("intermediate.dense", "mlp.c_fc"),
+                ("output.dense", "mlp.c_proj"),
+                ("output.LayerNorm", "ln_2"),
+            ],
         ),
+        "mpnet" => (
+            bert_config,
+            &[
+                ("self.query", "attn.q"),
+                ("self.key", "attn.k"),
+                ("self.value", "attn.v"),
+                ("attention.output.dense", "attention.attn.o"),
+                ("attention.output.LayerNorm", "attention.LayerNorm"),
+            ],
+        ),
+        _ => (bert_config, &[("embeddings.LayerNorm.weight", "embeddings.LayerNorm.gamma")]),
     };
-    let all = tensors();
+    let all = if model_type == "gpt2" { in_layout_of_gpt2(tensors()) } else { tensors() };
     let views = all.iter().map(|(name, (shape, values))| {
         let name = renamed.iter().fold(format!("{model_type}.{name}"), |name, (old, new)| name.replace(old, new));
         (name, TensorView::new(Dtype::F32, shape.clone(), bytemuck::cast_slice(values)).unwrap())

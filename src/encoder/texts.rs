@@ -1,19 +1,16 @@
 //! Any number of texts as the rows of a model.
 
-use std::io::{BufWriter, Write};
-
 use super::loaded::{Embedded, Encoder};
-use crate::buffer::{Buffer, Bytes};
-use crate::error::{At, Error, Result};
+use crate::error::{Error, Result};
 use crate::job::Job;
-use crate::model::{Provenance, Storage, Vectors};
+use crate::model::{Provenance, SpooledVectors, Vectors};
 use crate::text;
 
 /// How many texts for each thread are read before they are encoded, unless they come to so many bytes first.
 const RUN_TEXTS: usize = 1024;
 const RUN_BYTES: usize = 1 << 20;
 
-/// A vector for each of some texts, of which there must be one. The job advances by one for each.
+/// A vector for each of some texts. The job advances by one for each.
 ///
 /// Only a run of the texts is in memory at once. The vectors go to a temporary file, which is then mapped.
 pub fn embed(
@@ -22,10 +19,8 @@ pub fn embed(
     prompt: &str,
     job: &Job,
 ) -> Result<Vectors> {
-    const SPOOL: &str = "the temporary file of vectors";
     let pipeline = encoder.pipeline()?;
-    let file = tempfile::tempfile().at(SPOOL)?;
-    let mut spool = BufWriter::new(&file);
+    let mut spooled = SpooledVectors::new(pipeline.dimensions()).map_err(no_room)?;
     let mut long = Tally::default();
     let mut unread = Tally::default();
     while let run @ [_, ..] = &next_run(&mut texts)?[..] {
@@ -33,19 +28,22 @@ pub fn embed(
         for ((text, vector), is_cut) in run.iter().zip(vectors.outer_iter()).zip(cut) {
             long.count_if(is_cut, text);
             unread.count_if(vector.iter().all(|&value| value == 0.0), text);
-            spool.write_all(bytemuck::cast_slice(&vector.to_vec())).at(SPOOL)?;
+            spooled.push(vector.iter().copied()).map_err(no_room)?;
         }
     }
-    spool.flush().at(SPOOL)?;
     if let Some(texts) = long.describe() {
         job.note(format!("read only {} tokens, the encoder's limit, of {texts}", text::thousands(pipeline.capacity())));
     }
     if let Some(texts) = unread.describe() {
         job.note(format!("the encoder knows no token, and so gives zeros, for {texts}"));
     }
-    let values =
-        Buffer::from_bytes(Bytes::map(&file).at(SPOOL)?).ok_or_else(|| Error::new("it is cut short").at(SPOOL))?;
-    Ok(Vectors::new(Storage::F32(values), pipeline.dimensions()))
+    spooled.finish().map_err(no_room)
+}
+
+fn no_room(error: std::io::Error) -> Error {
+    let folder = std::env::temp_dir();
+    Error::new(format!("the vectors cannot be kept in {} while they are made: {error}", folder.display()))
+        .hint("set TMPDIR to a folder that has room for them")
 }
 
 fn next_run(texts: &mut impl Iterator<Item = Result<String>>) -> Result<Vec<String>> {

@@ -134,6 +134,7 @@ queries! {
     BiasTrend(compare::trend::bias::BiasTrendArgs),
     WeatTrend(compare::trend::weat::WeatTrendArgs),
     Align(compare::align::AlignArgs),
+    Tokenise(encoder::tokenise::TokeniseArgs),
     Context(encoder::context::ContextArgs),
     Senses(encoder::senses::SensesArgs),
     Embed(encoder::embed::EmbedArgs),

@@ -16,7 +16,7 @@ const EXTREMES: [&str; 6] = ["0", "-1", "4294967295", "18446744073709551615", "1
 fn settings(command: &str) -> &'static [&'static str] {
     match command {
         "neighbours" | "compare" | "path" | "concordance" | "vector" | "ngrams" | "context" | "senses" => &["cat"],
-        "find" | "embed" | "indirect" | "collocations" | "frequency" => &["cat"],
+        "find" | "embed" | "tokenise" | "indirect" | "collocations" | "frequency" => &["cat"],
         "similarity" | "similarity-trend" => &["cat dog"],
         "analogy" => &["man:king::woman:?"],
         "odd" => &["cat dog tea"],

@@ -7,7 +7,7 @@ use clap::{Arg, Subcommand};
 use serde::Serializer;
 use serde_json::Value as Json;
 
-use super::args::{ReadingArgs, encoder_and_corpus, find_encoder};
+use super::args::{ReadingArgs, encoder_and_corpus, find_encoder, find_tokenizer};
 use super::sharing::SharedNames;
 use super::{Context, Query, paths};
 use crate::error::{Error, Result};
@@ -129,6 +129,7 @@ impl Query {
         let current = workspace.current()?;
         let models = match self {
             Self::Context(_) | Self::Senses(_) => encoder_and_corpus(workspace)?,
+            Self::Tokenise(_) => vec![find_tokenizer(workspace)?],
             Self::Embed(_) => vec![find_encoder(workspace)?.0],
             _ if self.compares_models() => return Ok(workspace.entries().iter().collect()),
             _ => vec![current],

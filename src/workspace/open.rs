@@ -12,7 +12,7 @@ use super::spec::ModelSpec;
 use super::texts::texts;
 use crate::corpus::{self, Counting};
 use crate::encoder::checkpoint::Checkpoint;
-use crate::encoder::{config, hub};
+use crate::encoder::{LazyTokenizer, config, hub};
 use crate::error::Result;
 use crate::formats::{self, Content, Format, ReadOptions};
 use crate::input::{self, Source};
@@ -72,7 +72,7 @@ pub(super) fn one_model(origin: Origin, job: &Job) -> Result<Option<Entry>> {
     };
     let model = match content {
         Content::Model { format: Format::Safetensors | Format::PyTorch, .. } => {
-            with_encoder(into_model(content, options, job)?, spec, &path)
+            with_encoder(into_model(content, options, job)?, spec, &path, options)
         }
         Content::Model { .. } => into_model(content, options, job)?,
         _ => return Ok(None),
@@ -111,7 +111,7 @@ fn read_path(spec: &ModelSpec, path: &Path, options: &ReadOptions, job: &Job) ->
             FolderContents::Texts => into_model(Content::Folder(folder), options, job)?,
         },
         checkpoint @ Content::Model { format: Format::Safetensors | Format::PyTorch, .. } => {
-            with_encoder(into_model(checkpoint, options, job)?, spec, path)
+            with_encoder(into_model(checkpoint, options, job)?, spec, path, options)
         }
         content => into_model(content, options, job)?,
     };
@@ -131,13 +131,17 @@ fn read_path(spec: &ModelSpec, path: &Path, options: &ReadOptions, job: &Job) ->
     Ok(vec![Entry::unsaved(name, model)])
 }
 
-/// A checkpoint's tokens that were read from `path`, with its architecture if it says, and with a link to the rest
-/// of the checkpoint if that can be run.
-fn with_encoder(mut model: Model, spec: &ModelSpec, path: &Path) -> Model {
+/// A checkpoint's tokens that were read from `path`, with its tokenizer, its architecture if it says, and a link to
+/// the rest of the checkpoint if that can be run.
+fn with_encoder(mut model: Model, spec: &ModelSpec, path: &Path, options: &ReadOptions) -> Model {
     let beside = path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
     let folder = if path.is_dir() { path } else { beside };
     // A list of modules that cannot be read is for the encoder to report.
     let parts = Checkpoint::at(folder).unwrap_or_else(|_| Checkpoint::bare(folder));
+    if options.vocab.is_none() && parts.has_tokenizer() {
+        let tokenizer = Arc::new(LazyTokenizer::of(&parts.network));
+        model.words = Arc::unwrap_or_clone(model.words).with_splitter(tokenizer).into();
+    }
     let Some(model_type) = parts.model_type() else { return model };
     let has_weights = parts.weights().is_some_and(|weights| path.is_dir() || weights.file_name() == path.file_name());
     if has_weights && config::Architecture::named(&model_type).is_ok() {

@@ -1,4 +1,7 @@
-//! `context`, `senses`, `embed`, `find` and `evaluate`, on a tiny encoder with random weights.
+//! `tokenise`, `context`, `senses`, `embed`, `find` and `evaluate`, on a tiny encoder with random weights.
+
+use safetensors::Dtype;
+use safetensors::tensor::TensorView;
 
 use crate::support::{Folder, assert_near, column};
 use crate::tiny_encoder;
@@ -86,4 +89,43 @@ fn pairs_in_passages_are_scored_in_context() {
     let answer = folder.json("bert evaluate rated.txt");
     assert_near(&answer["rows"][0]["pearson"], 1.0, 1e-6);
     assert!(answer["notes"].to_string().contains("in context, at layer 2"));
+}
+
+#[test]
+fn a_query_gets_the_prompt_that_goes_with_the_stored_one() {
+    let folder = with_encoder().with("lines.txt", "his loan\nthe river\n");
+    let best = |line: &str| folder.json(line)["rows"][0]["cosine"].as_f64().unwrap();
+    folder.json("bert embed lines.txt --prompt 'the cat ' -o cat.firth");
+    assert!(best("cat.firth find his loan") > 0.999_999 && best("cat.firth find his loan --prompt ''") < 0.999);
+    folder.json("bert embed lines.txt --prompt 'passage: ' -o e5.firth");
+    assert_eq!(best("e5.firth find his loan"), best("e5.firth find his loan --prompt 'query: '"));
+    assert!(best("e5.firth find his loan --prompt 'passage: '") > 0.999_999);
+}
+
+#[test]
+fn a_static_model_embeds_a_text_as_the_mean_of_the_tokens_that_it_knows() {
+    let folder = Folder::new()
+        .with("static/config.json", r#"{"model_type": "model2vec"}"#)
+        .with("static/vocab.txt", "[UNK]\ncat\ndog\n")
+        .with("lines.txt", "cat cat dog emu\nemu\n");
+    let rows = [9f32, 9.0, 1.0, 0.0, 0.0, 1.0];
+    let table = TensorView::new(Dtype::F32, vec![3, 2], bytemuck::cast_slice(&rows)).unwrap();
+    let folder =
+        folder.with("static/model.safetensors", safetensors::serialize([("embeddings", table)], None).unwrap());
+    let notes = folder.json("static embed lines.txt -o lines.firth")["notes"].to_string();
+    assert!(notes.contains("gives zeros, for 1 text, such as: emu"), "{notes}");
+    assert_near(&folder.json("lines.firth find dog")["rows"][0]["cosine"], 0.2f64.sqrt(), 1e-6);
+    folder.fails("lines.firth find emu", 2, &["knows no token"]);
+    assert_near(&folder.json("static context cat 'a cat' 'dog cat'")["rows"][0]["cosine"], 1.0, 1e-9);
+}
+
+#[test]
+fn any_checkpoint_cuts_text_into_tokens_and_shows_the_pieces_of_a_word_that_it_lacks() {
+    let folder = Folder::new();
+    tiny_encoder::write(&folder.path("t5"), "t5");
+    let answer = folder.json("t5 tokenize The cats --special");
+    assert_eq!(column(&answer, "token"), ["[CLS]", "the", "cat", "##s", "[SEP]"]);
+    assert_eq!(column(&answer, "id"), [2, 6, 24, 63, 3]);
+    folder.fails("t5 neighbours rivers", 1, &["its tokenizer reads it as river ##s"]);
+    folder.fails("tokenise cats", 2, &["no open model has a tokenizer"]);
 }

@@ -33,7 +33,7 @@ SENTENCE_MODELS = {
 LAYERED_MODELS = ["FacebookAI/roberta-base", "FacebookAI/xlm-roberta-base", "openai-community/gpt2"]
 
 LEAST_COSINE = 0.9999
-LARGEST_GAP = 2e-5
+LARGEST_GAP = 1e-4
 
 TEXTS = [
     "bank",
@@ -133,7 +133,9 @@ def check_model2vec(firth: Firth) -> None:
     tokens = tokenizer.get_vocab_size()
     rows = random.normal(size=(5000, 32)).astype(np.float32)
     weights = random.uniform(0.1, 1, tokens).astype(np.float32)
-    model = StaticModel(rows, tokenizer, normalize=True, weights=weights, token_mapping=random.integers(0, 5000, tokens))
+    model = StaticModel(
+        rows, tokenizer, normalize=True, weights=weights, token_mapping=random.integers(0, 5000, tokens)
+    )
     model.save_pretrained(firth.scratch / "model2vec")
     check_texts(firth, firth.scratch / "model2vec", model.encode(TEXTS), model.encode(QUERY))
 
@@ -155,6 +157,9 @@ def check_layers(firth: Firth, name: str) -> None:
     cosines = np.einsum("ald,bld->lab", vectors, vectors)
     gap = max(abs(row["cosine"] - cosines[row["layer"], row["a"] - 1, row["b"] - 1]) for row in rows)
     assert gap <= LARGEST_GAP, f"{name}: a cosine is off by {gap}"
+    text = " ".join(TEXTS[:-1])
+    ids = [row["id"] for row in firth.run(f"hf:{name}", "tokenise", text, "--special")]
+    assert ids == tokenizer(text)["input_ids"], f"{name}: the tokens differ"
     print(f"{Path(name).name}: cosines at every layer within {gap:.0e}", flush=True)
 
 

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use regex::Regex;
 use serde::Serialize;
 
+use super::search;
 use crate::analysis::lookup::{self, Word};
 use crate::analysis::ranking::{Measure, RankingRequest, Scored, ScoringRule};
 use crate::error::{Error, Result};
@@ -47,7 +48,7 @@ impl Candidates {
             && self.only.as_ref().is_none_or(|only| only.contains(&id))
             && !self.exclude.contains(&id)
             && self.condition.as_ref().is_none_or(|condition| condition.holds(words, id))
-            && self.pattern.as_ref().is_none_or(|pattern| pattern.is_match(&words.text(id)))
+            && self.pattern.as_ref().is_none_or(|pattern| search::is_found_in(pattern, words, id))
     }
 }
 

@@ -52,6 +52,15 @@ pub fn regex(pattern: &str) -> Result<Regex> {
     RegexBuilder::new(pattern).build().map_err(|error| Error::bad_regex(pattern, &error))
 }
 
+/// Whether a regular expression is found in a word. One that has a sign which only screens use, such as the `␣` of
+/// `␣cat` or the backslash of `\n`, is held against the word as it is shown.
+pub fn is_found_in(regex: &Regex, words: &Vocabulary, id: WordId) -> bool {
+    let text = words.text(id);
+    let shows_signs =
+        words.scheme().is_tokenizer() && ["␣", "◌", r"\\"].iter().any(|sign| regex.as_str().contains(sign));
+    if shows_signs { regex.is_match(&text::show(&text)) } else { regex.is_match(&text) }
+}
+
 impl Pattern {
     /// What some typed text looks for in a vocabulary.
     pub fn new(typed: &str, is_regex: bool, words: &Vocabulary) -> Result<Self> {
@@ -132,7 +141,7 @@ pub fn search(words: &Vocabulary, pattern: &Pattern, k: usize, candidates: &Cand
             classify(words, candidates, likeness, job)?
         }
         Pattern::Regex(regex) => {
-            classify(words, candidates, |id| regex.is_match(&words.text(id)).then_some(MatchKind::Inside), job)?
+            classify(words, candidates, |id| is_found_in(regex, words, id).then_some(MatchKind::Inside), job)?
         }
     };
     let total = found.len();
@@ -262,6 +271,15 @@ mod tests {
         assert_eq!(found(Pattern::Fuzzy("recieve".into())), "receive");
         assert_eq!(found(Pattern::Regex(regex("og$").unwrap())), "bullfrog Frog frog");
         assert_eq!(regex("(a").unwrap_err().headline(), "bad regular expression `(a`: unclosed group");
+    }
+
+    #[test]
+    fn a_regular_expression_matches_a_token_as_it_is_shown_or_as_its_text() {
+        let words = Vocabulary::from_iter(["Ġcat", "cat", "Ċ"]).with_scheme(crate::model::Scheme::ByteLevel);
+        let rows = |pattern: &str| -> Vec<usize> {
+            words.ids().filter(|&id| is_found_in(&regex(pattern).unwrap(), &words, id)).map(WordId::row).collect()
+        };
+        assert_eq!(["^␣cat$", "^ cat$", "^cat", r"^\\n$", r"\n", "^[^␣]+t"].map(rows), [[0], [0], [1], [2], [2], [1]]);
     }
 
     #[test]

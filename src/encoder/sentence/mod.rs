@@ -10,6 +10,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use ndarray::ArrayView2;
+use serde::Deserialize;
 use serde_json::Value;
 
 use self::errors::refusal;
@@ -75,7 +76,7 @@ impl Pipeline {
     /// This pipeline with all that a checkpoint's files say of it. What cannot be computed is refused.
     pub(super) fn following(mut self, checkpoint: &Checkpoint) -> Result<Self> {
         if checkpoint.is_static() {
-            self.follow_model2vec(&checkpoint.network)?;
+            self.follow_static_settings(&checkpoint.network)?;
         } else {
             self.follow_network_settings(&checkpoint.network)?;
         }
@@ -95,11 +96,19 @@ impl Pipeline {
         Ok(self)
     }
 
-    /// Only model2vec's own models have a configuration. Those of sentence-transformers read every token.
-    fn follow_model2vec(&mut self, folder: &Path) -> Result<()> {
+    /// Only model2vec's own models have a configuration. Those of sentence-transformers cut a text where their
+    /// tokenizer says, if it does.
+    fn follow_static_settings(&mut self, folder: &Path) -> Result<()> {
+        #[derive(Deserialize)]
+        struct Limit {
+            truncation: Option<Value>,
+        }
         if let Some(config) = read_json::<Value>(&folder.join("config.json"))? {
             self.length = config.get("max_length").map_or(Some(MODEL2VEC_LENGTH), size).unwrap_or(usize::MAX);
             self.dropped = self.tokenizer.unknown();
+        } else if let Some(Limit { truncation: Some(truncation) }) = read_json(&folder.join("tokenizer.json"))? {
+            self.length = size(&truncation["max_length"]).unwrap_or(usize::MAX);
+            self.keeps_end = truncation["direction"] == "Left";
         }
         Ok(())
     }

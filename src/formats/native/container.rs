@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::buffer::{Buffer, Bytes, Checksum, crc32};
+use crate::buffer::{Buffer, Bytes, Checksum, crc32, crc32_releasing};
 use crate::error::{Error, Result};
 use crate::formats::cursor::Cursor;
 use crate::formats::errors::{cut_short, is_not};
@@ -68,13 +68,7 @@ impl Sections {
     }
 
     pub(super) fn array<T: Pod + Send + Sync>(&mut self, name: impl Into<String>, array: &Buffer<T>) {
-        struct Raw<T: Pod>(Buffer<T>);
-        impl<T: Pod> AsRef<[u8]> for Raw<T> {
-            fn as_ref(&self) -> &[u8] {
-                self.0.as_bytes()
-            }
-        }
-        self.raw(name, Raw(array.clone()));
+        self.0.push((name.into(), array.to_bytes()));
     }
 
     pub(super) fn record(&mut self, name: &str, value: &impl Serialize) -> Result<()> {
@@ -89,7 +83,7 @@ impl Sections {
     }
 
     pub fn write(&self, out: &mut dyn Write, job: &Job) -> Result<()> {
-        let checksums: Vec<u32> = self.0.par_iter().map(|(_, bytes)| crc32(bytes)).collect();
+        let checksums: Vec<u32> = self.0.par_iter().map(|(_, bytes)| crc32_releasing(bytes)).collect();
         let mut table = Vec::new();
         let mut offset = size_of::<Header>() + self.0.len() * size_of::<Entry>();
         for ((name, bytes), checksum) in self.0.iter().zip(checksums) {
@@ -104,8 +98,11 @@ impl Sections {
         out.write_all(bytemuck::bytes_of(&header))?;
         out.write_all(&table)?;
         for (_, bytes) in &self.0 {
+            let mut written = 0;
             for piece in bytes.chunks(4 << 20) {
                 out.write_all(piece)?;
+                bytes.release(written..written + piece.len());
+                written += piece.len();
                 job.advance(piece.len() as u64)?;
             }
             out.write_all(&[0; ALIGNMENT][..bytes.len().next_multiple_of(ALIGNMENT) - bytes.len()])?;

@@ -15,7 +15,7 @@ pub use self::index::VocabularyBuilder;
 use self::index::{slot_of, word_in};
 pub use self::keys::Keys;
 use self::namesakes::Namesakes;
-use super::{Record, Records, Scheme, Sketch, Term};
+use super::{Record, Records, Scheme, Sketch, Splitter, Term};
 use crate::buffer::Buffer;
 use crate::error::{Error, ErrorKind, Result};
 use crate::text;
@@ -74,6 +74,7 @@ pub struct Vocabulary {
     index: Buffer<u32>,
     frequencies: Option<Buffer<u64>>,
     scheme: Scheme,
+    splitter: Option<Arc<dyn Splitter>>,
     repeated: Vec<(WordId, usize)>,
     records: Option<Arc<Records>>,
     /// Built at the first lookup of a collection's row by its text.
@@ -102,6 +103,7 @@ impl Vocabulary {
             index,
             frequencies: None,
             scheme: Scheme::Plain,
+            splitter: None,
             repeated: Vec::new(),
             records: None,
             namesakes: OnceLock::new(),
@@ -129,6 +131,17 @@ impl Vocabulary {
     #[must_use]
     pub fn with_scheme(self, scheme: Scheme) -> Self {
         Self { scheme, folded: OnceLock::new(), sketches: OnceLock::new(), ..self }
+    }
+
+    /// This vocabulary, with the tokenizer whose pieces it holds.
+    #[must_use]
+    pub fn with_splitter(self, splitter: Arc<dyn Splitter>) -> Self {
+        Self { splitter: Some(splitter), ..self }
+    }
+
+    /// The tokenizer whose pieces it holds, if it was opened from a checkpoint.
+    pub fn splitter(&self) -> Option<&Arc<dyn Splitter>> {
+        self.splitter.as_ref()
     }
 
     /// This vocabulary, knowing which words had several rows in their file, and how many.

@@ -7,7 +7,7 @@ use crate::encoder::config::{Architecture, WEIGHTS};
 use crate::encoder::passages::{self, Quotation};
 use crate::encoder::{self, Encoder, SUGGESTED, SUGGESTED_SIZE};
 use crate::error::{At, Error, ErrorKind, Result};
-use crate::model::{EncoderLink, Term};
+use crate::model::{EncoderLink, Splitter, Term};
 use crate::query::Context;
 use crate::workspace::{Entry, Workspace};
 
@@ -39,6 +39,27 @@ pub fn load_encoder(cx: &Context) -> Result<(String, Arc<Encoder>)> {
     let (entry, _) = find_encoder(&cx.workspace)?;
     cx.use_model(entry)?;
     Ok((entry.name.clone(), entry.encoder(&cx.job)?))
+}
+
+/// The model whose tokenizer answers, chosen in the same way. Its network need not be one that can be run.
+pub fn find_tokenizer(workspace: &Workspace) -> Result<&Entry> {
+    encoder::need_feature()?;
+    let has_one = |entry: &&Entry| entry.model.words.splitter().is_some() || entry.model.encoder.is_some();
+    by_preference(workspace).find(has_one).ok_or_else(|| {
+        Error::of_kind(ErrorKind::MissingPart, "no open model has a tokenizer that can be run")
+            .hint(format!("open a checkpoint that has its tokenizer.json, such as {SUGGESTED}"))
+    })
+}
+
+/// The name of that model, and its tokenizer.
+pub fn load_tokenizer(cx: &Context) -> Result<(String, Arc<dyn Splitter>)> {
+    let entry = find_tokenizer(&cx.workspace)?;
+    cx.use_model(entry)?;
+    let splitter = match entry.model.words.splitter() {
+        Some(splitter) => splitter.clone(),
+        None => Arc::new(entry.encoder(&cx.job)?.splitter()),
+    };
+    Ok((entry.name.clone(), splitter))
 }
 
 /// The model whose text a word is looked for in: the current one if it has text, or else the last that was opened

@@ -23,7 +23,9 @@ pub use audited::AuditArgs;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub use cleaning::CleaningArgs;
 pub use corpus::CorpusArgs;
-pub use encoder::{encoder_and_corpus, find_corpus, find_encoder, load_encoder, quotations};
+pub use encoder::{
+    encoder_and_corpus, find_corpus, find_encoder, find_tokenizer, load_encoder, load_tokenizer, quotations,
+};
 pub use fields::{Fields, check_filter};
 pub use filter::FilterArgs;
 pub use measure::MeasureArgs;

@@ -4,3 +4,4 @@ pub mod context;
 pub mod embed;
 pub mod find;
 pub mod senses;
+pub mod tokenise;

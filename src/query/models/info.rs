@@ -216,7 +216,7 @@ impl InfoAnswer {
         Report::of(["word", "id", check.figure()], words, move |&(id, value)| {
             let label = self.entry.model.words.label(id);
             let key = label.record.as_ref().filter(|_| label.is_row()).map(|record| record.key.as_str().into());
-            [label.into(), key.unwrap_or(id.row().into()), figure(value)]
+            [label.into(), key.unwrap_or(Value::Integer(id.0.into())), figure(value)]
         })
         .with("model", self.entry.name.as_str())
         .with("check", check.name())

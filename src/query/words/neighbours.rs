@@ -9,7 +9,7 @@ use crate::analysis::words::neighbours::{AnalogyMethod, Target};
 use crate::error::Result;
 use crate::query::args::{DEFAULT_ROWS, FilterArgs, MeasureArgs, SpaceArgs, at_least_one, describe_space};
 use crate::query::{Answer, Context, Run, unparse};
-use crate::report::Report;
+use crate::report::{Report, Value};
 use crate::syntax::condition::Condition;
 use crate::syntax::expression::Expression;
 
@@ -120,7 +120,7 @@ impl Answer for NeighboursAnswer {
         let width = 2 + usize::from(space.words().scheme().is_tokenizer());
         let row = move |place: usize| {
             let Scored { id, score } = self.best[place];
-            [space.words().label(id).into(), score.into(), id.row().into()][..width].to_vec()
+            [space.words().label(id).into(), score.into(), Value::Integer(id.0.into())][..width].to_vec()
         };
         Report::numbered(["word", self.measure.name(), "id"].into_iter().take(width), self.best.len(), row)
             .with_column("runs", self.agreement.as_ref().map(|agreement| agreement.agreeing.clone()))

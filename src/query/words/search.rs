@@ -105,7 +105,7 @@ impl Answer for SearchAnswer {
         let row = move |place: usize| -> Vec<Value> {
             let id = self.matches.best[place];
             let fields = [words.label(id).into(), (id.row() + 1).into(), words.frequency(id).into()];
-            fields.into_iter().chain(is_tokenizer.then(|| id.row().into())).collect()
+            fields.into_iter().chain(is_tokenizer.then_some(Value::Integer(id.0.into()))).collect()
         };
         Report::numbered(columns, self.matches.best.len(), row).with("matches", self.matches.total)
     }

@@ -57,7 +57,7 @@ panes! {
     "Bias" => bias::BiasView, bias::WordMeasuresView, bias::WeatView, bias::DebiasView;
     "Map" => map::MapView, map::AtlasView, compare::PathView;
     "Compare" => compare::CompareView, compare::ChangesView, compare::TrendView, compare::KeynessView, compare::FrequencyView;
-    "Context" => encoder::ContextView, encoder::SensesView;
+    "Context" => encoder::ContextView, encoder::SensesView, encoder::TokeniseView;
     "Model" => models::info::ModelView, models::columns::ColumnsView, models::train::TrainingView, models::evaluate::EvaluateView,
         models::retrieval::RetrievalView,
         models::duplicates::DuplicatesView, models::outliers::OutliersView,

@@ -7,9 +7,10 @@ use crate::encoder::{self, SUGGESTED, SUGGESTED_SIZE, passages};
 use crate::error::{ErrorKind, Result};
 use crate::model::Term;
 use crate::query::Query;
-use crate::query::args::{FilterArgs, find_corpus, find_encoder};
+use crate::query::args::{FilterArgs, find_corpus, find_encoder, find_tokenizer};
 use crate::query::encoder::context::{ContextAnswer, ContextArgs};
 use crate::query::encoder::senses::SensesArgs;
+use crate::query::encoder::tokenise::TokeniseArgs;
 use crate::text;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::panes::words::find;
@@ -39,6 +40,7 @@ pub enum Action {
     Word,
     Senses,
     Find,
+    Tokens,
     Embed,
 }
 
@@ -113,6 +115,7 @@ impl View for ContextView {
         bind("e", Action::Edit, "edit", "edit the sentence"),
         bind("x delete", Action::Remove, "remove", "remove the sentence"),
         bind("s", Action::Senses, "senses", "group the word's sentences in the open corpus"),
+        bind("t", Action::Tokens, "tokens", "see the sentence, or any text, as tokens"),
         bind("E", Action::Embed, "embed", "make a model of the lines of a file"),
     ];
     const ARROWS: Arrows = Arrows { keys: "←→", label: "layer" };
@@ -175,6 +178,7 @@ impl View for ContextView {
         let has_encoder = find_encoder(&session.workspace).is_ok();
         match action {
             Action::Download => !has_encoder && encoder::need_feature().is_ok(),
+            Action::Tokens => find_tokenizer(&session.workspace).is_ok(),
             _ if !has_encoder => false,
             Action::Edit | Action::Remove => uses.is_some() || !self.query.sentences.is_empty(),
             Action::Senses => find_corpus(&session.workspace).is_some(),
@@ -199,6 +203,11 @@ impl View for ContextView {
                 Reply::show(SensesArgs { layer: self.query.layer, ..SensesArgs::of(self.query.word.clone()) })
             }
             Action::Find => Reply::show(find::of("", &FilterArgs::default())),
+            Action::Tokens => {
+                let sentence = uses.and_then(|uses| self.cursor.of(&uses.occurrences));
+                let text = sentence.map(|sentence| Term::quoted(&*sentence.passage.text).to_string());
+                Reply::show(TokeniseArgs { text: Vec::from_iter(text), special: false })
+            }
             Action::Embed => Reply::Type("embed ".into()),
             Action::Edit | Action::Remove => {
                 if let Some((place, sentence)) = self.take(uses).filter(|_| action == Action::Edit) {

@@ -1,13 +1,15 @@
-//! The Context pane: a word in typed sentences, and its senses in a corpus.
+//! The Context pane: a word in typed sentences, its senses in a corpus, and the tokens of a text.
 
 pub mod context;
 mod drawing;
 mod senses;
 #[cfg(test)]
 mod tests;
+mod tokenise;
 
 pub use self::context::ContextView;
 pub use self::senses::SensesView;
+pub use self::tokenise::TokeniseView;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 

@@ -67,6 +67,14 @@ mod with_an_encoder {
     }
 
     #[test]
+    fn a_sentence_and_then_any_text_is_shown_as_tokens() {
+        let (mut explorer, _folder) = explorer();
+        insta::assert_snapshot!("tokens", explorer.press("t").screen());
+        explorer.press("/").type_in("cats").shows("cat ##s").press("enter s").shows("4 tokens for 4 characters");
+        explorer.press("→ enter").click("Neighbours").shows("nearest to cat");
+    }
+
+    #[test]
     fn embedded_lines_are_searched_as_one_types_and_open_in_other_panes() {
         let (mut explorer, folder) = explorer();
         let file = folder.path().join("lines.txt");
