@@ -51,7 +51,8 @@ fn activate<S: Simd>(simd: S, activation: Activation, x: S::f32s) -> S::f32s {
 #[inline(always)]
 fn gelu<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
     const TERMS: [f32; 7] = [4.306_38e-5, 2.765_672e-4, 1.520_143e-4, 9.270_527e-3, 4.228_201e-2, 7.052_308e-2, 1.0];
-    let size = simd.abs_f32s(x);
+    // pulp's own `abs` makes a call that is not inlined.
+    let size = simd.max_f32s(x, simd.sub_f32s(simd.splat_f32s(0.0), x));
     // Beyond this the tail is nothing, and the powers below would overflow.
     let z = simd.min_f32s(simd.mul_f32s(size, simd.splat_f32s(FRAC_1_SQRT_2)), simd.splat_f32s(6.0));
     let mut power = polynomial(simd, TERMS, z);

@@ -121,7 +121,7 @@ impl WithSimd for Product<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        if vectors::<S>() == 4 { self.run::<S, 4>(simd) } else { self.run::<S, 2>(simd) }
+        if const { vectors::<S>() == 4 } { self.run::<S, 4>(simd) } else { self.run::<S, 2>(simd) }
     }
 }
 
@@ -134,25 +134,33 @@ impl Product<'_> {
         let block = (BLOCK / (inputs * width * size_of::<f32>())).max(1) * width;
         for first_output in (0..outputs).step_by(block) {
             for first_row in (0..self.rows).step_by(ROWS) {
+                let count = ROWS.min(self.rows - first_row);
                 // Past the last row it is repeated, and those sums are thrown away.
-                let rows = std::array::from_fn(
-                    #[inline(always)]
-                    |row| &self.input[(first_row + row).min(self.rows - 1) * self.input_stride..][..inputs],
-                );
-                for column in (first_output..outputs.min(first_output + block)).step_by(width) {
-                    let sums = tile(simd, rows, &steps[column / width * (inputs + 1)..][..inputs + 1]);
-                    for (row, sums) in (first_row..self.rows).zip(&sums) {
-                        let sums: &[f32] = bytemuck::cast_slice(sums);
-                        let output = &mut self.output[row * self.output_stride + column..];
-                        // A copy of a constant length is a few instructions, and any other is a call.
-                        if column + width <= outputs {
-                            output[..width].copy_from_slice(sums);
-                        } else {
-                            output[..outputs - column].copy_from_slice(&sums[..outputs - column]);
-                        }
+                let mut rows = [&self.input[..0]; ROWS];
+                for (place, row) in rows.iter_mut().enumerate() {
+                    *row = &self.input[(first_row + place.min(count - 1)) * self.input_stride..][..inputs];
+                }
+                for panel in first_output / width..outputs.min(first_output + block).div_ceil(width) {
+                    let column = panel * width;
+                    let sums = tile(simd, rows, &steps[panel * (inputs + 1)..][..inputs + 1]);
+                    for (place, &sums) in sums[..count].iter().enumerate() {
+                        let output = &mut self.output[(first_row + place) * self.output_stride..][column..outputs];
+                        store(simd, sums, output);
                     }
                 }
             }
+        }
+    }
+}
+
+/// Writes some vectors at the start of `output`, as far as it reaches.
+#[inline(always)]
+fn store<S: Simd, const VECTORS: usize>(simd: S, vectors: [S::f32s; VECTORS], output: &mut [f32]) {
+    let (whole, tail) = S::as_mut_simd_f32s(output);
+    for (place, &vector) in vectors.iter().enumerate() {
+        match whole.get_mut(place) {
+            Some(output) => *output = vector,
+            None => return simd.partial_store_f32s(tail, vector),
         }
     }
 }
@@ -161,15 +169,21 @@ impl Product<'_> {
 #[inline(always)]
 fn tile<S: Simd, const VECTORS: usize>(
     simd: S,
-    rows: [&[f32]; ROWS],
+    mut rows: [&[f32]; ROWS],
     panel: &[[S::f32s; VECTORS]],
 ) -> [[S::f32s; VECTORS]; ROWS] {
     let mut sums = [panel[0]; ROWS];
-    for (input, weights) in panel[1..].iter().enumerate() {
-        for (sums, row) in sums.iter_mut().zip(&rows) {
-            let value = simd.splat_f32s(row[input]);
-            for (sum, &weight) in sums.iter_mut().zip(weights) {
-                *sum = simd.mul_add_e_f32s(value, weight, *sum);
+    let steps = &panel[1..];
+    // Equal lengths let the loop go without checks of bounds.
+    for row in &mut rows {
+        *row = &row[..steps.len()];
+    }
+    // No `zip` here: across units of code generation its constructor stays a call, which is ten times as slow.
+    for (input, &weights) in steps.iter().enumerate() {
+        for row in 0..ROWS {
+            let value = simd.splat_f32s(rows[row][input]);
+            for vector in 0..VECTORS {
+                sums[row][vector] = simd.mul_add_e_f32s(value, weights[vector], sums[row][vector]);
             }
         }
     }
