@@ -93,14 +93,16 @@ def check_gensim(folder: Path) -> None:
 def check_torch(folder: Path) -> None:
     (folder / "vocab.json").write_text(json.dumps(WORDS))
     table, path = torch.from_numpy(TABLE), folder / "step.pt"
-    network = torch.nn.ModuleDict({"wte": torch.nn.Embedding(*table.shape), "lm_head": torch.nn.Linear(12, len(WORDS))})
+    embedding, output = torch.nn.Embedding(len(WORDS), 12), torch.nn.Linear(12, len(WORDS))
+    network = torch.nn.ModuleDict({"wte": embedding, "lm_head": output})
     optimiser = torch.optim.Adam(network.parameters())
-    network["lm_head"](network["wte"](torch.tensor([1, 2]))).sum().backward()
+    output(embedding(torch.tensor([1, 2]))).sum().backward()
     optimiser.step()
-    own, head = network["wte"].weight.detach(), network["lm_head"].weight.detach()
+    own, head = embedding.weight.detach(), output.weight.detach()
     views = [table, table.T.contiguous().T, torch.cat([table, table * 2])[len(WORDS) :, 1::2]]
     kinds = [table.half(), table.bfloat16(), table.double(), torch.nn.Parameter(table)]
-    for way in ({}, {"_use_new_zipfile_serialization": False}, {"pickle_protocol": 4}):
+    ways: list[dict[str, Any]] = [{}, {"_use_new_zipfile_serialization": False}, {"pickle_protocol": 4}]
+    for way in ways:
         for tensor in (*views, *kinds):
             torch.save(tensor, path, **way)
             check(path, WORDS, tensor.detach().float())
@@ -160,7 +162,8 @@ def check_spacy(folder: Path) -> None:
     pipeline = spacy.blank("en")
     words = WORDS + [symbol for symbol in spacy.symbols.IDS if symbol not in ("", *WORDS) and symbol[-1] > "9"]
     for word in words:
-        pipeline.vocab.set_vector(word, RANDOM.normal(size=6).astype(np.float32))
+        vector: Any = RANDOM.normal(size=6).astype(np.float32)
+        pipeline.vocab.set_vector(word, vector)
     pipeline.vocab.vectors.add(pipeline.vocab.strings.add("otters"), row=0)
     pipeline.to_disk(folder)
     vocab = spacy.load(folder).vocab
