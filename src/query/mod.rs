@@ -166,6 +166,12 @@ impl Query {
         Ok(self)
     }
 
+    /// Its `--where`, if it has one that can be [narrowed](Self::narrowed).
+    #[cfg(feature = "terminal")]
+    pub(crate) fn condition(&self) -> Option<Condition> {
+        self.clone().condition_mut()?.take()
+    }
+
     /// Whether [`narrowed`](Self::narrowed) has any effect on it.
     #[cfg(feature = "terminal")]
     pub(crate) fn can_be_narrowed(&self) -> bool {

@@ -261,6 +261,13 @@ impl<V: View> Hosted for Host<V> {
                 self.main.error = None;
                 self.main.start(query, Lane::Long, force, &session.workspace, runner);
             }
+            // A change of filter is a go for a query that only takes long, or its rows would belie the filter.
+            (Some(query), None)
+                if query.effects() == Effects::LONG
+                    && self.main.query().is_some_and(|asked| asked.condition() != query.condition()) =>
+            {
+                self.main.start(query, Lane::Long, false, &session.workspace, runner);
+            }
             (Some(query), None) if query.effects() != Effects::NONE => {}
             (query, _) => {
                 self.main.want(query, if V::IS_SLOW { Lane::Long } else { Lane::Main }, &session.workspace, runner)

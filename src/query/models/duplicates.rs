@@ -9,6 +9,7 @@ use crate::model::Space;
 use crate::query::args::{FilterArgs, SpaceArgs, above_zero_up_to, describe_graph, describe_space};
 use crate::query::{Answer, Context, Effects, Run};
 use crate::report::{Report, Value};
+use crate::syntax::condition::Condition;
 
 /// Find groups of near-copies: rows that are joined by a high cosine
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
@@ -58,6 +59,10 @@ impl Run for DuplicatesArgs {
 
     fn effects(&self) -> Effects {
         Effects::LONG
+    }
+
+    fn condition_mut(&mut self) -> Option<&mut Option<Condition>> {
+        Some(&mut self.filter.condition)
     }
 }
 

@@ -9,6 +9,7 @@ use crate::model::Space;
 use crate::query::args::{FilterArgs, SKIMMED_ROWS, SpaceArgs, at_least_one, describe_graph, describe_space};
 use crate::query::{Answer, Context, Effects, Run};
 use crate::report::Report;
+use crate::syntax::condition::Condition;
 use crate::text;
 
 /// Rank the rows that are furthest from their nearest neighbours
@@ -60,6 +61,10 @@ impl Run for OutliersArgs {
 
     fn effects(&self) -> Effects {
         Effects::LONG
+    }
+
+    fn condition_mut(&mut self) -> Option<&mut Option<Condition>> {
+        Some(&mut self.filter.condition)
     }
 }
 

@@ -73,6 +73,13 @@ fn a_chosen_value_filters_every_pane_until_it_is_cleared() {
 }
 
 #[test]
+fn a_long_query_runs_again_when_the_filter_changes() {
+    let mut explorer = Explorer::on_chunks();
+    explorer.run("outliers").run("where source = 'blog'").shows("glacier").lacks("harbour");
+    explorer.press("R").shows("harbour");
+}
+
+#[test]
 fn values_of_one_column_add_up_and_those_of_two_narrow() {
     let mut explorer = Explorer::on_chunks();
     explorer.press("esc V → space G space").shows("where source in ('news', 'blog')").shows("3 values in 30 rows");
