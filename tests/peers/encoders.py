@@ -164,8 +164,8 @@ def check_layers(firth: Firth, name: str) -> None:
 
 
 def main(program: Path) -> None:
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
+    logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     torch.set_grad_enabled(False)
     with tempfile.TemporaryDirectory() as scratch:
         firth = Firth(program, Path(scratch))
