@@ -171,3 +171,14 @@ fn a_column_option_that_no_model_uses_is_an_error() {
     folder.fails("v.txt --text title info", 2, &["--text has no effect"]);
     assert_eq!(column(&folder.json("a.jsonl --vector vector vector --all"), "word"), ["a"]);
 }
+
+#[test]
+fn texts_with_no_ids_are_compared_by_text_and_not_by_place() {
+    let rows =
+        [("the river runs to the sea", "[1,0]"), ("a loan from the bank", "[0,1]"), ("a loan from the bank", "[0,2]")];
+    let lines = |order: [usize; 3]| {
+        order.map(|at| format!("{{\"text\":\"{}\",\"vector\":{}}}\n", rows[at].0, rows[at].1)).concat()
+    };
+    let folder = Folder::new().with("a.jsonl", lines([0, 1, 2])).with("b.jsonl", lines([1, 2, 0]));
+    assert_eq!(folder.json("a.jsonl b.jsonl find --vector 1,0 -k 1")["summary"]["shared"], 1);
+}

@@ -17,11 +17,11 @@ pub fn counterparts(from: &Vocabulary, to: &Vocabulary) -> Vec<Option<WordId>> {
     let same_scheme =
         from.scheme() == to.scheme() || ![from, to].iter().any(|words| words.scheme().marks_word_starts());
     let exact =
-        |id| if same_scheme { to.get(from.bytes(id)) } else { to.find_exact(&plain_word(id)?).filter(is_whole) };
+        |id| if same_scheme { from.same_row_in(to, id) } else { to.find_exact(&plain_word(id)?).filter(is_whole) };
     let mut taken = vec![false; to.len()];
     let mut take = |id: &WordId| !std::mem::replace(&mut taken[id.row()], true);
     let mut rows: Vec<Option<WordId>> = from.ids().map(|id| exact(id).filter(&mut take)).collect();
-    if is_lower_case(from) != is_lower_case(to) {
+    if !from.is_collection() && !to.is_collection() && is_lower_case(from) != is_lower_case(to) {
         for (id, row) in from.ids().zip(&mut rows).filter(|(_, row)| row.is_none()) {
             *row = plain_word(id).and_then(|word| to.find(&word)).filter(is_whole).filter(&mut take);
         }

@@ -63,6 +63,24 @@ impl Vocabulary {
         }
     }
 
+    /// The same row in another vocabulary: the one with its id. Rows that are only numbered, and rows against words,
+    /// are the same if their texts are.
+    pub fn same_row_in(&self, other: &Self, id: WordId) -> Option<WordId> {
+        let by_id = other.get(self.bytes(id));
+        let by_text = || other.rows_called(&self.text(id)).next();
+        if self.is_numbered_text() || other.is_numbered_text() {
+            by_id.filter(|&row| other.text(row) == self.text(id)).or_else(by_text)
+        } else if self.is_collection() == other.is_collection() {
+            by_id
+        } else {
+            by_id.or_else(by_text)
+        }
+    }
+
+    fn is_numbered_text(&self) -> bool {
+        self.records.as_ref().is_some_and(|records| records.is_numbered() && records.text_column().is_some())
+    }
+
     pub(super) fn record(&self, id: WordId) -> Option<Arc<Record>> {
         let records = self.records.clone()?;
         Some(Arc::new(Record { key: text::from_bytes(self.bytes(id)).into_owned(), row: id, records }))

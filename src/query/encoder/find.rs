@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::analysis::ranking::{Measure, Scored};
 use crate::analysis::words::neighbours::Target;
 use crate::error::{Error, Result};
-use crate::model::{Space, Term};
+use crate::model::{Space, Term, WordId};
 use crate::query::args::{DEFAULT_ROWS, FilterArgs, MeasureArgs, ModelsArgs, QueryEncoder, at_least_one};
 use crate::query::{Answer, Context, Frontend, Run, unparse};
 use crate::report::table::Columns;
@@ -166,12 +166,16 @@ impl Run for FindArgs {
 }
 
 impl FindAnswer {
-    /// How many rows, by id, every ranking has.
+    /// How many of the first ranking's rows every other has too.
     pub fn shared(&self) -> usize {
-        let keys = |ranking: &'_ ModelRanking| -> hashbrown::HashSet<Vec<u8>> {
-            ranking.best.iter().map(|row| ranking.space.words().bytes(row.id).into()).collect()
-        };
-        self.rankings.iter().map(keys).reduce(|all, more| &all & &more).map_or(0, |shared| shared.len())
+        let Some((first, others)) = self.rankings.split_first() else { return 0 };
+        let mut shared: Vec<WordId> = first.best.iter().map(|row| row.id).collect();
+        for other in others {
+            let found: hashbrown::HashSet<WordId> = other.best.iter().map(|row| row.id).collect();
+            let same_row = |id| first.space.words().same_row_in(other.space.words(), id);
+            shared.retain(|&id| same_row(id).is_some_and(|row| found.contains(&row)));
+        }
+        shared.len()
     }
 
     /// A line for each rank, with each model's score, id and text.

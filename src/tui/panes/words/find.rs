@@ -109,7 +109,7 @@ fn draw_beside(screen: &mut Screen, area: Rect, cursor: &mut Cursor, ranking: &M
     let ends = [best.first(), best.last()].into_iter().flatten();
     let score_width = ends.map(|end| text::fixed(end.score, 3).len()).max().unwrap_or(0);
     widgets::records(screen, area, cursor, best.len(), None, |row| {
-        let there = other.space.words().get(words.bytes(best[row].id));
+        let there = words.same_row_in(other.space.words(), best[row].id);
         let (elsewhere, style) = match there.map(|id| other.best.iter().position(|found| found.id == id)) {
             Some(Some(place)) => (format!("({})", place + 1), theme.faint),
             Some(None) => (format!("(>{})", other.best.len()), theme.note),
