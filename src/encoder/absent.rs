@@ -60,6 +60,11 @@ pub mod hub {
     }
 
     /// Says what is missing.
+    pub fn need_modules(name: &str) -> Result<()> {
+        cached(name).map(drop)
+    }
+
+    /// Says what is missing.
     pub fn cached(_: &str) -> Result<PathBuf> {
         Err(crate::encoder::feature::missing_feature())
     }

@@ -63,7 +63,11 @@ impl Encoder {
     pub fn of(link: &EncoderLink, job: &Job) -> Result<Self> {
         let folder = folder_of(&link.checkpoint)?;
         if link.recipe != Some(Recipe::TokenMean) {
-            return Self::load(&folder, job);
+            let mut encoder = Self::load(&folder, job)?;
+            if let EncoderLocation::Hub(name) = &link.checkpoint {
+                encoder.pipeline = hub::need_modules(name).and(encoder.pipeline);
+            }
+            return Ok(encoder);
         }
         need_feature()?;
         Self::assemble(&Checkpoint::bare(&folder), Tokenizer::as_saved, job)

@@ -305,7 +305,11 @@ fn a_partial_snapshot_is_completed_or_else_used_with_a_note() {
     let hub = Server::start(repository);
     let offline = hub.run(&folder, "hf:me/tiny info", &[("HF_HUB_OFFLINE", "1")]);
     assert!(offline.status == 0 && offline.err.contains("may lack config.json"), "{offline:?}");
-    assert_eq!(hub.run(&folder, "hf:me/tiny context bank 'a bank' 'the bank'", &[]).status, 0);
+    let folder = folder.with(&cached(&format!("snapshots/{COMMIT}/config.json")), content("config.json").unwrap());
+    let folder = folder.with("lines.txt", "the bank\n");
+    let embed = "hf:me/tiny embed lines.txt -o lines.firth";
+    assert_fails(&hub.run(&folder, embed, &[("HF_HUB_OFFLINE", "1")]), "how a text becomes a vector");
+    assert_eq!(hub.run(&folder, embed, &[]).status, 0);
     assert!(hub.requests().iter().all(|head| head.contains(COMMIT) && !head.contains("model.safetensors")));
 }
 

@@ -65,6 +65,23 @@ pub fn cached(name: &str) -> Result<PathBuf> {
     find().at(format!("{HUB_PREFIX}{name}"))
 }
 
+/// Fails if the cache may lack a file that says how a text becomes a vector. Another program may have fetched only
+/// the weights, and the hub not have been reached since.
+pub fn need_modules(name: &str) -> Result<()> {
+    let job = Job::default();
+    let mut snapshot = Snapshot::of(name, &job)?;
+    snapshot.modules(snapshot.address.file.map_or("", folder_part))?;
+    let Some(file) = snapshot.unknown.first() else { return Ok(()) };
+    Err(Error::new(format!("the cache may lack {file}, which says how a text becomes a vector"))
+        .at(format!("{HUB_PREFIX}{name}"))
+        .hint("open it once where the hub can be reached; or, if the model has no such file, open its folder in the cache"))
+}
+
+/// A file's path in a repository, up to and with its last slash.
+fn folder_part(file: &str) -> &str {
+    &file[..file.rfind('/').map_or(0, |slash| slash + 1)]
+}
+
 /// The files of one commit of a repository.
 struct Snapshot<'a> {
     address: Address<'a>,
@@ -140,7 +157,7 @@ impl<'a> Snapshot<'a> {
     fn gather(&mut self, options: &ReadOptions) -> Result<Option<PathBuf>> {
         let folder = match self.address.file {
             Some(file) if !needs_tokenizer(file) => return self.with_parts(file, options),
-            Some(file) => &file[..file.rfind('/').map_or(0, |slash| slash + 1)],
+            Some(file) => folder_part(file),
             None => "",
         };
         // Asking for a file fetches it.
