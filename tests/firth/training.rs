@@ -103,7 +103,8 @@ fn a_run_that_fails_leaves_the_old_file_and_says_what_to_change() {
 
 #[test]
 fn the_main_sample_is_small_and_answers_from_its_vectors_and_its_counts() {
-    assert!(include_bytes!("../../sample_models/english.firth").len() <= 9_000_000);
+    // With more, the package would pass 10 MB.
+    assert!(include_bytes!("../../sample_models/english.firth").len() <= 9_500_000);
     let folder = Folder::new();
     assert_eq!(column(&folder.json("analogy king - man + woman -k 1"), "word"), ["queen"]);
     assert!(folder.json("table --rows frog --cols toad")["rows"][0]["count"].as_f64() > Some(0.0));

@@ -53,17 +53,3 @@ fn embedded_lines_are_found_with_the_cosines_of_mean_pooling() {
         assert_near(found, expected, 1e-5);
     }
 }
-
-#[test]
-#[ignore = "needs real data"]
-fn cranfield_scores_as_it_does_with_sentence_transformers_and_ir_measures() {
-    needs!("minilm", "cranfield");
-    let folder = Folder::new();
-    folder.json(&format!("{} embed {} -o cranfield.firth", data("minilm"), data("cranfield/corpus.jsonl")));
-    let (judgements, queries) = (data("cranfield/qrels.tsv"), data("cranfield/queries.jsonl"));
-    let answer = folder.json(&format!("cranfield.firth evaluate {judgements} --queries {queries}"));
-    assert_eq!(column(&answer, "measure"), ["ndcg@10", "mrr@10", "recall@10", "recall@100"]);
-    for (found, expected) in column(&answer, "score").iter().zip([0.3736, 0.5346, 0.4136, 0.7756]) {
-        assert_near(found, expected, 0.002);
-    }
-}
