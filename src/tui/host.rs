@@ -5,6 +5,7 @@ use std::sync::{Arc, Weak};
 use ratatui::layout::{Position, Rect};
 
 use super::events::{JobEvent, TicketId};
+use super::explanation::Explanation;
 use super::keys::{self, Hint, Motion, Pointer};
 use super::marks::Marks;
 use super::runner::{Lane, Runner, Ticket};
@@ -137,6 +138,8 @@ pub trait Hosted {
     fn selected(&self) -> Option<Term>;
     /// The row under the cursor, if it has a record.
     fn selected_row(&self, session: &Session) -> Option<Label>;
+    /// The figure under the cursor in plain words.
+    fn explain(&self, session: &Session) -> Option<Explanation>;
     fn field(&mut self) -> Option<&mut Field>;
     fn typed(&mut self);
     fn commit(&mut self, session: &mut Session);
@@ -382,6 +385,11 @@ impl<V: View> Hosted for Host<V> {
             Some(words.label(session.find(&self.selected()?)?))
         };
         self.view.selected_row(usable(&self.main)?).or_else(in_current_model).filter(|label| label.record.is_some())
+    }
+
+    fn explain(&self, session: &Session) -> Option<Explanation> {
+        let detail = self.detail.outcome.as_ref().filter(|_| self.detail.is_answered());
+        self.view.explain(usable(&self.main)?, detail.map(|outcome| &*outcome.answer), session)
     }
 
     fn field(&mut self) -> Option<&mut Field> {

@@ -3,6 +3,7 @@
 mod app;
 mod clipboard;
 mod events;
+mod explanation;
 mod filter;
 mod host;
 mod keys;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use ratatui::layout::{Position, Rect};
 
+use super::explanation::Explanation;
 use super::keys::{Binding, Motion, Pointer};
 use super::screen::Screen;
 use super::session::Session;
@@ -105,6 +106,11 @@ pub trait View: Sized + 'static {
 
     /// A second query, about the selected row, whose answer [`Screen::detail`] gives.
     fn detail(&self, _: &Self::Answer, _: &Session) -> Option<Query> {
+        None
+    }
+
+    /// The figure under its cursor in plain words. The answer to its [detail](Self::detail) comes too, if it is here.
+    fn explain(&self, _: &Self::Answer, _detail: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
         None
     }
 

@@ -47,6 +47,9 @@ impl App {
         }
         let status_rows = status.len().min(usize::from(area.height) / 2);
         let mut status_area = take_bottom(&mut area, status_rows).inner(Margin::new(1, 0));
+        if let Some(explanation) = self.is_explaining.then(|| self.deck.shown().explain(&self.session)).flatten() {
+            explanation.draw(&mut screen, &mut area);
+        }
         self.deck.shown_mut().draw(&mut screen, area);
         screen.write(&mut status_area, status);
         draw_hints(&mut screen, footer.inner(Margin::new(1, 0)), &hints);
@@ -106,6 +109,7 @@ impl App {
             Action::Return => self.deck.can_go_back() && self.player.is_none(),
             Action::Follow | Action::Mark => view.selected().is_some(),
             Action::Type => has_field,
+            Action::Explain => !self.is_explaining && view.explain(&self.session).is_some(),
             Action::Record => view.selected_row(&self.session).is_some(),
             Action::Columns => {
                 self.session.records().is_some_and(|records| !records.columns().is_empty())

@@ -33,6 +33,7 @@ pub enum Action {
     Record,
     Columns,
     Unfilter,
+    Explain,
     Return,
     NextStep,
     PreviousStep,
@@ -57,6 +58,7 @@ pub const EVERYWHERE: &[Binding<Action>] = &[
     bind("i", Action::Record, "record", "in a collection, the selected row's whole record"),
     bind("V", Action::Columns, "columns", "in a collection, count the columns' values and filter by them"),
     bind("enter", Action::Follow, "follow", "put the selected word in focus"),
+    bind("E", Action::Explain, "explain", "say what the figure under the cursor means"),
     bind("/", Action::Type, "type", "type in the pane's field; → completes"),
     bind("space", Action::Mark, "mark", "mark the word, for Tables, Bias and Map"),
     bind("tab", Action::NextPane, "pane", "next pane"),
@@ -221,6 +223,7 @@ impl App {
             Action::Columns if self.session.records().is_none() => {}
             Action::Columns => self.run_query(ColumnsArgs::default().into(), false, true)?,
             Action::Unfilter => self.clear_filters(),
+            Action::Explain => self.is_explaining = !self.is_explaining,
             Action::Return => self.deck.go_back(),
             Action::NextStep => self.turn(Turn::Forward)?,
             Action::PreviousStep => self.turn(Turn::Back)?,

@@ -81,6 +81,8 @@ pub struct App {
     message: Option<Message>,
     /// Whether the user has been told that one run's neighbours may be chance.
     has_warned_of_chance: bool,
+    /// Whether the figure under the cursor is explained beneath the pane.
+    is_explaining: bool,
     /// The lines that have been entered after `:`.
     history: Vec<String>,
     /// Input that waits for an answer on its way, and until when.
@@ -107,6 +109,7 @@ impl App {
             overlay: None,
             message: None,
             has_warned_of_chance: false,
+            is_explaining: false,
             history: Vec::new(),
             backlog: None,
             targets: Vec::new(),
