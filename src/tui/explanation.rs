@@ -32,6 +32,6 @@ impl Explanation {
         let panel = widgets::take_bottom(area, lines.len() + 2);
         let mut inner = screen.panel(panel, &text::escape(&self.title));
         screen.write(&mut inner, lines.into_iter().map(Span::raw));
-        screen.caption(panel, "E closes");
+        screen.caption(panel, "H closes");
     }
 }

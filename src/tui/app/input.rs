@@ -58,7 +58,7 @@ pub const EVERYWHERE: &[Binding<Action>] = &[
     bind("i", Action::Record, "record", "in a collection, the selected row's whole record"),
     bind("V", Action::Columns, "columns", "in a collection, count the columns' values and filter by them"),
     bind("enter", Action::Follow, "follow", "put the selected word in focus"),
-    bind("E", Action::Explain, "explain", "say what the figure under the cursor means"),
+    bind("H", Action::Explain, "explain", "how to read the figure under the cursor"),
     bind("/", Action::Type, "type", "type in the pane's field; → completes"),
     bind("space", Action::Mark, "mark", "mark the word, for Tables, Bias and Map"),
     bind("tab", Action::NextPane, "pane", "next pane"),
