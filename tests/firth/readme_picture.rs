@@ -59,9 +59,10 @@ fn draw(svg: &mut String, cell: &Cell, [x, y]: [f64; 2], background: &str) -> st
         '╮' => format!("M{cx} {bottom}Q{cx} {cy} {x} {cy}"),
         '╰' => format!("M{cx} {y}Q{cx} {cy} {right} {cy}"),
         '╯' => format!("M{cx} {y}Q{cx} {cy} {x} {cy}"),
-        bar @ '█'..='▏' => {
-            let length = w * f64::from(0x2590 - u32::from(bar)) / 8.0 + 0.5;
-            return writeln!(svg, "<path d=\"M{x} {}h{length}v{}H{x}\" fill=\"{ink}\"/>", y + 2.0, h - 4.0);
+        bar @ ('━' | '╸' | '╺') => {
+            let from = if bar == '╺' { cx } else { x };
+            let to = if bar == '╸' { cx } else { right + 0.5 };
+            return writeln!(svg, "<path d=\"M{from} {cy}H{to}\" stroke=\"{ink}\" stroke-width=\"4\"/>");
         }
         braille @ '\u{2800}'..='\u{28ff}' => {
             let places = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)].into_iter().zip(0..);

@@ -1,6 +1,8 @@
 //! How the explorer looks on this terminal: theme, colours, glyphs and mouse, from the options, the config file
 //! and the environment, in that order. The terminal itself is never asked, since late replies arrive as typing.
 
+#[cfg(test)]
+mod contrast_tests;
 mod glyphs;
 mod theme;
 

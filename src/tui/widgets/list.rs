@@ -15,6 +15,9 @@ const PLACES: usize = 3;
 /// The width from which a list of texts can spare some for bars.
 const ROOM_FOR_A_BAR: u16 = 100;
 
+/// The narrowest that a column of words is set, so that it seldom moves as its list scrolls.
+const USUAL_WORD: usize = 10;
+
 /// Draws the rows in sight of a list inside a panel, with `▶` in the margin beside the selected one. `row` is
 /// given a row's number and whether it is selected.
 pub fn list<'t>(
@@ -74,6 +77,12 @@ pub fn word(screen: &Screen, label: &Label, width: usize, is_selected: bool, sty
     [Span::styled(if is_marked { "•" } else { " " }, theme.marked), Span::styled(shown, style), padding.into()]
 }
 
+/// The width for a column of these words, up to `most`: no more than they need, so that each number stands near
+/// its word however wide the screen is.
+pub fn word_width(words: impl IntoIterator<Item = impl AsRef<str>>, most: usize) -> usize {
+    words.into_iter().map(|word| text::width(word.as_ref())).fold(USUAL_WORD, usize::max).min(most)
+}
+
 /// A row of a ranking.
 pub struct Ranked {
     /// Its rank, or `None` for a word that is shown but takes no place.
@@ -116,7 +125,7 @@ pub fn ranked_with_figures(
     let rank_width = text::thousands(in_sight.end).len().max(2);
     let score_width = widest(|row| text::fixed(row.score, PLACES).len());
     let room = usize::from(area.width).saturating_sub(rank_width + score_width + figures_width + 3);
-    let word_width = widest(|row| text::width(&row.label.shown)).max(12).min(room.saturating_sub(7).max(room.min(10)));
+    let word_width = word_width(rows.iter().map(|row| &row.label.shown), room.saturating_sub(7).max(room.min(10)));
     list(screen, area, cursor, len, |screen, item, is_selected| {
         let Ranked { rank, label, score, remark } = &rows[item - in_sight.start];
         let theme = screen.theme;

@@ -49,14 +49,14 @@ fn label(ranking: &ChangesAnswer, row: usize) -> Option<Label> {
     }
 }
 
-/// A bar that is full at `largest`, in which the part that chance explains is only shaded.
+/// A bar that is full at `largest`, in which the part that chance explains is only a thin line.
 fn bar(word: &Moved, largest: f64, cells: usize, theme: &Theme) -> [Span<'static>; 2] {
     let share = |change: f64| change / largest.max(drift_floor::ROUNDING);
     let chance = share(if word.noise.is_nan() { 0.0 } else { word.noise.min(word.change) }) * cells as f64;
     let shaded = if word.is_clear() { chance.floor() } else { chance.round() } as usize;
     let beyond = widgets::bar(share(word.change), cells).chars().skip(shaded).collect();
     let beyond = if word.change <= word.noise { String::new() } else { beyond };
-    [Span::styled("░".repeat(shaded), theme.faint), Span::styled(beyond, theme.accent)]
+    [Span::styled("─".repeat(shaded), theme.faint), Span::styled(beyond, theme.accent)]
 }
 
 impl ChangesView {
@@ -113,7 +113,7 @@ impl ChangesView {
             screen.write(
                 &mut area,
                 [
-                    Line::from_iter([verdict, format!(" the noise, ░ up to {}", text::fixed(*noise, 2)).into()]),
+                    Line::from_iter([verdict, format!(" the noise, ─ up to {}", text::fixed(*noise, 2)).into()]),
                     Line::default(),
                 ],
             );
