@@ -2,7 +2,7 @@
 
 use std::env;
 use std::fs::DirBuilder;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::error::{At, Error, Result};
 
@@ -21,9 +21,14 @@ pub fn path(name: &str) -> Option<PathBuf> {
 /// The same as a folder to write in. It is made if need be, so that only the user can read it.
 pub fn folder(name: &str) -> Result<PathBuf> {
     let folder = path(name).ok_or_else(|| Error::new("there is no home folder").hint("set XDG_STATE_HOME"))?;
+    make_private(&folder)?;
+    Ok(folder)
+}
+
+/// Makes a folder and any that it is in, so that only the user can read them.
+pub fn make_private(folder: &Path) -> Result<()> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(&folder).at(folder.display())?;
-    Ok(folder)
+    builder.recursive(true).create(folder).at(folder.display())
 }

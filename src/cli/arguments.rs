@@ -59,6 +59,9 @@ pub struct Arguments {
     /// Replace a file that exists
     #[arg(long, global = true, help_heading = "Anywhere on the line")]
     pub force: bool,
+    /// Bring back the models, pane, trail and marks of the last run
+    #[arg(long, help_heading = "The explorer")]
+    pub resume: bool,
     #[command(flatten)]
     pub reading: ReadingArgs,
     #[command(flatten)]

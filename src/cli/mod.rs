@@ -93,7 +93,7 @@ fn explore(mut arguments: Arguments, command: Option<Command>) -> Result<u8> {
     }
     let reading = arguments.reading.options();
     let follower = arguments.follow.then(|| follow::follower(&mut arguments, &reading)).transpose()?;
-    let Arguments { models, force, fields, look, .. } = arguments;
+    let Arguments { models, force, fields, look, resume, .. } = arguments;
     let line = command.map(|command| CommandLine { command, force, fields: Vec::new() });
-    tui::run(tui::Launch { models, reading, fields, follower, line }, &look)
+    tui::run(tui::Launch { models, reading, fields, follower, line, ..tui::Launch::default() }, &look, resume)
 }

@@ -86,8 +86,13 @@ pub fn check(arguments: &Arguments) -> Result<()> {
         ("--colours", look.colours.is_some()),
         ("--glyphs", look.glyphs.is_some()),
         ("--mouse", look.mouse.is_some()),
+        ("--remember", look.remember.is_some()),
     ] {
         refuse_if(is_given && !explores, name, "it is for the explorer: add -i, or leave it out")?;
+    }
+    if arguments.resume && (!arguments.models.is_empty() || arguments.command.is_some() || arguments.follow) {
+        return Err(Error::new("--resume brings back its own models and view")
+            .hint("run firth --resume alone, and then :open any other model"));
     }
     refuse_if(arguments.interactive && !explores, "-i", "this command only prints; leave it out")?;
     let hint = "it is for rows that are printed, and --export goes by the file's extension; leave it out";

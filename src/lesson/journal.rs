@@ -93,7 +93,7 @@ impl Journal {
 }
 
 /// A line without the hundreds of rows that a pane asks for in order to scroll.
-fn without_paging(line: &str) -> String {
+pub fn without_paging(line: &str) -> String {
     const PAGED: [&str; 9] =
         ["analogy", "changes", "columns", "concordance", "find", "gap", "neighbours", "search", "similarity"];
     let mut words = crate::query::unparse::split(line);

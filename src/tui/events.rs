@@ -1,7 +1,7 @@
 //! Everything that can wake the explorer, and the threads that watch for it.
 
-use std::sync::Arc;
 use std::sync::mpsc::Sender;
+use std::sync::{Arc, Mutex};
 use std::thread;
 
 use crate::error::Result;
@@ -11,6 +11,9 @@ use crate::workspace::Arrival;
 
 /// The exit status after a hang-up: 128 and the number of SIGHUP.
 const HUNG_UP: u8 = 129;
+
+/// Held while something is being done that a signal must not cut short.
+static LAST_WORK: Mutex<()> = Mutex::new(());
 
 /// Tells one run from another, so that a stale answer finds no ticket and is dropped.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -75,6 +78,12 @@ fn watch_for_hang_up(sender: Sender<Event>) {
     });
 }
 
+/// Does some work to its end, even if a signal has asked for the process to end.
+pub fn despite_signals<T>(work: impl FnOnce() -> T) -> T {
+    let _working = LAST_WORK.lock();
+    work()
+}
+
 /// Starts the thread that turns signals into events.
 #[cfg(unix)]
 pub fn watch_signals(sender: Sender<Event>) -> Result<()> {
@@ -90,7 +99,7 @@ pub fn watch_signals(sender: Sender<Event>) -> Result<()> {
                 fatal => {
                     sender.send(Event::Terminate(128 + fatal as u8)).ok();
                     thread::sleep(GRACE);
-                    signal_hook::low_level::exit(128 + fatal)
+                    despite_signals(|| signal_hook::low_level::exit(128 + fatal))
                 }
             };
         }

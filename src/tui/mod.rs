@@ -10,6 +10,7 @@ mod keys;
 mod look;
 mod marks;
 mod panes;
+mod remembered;
 mod runner;
 mod screen;
 mod session;
@@ -19,6 +20,7 @@ mod testing;
 mod view;
 mod widgets;
 
+use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
@@ -27,9 +29,10 @@ use app::{App, TerminalRequest};
 use events::Event;
 use look::Look;
 pub use look::LookArgs;
+use remembered::{Resumed, Store};
 use terminal::Terminal;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::formats::ReadOptions;
 use crate::query::line::CommandLine;
 use crate::workspace::{Follower, ModelSpec};
@@ -50,19 +53,33 @@ pub struct Launch {
     pub follower: Option<Follower>,
     /// A command to run once they are open.
     pub line: Option<CommandLine>,
+    /// Where the history is kept, if it is.
+    pub store: Option<Store>,
+    /// An earlier run to bring back, in place of the models.
+    pub resumed: Option<Resumed>,
 }
 
-/// Runs the explorer until it is left, and gives the exit status.
-pub fn run(launch: Launch, look: &LookArgs) -> Result<u8> {
+/// Runs the explorer until it is left, and gives the exit status. With `resume` it starts as an earlier run was left.
+pub fn run(mut launch: Launch, look: &LookArgs, resume: bool) -> Result<u8> {
     let look = Look::new(look, |name| std::env::var(name).ok())?;
+    launch.store = Store::usual().filter(|_| look.remember);
+    if resume {
+        let is_off = || Error::new("--resume needs the explorer's memory, which is off").hint("add --remember on");
+        launch.resumed = Some(launch.store.as_ref().ok_or_else(is_off)?.resume()?);
+    }
     let (sender, events) = mpsc::channel();
     events::watch_signals(sender.clone())?;
     let mut terminal = Terminal::take_over(&look)?;
     events::watch_terminal(sender.clone());
     let mut app = App::new(launch, look, sender);
     let status = event_loop(&mut app, &mut terminal, &events);
+    let remembered = events::despite_signals(|| app.remember(!matches!(status, Ok(0))));
     drop(terminal);
     app.shut_down();
+    if let Err(error) = remembered {
+        // The terminal may be gone.
+        writeln!(io::stderr(), "note: this run is not remembered: {}", error.headline()).ok();
+    }
     status
 }
 

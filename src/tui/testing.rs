@@ -98,6 +98,16 @@ impl Explorer {
         self.settle()
     }
 
+    /// Ends the run, as when the user leaves.
+    pub fn quit(mut self) {
+        self.app.remember(false).unwrap();
+    }
+
+    /// Ends the run, as when the connection drops.
+    pub fn hang_up(mut self) {
+        self.app.remember(true).unwrap();
+    }
+
     /// Changes the terminal's size.
     pub fn resize(&mut self, width: u16, height: u16) -> &mut Self {
         self.terminal.backend_mut().resize(width, height);

@@ -226,6 +226,27 @@ fn a_vocabulary_of_escape_sequences_changes_nothing_in_the_terminal() {
 }
 
 #[test]
+fn a_hang_up_keeps_a_piped_model_where_only_the_user_can_read_it() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = Folder::new().with("v.txt", VECTORS);
+    let mut terminal = Terminal::start(&folder, "exec $FIRTH - -i neighbours king < v.txt");
+    terminal.wait_for("nearest to king").signal(Signal::HUP);
+    assert_eq!(terminal.status(), 129);
+    let state = folder.path(".local/state/firth/explorer").metadata().unwrap();
+    assert_eq!(state.permissions().mode() & 0o777, 0o700);
+    Terminal::start(&folder, "cd /; exec $FIRTH --resume").wait_for("nearest to king").send("q").wait_for("not saved");
+}
+
+#[test]
+fn with_its_memory_off_it_stores_nothing() {
+    let folder = Folder::new().with(".config/firth/config.toml", "remember = false\n");
+    let mut terminal = explorer(&folder);
+    terminal.send(":quit\r");
+    assert_eq!((terminal.status(), folder.path(".local").exists()), (0, false));
+    Terminal::start(&folder, "exec $FIRTH --resume").wait_for("--remember on");
+}
+
+#[test]
 fn it_exits_after_a_hang_up_with_or_without_sighup() {
     // In the second script the shell leads the session and takes the signal, so none reaches firth.
     for script in ["exec $FIRTH sample:tiny", "trap '' HUP; $FIRTH sample:tiny"] {

@@ -10,7 +10,19 @@ use crate::syntax::condition::Condition;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Fields(Vec<String>);
 
+impl From<Vec<String>> for Fields {
+    fn from(names: Vec<String>) -> Self {
+        Self(names)
+    }
+}
+
 impl Fields {
+    /// Their names.
+    #[cfg(feature = "terminal")]
+    pub fn names(&self) -> &[String] {
+        &self.0
+    }
+
     /// The columns of a model that were named, as for `--fields`.
     pub fn named(names: &[String], model: &Model) -> Result<Self> {
         if names.is_empty() {

@@ -19,6 +19,7 @@ use crate::query::{Effects, Outcome, Query};
 use crate::syntax::condition::Condition;
 use crate::text;
 use crate::tui::clipboard;
+use crate::tui::remembered::Address;
 use crate::tui::view::Reply;
 use crate::workspace::{Entry, Workspace, samples};
 
@@ -157,14 +158,33 @@ impl App {
         self.open_all(wanted);
     }
 
-    /// Opens the menu of the open models, the samples and any file.
+    /// Opens the menu of the open models, the recent ones, the samples and any file.
     pub(super) fn choose_model(&mut self) {
         let workspace = &self.session.workspace;
         let open = workspace.entries().iter().map(|entry| (entry.name.clone(), describe(entry)));
+        let recent = self.closed_recent_models().into_iter().map(|address| {
+            let about = ["recent".into()].into_iter().chain(address.options).collect::<Vec<_>>().join(" ");
+            (address.model, text::escape(&about).into_owned())
+        });
         let samples = samples::ALL.iter().filter(|sample| workspace.find(&sample.spec()).is_none());
-        let items = open.chain(samples.map(|sample| (sample.spec(), sample.about.into())));
+        let items = open.chain(recent).chain(samples.map(|sample| (sample.spec(), sample.about.into())));
         let menu = Menu::new("models", items.chain([(OPEN_A_FILE.into(), String::new())]).collect(), Purpose::Model);
         self.overlay = Some(Overlay::Menu(menu.at(workspace.position())));
+    }
+
+    /// Opens a model of that menu, or switches to it. A recent one is read as it was before.
+    pub(super) fn open_chosen_model(&mut self, model: &str) -> Result<()> {
+        match self.closed_recent_models().into_iter().find(|address| address.model == model) {
+            Some(address) => self.open_all(vec![(address.origin()?, Vec::new())]),
+            None => self.open_or_switch(&OpenArgs { models: vec![model.into()], ..OpenArgs::default() }),
+        }
+        Ok(())
+    }
+
+    fn closed_recent_models(&self) -> Vec<Address> {
+        let origins = self.session.workspace.entries().iter().filter_map(|entry| entry.origin.as_ref());
+        let open: Vec<_> = origins.filter_map(Address::of).collect();
+        self.remembered.recent_models().into_iter().filter(|address| !open.contains(address)).collect()
     }
 
     pub(super) fn close_current(&mut self) {

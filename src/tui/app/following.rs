@@ -9,12 +9,14 @@ use crate::job::Job;
 use crate::query::Effects;
 use crate::tui::events::Event;
 use crate::tui::screen::EmptyState;
-use crate::workspace::{Arrival, Checkpoints, Follower, Said, Workspace};
+use crate::workspace::{Arrival, Checkpoints, Entry, Follower, Origin, Said, Workspace};
 
 /// A run that is being watched, on a thread of its own. Dropping this ends that.
 pub struct Following {
     /// The file or folder, to show.
     place: String,
+    /// The same, to follow again.
+    pub origin: Origin,
     checkpoints: Checkpoints,
     said: Said,
     job: Job,
@@ -23,12 +25,18 @@ pub struct Following {
 impl Following {
     pub fn start(mut follower: Follower, events: Sender<Event>) -> Self {
         let place = follower.path().display().to_string();
+        let origin = follower.origin();
         let job = Job::default();
         let watching = job.clone();
         thread::spawn(move || {
             while follower.wait(&watching).is_ok_and(|arrival| events.send(Event::Followed(arrival)).is_ok()) {}
         });
-        Self { place, checkpoints: Checkpoints::default(), said: Said::default(), job }
+        Self { place, origin, checkpoints: Checkpoints::default(), said: Said::default(), job }
+    }
+
+    /// Whether a model is one of the run's checkpoints.
+    pub fn has(&self, entry: &Entry) -> bool {
+        self.checkpoints.has(entry)
     }
 
     /// Whether no checkpoint has come yet.

@@ -18,6 +18,8 @@ mod pending;
 mod player;
 mod question;
 mod record;
+mod remembering;
+mod resuming;
 mod strip;
 mod tasks;
 #[cfg(test)]
@@ -35,11 +37,13 @@ use overlay::Overlay;
 use pending::{Author, Pending};
 use player::Player;
 use ratatui::layout::Rect;
+use remembering::Remembered;
 use tasks::Tasks;
 
 use super::Launch;
 use super::events::{Event, JobEvent, TicketId};
 use super::look::Look;
+use super::remembered::Resumed;
 use super::runner::Runner;
 use super::screen::ClickTarget;
 use super::session::Session;
@@ -85,6 +89,9 @@ pub struct App {
     is_explaining: bool,
     /// The lines that have been entered after `:`.
     history: Vec<String>,
+    remembered: Remembered,
+    /// An earlier run, until its models are open again.
+    resuming: Option<Resumed>,
     /// Input that waits for an answer on its way, and until when.
     backlog: Option<(VecDeque<crossterm::event::Event>, Instant)>,
     /// What could be clicked in the last frame.
@@ -111,11 +118,13 @@ impl App {
             has_warned_of_chance: false,
             is_explaining: false,
             history: Vec::new(),
+            remembered: Remembered::default(),
+            resuming: None,
             backlog: None,
             targets: Vec::new(),
             terminal_requests: Vec::new(),
         };
-        let is_on_samples = launch.models.is_empty() && app.follower.is_none();
+        let is_on_samples = launch.models.is_empty() && app.follower.is_none() && launch.resumed.is_none();
         if is_on_samples && launch.line.is_none() {
             app.say("New here? Type :lesson tour and press Enter.");
         }
@@ -123,6 +132,13 @@ impl App {
         app.open_all(
             models.into_iter().map(|spec| (Origin { spec, options: launch.reading.clone() }, Vec::new())).collect(),
         );
+        if let Some(store) = launch.store {
+            app.recall(store);
+        }
+        if let Some(resumed) = launch.resumed {
+            let started = app.start_resuming(resumed);
+            app.attempt(started);
+        }
         if !launch.fields.is_empty() {
             app.set_fields_once_open(launch.fields);
         }
@@ -207,6 +223,7 @@ impl App {
     fn sync(&mut self) {
         self.advance_tasks();
         self.start_following();
+        self.finish_resuming();
         self.keep_up_with_run();
         self.deck.shown_mut().sync(&self.session, &mut self.runner);
         let is_typing = self.typing_field().is_some();
@@ -230,6 +247,7 @@ impl App {
         for entry in &mut models {
             entry.is_from_lesson = is_for_lesson;
             self.runner.index(entry.model.words.clone());
+            self.remembered.note(entry);
         }
         if let Some(player) = self.player.as_mut().filter(|_| is_for_lesson) {
             player.lesson_models.extend(models.iter().cloned());

@@ -10,7 +10,7 @@ use super::record::{self, RecordSheet};
 use super::{App, TerminalRequest, completion};
 use crate::error::Result;
 use crate::model::Term;
-use crate::query::line::{LessonArgs, OpenArgs};
+use crate::query::line::LessonArgs;
 use crate::text;
 use crate::tui::keys::{self, Hint, Motion, bind};
 use crate::tui::screen::Screen;
@@ -225,7 +225,7 @@ impl App {
         let Some((value, _)) = cursor.of(&items) else { return Ok(()) };
         match purpose {
             Purpose::Model if value == OPEN_A_FILE => self.overlay = Some(Overlay::Prompt(Prompt::command("open "))),
-            Purpose::Model => self.open_or_switch(&OpenArgs { models: vec![value.into()], ..OpenArgs::default() }),
+            Purpose::Model => self.open_chosen_model(value)?,
             Purpose::Lesson => self.run_lesson_command(LessonArgs { name: Some(value.into()), stop: false })?,
             Purpose::Theme => self.look.set_theme(value.as_ref())?,
             Purpose::Member(origin) => self.open_member(*origin, value),

@@ -167,7 +167,7 @@ impl App {
     }
 
     /// Ends the lesson, and brings back the models that were open before it.
-    fn stop_lesson(&mut self) {
+    pub(super) fn stop_lesson(&mut self) {
         let Some(player) = self.player.take() else { return };
         self.tasks.then.clear();
         for entry in player.set_aside.entries() {

@@ -37,6 +37,10 @@ pub struct LookArgs {
     #[arg(long, value_name = "on|off", hide_possible_values = true, help_heading = "The explorer")]
     #[arg(value_parser = clap::builder::BoolishValueParser::new())]
     pub mouse: Option<bool>,
+    /// Keep the command history, the recent models and what --resume needs [default: on]
+    #[arg(long, value_name = "on|off", hide_possible_values = true, help_heading = "The explorer")]
+    #[arg(value_parser = clap::builder::BoolishValueParser::new())]
+    pub remember: Option<bool>,
 }
 
 /// How many colours a terminal has.
@@ -65,6 +69,8 @@ pub struct Look {
     pub glyphs: Glyphs,
     /// Whether the mouse is reported.
     pub mouse: bool,
+    /// Whether anything is kept between runs.
+    pub remember: bool,
     /// The folder with the user's config file and themes.
     folder: Option<PathBuf>,
 }
@@ -104,6 +110,7 @@ impl Look {
             colours: options.colours.or(config.colours).unwrap_or(colours),
             glyphs: options.glyphs.or(config.glyphs).unwrap_or(glyphs),
             mouse: options.mouse.or(config.mouse).unwrap_or(!is_antique),
+            remember: options.remember.or(config.remember).unwrap_or(true),
             folder,
             ..Self::default()
         };

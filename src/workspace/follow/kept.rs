@@ -19,6 +19,11 @@ impl Checkpoints {
         self.0.last()
     }
 
+    /// Whether a model is one of them.
+    pub fn has(&self, entry: &Entry) -> bool {
+        self.0.iter().any(|model| Arc::ptr_eq(model, &entry.model))
+    }
+
     /// Adds a checkpoint, and closes one that is no longer among the latest. It becomes current, unless the user has
     /// turned to another model that is still open.
     pub fn add(&mut self, entry: &Entry, workspace: &mut Workspace) {

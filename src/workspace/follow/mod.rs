@@ -96,6 +96,13 @@ impl Follower {
         &self.path
     }
 
+    /// What it follows, and how that is read.
+    pub fn origin(&self) -> Origin {
+        let mut word = self.path.clone().into_os_string();
+        word.push(self.member.as_ref().map(|member| format!("#{member}")).unwrap_or_default());
+        Origin { spec: ModelSpec::Path(word.into()), options: self.options.clone() }
+    }
+
     /// Waits until there is something new, or `job` is cancelled.
     pub fn wait(&mut self, job: &Job) -> Result<Arrival> {
         loop {
