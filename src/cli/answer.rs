@@ -22,6 +22,7 @@ const MAX_LINE: u64 = 1 << 20;
 pub fn print(arguments: &Arguments, query: &Query, console: &Console) -> Result<u8> {
     let mut cx = Context::new(Workspace::default(), console.job());
     cx.force = arguments.force;
+    cx.title.clone_from(&arguments.title);
     cx.reading = arguments.reading.options();
     if query.effects().writes {
         console::cancel_on_signal(&cx.job)?;
@@ -101,7 +102,8 @@ pub fn printer(arguments: &Arguments) -> (Printer<impl Write + use<>>, OutputFor
     let on_terminal = io::stdout().is_terminal();
     let format = arguments.format.unwrap_or(if on_terminal { OutputFormat::Table } else { OutputFormat::Tsv });
     let width = on_terminal.then(crossterm::terminal::size).and_then(Result::ok).filter(|size| size.0 > 0);
-    (Printer::new(BufWriter::new(io::stdout().lock()), format, width.map_or(80, |size| size.0.into())), format)
+    let printer = Printer::new(BufWriter::new(io::stdout().lock()), format, width.map_or(80, |size| size.0.into()));
+    (printer.titled(arguments.title.clone()), format)
 }
 
 /// Answers for each model in turn, so that a check of many checkpoints passes over none.

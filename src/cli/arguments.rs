@@ -42,11 +42,14 @@ pub struct Arguments {
     pub interactive: bool,
     #[arg(id = "print_as", long = "format", value_name = "FORMAT", global = true, ignore_case = true)]
     #[arg(hide_possible_values = true, help_heading = "Anywhere on the line")]
-    #[arg(help = "Print as table, tsv, csv or json [default: table on a terminal, tsv in a pipe]")]
+    #[arg(help = "Print as table, tsv, csv, json, markdown or latex [default: table on a terminal, tsv in a pipe]")]
     pub format: Option<OutputFormat>,
-    /// Write the answer to a file in place of printing it: .svg for its picture, or .csv, .tsv, .json or .txt
+    /// Write the answer to a file in place of printing it: .svg for its picture, or .csv, .tsv, .json, .txt, .md or .tex
     #[arg(long, value_name = "FILE", global = true, help_heading = "Anywhere on the line")]
     pub export: Option<PathBuf>,
+    /// The title of a figure, or of a table in Markdown or LaTeX
+    #[arg(long, value_name = "TEXT", global = true, help_heading = "Anywhere on the line")]
+    pub title: Option<String>,
     /// Give these columns of a collection beside each row of the answer; * is all of them
     #[arg(long, value_name = "A,B", global = true, value_delimiter = ',', help_heading = "Anywhere on the line")]
     pub fields: Vec<String>,

@@ -9,6 +9,8 @@ use super::arguments::{Arguments, ShellCommand};
 use crate::error::{Error, Result};
 use crate::query::Query;
 use crate::query::args::ReadingArgs;
+use crate::query::export::TITLE_IS_FOR;
+use crate::report::OutputFormat;
 
 /// Moves reading and explorer options from after the command to before it.
 ///
@@ -102,6 +104,9 @@ pub fn check(arguments: &Arguments) -> Result<()> {
     let is_picture = |file: &PathBuf| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
     let gives_rows = explores || (query.is_some() && !arguments.export.as_ref().is_some_and(is_picture));
     refuse_if(!arguments.fields.is_empty() && !gives_rows, "--fields", "it adds columns to rows; leave it out")?;
+    let draws_a_map = !explores && matches!(query, Some(Query::Map(map)) if map.output.is_some());
+    let takes_title = arguments.export.is_some() || draws_a_map || arguments.format.is_some_and(OutputFormat::takes_title);
+    refuse_if(arguments.title.is_some() && !takes_title, "--title", TITLE_IS_FOR)?;
     let follows = explores || query.is_some_and(reads_a_model);
     refuse_if(arguments.follow && !follows, "--follow", "it is for the explorer, or a command that reads a model")?;
     refuse_if(arguments.force && !writes, "--force", "it is for a command that writes a file; leave it out")?;

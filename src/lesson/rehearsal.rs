@@ -194,7 +194,7 @@ impl Actions for Rehearsal<'_> {
         Ok(())
     }
 
-    fn export(&mut self, file: PathBuf, force: bool) -> Result<()> {
+    fn export(&mut self, file: PathBuf, title: Option<String>, force: bool) -> Result<()> {
         if !self.is_command_allowed {
             self.performed = Performed::Skipped;
             return Ok(());
@@ -203,7 +203,7 @@ impl Actions for Rehearsal<'_> {
         let cx = self.context(force);
         let (workspace, fields) = (cx.workspace.clone(), self.fields.clone());
         let shown = OnScreen { all_rows: query.for_all_rows(), query, workspace, outcome, fields };
-        cx.run(&ExportArgs { shown, plot: None, file }).map(drop)
+        cx.run(&ExportArgs { shown, plot: None, figure_rows: None, file, title }).map(drop)
     }
 
     // The rest act on the screen alone. Which words are in sight and which themes exist depend on where the lesson is

@@ -3,6 +3,7 @@
 mod bars;
 pub mod cells;
 pub mod density;
+pub mod grid;
 mod labels;
 pub mod svg;
 pub mod tree;

@@ -40,6 +40,8 @@ pub struct Context {
     pub frontend: Frontend,
     /// Whether a file may be replaced.
     pub force: bool,
+    /// The title for a figure or a table that is written.
+    pub title: Option<String>,
     /// The reading options that were given.
     pub reading: ReadOptions,
     watcher: Option<Watcher>,
@@ -58,6 +60,7 @@ impl Context {
             job,
             frontend: Frontend::default(),
             force: false,
+            title: None,
             reading: ReadOptions::default(),
             watcher: None,
             models: Mutex::default(),

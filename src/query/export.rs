@@ -14,6 +14,7 @@ use super::{Answer, Context, Effects, Outcome, Query, Run};
 use crate::error::{Error, Result};
 use crate::formats::AtomicFile;
 use crate::plot::Plot;
+use crate::plot::grid::Grid;
 use crate::plot::svg::{self, Recipe};
 use crate::report::{OutputFormat, Printer, Report, Value};
 use crate::text;
@@ -25,6 +26,12 @@ const TEXT_WIDTH: usize = 100;
 /// The most lines of a concordance that are listed or written when no number is asked for.
 pub const MAX_LINES: usize = 100_000;
 
+/// The most cells in a figure of rows and columns.
+const MAX_FIGURE_CELLS: usize = 20_000;
+
+/// Where `--title` may be given.
+pub const TITLE_IS_FOR: &str = "it is for an .svg figure, or a table in Markdown or LaTeX";
+
 /// A checked place for an answer. Its extension chooses the format.
 pub struct ExportFile {
     file: AtomicFile,
@@ -33,6 +40,8 @@ pub struct ExportFile {
     folder: PathBuf,
     /// The columns of a collection to give beside each row.
     fields: Vec<String>,
+    /// What stands over a figure or a table, in place of its own title.
+    title: Option<String>,
 }
 
 impl ExportFile {
@@ -43,15 +52,26 @@ impl ExportFile {
             "tsv" => Some(OutputFormat::Tsv),
             "json" => Some(OutputFormat::Json),
             "txt" => Some(OutputFormat::Table),
+            "md" => Some(OutputFormat::Markdown),
+            "tex" => Some(OutputFormat::Latex),
             "svg" => None,
             _ => {
                 let error = Error::new("the extension names no format to export").at(path.display());
                 return Err(
-                    error.hint("end the name in .svg for the picture, or .csv, .tsv, .json or .txt for the rows")
+                    error.hint("end the name in .svg for the picture, or .csv, .tsv, .json, .txt, .md or .tex for the rows")
                 );
             }
         };
-        Ok(Self { file: cx.output_file(path)?, rows, folder: path.parent().unwrap_or(path).into(), fields: Vec::new() })
+        let folder = path.parent().unwrap_or(path).into();
+        Self { file: cx.output_file(path)?, rows, folder, fields: Vec::new(), title: None }.titled(cx.title.clone())
+    }
+
+    /// This file with a title, if its format has a place for one.
+    fn titled(self, title: Option<String>) -> Result<Self> {
+        if title.is_some() && self.rows.is_some_and(|format| !format.takes_title()) {
+            return Err(Error::new("--title has no effect here").hint(TITLE_IS_FOR));
+        }
+        Ok(Self { title, ..self })
     }
 
     /// This file, with some columns of a collection beside each row.
@@ -72,18 +92,28 @@ impl ExportFile {
         if let Some(format) = self.rows {
             let report = answer.report().with_records(&self.fields)?;
             return self.file.write(|out| {
-                Printer::new(out, format, TEXT_WIDTH).print(&report, notes)?;
+                Printer::new(out, format, TEXT_WIDTH).titled(self.title.clone()).print(&report, notes)?;
                 // Rows are read from the model only as they are printed.
                 workspace.current().map_or(Ok(()), |entry| entry.model.check_unchanged())
             });
         }
-        let plot = plot.or_else(|| answer.plot()).ok_or_else(|| {
-            Error::new("this answer has no picture")
-                .hint("export its rows to a .csv file, or draw the words with `map`")
-        })?;
         let files = sharing::files_of(workspace).into_iter().chain(query.files());
         let names = SharedNames::new(files, &self.folder);
-        let figure = svg::document(&plot, &recipe(query, &answer.report(), notes, workspace, &names)?);
+        let recipe = recipe(query, &answer.report(), notes, workspace, &names)?;
+        let title = |own: String| self.title.as_ref().map_or(own, |title| text::escape(title).into());
+        let figure = if let Some(grid) = answer.grid() {
+            if grid.rows.len() * grid.header.len() > MAX_FIGURE_CELLS {
+                let message = format!("a figure has at most {} cells", text::thousands(MAX_FIGURE_CELLS));
+                return Err(Error::new(message).hint("ask for fewer rows, or export them to a .csv file"));
+            }
+            svg::grid::document(&Grid { title: title(grid.title), ..grid }, &recipe)
+        } else {
+            let plot = plot.or_else(|| answer.plot()).ok_or_else(|| {
+                Error::new("this answer has no picture")
+                    .hint("export its rows to a .csv file, or draw the words with `map`")
+            })?;
+            svg::document(&Plot { title: title(plot.title), ..plot }, &recipe)
+        };
         self.file.write(|out| Ok(out.write_all(figure.as_bytes())?))
     }
 }
@@ -195,8 +225,12 @@ pub struct ExportArgs {
     pub shown: OnScreen,
     /// Its picture as it is on screen, if it has one.
     pub plot: Option<Plot>,
+    /// The query for a figure, if that is not the one on screen.
+    pub figure_rows: Option<Query>,
     /// Where.
     pub file: PathBuf,
+    /// The title that was asked for.
+    pub title: Option<String>,
 }
 
 /// A file that was written.
@@ -209,12 +243,17 @@ impl Run for ExportArgs {
         let OnScreen { query, workspace, .. } = &self.shown;
         cx.name_inputs(query.inputs());
         cx.use_model(workspace.current()?)?;
-        let file = ExportFile::new(&self.file, cx)?;
-        let Outcome { answer, notes, .. } =
-            if file.rows.is_some() { self.shown.in_full(cx)? } else { self.shown.outcome.clone() };
+        let file = ExportFile::new(&self.file, cx)?.titled(self.title.clone())?;
+        let figure_rows = self.figure_rows.as_ref().filter(|_| file.rows.is_none());
+        let Outcome { answer, notes, .. } = match figure_rows {
+            Some(query) => query.run(&Context::new(workspace.clone(), cx.job.clone()))?,
+            None if file.rows.is_some() => self.shown.in_full(cx)?,
+            None => self.shown.outcome.clone(),
+        };
+        let query = figure_rows.unwrap_or(query);
         let file = file.with_fields(&self.shown.fields.names_for(&answer.report()));
         file.write(query, &*answer, &notes, self.plot.clone(), workspace)?;
-        if file.rows.is_some() {
+        if file.rows.is_some() || figure_rows.is_some() {
             cx.job.note(format!("it has {}", extent(query, &answer.report())));
         }
         Ok(ExportAnswer(self.file.clone()))

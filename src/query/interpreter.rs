@@ -30,7 +30,7 @@ pub trait Actions {
     /// Changes the theme, or lists the themes.
     fn theme(&mut self, name: Option<PathBuf>) -> Result<()>;
     /// Writes the last answer to a file.
-    fn export(&mut self, file: PathBuf, force: bool) -> Result<()>;
+    fn export(&mut self, file: PathBuf, title: Option<String>, force: bool) -> Result<()>;
     /// Plays, stops or lists lessons.
     fn lesson(&mut self, lesson: LessonArgs) -> Result<()>;
     /// Writes what has been done as a lesson.
@@ -63,7 +63,7 @@ impl CommandLine {
             Command::Fields { columns, .. } => actions.fields(columns),
             Command::Select { word, column } => actions.select(&word, column),
             Command::Theme { name } => actions.theme(name),
-            Command::Export { file } => actions.export(file, self.force),
+            Command::Export { file, title } => actions.export(file, title.map(|title| title.text), self.force),
             Command::Lesson(lesson) => actions.lesson(lesson),
             Command::Record { file } => actions.record(file, self.force),
             Command::Quit => actions.quit(),

@@ -61,8 +61,13 @@ pub enum Command {
     },
     /// Change the colours, or list the themes
     Theme { name: Option<PathBuf> },
-    /// Write what is on screen to a file: .svg for the picture, or .csv, .tsv, .json or .txt
-    Export { file: PathBuf },
+    /// Write what is on screen to a file: .svg for the picture, or .csv, .tsv, .json, .txt, .md or .tex
+    Export {
+        file: PathBuf,
+        /// The title of a figure, or of a table in Markdown or LaTeX; in double quotes if it has spaces
+        #[arg(long, value_name = "TEXT")]
+        title: Option<Term>,
+    },
     /// Move the cursor to a word
     Select {
         word: Term,
@@ -165,7 +170,7 @@ impl Command {
     pub fn files(&self) -> Vec<PathBuf> {
         match self {
             Self::Query(query) => query.files(),
-            Self::Export { file } | Self::Record { file } => vec![file.clone()],
+            Self::Export { file, .. } | Self::Record { file } => vec![file.clone()],
             _ => self.inputs(),
         }
     }
@@ -191,7 +196,7 @@ impl CommandLine {
     pub fn description(&self) -> String {
         match &self.command {
             Command::Query(query) => query.line(),
-            Command::Export { file } | Command::Record { file } => file.display().to_string(),
+            Command::Export { file, .. } | Command::Record { file } => file.display().to_string(),
             Command::Open(open) => open.models.iter().map(|spec| spec.to_string_lossy()).collect::<Vec<_>>().join(" "),
             _ => String::new(),
         }

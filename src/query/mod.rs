@@ -31,6 +31,7 @@ use serde::Serialize;
 
 use crate::error::Result;
 use crate::plot::Plot;
+use crate::plot::grid::Grid;
 use crate::report::Report;
 use crate::syntax::condition::Condition;
 use crate::workspace::Entry;
@@ -217,6 +218,11 @@ pub trait Answer: Any + Send + Sync {
 
     /// The answer as a picture, if it has one.
     fn plot(&self) -> Option<Plot> {
+        None
+    }
+
+    /// The answer as a figure of rows and columns, if that is its picture.
+    fn grid(&self) -> Option<Grid> {
         None
     }
 

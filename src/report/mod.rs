@@ -1,7 +1,8 @@
-//! An answer as a summary and rows, and the printers that write it as a table, TSV, CSV or JSON.
+//! An answer as a summary and rows, and the printers that write it as a table, TSV, CSV, JSON, Markdown or LaTeX.
 
 mod delimited;
 mod json;
+mod markup;
 mod records;
 pub mod table;
 mod value;
@@ -10,6 +11,8 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 pub use value::Value;
+
+use crate::plot::grid::Grid;
 
 /// How a report is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
@@ -23,9 +26,22 @@ pub enum OutputFormat {
     Csv,
     /// One line with the summary, the rows and the notes
     Json,
+    /// A table for a Markdown document
+    #[value(alias = "md")]
+    Markdown,
+    /// A table for a LaTeX document
+    #[value(alias = "tex")]
+    Latex,
     /// TSV for pasting into a spreadsheet, where a word that begins like a formula stays text.
     #[value(skip)]
     Cells,
+}
+
+impl OutputFormat {
+    /// Whether it has a place for a title.
+    pub fn takes_title(self) -> bool {
+        matches!(self, Self::Markdown | Self::Latex)
+    }
 }
 
 type Row<'a> = Box<dyn Fn(usize) -> Vec<Value> + 'a>;
@@ -40,6 +56,7 @@ pub struct Report<'a> {
     len: usize,
     row: Row<'a>,
     layout: Option<Layout<'a>>,
+    grid: Option<Box<dyn Fn() -> Grid + 'a>>,
 }
 
 impl Default for Report<'_> {
@@ -62,7 +79,7 @@ impl<'a> Report<'a> {
         row: impl Fn(usize) -> Vec<Value> + 'a,
     ) -> Self {
         let columns = columns.into_iter().map(Into::into).collect();
-        Self { summary: Vec::new(), headlines: Vec::new(), columns, len, row: Box::new(row), layout: None }
+        Self { summary: Vec::new(), headlines: Vec::new(), columns, len, row: Box::new(row), layout: None, grid: None }
     }
 
     /// Adds a last column if there are values for it, one for each row.
@@ -122,6 +139,12 @@ impl<'a> Report<'a> {
         Self { layout: Some(Box::new(layout)), ..self }
     }
 
+    /// Gives Markdown and LaTeX a grid to set in place of the rows.
+    #[must_use]
+    pub(crate) fn with_grid(self, grid: impl Fn() -> Grid + 'a) -> Self {
+        Self { grid: Some(Box::new(grid)), ..self }
+    }
+
     /// This report with at most so many rows.
     #[must_use]
     pub fn first(self, rows: usize) -> Self {
@@ -169,26 +192,33 @@ pub struct Printer<W> {
     out: W,
     format: OutputFormat,
     width: usize,
+    title: Option<String>,
     printed: usize,
 }
 
 impl<W: Write> Printer<W> {
     /// A printer whose tables are for a terminal `width` cells wide.
     pub fn new(out: W, format: OutputFormat, width: usize) -> Self {
-        Self { out, format, width, printed: 0 }
+        Self { out, format, width, title: None, printed: 0 }
+    }
+
+    /// This printer with a title for its tables, in a format that [takes one](OutputFormat::takes_title).
+    #[must_use]
+    pub fn titled(self, title: Option<String>) -> Self {
+        Self { title, ..self }
     }
 
     /// Writes a report, and flushes. Only JSON holds the notes. TSV and CSV have one header, before the first.
     pub fn print(&mut self, report: &Report, notes: &[String]) -> io::Result<()> {
         let first = self.printed == 0;
         self.printed += 1;
+        if !first && matches!(self.format, OutputFormat::Table | OutputFormat::Markdown | OutputFormat::Latex) {
+            writeln!(self.out)?;
+        }
         match self.format {
-            OutputFormat::Table => {
-                let gap = (!first).then(String::new);
-                gap.into_iter()
-                    .chain(table::lines(report, self.width))
-                    .try_for_each(|line| writeln!(self.out, "{line}"))
-            }
+            OutputFormat::Table => table::lines(report, self.width).try_for_each(|line| writeln!(self.out, "{line}")),
+            OutputFormat::Markdown => markup::markdown(&mut self.out, report, self.title.as_deref()),
+            OutputFormat::Latex => markup::latex(&mut self.out, report, self.title.as_deref()),
             OutputFormat::Tsv => delimited::tsv(&mut self.out, report, first),
             OutputFormat::Csv => delimited::for_spreadsheet(&mut self.out, report, first, ","),
             OutputFormat::Cells => delimited::for_spreadsheet(&mut self.out, report, first, "\t"),

@@ -52,7 +52,7 @@ impl<'a> Report<'a> {
             }
         }
         // A layout of its own would not show the fields.
-        Ok(Self { layout: None, ..report.with_sources(added) })
+        Ok(Self { layout: None, grid: None, ..report.with_sources(added) })
     }
 
     /// The records of each column whose words have some.

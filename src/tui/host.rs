@@ -145,6 +145,7 @@ pub trait Hosted {
     fn commit(&mut self, session: &mut Session);
     fn plot(&self) -> Option<Plot>;
     fn all_rows(&self, session: &Session) -> Result<Option<Query>>;
+    fn figure_rows(&self, session: &Session) -> Result<Option<Query>>;
     /// The view's own filter, if it has one in force.
     fn filter(&mut self) -> Option<&mut FilterArgs>;
     /// Whether the session's filter has no effect on what it shows.
@@ -406,6 +407,10 @@ impl<V: View> Hosted for Host<V> {
 
     fn all_rows(&self, session: &Session) -> Result<Option<Query>> {
         self.narrowed(self.view.all_rows(session), session)
+    }
+
+    fn figure_rows(&self, session: &Session) -> Result<Option<Query>> {
+        self.narrowed(self.view.figure_rows(session), session)
     }
 
     fn filter(&mut self) -> Option<&mut FilterArgs> {

@@ -61,6 +61,11 @@ pub trait View: Sized + 'static {
         None
     }
 
+    /// The query for a figure, if the one on screen has more rows than were asked for, in order to scroll.
+    fn figure_rows(&self, _: &Session) -> Option<Query> {
+        None
+    }
+
     /// The condition that its queries are narrowed by: the session's filter, unless it has a reason to differ.
     fn condition(&self, session: &Session) -> Option<Condition> {
         session.condition().filter(|_| Self::IS_FILTERED).cloned()

@@ -51,6 +51,32 @@ fn a_figure_records_its_command_and_replaces_nothing_unasked() {
 }
 
 #[test]
+fn neighbours_tables_and_comparisons_are_figures_with_a_title() {
+    let folder = Folder::new().with("v.txt", VECTORS);
+    for (command, shown) in [
+        ("v.txt neighbours king --export", ">0.707<"),
+        ("sample:textbook table --weight ppmi --export", ">4.38<"),
+        ("v.txt v.txt compare king --export", ">0.71<"),
+        ("v.txt map -o", ">queen<"),
+    ] {
+        let ran = folder.run(&format!("{command} figure.svg --title 'A & B' --force"));
+        let figure = std::fs::read_to_string(folder.path("figure.svg")).unwrap();
+        assert!(figure.contains(">A &amp; B</text>") && figure.contains(shown), "{ran:?} {figure}");
+    }
+    folder.fails("v.txt neighbours king --title A", 2, &["--title has no effect"]);
+    folder.fails("v.txt neighbours king --title A --export rows.csv", 2, &["--title has no effect"]);
+}
+
+#[test]
+fn a_table_is_a_grid_in_markdown_and_latex() {
+    let folder = Folder::new();
+    let table = "sample:textbook table --weight ppmi --rows cherry --cols pie,sugar";
+    assert!(folder.run(&format!("{table} --format markdown")).out.contains("| cherry | 4.38 | 3.30 |"));
+    folder.run(&format!("{table} --export table.tex"));
+    assert!(std::fs::read_to_string(folder.path("table.tex")).unwrap().contains(r"cherry & 4.38 & 3.30 \\"));
+}
+
+#[test]
 fn relative_norm_distance_is_between_unit_vectors() {
     let answer = Folder::new().with("v.txt", VECTORS).json("v.txt norm-distance woman man --words king");
     assert_near(&answer["summary"]["relative_norm_distance"], 2f64.sqrt() - (2.0 - 2.0 * FRAC_1_SQRT_2).sqrt(), 1e-9);

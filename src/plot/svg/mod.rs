@@ -1,5 +1,6 @@
 //! A plot as an SVG figure for a slide or a paper: dark on white, its words as text, and no label over another.
 
+pub mod grid;
 mod lettering;
 mod page;
 
@@ -36,7 +37,7 @@ pub struct Recipe {
 /// A whole SVG file.
 pub fn document(plot: &Plot, recipe: &Recipe) -> String {
     let mut page = Page::default();
-    let top = heading(&mut page, plot);
+    let top = heading(&mut page, [&plot.title, &plot.caption], &plot.legend, WIDTH);
     let frame = Frame::new(plot, top);
     page.0.push(format!(r#"<g transform="translate({:.1} {top:.1})">"#, frame.left));
     if let Some(axes) = &plot.axes {
@@ -50,31 +51,35 @@ pub fn document(plot: &Plot, recipe: &Recipe) -> String {
     frame.draw_points(&mut page, &mut room, plot);
     let [width, height] = frame.extent;
     let foot = if plot.axes.is_some() { 44.0 } else { 0.0 };
-    let full_height = (frame.top + height + foot + MARGIN).ceil();
+    page.0.push("</g>".into());
+    page.0.push(format!(r#"<clipPath id="area"><rect width="{width:.1}" height="{height:.1}"/></clipPath>"#));
+    file(&plot.title, recipe, [WIDTH, (frame.top + height + foot + MARGIN).ceil()], &page)
+}
+
+/// A page on white paper, with how it was made.
+fn file(title: &str, recipe: &Recipe, [width, height]: [f64; 2], page: &Page) -> String {
     format!(
         r##"<?xml version="1.0" encoding="UTF-8"?>
-<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{full_height}" viewBox="0 0 {WIDTH} {full_height}" font-family="Helvetica, Arial, sans-serif" stroke-linejoin="round" stroke-linecap="round" role="img">
+<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="Helvetica, Arial, sans-serif" stroke-linejoin="round" stroke-linecap="round" role="img">
 <title>{title}</title>
 <desc>{command}</desc>
 <metadata>{settings}</metadata>
-<clipPath id="area"><rect width="{width:.1}" height="{height:.1}"/></clipPath>
-<rect width="{WIDTH}" height="{full_height}" fill="#ffffff"/>
+<rect width="{width}" height="{height}" fill="#ffffff"/>
 {elements}
-</g>
 </svg>
 "##,
-        title = escape(&plot.title),
+        title = escape(title),
         command = escape(&recipe.command),
         settings = escape(&recipe.settings),
         elements = page.0.join("\n"),
     )
 }
 
-/// Sets the title, the caption and the legend, and gives the height that they take.
-fn heading(page: &mut Page, plot: &Plot) -> f64 {
+/// Sets the title, the caption and the legend on a page of some width, and gives the height that they take.
+fn heading(page: &mut Page, [title, caption]: [&str; 2], legend: &[(Ink, String)], width: f64) -> f64 {
     let mut y = MARGIN;
-    let measure = WIDTH - 2.0 * MARGIN;
-    for (prose, style) in [(&plot.title, Type { size: 20.0, colour: BLACK, side: 1.0 }), (&plot.caption, SMALL)] {
+    let measure = width - 2.0 * MARGIN;
+    for (prose, style) in [(title, Type { size: 20.0, colour: BLACK, side: 1.0 }), (caption, SMALL)] {
         let cells = measure / lettering::width(prose, style.size) * text::width(prose) as f64;
         for line in textwrap::wrap(prose, cells as usize).iter().filter(|line| !line.is_empty()) {
             page.text([MARGIN, y + style.size / 2.0], line, style);
@@ -82,7 +87,7 @@ fn heading(page: &mut Page, plot: &Plot) -> f64 {
         }
     }
     let mut x = f64::INFINITY;
-    for (ink, name) in &plot.legend {
+    for (ink, name) in legend {
         let name = text::truncate(name, LABEL_CELLS);
         let width = 26.0 + lettering::width(&name, SMALL.size);
         if x + width > MARGIN + measure {

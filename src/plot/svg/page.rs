@@ -106,6 +106,13 @@ impl Page {
         self.0.push(format!(r#"<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="{width}"/>"#));
     }
 
+    /// A rectangle from its top left corner.
+    pub fn rectangle(&mut self, [x, y]: [f64; 2], [width, height]: [f64; 2], colour: &str, opacity: f64) {
+        self.0.push(format!(
+            r#"<rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" fill="{colour}" fill-opacity="{opacity:.2}"/>"#
+        ));
+    }
+
     /// The head of an arrow that runs from one place to another.
     pub fn arrowhead(&mut self, from: [f64; 2], [x, y]: [f64; 2], colour: &str) {
         let heading = (y - from[1]).atan2(x - from[0]);

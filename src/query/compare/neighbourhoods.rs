@@ -8,6 +8,8 @@ use crate::analysis::compare::shared::Shared;
 use crate::analysis::compare::{NamedSpace, are_groups};
 use crate::error::Result;
 use crate::model::Term;
+use crate::plot::Ink;
+use crate::plot::grid::{Cell, Grid};
 use crate::query::args::{DEFAULT_ROWS, FilterArgs, ModelsArgs, SpaceArgs, at_least_one, describe_members};
 use crate::query::{Answer, Context, Run, unparse};
 use crate::report::{Report, Value};
@@ -155,6 +157,32 @@ impl CompareAnswer {
         self.lists.iter().map(|list| list.cosine(word).unwrap_or(f64::NAN)).collect()
     }
 
+    /// The lists abreast, each word beside its cosine. One that no other list has is starred, in its model's colour.
+    fn side_by_side(&self) -> Grid {
+        let heading = |(side, list): (usize, &Neighbourhood)| {
+            [Cell::words(text::escape(&list.member.name)).inked(Ink::Series(side)), Cell::number("cosine").inked(Ink::Faint)]
+        };
+        let cells = |side: usize, word: &Neighbour| {
+            let name = match word.is_only_here {
+                true => Cell::words(format!("{} *", word.label.shown)).inked(Ink::Series(side)),
+                false => Cell::words(&word.label.shown),
+            };
+            [name, Cell::number(text::fixed(word.scored.score, 2)).inked(Ink::Faint)]
+        };
+        let row = |place: usize| {
+            let words = self.lists.iter().map(|list| list.neighbours.get(place)).enumerate();
+            words.flat_map(|(side, word)| word.map(|word| cells(side, word)).unwrap_or_default()).collect()
+        };
+        let longest = self.lists.iter().map(|list| list.neighbours.len()).max().unwrap_or(0);
+        let among = self.filter.as_ref().map(|filter| format!("; {}", text::escape(filter))).unwrap_or_default();
+        Grid {
+            title: format!("nearest to {}", text::escape(&self.expression)),
+            caption: format!("a word with * is in no other list{among}"),
+            header: self.lists.iter().enumerate().flat_map(heading).collect(),
+            rows: (0..longest).map(row).collect(),
+        }
+    }
+
     /// The lists as columns, as many abreast as fit.
     fn columns(&self, width: usize) -> Vec<String> {
         let column = |list: &Neighbourhood| -> Vec<String> {
@@ -211,5 +239,10 @@ impl Answer for CompareAnswer {
             .with("overlap", each(|list| list.overlap.into()))
             .with("filter", self.filter.clone())
             .with_layout(|width| self.columns(width))
+            .with_grid(|| self.side_by_side())
+    }
+
+    fn grid(&self) -> Option<Grid> {
+        Some(self.side_by_side())
     }
 }

@@ -11,6 +11,7 @@ use crate::analysis::lookup::{self, Found};
 use crate::analysis::ranking::{RankingRequest, ScoringRule};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Model, Space, SpaceChoice, Term, Vocabulary, Weigher, Weight, WordId};
+use crate::plot::grid::{Cell, Fill, Grid};
 use crate::query::args::{RecountArgs, WeightArgs, at_least_one};
 use crate::query::{Answer, Context, Run};
 use crate::report::{self, Report, Value};
@@ -161,7 +162,7 @@ pub const NOT_KEPT: &str = "·";
 
 impl table::WeightedTable {
     /// The table as a grid with its marginals.
-    fn grid(&self) -> Vec<String> {
+    fn lines(&self) -> Vec<String> {
         let counts = self.counts();
         let weight = self.weigher.weighting().weight;
         let names = self.columns.iter().map(|&column| counts.contexts().label(column).shown);
@@ -182,6 +183,41 @@ impl table::WeightedTable {
             lines.push(format!("{NOT_KEPT} is a weak count that this model did not keep"));
         }
         lines
+    }
+
+    /// The table with each cell shaded by its share of the largest.
+    fn heat_map(&self) -> Grid {
+        let weighting = self.weigher.weighting();
+        let cells = self.rows.iter().flat_map(|&row| self.columns.iter().filter_map(move |&column| self.cell(row, column)));
+        let largest = cells.map(|cell| cell.value.abs()).filter(|value| value.is_finite()).fold(0.0, f64::max);
+        let figure = |value: f64| match weighting.weight {
+            Weight::Count => text::count(value),
+            Weight::Probability => Value::Number(value).shown(),
+            _ if value == 0.0 => "0".into(),
+            _ => text::fixed(value, 2),
+        };
+        let cell = |row, column| match self.cell(row, column) {
+            None => Cell::number(NOT_KEPT),
+            Some(cell) => Cell::number(figure(cell.value)).filled(Fill::Shade(cell.value / largest)),
+        };
+        let row = |&row: &WordId| {
+            let cells = self.columns.iter().map(|&column| cell(row, column));
+            [Cell::words(self.words.label(row).shown)].into_iter().chain(cells).collect()
+        };
+        let contexts = self.columns.iter().map(|&column| Cell::number(self.counts().contexts().label(column).shown));
+        let settings = WeightArgs::describe(weighting).into_iter().chain(self.window.map(|window| ("window", window.into())));
+        let mut remarks: Vec<String> = settings
+            .filter(|(_, value)| *value != Value::Null)
+            .map(|(name, value)| format!("{} {}", name.replace('_', " "), value.exact()))
+            .collect();
+        remarks.extend(self.original.as_ref().map(|_| "with edited counts".into()));
+        remarks.extend(self.has_dropped_cell().then(|| format!("{NOT_KEPT} is a weak count that the model did not keep")));
+        Grid {
+            title: format!("{} of words (rows) and contexts (columns)", weighting.weight),
+            caption: remarks.join("; "),
+            header: [Cell::default()].into_iter().chain(contexts).collect(),
+            rows: self.rows.iter().map(row).collect(),
+        }
     }
 
     /// The chosen cell, as a field of the summary.
@@ -233,6 +269,11 @@ impl Answer for table::WeightedTable {
             .with_all(counts.is_pruned().then(|| ("pruned", true.into())))
             .with_all(self.original.as_ref().map(|_| ("edited", true.into())))
             .with_all(self.chosen_cell().into_iter().chain(self.pairs()))
-            .with_layout(|_| self.grid())
+            .with_layout(|_| self.lines())
+            .with_grid(|| self.heat_map())
+    }
+
+    fn grid(&self) -> Option<Grid> {
+        Some(self.heat_map())
     }
 }

@@ -7,11 +7,13 @@ use crate::analysis::ensemble::{self, Agreement, Question};
 use crate::analysis::ranking::{Measure, Scored};
 use crate::analysis::words::neighbours::{AnalogyMethod, Target};
 use crate::error::Result;
-use crate::query::args::{DEFAULT_ROWS, FilterArgs, MeasureArgs, SpaceArgs, at_least_one, describe_space};
+use crate::plot::grid::{Cell, Fill, Grid};
+use crate::query::args::{DEFAULT_ROWS, FilterArgs, MeasureArgs, SpaceArgs, at_least_one, describe_space, name_space};
 use crate::query::{Answer, Context, Run, unparse};
 use crate::report::{Report, Value};
 use crate::syntax::condition::Condition;
 use crate::syntax::expression::Expression;
+use crate::text;
 
 /// List the words nearest to a word or an expression, by cosine
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
@@ -129,5 +131,29 @@ impl Answer for NeighboursAnswer {
             .with("expression", self.expression.to_string())
             .with_all(describe_space(space))
             .with("filter", self.filter.clone())
+    }
+
+    fn grid(&self) -> Option<Grid> {
+        let space = &self.target.space;
+        // A cosine's bar is out of 1, and a dot product's out of the largest.
+        let largest = self.best.iter().map(|word| word.score.abs()).fold(0.0, f64::max);
+        let full = if self.measure == Measure::Cosine { 1.0 } else { largest };
+        let row = |(place, word): (usize, &Scored)| {
+            let score = Cell::number(text::fixed(word.score, 3)).filled(Fill::Bar(word.score / full));
+            let runs = self.agreement.as_ref().map(|all| format!("{} of {}", all.agreeing[place], all.runs));
+            let frequency = self.frequencies.as_ref().map(|frequencies| text::thousands(frequencies[place]));
+            let word = Cell::words(space.words().label(word.id).shown);
+            [word, score].into_iter().chain(runs.into_iter().chain(frequency).map(Cell::number)).collect()
+        };
+        let mut header = vec![Cell::words(space.words().noun()), Cell::number(self.measure.name())];
+        header.extend(self.agreement.as_ref().map(|_| Cell::number("runs that agree")));
+        header.extend(self.frequencies.as_ref().map(|_| Cell::number("occurrences")));
+        let among = self.filter.as_ref().map(|filter| format!("; {}", text::escape(filter))).unwrap_or_default();
+        Some(Grid {
+            title: format!("nearest to {}", text::escape(&self.expression.to_string())),
+            caption: format!("in the {}{among}", name_space(space)),
+            header,
+            rows: self.best.iter().enumerate().map(row).collect(),
+        })
     }
 }

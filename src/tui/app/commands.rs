@@ -74,8 +74,9 @@ impl Actions for App {
         Ok(())
     }
 
-    fn export(&mut self, file: PathBuf, force: bool) -> Result<()> {
-        let export = ExportArgs { shown: self.on_screen()?, plot: self.deck.shown().plot(), file };
+    fn export(&mut self, file: PathBuf, title: Option<String>, force: bool) -> Result<()> {
+        let figure_rows = self.deck.shown().figure_rows(&self.session)?;
+        let export = ExportArgs { shown: self.on_screen()?, plot: self.deck.shown().plot(), figure_rows, file, title };
         self.start_task(force, move |cx| cx.run(&export));
         Ok(())
     }

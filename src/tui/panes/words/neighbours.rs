@@ -108,6 +108,11 @@ impl View for NeighboursView {
         self.pair(nearest).filter(|_| !session.is_collection()).map(Query::from)
     }
 
+    fn figure_rows(&self, session: &Session) -> Option<Query> {
+        let on_screen = self.query(session)?.downcast::<NeighboursArgs>()?.clone();
+        Some(NeighboursArgs { k: self.query.k, ..on_screen }.into())
+    }
+
     fn filter(&mut self) -> Option<&mut FilterArgs> {
         Some(&mut self.query.filter)
     }
