@@ -105,7 +105,8 @@ pub fn check(arguments: &Arguments) -> Result<()> {
     let gives_rows = explores || (query.is_some() && !arguments.export.as_ref().is_some_and(is_picture));
     refuse_if(!arguments.fields.is_empty() && !gives_rows, "--fields", "it adds columns to rows; leave it out")?;
     let draws_a_map = !explores && matches!(query, Some(Query::Map(map)) if map.output.is_some());
-    let takes_title = arguments.export.is_some() || draws_a_map || arguments.format.is_some_and(OutputFormat::takes_title);
+    let takes_title =
+        arguments.export.is_some() || draws_a_map || arguments.format.is_some_and(OutputFormat::takes_title);
     refuse_if(arguments.title.is_some() && !takes_title, "--title", TITLE_IS_FOR)?;
     let follows = explores || query.is_some_and(reads_a_model);
     refuse_if(arguments.follow && !follows, "--follow", "it is for the explorer, or a command that reads a model")?;

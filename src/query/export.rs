@@ -57,9 +57,9 @@ impl ExportFile {
             "svg" => None,
             _ => {
                 let error = Error::new("the extension names no format to export").at(path.display());
-                return Err(
-                    error.hint("end the name in .svg for the picture, or .csv, .tsv, .json, .txt, .md or .tex for the rows")
-                );
+                return Err(error.hint(
+                    "end the name in .svg for the picture, or .csv, .tsv, .json, .txt, .md or .tex for the rows",
+                ));
             }
         };
         let folder = path.parent().unwrap_or(path).into();

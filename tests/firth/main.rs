@@ -21,8 +21,7 @@ mod links;
 mod lists;
 mod pictures;
 #[cfg(unix)]
-mod readme_picture;
-#[cfg(unix)]
+mod recording;
 #[cfg(feature = "contextual")]
 mod retrieval;
 mod safety;

@@ -66,6 +66,12 @@ impl Terminal {
         self
     }
 
+    pub fn resize(&mut self, columns: u16, rows: u16) -> &mut Self {
+        self.parser.screen_mut().set_size(cells(rows), cells(columns));
+        self.master.resize(size(columns, rows)).unwrap();
+        self
+    }
+
     #[track_caller]
     fn wait_until(&mut self, what: &str, holds: impl Fn(&Self) -> bool) -> &mut Self {
         let deadline = Instant::now() + PATIENCE;
@@ -189,9 +195,7 @@ fn a_paste_is_text_a_click_is_a_move_and_a_copy_goes_to_the_terminal() {
 fn a_resize_is_followed() {
     let folder = Folder::new();
     let mut terminal = explorer(&folder);
-    terminal.parser.screen_mut().set_size(cells(30), cells(140));
-    terminal.master.resize(size(140, 30)).unwrap();
-    terminal.wait_for(&"─".repeat(55));
+    terminal.resize(140, 30).wait_for(&"─".repeat(55));
 }
 
 #[test]

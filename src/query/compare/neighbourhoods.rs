@@ -160,7 +160,10 @@ impl CompareAnswer {
     /// The lists abreast, each word beside its cosine. One that no other list has is starred, in its model's colour.
     fn side_by_side(&self) -> Grid {
         let heading = |(side, list): (usize, &Neighbourhood)| {
-            [Cell::words(text::escape(&list.member.name)).inked(Ink::Series(side)), Cell::number("cosine").inked(Ink::Faint)]
+            [
+                Cell::words(text::escape(&list.member.name)).inked(Ink::Series(side)),
+                Cell::number("cosine").inked(Ink::Faint),
+            ]
         };
         let cells = |side: usize, word: &Neighbour| {
             let name = match word.is_only_here {

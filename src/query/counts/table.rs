@@ -188,7 +188,8 @@ impl table::WeightedTable {
     /// The table with each cell shaded by its share of the largest.
     fn heat_map(&self) -> Grid {
         let weighting = self.weigher.weighting();
-        let cells = self.rows.iter().flat_map(|&row| self.columns.iter().filter_map(move |&column| self.cell(row, column)));
+        let cells =
+            self.rows.iter().flat_map(|&row| self.columns.iter().filter_map(move |&column| self.cell(row, column)));
         let largest = cells.map(|cell| cell.value.abs()).filter(|value| value.is_finite()).fold(0.0, f64::max);
         let figure = |value: f64| match weighting.weight {
             Weight::Count => text::count(value),
@@ -205,13 +206,15 @@ impl table::WeightedTable {
             [Cell::words(self.words.label(row).shown)].into_iter().chain(cells).collect()
         };
         let contexts = self.columns.iter().map(|&column| Cell::number(self.counts().contexts().label(column).shown));
-        let settings = WeightArgs::describe(weighting).into_iter().chain(self.window.map(|window| ("window", window.into())));
+        let settings =
+            WeightArgs::describe(weighting).into_iter().chain(self.window.map(|window| ("window", window.into())));
         let mut remarks: Vec<String> = settings
             .filter(|(_, value)| *value != Value::Null)
             .map(|(name, value)| format!("{} {}", name.replace('_', " "), value.exact()))
             .collect();
         remarks.extend(self.original.as_ref().map(|_| "with edited counts".into()));
-        remarks.extend(self.has_dropped_cell().then(|| format!("{NOT_KEPT} is a weak count that the model did not keep")));
+        remarks
+            .extend(self.has_dropped_cell().then(|| format!("{NOT_KEPT} is a weak count that the model did not keep")));
         Grid {
             title: format!("{} of words (rows) and contexts (columns)", weighting.weight),
             caption: remarks.join("; "),
