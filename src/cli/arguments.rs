@@ -7,6 +7,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_mangen::Man;
 
+use super::lesson::LessonOptions;
 use crate::query::Query;
 use crate::query::args::{ReadingArgs, at_least_one};
 use crate::report::OutputFormat;
@@ -80,20 +81,7 @@ pub enum ShellCommand {
     #[command(flatten)]
     Query(Box<Query>),
     /// Play a lesson, or list them
-    #[command(
-        after_help = "Examples:\n  firth lesson\n  firth lesson tour\n  firth lesson my-class.md --print > handout.md"
-    )]
-    Lesson {
-        /// A built-in lesson, or a Markdown file
-        #[arg(value_name = "NAME|FILE")]
-        name: Option<PathBuf>,
-        /// Print a handout in Markdown, with the results in place
-        #[arg(long, requires = "name")]
-        print: bool,
-        /// Also run the commands that write, download, or open a file outside the lesson's folder
-        #[arg(long, requires = "print")]
-        allow: bool,
-    },
+    Lesson(LessonOptions),
     /// Print a completion script for a shell
     Completions {
         /// The shell

@@ -69,14 +69,18 @@ fn run(mut arguments: Arguments, console: &Console) -> Result<u8> {
         Some(ShellCommand::Query(query)) if arguments.interactive => explore(arguments, Some(Command::Query(query))),
         Some(ShellCommand::Query(query)) if arguments.follow => follow::print(arguments, &query, console),
         Some(ShellCommand::Query(query)) => answer::print(&arguments, &query, console),
-        Some(ShellCommand::Lesson { name: None, .. }) if !arguments.interactive => lesson::list(&arguments),
-        Some(ShellCommand::Lesson { name: Some(name), print: true, allow }) => {
-            lesson::print(&arguments, &name, allow, console)
-        }
-        Some(ShellCommand::Lesson { name, .. }) => {
-            name.iter().try_for_each(|name| lesson::check(&arguments, name, console))?;
-            explore(arguments, Some(Command::Lesson(LessonArgs { name, stop: false })))
-        }
+        Some(ShellCommand::Lesson(options)) => match &options.name {
+            None if !arguments.interactive => lesson::list(&arguments),
+            Some(name) if options.print => lesson::print(&arguments, name, &options, console),
+            Some(name) if options.check => lesson::check(arguments, name, options.allow, console),
+            name => {
+                name.iter().try_for_each(|name| lesson::before_playing(&arguments, name, options.step, console))?;
+                explore(
+                    arguments,
+                    Some(Command::Lesson(LessonArgs { name: name.clone(), step: options.step, stop: false })),
+                )
+            }
+        },
         Some(ShellCommand::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "firth", &mut script);

@@ -70,17 +70,21 @@ pub fn check(arguments: &Arguments) -> Result<()> {
         Some(ShellCommand::Query(query)) => Some(&**query),
         _ => None,
     };
+    let lesson = match &arguments.command {
+        Some(ShellCommand::Lesson(lesson)) => Some(lesson),
+        _ => None,
+    };
+    let lists_lessons = lesson.is_some_and(|lesson| lesson.name.is_none());
+    let runs_a_lesson_unseen = lesson.is_some_and(|lesson| lesson.print || lesson.check);
     let explores = match &arguments.command {
         None => true,
-        Some(ShellCommand::Query(_) | ShellCommand::Lesson { name: None, .. }) => arguments.interactive,
-        Some(ShellCommand::Lesson { print, .. }) => !print,
+        Some(ShellCommand::Lesson(_)) if !lists_lessons => !runs_a_lesson_unseen,
+        Some(ShellCommand::Query(_) | ShellCommand::Lesson(_)) => arguments.interactive,
         Some(ShellCommand::Completions { .. } | ShellCommand::Man) => false,
     };
-    let lists_lessons = matches!(arguments.command, Some(ShellCommand::Lesson { name: None, .. }));
-    let prints_a_handout = matches!(arguments.command, Some(ShellCommand::Lesson { print: true, .. }));
     let prints_rows = !explores && (query.is_some() || lists_lessons) && arguments.export.is_none();
     let writes = arguments.export.is_some() || query.is_some_and(|query| query.effects().writes);
-    let opens_models = explores || prints_a_handout || query.is_some();
+    let opens_models = explores || runs_a_lesson_unseen || query.is_some();
 
     let look = &arguments.look;
     for (name, is_given) in [

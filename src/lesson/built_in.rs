@@ -24,11 +24,13 @@ pub const ALL: &[(&str, &str)] = lessons! {
     "word2vec",
     "fasttext-glove",
     "neighbours",
+    "collocations",
     "analogies",
     "evaluation",
     "time",
     "bias",
     "context",
+    "searching",
 };
 
 /// The names of the built-in lessons.

@@ -1,10 +1,9 @@
-//! A lesson as Markdown with its results in place.
+//! A lesson as Markdown with its results in place: for the teacher with the answers, or for students without.
 
 use std::path::{Path, PathBuf};
 
-use pulldown_cmark::{Event, Parser};
-
 use super::rehearsal::{Performed, Rehearsal};
+use super::source::{with_aligned_tables, without_comments};
 use super::{Lesson, LessonCommand};
 use crate::error::Result;
 use crate::job::Job;
@@ -24,9 +23,24 @@ const MAX_ROWS: usize = 16;
 /// The height of a picture.
 const PICTURE_ROWS: usize = 14;
 
-/// Runs a lesson, and gives its text with each answer after its commands. It is safe to print on a terminal.
+/// What a student has in place of an answer: a line for it, and one for the reason.
+const ROOM_TO_WRITE: [&str; 2] = [
+    "Answer: ______________________________",
+    "Why: _________________________________________________________________",
+];
+
+/// Whom a handout is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Edition {
+    /// It has everything.
+    Teacher,
+    /// It leaves out each question's answer, with the commands, results and prose that follow its `ask`.
+    Student,
+}
+
+/// Runs a lesson, and gives its text with each result after its commands. It is safe to print on a terminal.
 /// Commands that write, download or read outside the lesson's folder run only with `allow`.
-pub fn write(lesson: &Lesson, workspace: Workspace, allow: bool, job: &Job) -> Result<String> {
+pub fn write(lesson: &Lesson, workspace: Workspace, edition: Edition, allow: bool, job: &Job) -> Result<String> {
     let commands = || lesson.steps.iter().flat_map(|step| &step.commands);
     let named: Vec<PathBuf> =
         commands().flat_map(|command| command.line.command.files()).filter(|file| has_folder(file)).collect();
@@ -34,18 +48,30 @@ pub fn write(lesson: &Lesson, workspace: Workspace, allow: bool, job: &Job) -> R
     let mut rehearsal = Rehearsal::new(workspace, Effects { writes: allow, network: allow, long: true }, job);
     let mut blocks = vec![format!("# {}", lesson.title)];
     for step in &lesson.steps {
-        let mut markdown = without_comments(&step.markdown[0]);
-        for command in &step.commands {
-            markdown = markdown.replace(&command.text, &without_folders(command, lesson, &names));
+        let withheld = step.exercise.as_ref().filter(|_| edition == Edition::Student);
+        let printed = if withheld.is_some() { step.split_commands().0 } else { &step.commands[..] };
+        if let Some(exercise) = withheld {
+            blocks.push(for_print(&exercise.markdown));
+            let lines: Vec<_> = printed.iter().map(|command| without_folders(command, lesson, &names)).collect();
+            blocks.extend((!lines.is_empty()).then(|| fenced("firth", &lines)));
+        } else {
+            let mut markdown = for_print(&step.markdown[0]);
+            for command in printed {
+                markdown = markdown.replace(&command.text, &without_folders(command, lesson, &names));
+            }
+            blocks.push(markdown);
         }
-        blocks.push(markdown);
-        for command in &step.commands {
-            match rehearsal.perform(command, lesson)? {
+        let mut solution = None;
+        for (place, command) in step.commands.iter().enumerate() {
+            let performed = rehearsal.perform(command, lesson)?;
+            solution = rehearsal.solve(command, &performed, step, lesson)?.or(solution);
+            match performed {
+                _ if place >= printed.len() => {}
                 Performed::Steered => {}
                 Performed::Answered(outcome) => {
                     let files = named.iter().cloned().chain(sharing::files_of(rehearsal.workspace()));
                     let report = rehearsal.fields().add_to(outcome.answer.report())?;
-                    blocks.push(fenced(&result(&outcome, report, &SharedNames::new(files, &lesson.folder))));
+                    blocks.push(fenced("text", &result(&outcome, report, &SharedNames::new(files, &lesson.folder))));
                 }
                 Performed::Skipped => blocks.push(format!(
                     "*Not run: `{}`. It writes a file, downloads or reads outside the lesson's folder, or needs a \
@@ -54,13 +80,25 @@ pub fn write(lesson: &Lesson, workspace: Workspace, allow: bool, job: &Job) -> R
                 )),
             }
         }
-        blocks.push(without_comments(&step.markdown[1]));
+        if withheld.is_some() {
+            blocks.extend(ROOM_TO_WRITE.map(String::from));
+        } else {
+            blocks.extend(solution.map(|solution| format!("**Answer:** {}", code(&names.in_text(&solution.shown)))));
+            blocks.push(for_print(&step.markdown[1]));
+        }
+    }
+    if edition == Edition::Student && lesson.steps.iter().all(|step| step.exercise.is_none()) {
+        job.note("this lesson has no `ask`, so nothing is left out for students");
     }
     if let Some(file) = commands().flat_map(|command| &command.outside).next().filter(|_| !allow) {
         job.note(format!("did not open {}, which is outside the lesson's folder; --allow opens it", file.display()));
     }
     blocks.retain(|block| !block.is_empty());
     Ok(blocks.join("\n\n").lines().map(|line| format!("{}\n", text::escape(&line.replace('\t', "    ")))).collect())
+}
+
+fn for_print(markdown: &str) -> String {
+    with_aligned_tables(&without_comments(markdown))
 }
 
 fn has_folder(file: &Path) -> bool {
@@ -83,24 +121,6 @@ fn without_folders(command: &LessonCommand, lesson: &Lesson, names: &SharedNames
         }
     }
     line
-}
-
-/// Markdown less its comments, which are for the teacher alone. In code, `<!--` is only text.
-fn without_comments(markdown: &str) -> String {
-    let mut kept = String::new();
-    let mut done = 0;
-    for (event, bytes) in Parser::new(markdown).into_offset_iter() {
-        if !matches!(event, Event::Html(_) | Event::InlineHtml(_)) {
-            continue;
-        }
-        while let Some(found) = markdown.get(bytes.start.max(done)..bytes.end).and_then(|html| html.find("<!--")) {
-            let start = bytes.start.max(done) + found;
-            kept += &markdown[done..start];
-            done = markdown[start..].find("-->").map_or(markdown.len(), |end| start + end + "-->".len());
-        }
-    }
-    kept += &markdown[done..];
-    kept.trim().into()
 }
 
 /// A report's first rows and its summary, with no private folder in them.
@@ -140,6 +160,11 @@ pub(super) fn fence(lines: &[String]) -> String {
     "`".repeat((longest + 1).max(3))
 }
 
-fn fenced(lines: &[String]) -> String {
-    format!("{0}text\n{1}\n{0}", fence(lines), lines.join("\n"))
+fn fenced(language: &str, lines: &[String]) -> String {
+    format!("{0}{language}\n{1}\n{0}", fence(lines), lines.join("\n"))
+}
+
+/// A model's word as code, so that no reader of Markdown takes it for markup.
+fn code(word: &str) -> String {
+    if word.contains('`') { format!("{0} {word} {0}", fence(&[word.into()])) } else { format!("`{word}`") }
 }

@@ -1,22 +1,28 @@
 //! Lessons: Markdown whose fenced `firth` blocks are commands, played a step at a time.
 
 mod built_in;
+pub mod exercise;
+pub mod formula;
 pub mod handout;
 pub mod journal;
 mod markdown;
 mod outside;
+pub mod prose;
 mod rehearsal;
+mod source;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub use built_in::{catalogue, names};
+use exercise::Exercise;
+use prose::Block;
 pub use rehearsal::rehearse;
 
 use crate::error::{At, Error, Result};
 use crate::input::Source;
 use crate::job::Job;
-use crate::query::line::CommandLine;
+use crate::query::line::{Command, CommandLine};
 use crate::text;
 
 /// The most text that a lesson may have.
@@ -38,36 +44,32 @@ pub struct Lesson {
 /// Some prose, and the commands that put its subject on screen.
 #[derive(Clone, Debug, Default)]
 pub struct Step {
+    /// Its first line in the file, from 1.
+    pub line: u64,
     /// The heading that it is under, if any.
     pub heading: String,
-    /// Its paragraphs.
-    pub prose: Vec<Vec<StyledText>>,
+    /// What it says, or asks.
+    pub prose: Vec<Block>,
     /// Its commands. With none, the screen stays as it is.
     pub commands: Vec<LessonCommand>,
+    /// Its question, if it has an `ask`.
+    pub exercise: Option<Exercise>,
+    /// Whether it is a heading or formulas alone, which take the place of the pane.
+    pub is_slide: bool,
     /// Its Markdown, up to the end of its commands, and after them.
     markdown: [String; 2],
 }
 
-/// A stretch of prose in one style.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct StyledText {
-    /// The text.
-    pub text: String,
-    /// Its style.
-    pub style: TextStyle,
-}
+impl Step {
+    /// The commands that run at once, and those that wait until its question is answered.
+    pub fn split_commands(&self) -> (&[LessonCommand], &[LessonCommand]) {
+        self.commands.split_at(self.exercise.as_ref().map_or(self.commands.len(), |exercise| exercise.commands_before))
+    }
 
-/// How a stretch of prose is set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TextStyle {
-    /// Plain.
-    None,
-    /// `*emphasis*`.
-    Emphasis,
-    /// `**bold**`: by convention, a word or figure that is on screen.
-    Quoted,
-    /// `` `code` ``: a key or a command.
-    Code,
+    /// The command whose answer settles its question.
+    pub fn answering_command(&self) -> Option<&LessonCommand> {
+        self.split_commands().1.iter().rfind(|command| command.is_query())
+    }
 }
 
 /// A command in a lesson.
@@ -81,6 +83,13 @@ pub struct LessonCommand {
     pub line: CommandLine,
     /// The files that it would open outside the lesson's folder.
     pub outside: Vec<PathBuf>,
+}
+
+impl LessonCommand {
+    /// Whether it gives an answer, and does not only steer.
+    pub fn is_query(&self) -> bool {
+        matches!(self.line.command, Command::Query(_))
+    }
 }
 
 impl Lesson {
@@ -108,6 +117,17 @@ impl Lesson {
     /// Reads Markdown. A file that a command names is looked for in `folder` first.
     pub fn parse(markdown: &str, name: &str, folder: &Path) -> Result<Self> {
         markdown::parse(&markdown.replace("\r\n", "\n").replace('\r', "\n"), name, folder)
+    }
+
+    /// The place from 0 of a step that is numbered from 1.
+    pub fn place_of(&self, number: usize) -> Result<usize> {
+        number.checked_sub(1).filter(|&place| place < self.steps.len()).ok_or_else(|| {
+            Error::new(format!("there is no step {number}")).hint(format!(
+                "{} has {}",
+                self.name,
+                text::plural(self.steps.len(), "step")
+            ))
+        })
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{Lesson, LessonCommand};
+use super::exercise::Solution;
+use super::{Lesson, LessonCommand, Step};
 use crate::analysis::lookup;
 use crate::error::{Error, Result};
 use crate::job::Job;
@@ -71,6 +72,22 @@ impl<'a> Rehearsal<'a> {
         self.job.take_notes();
         self.job.check()?;
         performed.map_err(|error| error.within(format_args!("{}:{}", lesson.name, command.number)))
+    }
+
+    /// The answer to a step's question, if this command is the one that gives it and it has just been performed.
+    pub fn solve(
+        &self,
+        command: &LessonCommand,
+        performed: &Performed,
+        step: &Step,
+        lesson: &Lesson,
+    ) -> Result<Option<Solution>> {
+        let is_answering = step.answering_command().is_some_and(|answering| answering.number == command.number);
+        let (true, Some(exercise), Performed::Answered(outcome)) = (is_answering, &step.exercise, performed) else {
+            return Ok(None);
+        };
+        let solution = exercise.solve(&self.fields.add_to(outcome.answer.report())?);
+        solution.map(Some).map_err(|error| error.at_line(&lesson.name, exercise.line))
     }
 
     /// The models as the commands so far have left them.
@@ -230,15 +247,18 @@ impl Actions for Rehearsal<'_> {
     }
 }
 
-/// Runs every command that only answers, and fails with the line of each that does not work. Commands that write,
-/// download, take long or read outside the lesson's folder are passed over, with those that need their models.
+/// Runs every command that only answers, and fails with the line of each that does not work and of each question that
+/// has no answer. Commands that write, download, take long or read outside the lesson's folder are passed over, with
+/// those that need their models.
 ///
 /// It gives the models that were opened, so that playing the lesson need not read them again.
 pub fn rehearse(lesson: &Lesson, workspace: Workspace, job: &Job) -> Result<Vec<Entry>> {
     let mut rehearsal = Rehearsal::new(workspace, Effects::NONE, job);
     let mut mistakes = Vec::new();
-    for command in lesson.steps.iter().flat_map(|step| &step.commands) {
-        if let Err(error) = rehearsal.perform(command, lesson) {
+    for (step, command) in lesson.steps.iter().flat_map(|step| step.commands.iter().map(move |command| (step, command)))
+    {
+        let performed = rehearsal.perform(command, lesson);
+        if let Err(error) = performed.and_then(|performed| rehearsal.solve(command, &performed, step, lesson)) {
             job.check()?;
             mistakes.push(error);
             if matches!(command.line.command, Command::Open(_)) {

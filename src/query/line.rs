@@ -143,6 +143,9 @@ pub struct LessonArgs {
     /// A built-in lesson, or a Markdown file
     #[arg(value_name = "NAME|FILE")]
     pub name: Option<PathBuf>,
+    /// Start at this step, or go to it in the lesson that is playing
+    #[arg(long, value_name = "N", conflicts_with = "stop")]
+    pub step: Option<usize>,
     /// End the lesson that is playing
     #[arg(long, conflicts_with = "name")]
     pub stop: bool,

@@ -25,6 +25,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
+pub use app::check_lesson;
 use app::{App, TerminalRequest};
 use events::Event;
 use look::Look;

@@ -201,3 +201,17 @@ pub fn row_of(area: Rect, row: usize) -> Rect {
         _ => Rect::default(),
     }
 }
+
+/// The rows of a finished frame as text, without what lies behind wide letters.
+pub fn text_rows(frame: &Buffer) -> Vec<String> {
+    let row = |cells: &[ratatui::buffer::Cell]| {
+        let mut row = String::new();
+        let mut cells = cells.iter().map(ratatui::buffer::Cell::symbol);
+        while let Some(symbol) = cells.next() {
+            row.push_str(symbol);
+            cells.by_ref().take(text::width(symbol).saturating_sub(1)).for_each(drop);
+        }
+        row.trim_end().to_owned()
+    };
+    frame.content.chunks(usize::from(frame.area.width).max(1)).map(row).collect()
+}

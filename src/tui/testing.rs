@@ -181,17 +181,7 @@ impl Explorer {
     }
 
     fn whole_screen(&self) -> String {
-        let buffer = &self.frame;
-        let line = |cells: &[ratatui::buffer::Cell]| {
-            let mut line = String::new();
-            let mut cells = cells.iter().map(ratatui::buffer::Cell::symbol);
-            while let Some(symbol) = cells.next() {
-                line.push_str(symbol);
-                cells.by_ref().take(text::width(symbol).saturating_sub(1)).for_each(drop);
-            }
-            line.trim_end().to_owned()
-        };
-        buffer.content.chunks(usize::from(buffer.area.width).max(1)).map(line).collect::<Vec<_>>().join("\n")
+        super::screen::text_rows(&self.frame).join("\n")
     }
 
     /// The text on screen that is lit as a match, in reading order.

@@ -43,6 +43,11 @@ pub static ALL: &[Sample] = &[
         files: &[("topics", embed!("topics.csv"))],
     },
     Sample {
+        name: "faq",
+        about: "a collection: the help pages of a made-up ferry",
+        files: &[("faq", embed!("faq.csv"))],
+    },
+    Sample {
         name: "union",
         about: "a series: the State of the Union addresses in four periods",
         files: &[
@@ -54,9 +59,12 @@ pub static ALL: &[Sample] = &[
     },
 ];
 
-/// What the explorer opens when no model is named: the samples that are one model each, but for the SVD lesson's.
+/// What the explorer opens when no model is named: the samples that are one model each, but for those
+/// that are made for one lesson.
 pub fn at_start() -> impl Iterator<Item = ModelSpec> {
-    ALL.iter().filter(|sample| sample.files.len() == 1 && sample.name != "topics").map(|sample| sample.spec().into())
+    ALL.iter()
+        .filter(|sample| sample.files.len() == 1 && !["topics", "faq"].contains(&sample.name))
+        .map(|sample| sample.spec().into())
 }
 
 impl Sample {

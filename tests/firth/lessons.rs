@@ -43,3 +43,46 @@ fn a_handout_reads_outside_its_folder_only_with_leave_and_names_no_folder_there(
         assert!(!refused.out.contains("private") && !allowed.out.contains("private"), "{allowed:?}");
     }
 }
+
+const QUIZ: &str = "## Near
+
+Which is nearest to cherry?
+
+```firth
+open sample:textbook
+ask word
+neighbours cherry
+```
+
+Both go with pie: **strawberry**.
+";
+
+#[test]
+fn a_students_handout_has_room_to_write_where_the_teachers_has_the_answer() {
+    let folder = Folder::new().with("l.md", QUIZ);
+    let teacher = folder.run("lesson l.md --print").out;
+    assert!(teacher.contains("**Answer:** `strawberry`") && teacher.contains("Both go"), "{teacher}");
+    let student = folder.run("lesson l.md --print --student").out;
+    assert!(student.contains("nearest to cherry?") && student.contains("Answer: ___"), "{student}");
+    assert!(["strawberry", "neighbours", "Both go"].iter().all(|told| !student.contains(told)), "{student}");
+}
+
+#[test]
+fn a_check_gives_the_line_and_step_of_what_the_screen_belies() {
+    let wrong = format!(
+        "{QUIZ}\n## Again\n\nIt is **cherry**,\nat 0.123. Who?\n\n```firth\ntable\nask word\nneighbours cherry\n```"
+    );
+    let folder =
+        Folder::new().with("l.md", QUIZ).with("wrong.md", &*wrong).with("w.md", "```firth\nsave copy.firth\n```");
+    let sound = folder.run("lesson l.md --check");
+    assert_eq!((sound.status, &*sound.out), (0, "l.md: no faults in 1 step, with 1 quotation and 1 question\n"));
+    let faulty = folder.run("lesson wrong.md --check");
+    assert_eq!(faulty.status, 1);
+    for fault in ["wrong.md:16: step 2: `0.123` is not on screen", "wrong.md:20: step 2: the answer, strawberry, is on"]
+    {
+        assert!(faulty.out.contains(fault), "{faulty:?}");
+    }
+    folder.fails("sample:textbook lesson w.md --check", 2, &["would write a file", "--allow"]);
+    assert!(!folder.path("copy.firth").exists());
+    folder.fails("lesson l.md --step 2", 2, &["there is no step 2", "has 1 step"]);
+}

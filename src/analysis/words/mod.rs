@@ -6,3 +6,4 @@ pub mod offsets;
 pub mod search;
 pub mod similarity;
 pub mod text_search;
+pub mod working;

@@ -6,6 +6,7 @@ use serde::Serialize;
 use crate::analysis::ensemble;
 use crate::analysis::lookup::Word;
 use crate::analysis::words::similarity::{self, Explanation, SharedContext};
+use crate::analysis::words::working::Working;
 use crate::error::Result;
 use crate::model::{Space, Term};
 use crate::query::args::{DEFAULT_ROWS, SpaceArgs, at_least_one, describe_space};
@@ -37,6 +38,8 @@ pub struct SimilarityAnswer {
     pub words: [Word; 2],
     /// Their cosine.
     pub cosine: f64,
+    /// How it is worked out, unless a word has no row.
+    pub working: Option<Working>,
     /// In an ensemble, its standard deviation over the runs.
     pub sd: Option<f64>,
     /// All the contexts that they share, if the model has counts.
@@ -57,7 +60,8 @@ impl Run for SimilarityArgs {
                 .note("the contexts are evidence from the counts, the best supported first, and no part of the cosine");
         }
         let sd = ensemble::cosine_sd(&space, &words[0], &words[1]);
-        Ok(SimilarityAnswer { space, words, cosine, sd, explanation, k: self.k })
+        let working = words[0].id.zip(words[1].id).map(|(a, b)| Working::new(&space.row(a), &space.row(b)));
+        Ok(SimilarityAnswer { space, words, cosine, working, sd, explanation, k: self.k })
     }
 }
 
@@ -88,11 +92,16 @@ impl Answer for SimilarityAnswer {
             let sum: f64 = explanation.contexts.iter().map(|context| context.contribution).sum();
             [("shared_contexts", explanation.contexts.len().into()), ("sum_of_contributions", (sum + 0.0).into())]
         });
+        let working = self.working.iter().flat_map(|working| {
+            let [a, b] = working.lengths();
+            [("dot_product", working.dot_product.total.into()), ("length_a", a.into()), ("length_b", b.into())]
+        });
         rows.with("a", &self.words[0].label)
             .with("b", &self.words[1].label)
             .with_headline("cosine", self.cosine)
             .with_headline_if("sd", self.sd)
             .with("angle", self.angle())
+            .with_all(working)
             .with_all(describe_space(&self.space))
             .with_all(shared)
     }

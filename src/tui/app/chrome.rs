@@ -8,7 +8,8 @@ use ratatui::text::{Line, Span};
 use super::following::Following;
 use super::input::{self, Action, BEFORE_A_VIEWS_OWN, EVERYWHERE};
 use super::overlay::Overlay;
-use super::{App, Message, commands, filtering, help, strip};
+use super::player::Player;
+use super::{App, Message, commands, filtering, help};
 use crate::error::ErrorKind;
 use crate::query::Query;
 use crate::text;
@@ -42,15 +43,19 @@ impl App {
             let row = take_top(&mut area, 1).inner(Margin::new(1, 0));
             filtering::draw(&mut screen, row, condition, self.deck.shown().ignores_filter());
         }
-        if let Some(player) = &self.player {
-            strip::draw(&mut screen, &mut area, &player.lesson, player.step, player.page);
+        if let Some(player) = &mut self.player {
+            player.draw_strip(&mut screen, &mut area);
         }
         let status_rows = status.len().min(usize::from(area.height) / 2);
         let mut status_area = take_bottom(&mut area, status_rows).inner(Margin::new(1, 0));
-        if let Some(explanation) = self.is_explaining.then(|| self.deck.shown().explain(&self.session)).flatten() {
-            explanation.draw(&mut screen, &mut area);
+        if let Some(player) = self.player.as_ref().filter(|player| player.covers_pane()) {
+            player.draw_cover(&mut screen, area, self.look.glyphs);
+        } else {
+            if let Some(explanation) = self.is_explaining.then(|| self.deck.shown().explain(&self.session)).flatten() {
+                explanation.draw(&mut screen, &mut area);
+            }
+            self.deck.shown_mut().draw(&mut screen, area);
         }
-        self.deck.shown_mut().draw(&mut screen, area);
         screen.write(&mut status_area, status);
         draw_hints(&mut screen, footer.inner(Margin::new(1, 0)), &hints);
         screen.cursor = screen.cursor.filter(|_| self.overlay.is_none());
@@ -83,6 +88,9 @@ impl App {
     fn hints(&mut self) -> Vec<Hint> {
         if let Some(overlay) = &self.overlay {
             return overlay.hints();
+        }
+        if let Some(hints) = self.lesson_hints() {
+            return hints;
         }
         let hint = |keys, label| bind(keys, (), label, "");
         if let Some(is_empty) = self.typing_field().map(|field| field.text().is_empty()) {
@@ -145,6 +153,7 @@ impl App {
             (Some(Overlay::Prompt(prompt)), ..) => (prompt.guidance.clone(), theme.faint, MESSAGE_ROWS),
             (_, Some(Message::Failure(error)), _) => (with_advice(error), theme.error, MESSAGE_ROWS),
             (_, Some(Message::News(news)), _) => (news.join(" · "), theme.note, MESSAGE_ROWS),
+            _ if self.player.as_ref().is_some_and(Player::covers_pane) => (String::new(), theme.note, 1),
             (_, None, Some(error))
                 if slot.outcome.is_some() && (is_typing || *error.kind() == ErrorKind::Cancelled) =>
             {

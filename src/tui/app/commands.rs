@@ -118,6 +118,7 @@ impl App {
             return Ok(());
         }
         self.session.workspace.current()?;
+        self.leave_for_pane();
         self.deck.show(&query, &mut self.session, returnable)?;
         self.deck.shown_mut().go(force);
         Ok(())

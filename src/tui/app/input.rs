@@ -172,6 +172,9 @@ impl App {
         if self.overlay.is_some() && !is_among("ctrl-z ctrl-l", &name) {
             return self.press_in_overlay(key, &name);
         }
+        if let Some(outcome) = self.press_in_lesson(key, &name) {
+            return outcome;
+        }
         let is_playing = self.player.is_some();
         if let Some(field) = self.typing_field().filter(|_| !is_among(WHILE_TYPING, &name) && !is_among(URGENT, &name))
         {
@@ -197,7 +200,7 @@ impl App {
         }
     }
 
-    fn press_everywhere(&mut self, key: &str) -> Result<()> {
+    pub(super) fn press_everywhere(&mut self, key: &str) -> Result<()> {
         let Some(action) = keys::find(EVERYWHERE, key) else { return Ok(()) };
         let pane = self.deck.pane();
         let selected = self.deck.shown().selected();
@@ -242,6 +245,7 @@ impl App {
     }
 
     fn show_pane(&mut self, pane: usize) {
+        self.leave_for_pane();
         self.leave_field(false);
         match panes::opening(pane, &self.session).filter(|_| !self.deck.has_opened(pane)) {
             Some(query) => {
@@ -290,6 +294,10 @@ impl App {
             Some(Overlay::Prompt(prompt)) => prompt.field.paste(text),
             Some(_) => {}
             None => {
+                if let Some(field) = self.answer_field() {
+                    return field.paste(text);
+                }
+                self.leave_for_pane();
                 if self.typing_field().is_none() {
                     self.start_typing();
                 }

@@ -20,7 +20,6 @@ mod question;
 mod record;
 mod remembering;
 mod resuming;
-mod strip;
 mod tasks;
 #[cfg(test)]
 mod tests;
@@ -36,6 +35,7 @@ pub use input::EVERYWHERE;
 use overlay::Overlay;
 use pending::{Author, Pending};
 use player::Player;
+pub use player::check_lesson;
 use ratatui::layout::Rect;
 use remembering::Remembered;
 use tasks::Tasks;
@@ -178,7 +178,6 @@ impl App {
     }
 
     /// Whether anything is still running.
-    #[cfg(test)]
     pub fn is_busy(&self) -> bool {
         self.deck.views().any(|view| view.is_busy()) || self.tasks.tickets().next().is_some()
     }
@@ -199,7 +198,6 @@ impl App {
     }
 
     /// The error that is on screen, if one is.
-    #[cfg(test)]
     pub fn failure(&self) -> Option<&Error> {
         match &self.message {
             Some(Message::Failure(error)) => Some(error),

@@ -226,7 +226,9 @@ impl App {
         match purpose {
             Purpose::Model if value == OPEN_A_FILE => self.overlay = Some(Overlay::Prompt(Prompt::command("open "))),
             Purpose::Model => self.open_chosen_model(value)?,
-            Purpose::Lesson => self.run_lesson_command(LessonArgs { name: Some(value.into()), stop: false })?,
+            Purpose::Lesson => {
+                self.run_lesson_command(LessonArgs { name: Some(value.into()), ..LessonArgs::default() })?
+            }
             Purpose::Theme => self.look.set_theme(value.as_ref())?,
             Purpose::Member(origin) => self.open_member(*origin, value),
             Purpose::View => {

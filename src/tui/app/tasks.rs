@@ -99,7 +99,10 @@ impl App {
                 break;
             }
             let Some(Pending { line, author }) = self.tasks.then.pop_front() else {
-                return self.close_scene();
+                if self.end_of_commands() {
+                    continue;
+                }
+                return;
             };
             if let Some(file) = self.forbidden_file(&author) {
                 let mut rest = std::mem::take(&mut self.tasks.then);
@@ -191,6 +194,9 @@ impl App {
     fn finished(&mut self, id: TicketId, Outcome { answer, notes, models }: Outcome) {
         if let Some(prepared) = answer.downcast::<Prepared>() {
             return self.play(prepared);
+        }
+        if let Some(solution) = answer.downcast() {
+            return self.take_solution(id, solution);
         }
         if let Some(Marked(marks)) = answer.downcast() {
             self.set_marks(marks.clone());

@@ -1,16 +1,14 @@
 //! Lessons, played by keys.
 
-use crate::lesson::{self, TextStyle};
+use super::check_lesson;
+use crate::lesson;
+use crate::tui::Launch;
 use crate::tui::app::TerminalRequest;
 use crate::tui::testing::Explorer;
-
-/// The most rows that a built-in lesson's strip takes at 80×24.
-const STRIP_ROWS: usize = 6;
 
 #[test]
 fn every_step_of_every_offline_lesson_shows_what_its_prose_quotes() {
     let only = std::env::var("FIRTH_LESSON").ok();
-    let figure = regex::Regex::new(r"\d*\.\d+").unwrap();
     let mut faults = Vec::new();
     for lesson in lesson::catalogue().unwrap().0 {
         let is_offline =
@@ -18,40 +16,14 @@ fn every_step_of_every_offline_lesson_shows_what_its_prose_quotes() {
         if !only.as_ref().map_or(is_offline, |only| *only == lesson.name) {
             continue;
         }
-        let mut explorer = Explorer::on(&[]);
-        explorer.run(&format!("lesson {}", lesson.name));
-        for (number, step) in (1..).zip(&lesson.steps) {
-            while !is_offline && explorer.screen().contains("Allow it?") {
-                explorer.press("y");
+        let checked = check_lesson(Launch::default(), lesson.name.as_ref(), !is_offline).unwrap();
+        let wrong: Vec<_> = checked.faults.iter().map(crate::Error::headline).chain(checked.remarks).collect();
+        for (step, screen) in &checked.screens {
+            if only.is_some() || wrong.iter().any(|fault| fault.contains(&format!("step {step}:"))) {
+                println!("{} step {step}\n{screen}\n", lesson.name);
             }
-            let screen = explorer.screen();
-            let (pane, strip) = screen.rsplit_once("\n━").unwrap();
-            let runs = step.prose.iter().flatten();
-            let quoted = runs.flat_map(|run| match run.style {
-                TextStyle::Quoted => vec![&*run.text],
-                TextStyle::None => figure.find_iter(&run.text).map(|found| found.as_str()).collect(),
-                TextStyle::Emphasis | TextStyle::Code => Vec::new(),
-            });
-            let is_shown = |text: &str| {
-                regex::Regex::new(&format!(r"(^|\W){}(\W|$)", regex::escape(text))).unwrap().is_match(pane)
-            };
-            let mut wrong: Vec<_> =
-                quoted.filter(|text| !is_shown(text)).map(|text| format!("`{text}` is not on screen")).collect();
-            wrong.extend(explorer.failure());
-            wrong.extend((strip.lines().count() > STRIP_ROWS + 1).then(|| "the prose is too long".into()));
-            if !wrong.is_empty() || only.is_some() {
-                println!("{} step {number}\n{screen}\n", lesson.name);
-            }
-            faults.extend(wrong.into_iter().map(|fault| format!("{} step {number}: {fault}", lesson.name)));
-            explorer.press(">");
         }
-        explorer.shows("That was the last step").press(">").shows("has ended").press("q");
-        assert_eq!(
-            explorer.terminal_requests(),
-            [TerminalRequest::Exit(0)],
-            "{} leaves something to save",
-            lesson.name
-        );
+        faults.extend(wrong);
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
@@ -138,4 +110,118 @@ fn a_lesson_asks_before_it_opens_a_file_outside_its_folder_and_a_record_hides_wh
     let file = folder.path().join("record.md");
     explorer.run(&format!("record {}", file.display()));
     assert!(std::fs::read_to_string(file).unwrap().contains("\nopen mine.csv\n"));
+}
+
+const QUESTIONS: &str = "# Pets
+
+## Counts
+
+```firth
+open pets.csv
+table --weight count
+```
+
+## A number
+
+What is the cosine of cat and dog?
+
+```firth
+ask cosine
+similarity cat dog --weight count
+```
+
+It is **0.2195**, as they share little.
+
+## A choice
+
+Which goes with dog?
+
+- purr
+- bark
+
+```firth
+table --weight count
+ask context
+collocations dog --by count --min-count 1
+```
+";
+
+#[test]
+fn a_question_covers_the_pane_until_it_is_tried_and_the_lesson_keeps_the_score() {
+    let (_folder, mut explorer) = playing(QUESTIONS);
+    explorer.press(">").lacks("purr").lacks("0.2195").lacks("share little").press("enter").shows("your answer");
+    explorer.type_in("0.22").press("enter").shows("Right. The answer is 0.2195.").shows("share little");
+    explorer.press(">").shows("count(w)").shows("▶ a  purr   b  bark");
+    explorer.press("b a enter").shows("Not purr. The answer is bark.").press("ctrl-r ↓ enter").shows("Right.");
+    explorer.press(">").shows("Right at the first try: 1 of 2").press(">").shows("has ended");
+}
+
+#[test]
+fn an_answer_is_revealed_from_the_lessons_own_model_wherever_the_student_has_been() {
+    let (_folder, mut explorer) = playing(QUESTIONS);
+    explorer.press(">").run("open sample:textbook").run("table").shows("cherry").shows("ctrl-r answer");
+    explorer.press(">").shows("The answer is 0.2195.").lacks("Right").lacks("cherry");
+}
+
+#[test]
+fn a_question_with_no_answer_is_reported_before_the_lesson_begins() {
+    let (_folder, explorer) = playing(&QUESTIONS.replace("ask cosine", "ask cosin"));
+    assert!(explorer.failure().unwrap().ends_with("l.md:15: the answer has no `cosin`"));
+}
+
+#[test]
+fn a_lesson_starts_at_any_step_with_what_the_earlier_ones_made_and_leaves_nothing_to_save() {
+    let (folder, mut explorer) = playing(
+        "```firth\ninfo\n```\nHow many?\n```firth\nask word\ncount sample:tiny --window 1\nneighbours tea\n```\n---\n```firth\nneighbours cow\n```",
+    );
+    explorer.run("lesson --step 4").shows("there is no step 4");
+    explorer.run("lesson --step 3").shows("tiny-w1").shows("nearest to cow").run("lesson --stop");
+    explorer.run(&format!("lesson {} --step 3", folder.path().join("l.md").display())).shows("3 of 3").shows("tiny-w1");
+    explorer.press("<").shows("your answer").press("> > > > q");
+    assert_eq!(explorer.terminal_requests(), [TerminalRequest::Exit(0)]);
+}
+
+#[test]
+fn titles_formulas_tables_and_questions_are_drawn_at_any_size() {
+    let slides =
+        "# T\n## Part one\n## Cosine\n$$\\cos = \\frac{v \\cdot w}{|v| |w|}$$\n## Pets\nword|count\n-|-:\n**cat**|9\n";
+    let (_folder, mut explorer) = playing(&format!("{slides}\n{QUESTIONS}"));
+    let slides = [explorer.screen(), explorer.press(">").screen()];
+    insta::assert_snapshot!(slides.map(|screen| screen.lines().skip(2).collect::<Vec<_>>().join("\n")).join("\n"));
+    explorer.press(">").shows(" word │ count\n ─────┼──────\n cat  │     9");
+    explorer.run("lesson --step 1").resize(12, 8).shows("Part one");
+    for _ in 0..9 {
+        for (width, height) in [(0, 0), (1, 1), (7, 3), (12, 30), (200, 50)] {
+            explorer.resize(width, height);
+        }
+        explorer.press(">");
+    }
+    explorer.shows("That was the last step");
+}
+
+#[test]
+fn a_model_that_is_open_already_is_not_opened_twice() {
+    let (folder, mut explorer) = playing("```firth\nopen --only sample:textbook\ntable\n```");
+    explorer
+        .run("lesson --stop")
+        .run("open sample:tiny")
+        .run(&format!("lesson {}", folder.path().join("l.md").display()));
+    explorer.shows("cherry").lacks("textbook-2");
+}
+
+#[test]
+fn random_keys_among_slides_and_questions_never_lose_the_lesson() {
+    let (folder, mut explorer) = playing(&format!("## Part one\n{QUESTIONS}\n## Part two\n"));
+    let keys: Vec<_> = "> > > < < enter enter esc tab ctrl-r ↓ ↑ a b 1 9 . backspace".split(' ').collect();
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..400 {
+        if random.usize(..10) == 0 {
+            explorer.resize(random.u16(1..100), random.u16(1..30));
+        }
+        // Past the end, the lesson would stop.
+        let is_at_end = explorer.resize(80, 24).screen().contains("5 of 5");
+        explorer.press(if is_at_end { "ctrl-r <" } else { random.choice(&keys).unwrap() });
+    }
+    explorer.press("ctrl-r esc").run(&format!("lesson {} --step 3", folder.path().join("l.md").display()));
+    explorer.type_in("0.22").press("enter").shows("Right.");
 }

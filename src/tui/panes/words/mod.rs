@@ -7,3 +7,4 @@ mod matches;
 pub mod neighbours;
 pub mod search;
 pub mod similarity;
+mod working;

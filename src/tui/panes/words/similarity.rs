@@ -98,6 +98,7 @@ impl View for SimilarityView {
     }
 
     fn draw(&mut self, screen: &mut Screen, area: Rect, answer: &SimilarityAnswer) {
+        let area = super::working::draw(screen, area, answer);
         if is_of_rows(answer) {
             draw_rows(screen, area, answer, &mut self.cursor);
         } else {
