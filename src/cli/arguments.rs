@@ -8,28 +8,32 @@ use clap::{CommandFactory, Parser, Subcommand};
 use clap_mangen::Man;
 
 use super::lesson::LessonOptions;
-use crate::query::Query;
+use crate::query::{Query, subjects};
 use crate::query::args::{ReadingArgs, at_least_one};
 use crate::report::OutputFormat;
 use crate::tui::LookArgs;
 use crate::workspace::ModelSpec;
 
-const EXAMPLES: &str = "\
+pub const EXAMPLES: &str = "\
 Examples:
-  firth                                 explore the built-in samples
-  firth glove.6B.zip mine.firth         explore two models
-  firth glove.txt neighbours frog       print one answer
-  firth glove.txt -i neighbours frog    explore, starting from that answer
-  firth analogy king - man + woman      with no model, the main sample answers
+  firth                                  explore the built-in samples
+  firth lesson tour                      be shown around
+  firth glove.txt                        explore vectors, a table or some texts
+  firth glove.txt neighbours king        print one answer; with -i, explore it
+  firth analogy king - man + woman       with no model, the main sample answers
+  firth train sample:tiny -o tiny.firth  train on a corpus, and keep the model";
 
+pub const CONVENTIONS: &str = "\
 A LIST is a,b,c or @FILE or list:NAME. A pair is she:he. Double quotes take any
 word literally. The exit status is 0 for an answer, 1 for an unknown word, no
-match or a failed check, and 2 for any other error.";
+match or a failed check, and 2 for any other error.
+
+firth COMMAND --help gives a command's options and examples.";
 
 /// Explore word vectors and co-occurrence counts in the terminal
 #[derive(Debug, Parser)]
 #[command(name = "firth", bin_name = "firth", version, subcommand_precedence_over_arg = true)]
-#[command(after_help = EXAMPLES, max_term_width = 100)]
+#[command(max_term_width = 100)]
 pub struct Arguments {
     /// A file of vectors, counts or prose, a folder, - for standard input, sample:NAME or hf:OWNER/NAME.
     /// MODEL#NAME chooses one of its tensors or tables
@@ -94,13 +98,13 @@ pub enum ShellCommand {
 /// Writes one page, with a section for each command.
 pub fn write_manual(out: &mut dyn Write) -> io::Result<()> {
     let firth = Arguments::command();
-    let page = Man::new(firth.clone());
+    let page = Man::new(firth.clone().after_help(format!("{EXAMPLES}\n\n{CONVENTIONS}")));
     page.render_title(out)?;
     page.render_name_section(out)?;
     page.render_synopsis_section(out)?;
     page.render_options_section(out)?;
     page.render_extra_section(out)?;
-    for command in firth.get_subcommands() {
+    for command in subjects::of(&firth).flat_map(|(_, commands)| commands) {
         let page = Man::new(command.clone().disable_help_flag(true));
         let mut text = Vec::new();
         page.render_description_section(&mut text)?;

@@ -4,6 +4,7 @@ mod answer;
 mod arguments;
 mod console;
 mod follow;
+mod help;
 mod lesson;
 mod misuse;
 mod options;
@@ -50,7 +51,7 @@ fn parse(words: &[OsString]) -> Result<Arguments> {
     misuse::check_order(words)?;
     Arguments::try_parse_from(words).map_err(|error| match error.use_stderr() {
         true => line::usage_error(&error),
-        false => error.exit(),
+        false => help::grammar().try_get_matches_from(words).err().unwrap_or(error).exit(),
     })
 }
 

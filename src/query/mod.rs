@@ -17,6 +17,8 @@ pub(crate) mod models;
 pub(crate) mod open;
 pub(crate) mod paths;
 pub(crate) mod sharing;
+#[cfg(feature = "terminal")]
+pub(crate) mod subjects;
 pub(crate) mod teaching;
 #[cfg(test)]
 mod tests;

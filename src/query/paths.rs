@@ -8,11 +8,21 @@ use clap::Arg;
 use crate::error::{Error, Result};
 use crate::model::Term;
 use crate::syntax::list::List;
+use crate::text;
 
-/// A path as it is typed: perhaps in double quotes, perhaps under `~`.
+/// A path as it is typed: perhaps in double quotes, perhaps under `~`, perhaps with hidden characters spelt `\xNN`.
 pub fn expand(typed: &str) -> PathBuf {
-    let text = Term::from(typed).text;
-    text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest))).unwrap_or_else(|| text.into())
+    let under_home = |text: &str| {
+        let rest = text.strip_prefix("~/").or((text == "~").then_some(""));
+        rest.and_then(|rest| Some(std::env::home_dir()?.join(rest))).unwrap_or_else(|| text.into())
+    };
+    let literal = Term::from(typed).text;
+    let path = under_home(&literal);
+    match String::from_utf8(text::to_bytes(&literal)) {
+        // Elsewhere a backslash separates folders.
+        Ok(unspelt) if cfg!(unix) && unspelt != literal && !path.exists() => under_home(&unspelt),
+        _ => path,
+    }
 }
 
 /// The file that was typed at a prompt.
@@ -38,12 +48,12 @@ pub fn typed_in(arg: Arg, folder: &Path) -> Arg {
 }
 
 /// Whether an argument's values are paths.
-pub(super) fn takes_file(arg: &Arg) -> bool {
+pub fn takes_file(arg: &Arg) -> bool {
     arg.get_value_parser().type_id() == TypeId::of::<PathBuf>()
 }
 
 /// Whether an argument's values are lists, which may be in files.
-pub(super) fn takes_list(arg: &Arg) -> bool {
+pub fn takes_list(arg: &Arg) -> bool {
     arg.get_value_parser().type_id() == TypeId::of::<List>()
 }
 

@@ -13,17 +13,25 @@ pub struct Binding<A> {
     pub label: &'static str,
     /// A line for the help screen.
     pub help: &'static str,
+    /// The command that does the same, if one does. The palette shows the key beside it.
+    pub command: &'static str,
 }
 
 /// A row of a table of bindings.
 pub const fn bind<A>(keys: &'static str, action: A, label: &'static str, help: &'static str) -> Binding<A> {
-    Binding { keys, action, label, help }
+    Binding { keys, action, label, help, command: "" }
 }
 
 impl<A: Copy> Binding<A> {
+    /// This binding, as the key for a command.
+    #[must_use]
+    pub const fn like(self, command: &'static str) -> Self {
+        Self { command, ..self }
+    }
+
     /// The binding without its action, for the footer and the help.
     pub fn hint(&self) -> Hint {
-        bind(self.keys, (), self.label, self.help)
+        bind(self.keys, (), self.label, self.help).like(self.command)
     }
 }
 

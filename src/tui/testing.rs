@@ -119,15 +119,9 @@ impl Explorer {
         self.app.handle(Event::Terminal(input));
     }
 
-    /// Whether this input would run what is on the `:` line.
-    pub fn would_run_a_command(&self, input: &input::Event) -> bool {
-        self.app.is_at_command_line() && *input == input::Event::Key(key("enter"))
-    }
-
-    /// Whether this input could accept an offer to download something.
-    pub fn could_start_a_download(&self, input: &input::Event) -> bool {
-        let chooses = matches!(input, input::Event::Mouse(_)) || *input == input::Event::Key(key("enter"));
-        chooses && self.app.menu_title().is_some_and(|title| title.starts_with("download"))
+    /// The explorer itself, for a test that must know more than the screen shows.
+    pub fn app(&self) -> &App {
+        &self.app
     }
 
     /// Waits for every job, drawing as the real loop does. A job that panicked fails the test.

@@ -104,6 +104,15 @@ fn completions_and_the_manual_know_the_commands() {
 }
 
 #[test]
+fn the_short_help_fits_a_screen_and_the_long_one_has_every_subject() {
+    let [short, long] = ["-h", "--help"].map(|option| folder().run(option).out);
+    assert!(short.lines().count() < 24 && short.contains("Start here:") && !short.contains("weat"), "{short}");
+    let places = ["Start here:", "Examples:", "Bias:", "  weat ", "--format"].map(|part| long.find(part).unwrap());
+    assert!(places.is_sorted(), "{long}");
+    assert!(folder().run("weat --help").out.contains("firth weat science"));
+}
+
+#[test]
 fn an_option_with_no_effect_is_an_error() {
     let folder = folder().with("c.txt", "some words of prose\n");
     folder.json("v.txt save v.bin");

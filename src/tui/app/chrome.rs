@@ -20,7 +20,7 @@ use crate::tui::widgets::{self, take_bottom, take_left, take_top};
 
 /// The most rows that notes take. The help screen has them in full.
 const NOTE_ROWS: usize = 2;
-/// The most rows that an error, news or guidance takes.
+/// The most rows that an error or news takes.
 const MESSAGE_ROWS: usize = 4;
 
 impl App {
@@ -60,19 +60,14 @@ impl App {
         draw_hints(&mut screen, footer.inner(Margin::new(1, 0)), &hints);
         screen.cursor = screen.cursor.filter(|_| self.overlay.is_none());
         match &mut self.overlay {
-            Some(Overlay::Prompt(prompt)) => prompt.field.draw(&mut screen, footer, prompt.asks_for.unwrap_or(":")),
+            Some(Overlay::Prompt(prompt)) => prompt.draw(&mut screen, area, footer),
             Some(Overlay::Menu(menu)) => menu.draw(&mut screen, area),
             Some(Overlay::Record(sheet)) => sheet.draw(&mut screen, area),
             Some(Overlay::Help(cursor)) => {
                 let view = self.deck.shown();
-                let own: Vec<Hint> = view.hints(&self.session).1.into_iter().map(|(hint, _)| hint).collect();
-                help::draw(
-                    &mut screen,
-                    area,
-                    cursor,
-                    &own,
-                    view.main().outcome.as_ref().map_or(&[], |outcome| &outcome.notes),
-                );
+                let notes = view.main().outcome.as_ref().map_or(&[][..], |outcome| &outcome.notes);
+                let here = help::Here { pane: PANES[self.deck.pane()].title, keys: &view.hints(&self.session).1, notes };
+                help::draw(&mut screen, area, cursor, &here);
             }
             Some(Overlay::Question(_)) | None => {}
         }
@@ -141,7 +136,7 @@ impl App {
         all.filter(|hint| !hint.label.is_empty()).collect()
     }
 
-    /// The rows above the footer: a question, guidance, a message or the answer's notes, and then any progress.
+    /// The rows above the footer: a question, a message or the answer's notes, and then any progress.
     fn status(&mut self, width: usize) -> Vec<Line<'static>> {
         let is_typing = self.typing_field().is_some();
         let theme = &self.look.theme;
@@ -150,7 +145,7 @@ impl App {
             |error: &crate::Error| [error.headline()].into_iter().chain(error.advice()).collect::<Vec<_>>().join("; ");
         let (prose, style, rows) = match (&self.overlay, &self.message, &slot.error) {
             (Some(Overlay::Question(question)), ..) => (question.text(&self.session), theme.error, MESSAGE_ROWS),
-            (Some(Overlay::Prompt(prompt)), ..) => (prompt.guidance.clone(), theme.faint, MESSAGE_ROWS),
+            (Some(Overlay::Prompt(_)), ..) => (String::new(), theme.faint, 1),
             (_, Some(Message::Failure(error)), _) => (with_advice(error), theme.error, MESSAGE_ROWS),
             (_, Some(Message::News(news)), _) => (news.join(" · "), theme.note, MESSAGE_ROWS),
             _ if self.player.as_ref().is_some_and(Player::covers_pane) => (String::new(), theme.note, 1),

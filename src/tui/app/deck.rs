@@ -54,6 +54,12 @@ impl Deck {
         self.place().pane
     }
 
+    /// The number of the view in sight among its pane's.
+    #[cfg(test)]
+    pub fn view(&self) -> usize {
+        self.place().view
+    }
+
     /// Every open view.
     pub fn views(&self) -> impl DoubleEndedIterator<Item = &dyn Hosted> {
         self.open.iter().map(|(_, view)| &**view)

@@ -1,64 +1,151 @@
-//! The help screen, made from the key tables and the grammar.
+//! The help screen, made from the key tables and the grammar, in as many columns as there is room for.
 
-use clap::CommandFactory;
 use ratatui::layout::Rect;
+use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::input::EVERYWHERE;
-use crate::query::line;
+use super::input::{Action, EVERYWHERE};
+use super::palette::GRAMMAR;
+use crate::query::subjects;
 use crate::text;
-use crate::tui::keys::{self, Binding, Hint, Motion};
+use crate::tui::keys::{self, Hint, Motion};
 use crate::tui::look::Theme;
 use crate::tui::screen::Screen;
-use crate::tui::widgets::Cursor;
+use crate::tui::widgets::{self, Cursor};
 
-/// The width of the column of keys and commands.
-const NAMES: usize = 13;
+/// The least width of a column, and the gap between two.
+const COLUMN: usize = 52;
+const GAP: usize = 4;
+/// The width of the keys in a column.
+const KEYS: usize = 11;
+
+/// The headings of the keys that work everywhere, in order.
+const GROUPS: [&str; 6] = ["Words", "Panes", "Commands and models", "Collections", "Lessons", "The program"];
+
+const WHILE_TYPING: &[(&str, &str)] = &[
+    ("→", "take the completion"),
+    ("enter esc", "stop typing"),
+    ("ctrl-a e", "to the start, to the end"),
+    ("ctrl-w u", "delete a word, the whole line"),
+];
+
+fn group(action: Action) -> &'static str {
+    use Action::*;
+    match action {
+        Type | Follow | Back | Forward | Mark | Unmark | Explain => "Words",
+        NextPane | PreviousPane | Pane | Return => "Panes",
+        Command | Models | CopyRows | CopyCommand => "Commands and models",
+        Record | Columns | Unfilter => "Collections",
+        NextStep | PreviousStep | ThisStep => "Lessons",
+        Help | Quit | Interrupt | Suspend | Repaint => "The program",
+    }
+}
+
+/// What the help says of the view in sight.
+pub struct Here<'a> {
+    pub pane: &'a str,
+    /// Its own keys, with whether each works just now.
+    pub keys: &'a [(Hint, bool)],
+    /// The notes on its answer.
+    pub notes: &'a [String],
+}
+
+/// A heading with its lines. It is never split between columns.
+type Section = Vec<Line<'static>>;
 
 /// Scrolls the help. Its cursor is the first line in sight.
 pub fn scroll(cursor: &mut Cursor, step: Motion) {
     cursor.step(step, usize::MAX);
 }
 
-/// Draws the keys of the view in sight, the keys that work everywhere, the commands, and the notes in full.
-pub fn draw(screen: &mut Screen, area: Rect, cursor: &mut Cursor, own: &[Hint], notes: &[String]) {
+/// Draws the notes in full, the keys of the view in sight, the keys that work everywhere, and the commands.
+pub fn draw(screen: &mut Screen, area: Rect, cursor: &mut Cursor, here: &Here) {
     screen.clear(area);
     let mut inner = screen.panel(area, "help");
-    let lines = lines(own, notes, inner.width.into(), screen.theme);
-    let tops = lines.len().saturating_sub(inner.height.into()) + 1;
+    let (room, height) = (usize::from(inner.width) + GAP, usize::from(inner.height));
+    let count = (room / (COLUMN + GAP)).clamp(1, 4);
+    let width = room / count - GAP;
+    let columns = balance(&sections(here, width, screen.theme), count);
+
+    let longest = columns.iter().map(Vec::len).max().unwrap_or(0);
+    let tops = longest.saturating_sub(height) + 1;
     let top = cursor.at(tops);
-    *cursor = Cursor::default();
     cursor.step(Motion::To(top), tops);
-    cursor.scroll(tops, inner.height.into());
-    screen.caption(area, if top + 1 < tops { "↓ more" } else { "" });
-    screen.write(&mut inner, lines.into_iter().skip(top));
+    cursor.scroll(tops, height);
+    if tops > 1 {
+        screen.caption(area, &format!("lines {}–{} of {longest}", top + 1, top + height));
+    }
+    for lines in columns {
+        screen.write(&mut widgets::take_left(&mut inner, width), lines.into_iter().skip(top));
+        widgets::take_left(&mut inner, GAP);
+    }
 }
 
-fn lines(own: &[Hint], notes: &[String], width: usize, theme: &Theme) -> Vec<Line<'static>> {
-    let key = |hint: &Hint| {
-        (if hint.keys.starts_with("1 2") { "1 to 9" } else { hint.keys }.to_owned(), hint.help.to_owned())
+fn sections(here: &Here, width: usize, theme: &Theme) -> Vec<Section> {
+    let section = |heading: &str, lines: Vec<Line<'static>>| {
+        let rule = "─".repeat(width.saturating_sub(text::width(heading) + 1));
+        let heading = Line::from_iter([Span::styled(format!("{heading} "), theme.title), Span::styled(rule, theme.faint)]);
+        (!lines.is_empty()).then(|| [vec![heading], lines].concat())
     };
-    let about = |command: &clap::Command| {
-        (command.get_name().into(), command.get_about().map(ToString::to_string).unwrap_or_default())
+    let key = |keys: &str, help: &str, works: bool| {
+        let (key_style, style) = if works { (theme.key, Style::new()) } else { (theme.faint, theme.faint) };
+        let keys = if keys.starts_with("1 2") { "1 to 9" } else { keys };
+        entry(Span::styled(text::pad(keys, KEYS), key_style), Span::styled(help.to_owned(), style), width)
     };
-    let sections: [(&str, Vec<(String, String)>); 5] = [
-        ("In this view", own.iter().map(key).collect()),
-        ("Everywhere", EVERYWHERE.iter().map(Binding::hint).map(|hint| key(&hint)).collect()),
-        ("Moving", keys::MOTIONS.iter().map(Binding::hint).map(|hint| key(&hint)).collect()),
-        ("Commands, after :", line::CommandLine::command().get_subcommands().map(about).collect()),
-        ("Notes on this answer", notes.iter().map(|note| ("note".into(), text::escape(note).into())).collect()),
+    let note = |note: &String| entry(Span::styled("•", theme.note), text::escape(note).into_owned().into(), width);
+    let everywhere = GROUPS.into_iter().map(|heading| {
+        let mut bindings: Vec<_> = EVERYWHERE.iter().filter(|binding| group(binding.action) == heading).collect();
+        bindings.sort_by_key(|binding| binding.action as usize);
+        section(heading, bindings.into_iter().flat_map(|binding| key(binding.keys, binding.help, true)).collect())
+    });
+    let subject_width = subjects::of(&GRAMMAR).map(|(title, _)| title.len()).max().unwrap_or(0);
+    let commands = subjects::of(&GRAMMAR).flat_map(|(title, commands)| {
+        let names: Vec<_> = commands.into_iter().map(clap::Command::get_name).collect();
+        entry(Span::styled(text::pad(title, subject_width), theme.faint), names.join(" ").into(), width)
+    });
+    let own = here.keys.iter().flat_map(|(hint, works)| key(hint.keys, hint.help, *works));
+    let first = [
+        section("Notes on this answer", here.notes.iter().flat_map(note).collect()),
+        section(&format!("In this view of {}", here.pane), own.collect()),
     ];
-    let mut lines = Vec::new();
-    for (heading, entries) in sections.into_iter().filter(|(_, entries)| !entries.is_empty()) {
-        lines.push(Span::styled(heading, theme.title).into());
-        for (name, help) in entries {
-            for (row, part) in textwrap::wrap(&help, width.saturating_sub(NAMES + 2).max(10)).into_iter().enumerate() {
-                let name = format!(" {} ", text::pad(if row == 0 { &name } else { "" }, NAMES));
-                lines.push(Line::from_iter([Span::styled(name, theme.key), part.into_owned().into()]));
+    let last = [
+        section("Moving", keys::MOTIONS.iter().flat_map(|step| key(step.keys, step.help, true)).collect()),
+        section("While typing", WHILE_TYPING.iter().flat_map(|(keys, help)| key(keys, help, true)).collect()),
+        section("Commands, which : explains", commands.collect()),
+    ];
+    first.into_iter().chain(everywhere).chain(last).flatten().collect()
+}
+
+/// Some prose, wrapped beside its label.
+fn entry(label: Span<'static>, prose: Span<'static>, width: usize) -> Vec<Line<'static>> {
+    let indent = label.width() + 1;
+    let mut lines = widgets::wrap([prose], width.saturating_sub(indent).max(10));
+    for (row, line) in lines.iter_mut().enumerate() {
+        let margin = if row == 0 { vec![label.clone(), " ".into()] } else { vec![" ".repeat(indent).into()] };
+        line.spans.splice(..0, margin);
+    }
+    lines
+}
+
+/// Deals sections, in order, into at most `count` columns of which the longest is as short as can be.
+fn balance(sections: &[Section], count: usize) -> Vec<Vec<Line<'static>>> {
+    let deal = |height: usize| {
+        let mut columns: Vec<Vec<&Section>> = Vec::new();
+        let mut used = 0;
+        for section in sections {
+            used += section.len() + 1;
+            match columns.last_mut().filter(|_| used <= height) {
+                Some(column) => column.push(section),
+                None => {
+                    columns.push(vec![section]);
+                    used = section.len() + 1;
+                }
             }
         }
-        lines.push(Line::default());
-    }
-    lines.pop();
-    lines
+        columns
+    };
+    let total: usize = sections.iter().map(|section| section.len() + 1).sum();
+    let columns = (total / count..=total).map(deal).find(|columns| columns.len() <= count).unwrap_or_default();
+    let join = |column: Vec<&Section>| column.into_iter().cloned().collect::<Vec<_>>().join(&Line::default());
+    columns.into_iter().map(join).collect()
 }

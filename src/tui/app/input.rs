@@ -18,7 +18,7 @@ use crate::tui::widgets::{Cursor, Field};
 /// How long a key waits for the answer that it is about.
 const PATIENCE: Duration = Duration::from_millis(if cfg!(test) { 60_000 } else { 500 });
 
-/// What the keys that work everywhere do.
+/// What the keys that work everywhere do, in the order of the help screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     NextPane,
@@ -56,14 +56,14 @@ pub const EVERYWHERE: &[Binding<Action>] = &[
     bind("esc", Action::Return, "back", "back to the view that led here"),
     bind("R", Action::Unfilter, "clear filter", "take the filter away"),
     bind("i", Action::Record, "record", "in a collection, the selected row's whole record"),
-    bind("V", Action::Columns, "columns", "in a collection, count the columns' values and filter by them"),
-    bind("enter", Action::Follow, "follow", "put the selected word in focus"),
+    bind("V", Action::Columns, "columns", "in a collection, count the columns' values and filter by them").like("columns"),
+    bind("enter", Action::Follow, "follow", "put the selected word in focus").like("focus"),
     bind("H", Action::Explain, "explain", "how to read the figure under the cursor"),
     bind("/", Action::Type, "type", "type in the pane's field; → completes"),
-    bind("space", Action::Mark, "mark", "mark the word, for Tables, Bias and Map"),
+    bind("space", Action::Mark, "mark", "mark the word, for Tables, Bias and Map").like("mark"),
     bind("tab", Action::NextPane, "pane", "next pane"),
-    bind(":", Action::Command, "command", "any command, or open, export, theme"),
-    bind("M", Action::Models, "models", "switch or open a model"),
+    bind(":", Action::Command, "command", "find any command by its name or purpose"),
+    bind("M", Action::Models, "models", "switch or open a model").like("open"),
     bind("y", Action::CopyRows, "copy", "copy the rows"),
     bind("Y", Action::CopyCommand, "", "copy the shell command for this view"),
     bind("shift-tab", Action::PreviousPane, "", "previous pane"),
@@ -75,7 +75,7 @@ pub const EVERYWHERE: &[Binding<Action>] = &[
     bind("ctrl-c", Action::Interrupt, "", "cancel the running job, or quit"),
     bind("ctrl-z", Action::Suspend, "", "suspend"),
     bind("ctrl-l", Action::Repaint, "", "redraw the screen"),
-    bind("q", Action::Quit, "quit", "quit"),
+    bind("q", Action::Quit, "quit", "quit").like("quit"),
     bind("? f1", Action::Help, "help", "this help"),
 ];
 
@@ -152,9 +152,7 @@ impl App {
             _ => Ok(()),
         };
         self.attempt(outcome);
-        if let Some(Overlay::Prompt(prompt)) = &mut self.overlay {
-            prompt.suggest(&self.session, || self.look.themes());
-        }
+        self.suggest();
     }
 
     pub(super) fn typing_field(&mut self) -> Option<&mut Field> {
@@ -292,6 +290,7 @@ impl App {
     fn paste(&mut self, text: &str) {
         match &mut self.overlay {
             Some(Overlay::Prompt(prompt)) => prompt.field.paste(text),
+            Some(Overlay::Menu(menu)) => menu.paste(text),
             Some(_) => {}
             None => {
                 if let Some(field) = self.answer_field() {

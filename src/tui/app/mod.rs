@@ -4,19 +4,24 @@ mod chrome;
 #[cfg(test)]
 mod collection_tests;
 mod commands;
-mod completion;
 mod copying;
 mod deck;
 mod filtering;
 mod following;
+mod fuzzy;
 mod help;
 mod input;
 mod lists;
 mod marking;
+mod menu;
+mod offers;
 mod overlay;
+mod palette;
 mod pending;
 mod player;
 mod question;
+#[cfg(test)]
+mod random_tests;
 mod record;
 mod remembering;
 mod resuming;
@@ -180,21 +185,6 @@ impl App {
     /// Whether anything is still running.
     pub fn is_busy(&self) -> bool {
         self.deck.views().any(|view| view.is_busy()) || self.tasks.tickets().next().is_some()
-    }
-
-    /// Whether Enter would run a typed command.
-    #[cfg(test)]
-    pub fn is_at_command_line(&self) -> bool {
-        matches!(&self.overlay, Some(Overlay::Prompt(prompt)) if prompt.asks_for.is_none())
-    }
-
-    /// The title of the menu that is open, if one is.
-    #[cfg(test)]
-    pub fn menu_title(&self) -> Option<&str> {
-        match &self.overlay {
-            Some(Overlay::Menu(menu)) => Some(menu.title),
-            _ => None,
-        }
     }
 
     /// The error that is on screen, if one is.

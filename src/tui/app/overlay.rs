@@ -1,21 +1,17 @@
 //! What takes the keys from the pane for a moment: the help, a record, a line to type, a menu or a question.
 
 use crossterm::event::KeyEvent;
-use ratatui::layout::Rect;
-use ratatui::style::Style;
-use ratatui::text::{Line, Span};
 
+pub use super::menu::Menu;
+pub use super::palette::Prompt;
 use super::question::Question;
 use super::record::{self, RecordSheet};
-use super::{App, TerminalRequest, completion};
+use super::{App, TerminalRequest};
 use crate::error::Result;
 use crate::model::Term;
 use crate::query::line::LessonArgs;
-use crate::text;
 use crate::tui::keys::{self, Hint, Motion, bind};
-use crate::tui::screen::Screen;
-use crate::tui::session::Session;
-use crate::tui::widgets::{self, Cursor, Field};
+use crate::tui::widgets::Cursor;
 use crate::workspace::Origin;
 
 /// The last item of the menu of models.
@@ -25,61 +21,9 @@ pub(super) const OPEN_A_FILE: &str = "open a file…";
 pub enum Overlay {
     Help(Cursor),
     Record(Box<RecordSheet>),
-    Prompt(Prompt),
+    Prompt(Box<Prompt>),
     Menu(Menu),
     Question(Question),
-}
-
-/// A line being typed in place of the footer.
-pub struct Prompt {
-    /// What a view is asking for, or `None` for a command.
-    pub asks_for: Option<&'static str>,
-    pub field: Field,
-    /// What might come next, or what the command does.
-    pub guidance: String,
-    /// How many lines back in the history it is.
-    recalled: usize,
-}
-
-impl Prompt {
-    /// The `:` line.
-    pub fn command(text: &str) -> Self {
-        let mut field = Field::default().with(text);
-        field.resume();
-        Self { asks_for: None, field, guidance: String::new(), recalled: 0 }
-    }
-
-    /// A line that a view has asked for.
-    pub fn for_view(asks_for: &'static str, text: &str) -> Self {
-        let mut prompt = Self { asks_for: Some(asks_for), ..Self::command(text) };
-        prompt.field.start();
-        prompt
-    }
-
-    fn edit(&mut self, key: KeyEvent, name: &str, history: &[String]) {
-        match name {
-            "tab" => self.field.complete(),
-            "↑" | "↓" if self.asks_for.is_none() => {
-                self.recalled =
-                    if name == "↑" { history.len().min(self.recalled + 1) } else { self.recalled.saturating_sub(1) };
-                self.field.set(history.get(history.len() - self.recalled).map_or("", String::as_str));
-            }
-            _ => drop(self.field.press(key)),
-        }
-    }
-
-    /// Works out the completion and the guidance for what has been typed.
-    pub fn suggest(&mut self, session: &Session, themes: impl FnOnce() -> Vec<String>) {
-        match (self.asks_for, session.model()) {
-            (None, _) => {
-                let suggestion = completion::suggest(self.field.text(), session, themes);
-                self.field.offer(suggestion.completion);
-                self.guidance = suggestion.guidance;
-            }
-            (Some(_), Some(model)) => self.field.offer_word(model),
-            (Some(_), None) => {}
-        }
-    }
 }
 
 /// What a menu's choice is for.
@@ -91,48 +35,6 @@ pub enum Purpose {
     Member(Box<Origin>),
     /// The view in sight has asked.
     View,
-}
-
-/// Values to choose from, each with a remark.
-pub struct Menu {
-    pub purpose: Purpose,
-    pub title: &'static str,
-    items: Vec<(String, String)>,
-    cursor: Cursor,
-}
-
-impl Menu {
-    /// A menu with its first item selected.
-    pub fn new(title: &'static str, items: Vec<(String, String)>, purpose: Purpose) -> Self {
-        Self { purpose, title, items, cursor: Cursor::default() }
-    }
-
-    /// This menu with another item selected.
-    #[must_use]
-    pub fn at(mut self, item: usize) -> Self {
-        self.cursor.step(Motion::To(item), self.items.len());
-        self
-    }
-
-    /// Draws it in the middle of an area.
-    pub fn draw(&mut self, screen: &mut Screen, area: Rect) {
-        let shown: Vec<_> =
-            self.items.iter().map(|(value, remark)| (text::escape(value), text::escape(remark))).collect();
-        let value_width = shown.iter().map(|(value, _)| text::width(value)).max().unwrap_or(0).min(60);
-        let remark_width = shown.iter().map(|(_, remark)| text::width(remark)).max().unwrap_or(0).min(60);
-        let width = area.width.min((value_width + remark_width + 8).max(30) as u16);
-        let height = (shown.len() + 2).min(area.height.into()) as u16;
-        let area = Rect { x: area.x + (area.width - width) / 2, y: area.y + (area.height - height) / 3, width, height };
-        screen.clear(area);
-        screen.targets.clear();
-        let inner = screen.panel(area, self.title);
-        widgets::list(screen, inner, &mut self.cursor, shown.len(), |screen, item, is_selected| {
-            let (value, remark) = &shown[item];
-            let style = if is_selected { screen.theme.selected } else { Style::new() };
-            let value = Span::styled(format!(" {} ", text::pad(value, value_width)), style);
-            Line::from_iter([value, Span::styled(format!(" {remark}"), screen.theme.faint)])
-        });
-    }
 }
 
 impl Overlay {
@@ -158,7 +60,7 @@ impl Overlay {
                 &[("y", "yes"), ("n", "no")]
             }
             Self::Question(_) => &[("y", "yes"), ("n", "no"), ("s", "save it")],
-            Self::Prompt(_) => &[],
+            Self::Prompt(prompt) => return prompt.hints(),
         };
         hints.iter().map(|&(keys, label)| bind(keys, (), label, "")).collect()
     }
@@ -173,13 +75,13 @@ impl App {
             return self.press_in_record(sheet, name);
         }
         match (&mut overlay, name, keys::find(keys::MOTIONS, name)) {
-            (Overlay::Prompt(prompt), "enter", _) => return self.enter(prompt),
+            (Overlay::Prompt(prompt), "enter", _) if prompt.chosen().is_none() => return self.enter(prompt),
             (Overlay::Prompt(prompt), "backspace", _) if prompt.field.text().is_empty() => return Ok(()),
-            (Overlay::Prompt(prompt), ..) => prompt.edit(key, name, &self.history),
+            (Overlay::Prompt(prompt), ..) => prompt.press(key, name, &self.history),
             (Overlay::Help(cursor), _, Some(step)) => super::help::scroll(cursor, step),
-            (Overlay::Menu(menu), _, Some(step)) => menu.cursor.step(step, menu.items.len()),
-            (Overlay::Menu(_), "enter", _) => return self.choose(overlay),
-            (Overlay::Help(_), ..) | (Overlay::Menu(_), "q", _) | (Overlay::Question(_), "n" | "N", _) => return Ok(()),
+            (Overlay::Menu(menu), "enter", _) if menu.selected().is_some() => return self.choose(overlay),
+            (Overlay::Menu(menu), ..) => menu.press(key, name),
+            (Overlay::Help(_), ..) | (Overlay::Question(_), "n" | "N", _) => return Ok(()),
             (Overlay::Question(Question::QuitWorking | Question::Allow { .. } | Question::Read { .. }), "s", _) => {}
             (Overlay::Question(_), "y" | "Y" | "s", _) => return self.answer(overlay, name),
             _ => {}
@@ -192,8 +94,9 @@ impl App {
         match &mut self.overlay {
             Some(Overlay::Help(cursor)) if !matches!(step, Motion::To(_)) => super::help::scroll(cursor, step),
             Some(Overlay::Record(sheet)) => sheet.scroll(step),
+            Some(Overlay::Prompt(prompt)) => prompt.point(step),
             Some(Overlay::Menu(menu)) => {
-                menu.cursor.step(step, menu.items.len());
+                menu.step(step);
                 if let Some(menu) = self.overlay.take_if(|_| matches!(step, Motion::To(_))) {
                     return self.choose(menu);
                 }
@@ -221,9 +124,9 @@ impl App {
     }
 
     fn choose(&mut self, menu: Overlay) -> Result<()> {
-        let Overlay::Menu(Menu { purpose, items, cursor, .. }) = menu else { return Ok(()) };
-        let Some((value, _)) = cursor.of(&items) else { return Ok(()) };
-        match purpose {
+        let Overlay::Menu(menu) = menu else { return Ok(()) };
+        let Some(value) = &menu.selected().map(String::from) else { return Ok(()) };
+        match menu.purpose {
             Purpose::Model if value == OPEN_A_FILE => self.overlay = Some(Overlay::Prompt(Prompt::command("open "))),
             Purpose::Model => self.open_chosen_model(value)?,
             Purpose::Lesson => {

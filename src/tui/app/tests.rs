@@ -1,16 +1,14 @@
-//! The explorer as a whole: what every pane shares, and that nothing a user does can make it panic.
-
-use crossterm::event::{Event, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+//! The explorer as a whole: what every pane shares.
 
 use super::{EVERYWHERE, TerminalRequest};
-use crate::model::{Cell, ColumnBuilder, Model, Naming, Provenance, Records, Scheme, Vectors, Vocabulary};
+use crate::model::{Model, Provenance, Vectors, Vocabulary};
 use crate::tui::look::Glyphs;
-use crate::tui::testing::{Explorer, chunks, key};
-use crate::tui::{Launch, LookArgs, keys, panes};
+use crate::tui::testing::Explorer;
+use crate::tui::{Launch, LookArgs, panes};
 use crate::workspace::Entry;
 
 /// A model made in this run, with vectors that are the same from run to run.
-fn unsaved(name: &str, words: Vocabulary) -> Entry {
+pub fn unsaved(name: &str, words: Vocabulary) -> Entry {
     let mut random = fastrand::Rng::with_seed(1);
     let vectors = Vectors::new((0..words.len() * 5).map(|_| random.f32() - 0.5).collect::<Vec<_>>(), 5);
     Entry::unsaved(name, Model::new(words, Provenance::default()).with_vectors(vectors))
@@ -20,7 +18,11 @@ fn unsaved(name: &str, words: Vocabulary) -> Entry {
 fn help_comes_from_the_key_tables() {
     let mut explorer = Explorer::on(&["sample:textbook"]);
     explorer.press("esc 3 ?").shows("3CosAdd or 3CosMul").shows("put the selected word in focus");
-    explorer.press("G").shows("Leave the explorer").press("esc").shows("offsets");
+    explorer.lacks("glove-weights").press("G").shows("glove-weights").press("esc").shows("offsets");
+    explorer.resize(200, 50).press("?").shows("3CosAdd or 3CosMul").shows("glove-weights").lacks("lines 1–");
+    for binding in EVERYWHERE {
+        explorer.shows(&binding.help[..binding.help.len().min(30)]);
+    }
 }
 
 #[test]
@@ -112,89 +114,6 @@ fn wide_and_combining_words_leave_the_borders_in_line() {
         for line in screen.lines().filter(|line| line.starts_with('│')) {
             assert!(crate::text::width(line) == 80 && line.ends_with(['│', '╯', '╮']), "{screen}");
         }
-    }
-}
-
-/// Models of every kind, with the awkward cases of each.
-fn awkward_models() -> Vec<Entry> {
-    let hostile = ["\x1b[2J", "", " ", "\"", "-", "a,b", "霧猫", "\u{202e}x", &"long".repeat(100)].map(String::from);
-    let tokens = ["Ġcat", "cat", "Ċ", "Ã", "Ġ"].into_iter().collect::<Vocabulary>().with_scheme(Scheme::ByteLevel);
-    let broken = Vectors::new(vec![0.0, f32::NAN, 1.0, 1.0, f32::INFINITY], 1);
-    let broken = Model::new(["a", "b", "c", "d", "e"].into_iter().collect::<Vocabulary>(), Provenance::default())
-        .with_vectors(broken);
-    vec![
-        unsaved("hostile", hostile.into_iter().collect()),
-        unsaved("tokens", tokens),
-        unsaved("one", ["only"].into_iter().collect()),
-        Entry::unsaved("broken", broken),
-        Entry::unsaved("chunks", chunks()),
-        awkward_collection(Naming::Text(0)),
-        awkward_collection(Naming::Ids),
-        awkward_collection(Naming::Words),
-    ]
-}
-
-fn awkward_collection(naming: Naming) -> Entry {
-    let long = "霧 a\u{301}t\r\n".repeat(500);
-    let texts = ["\x1b[2J cat", "", " ", "\"", "it's", "霧猫", "\u{202e}x", &long, &"t".repeat(3000)];
-    let numbers = [f64::NAN, f64::INFINITY, -0.0, 1e300, -1e-300, 1.0, 1.0, 2.0, 3.0].map(Cell::Number);
-    let cells = [("a \"b\"\x1b", texts.map(Cell::from)), ("select", texts.map(Cell::from)), ("n", numbers)];
-    let column = |(name, cells): (&str, [Cell; 9])| {
-        let mut column = ColumnBuilder::new(name);
-        cells.iter().for_each(|cell| column.push(cell));
-        column.finish()
-    };
-    let records = Records::new("key", naming, cells.map(column).into()).unwrap();
-    unsaved("awkward", texts.into_iter().collect::<Vocabulary>().with_records(records))
-}
-
-#[test]
-fn random_keys_clicks_pastes_and_sizes_never_panic() {
-    let tables = panes::key_tables().into_iter().flat_map(|(_, hints)| hints).map(|hint| hint.keys);
-    let shared = EVERYWHERE.iter().map(|binding| binding.keys).chain(keys::MOTIONS.iter().map(|step| step.keys));
-    let names: Vec<&str> = tables
-        .chain(shared)
-        .chain(["esc esc esc enter tab backspace a t i V"])
-        .flat_map(|keys| keys.split(' '))
-        .collect();
-    let pastes = ["cat", "the - a + ", "\"", "\x1b[2J\n霧", "a:b::c:?", "cat,dog", "(", "list:size", "#doc-1", "n > 1"];
-    let steps = std::env::var("FIRTH_RANDOM_STEPS").map_or(500, |steps| steps.parse().unwrap());
-    for (seed, model) in awkward_models().into_iter().map(Some).chain([None, None]).enumerate() {
-        let mut random = fastrand::Rng::with_seed(seed as u64);
-        let mut explorer = Explorer::on(&["sample:tiny", "sample:textbook"]);
-        if let Some(model) = model {
-            explorer.add(model);
-        }
-        for step in 0..steps {
-            // The atlas is two keys deep and has many states of its own, so it is visited on purpose too.
-            if step % 125 == 100 {
-                explorer.resize(80, 24).press("esc esc").run(random.choice(["map --all", "clusters"]).unwrap());
-            }
-            let input = match random.usize(..20) {
-                0 => Event::Paste(random.choice(pastes).unwrap().into()),
-                1 | 3 => {
-                    let held = [MouseEventKind::Down, MouseEventKind::Drag, MouseEventKind::Up]
-                        .map(|kind| kind(MouseButton::Left));
-                    let kinds =
-                        [&held[..], &held[..1], &[MouseEventKind::ScrollUp, MouseEventKind::ScrollDown]].concat();
-                    let kind = random.choice(kinds).unwrap();
-                    let modifiers = KeyModifiers::NONE;
-                    Event::Mouse(MouseEvent { kind, column: random.u16(..80), row: random.u16(..24), modifiers })
-                }
-                2 => {
-                    let (width, height) = random.choice([(12, 8), (80, 24), (80, 24), (300, 100)]).unwrap();
-                    explorer.resize(random.u16(1..=width), random.u16(1..=height));
-                    continue;
-                }
-                _ => Event::Key(key(random.choice(&names).unwrap())),
-            };
-            // Nothing that a prompt was filled with is run: it could write a file or use the network.
-            if !explorer.would_run_a_command(&input) && !explorer.could_start_a_download(&input) {
-                explorer.send(input);
-            }
-            explorer.settle();
-        }
-        explorer.resize(80, 24).press("esc esc 1").shows("[Search]");
     }
 }
 

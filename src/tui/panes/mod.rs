@@ -23,18 +23,20 @@ type Opener = fn(&Query, &mut Session) -> Option<Box<dyn Hosted>>;
 /// A tab, and the views that it can show.
 pub struct Pane {
     pub title: &'static str,
+    /// The command that its home view shows.
+    pub command: &'static str,
     /// Makes the view that it starts with.
     pub home: fn() -> Box<dyn Hosted>,
     /// Its views, the home first. A query goes to the first of any pane that takes it.
     pub views: &'static [Opener],
 }
 
-/// Declares each pane as `"Title" => home view, other views;`.
+/// Declares each pane as `"Title", "command" => home view, other views;`.
 macro_rules! panes {
-    ($($title:literal => $home:ty $(, $view:ty)*;)*) => {
+    ($($title:literal, $command:literal => $home:ty $(, $view:ty)*;)*) => {
         /// Every pane, in the order of the tabs.
         pub static PANES: &[Pane] = &[$(
-            Pane { title: $title, home: home::<$home>, views: &[open::<$home> $(, open::<$view>)*] },
+            Pane { title: $title, command: $command, home: home::<$home>, views: &[open::<$home> $(, open::<$view>)*] },
         )*];
 
         /// Each view's name and keys.
@@ -49,17 +51,18 @@ macro_rules! panes {
 }
 
 panes! {
-    "Search" => words::search::SearchView, words::find::FindView, words::marks::MarksView;
-    "Neighbours" => words::neighbours::NeighboursView, words::similarity::SimilarityView;
-    "Analogy" => words::analogy::AnalogyView;
-    "Tables" => counts::table::TableView, counts::collocations::CollocationsView, counts::concordance::ConcordanceView,
-        teaching::window::WindowView, counts::gap::GapView, counts::svd::SvdView;
-    "Bias" => bias::BiasView, bias::WordMeasuresView, bias::WeatView, bias::DebiasView;
-    "Map" => map::MapView, map::AtlasView, compare::PathView;
-    "Compare" => compare::CompareView, compare::ChangesView, compare::TrendView, compare::KeynessView, compare::FrequencyView;
-    "Context" => encoder::ContextView, encoder::SensesView, encoder::TokeniseView;
-    "Model" => models::info::ModelView, models::columns::ColumnsView, models::train::TrainingView, models::evaluate::EvaluateView,
-        models::retrieval::RetrievalView,
+    "Search", "search" => words::search::SearchView, words::find::FindView, words::marks::MarksView;
+    "Neighbours", "neighbours" => words::neighbours::NeighboursView, words::similarity::SimilarityView;
+    "Analogy", "analogy" => words::analogy::AnalogyView;
+    "Tables", "table" => counts::table::TableView, counts::collocations::CollocationsView,
+        counts::concordance::ConcordanceView, teaching::window::WindowView, counts::gap::GapView, counts::svd::SvdView;
+    "Bias", "bias" => bias::BiasView, bias::WordMeasuresView, bias::WeatView, bias::DebiasView;
+    "Map", "map" => map::MapView, map::AtlasView, compare::PathView;
+    "Compare", "compare" => compare::CompareView, compare::ChangesView, compare::TrendView,
+        compare::KeynessView, compare::FrequencyView;
+    "Context", "context" => encoder::ContextView, encoder::SensesView, encoder::TokeniseView;
+    "Model", "info" => models::info::ModelView, models::columns::ColumnsView, models::train::TrainingView,
+        models::evaluate::EvaluateView, models::retrieval::RetrievalView,
         models::duplicates::DuplicatesView, models::outliers::OutliersView,
         teaching::StepView, teaching::NoiseView, teaching::GloveView, teaching::NgramsView;
 }

@@ -202,7 +202,7 @@ mod tests {
     #[test]
     fn another_method_is_a_key_away_and_the_focus_is_watched() {
         let mut explorer = Explorer::on(&["sample:tiny"]);
-        explorer.run("focus king").run("train sample:tiny --epochs 2").press("m G ↑ enter");
+        explorer.run("focus king").run("train sample:tiny --epochs 2").press("m end ↑ enter");
         explorer.shows("tiny-svd").shows("no loss to follow").shows("nearest to king").shows("1 queen");
     }
 
