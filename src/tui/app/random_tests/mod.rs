@@ -120,7 +120,10 @@ fn is_risky(app: &App, input: &Event) -> bool {
         }
         Some(Overlay::Menu(menu)) if is_enter || matches!(input, Event::Mouse(_)) => match menu.purpose {
             Purpose::View => menu.title.starts_with("download"),
-            Purpose::Model => !is_enter || menu.selected().is_some_and(|model| model.starts_with("sample:")),
+            Purpose::Model => {
+                let is_open = |name| app.session.workspace.entries().iter().any(|entry| entry.name == name);
+                !is_enter || !menu.selected().is_some_and(is_open)
+            }
             _ => false,
         },
         Some(Overlay::Question(Question::Allow { line, .. })) => line.command.effects().network,
