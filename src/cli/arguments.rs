@@ -8,8 +8,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 use clap_mangen::Man;
 
 use super::lesson::LessonOptions;
-use crate::query::{Query, subjects};
 use crate::query::args::{ReadingArgs, at_least_one};
+use crate::query::{Query, subjects};
 use crate::report::OutputFormat;
 use crate::tui::LookArgs;
 use crate::workspace::ModelSpec;

@@ -30,9 +30,8 @@ pub fn grammar() -> Command {
 
 /// Some commands under a heading, with their names padded to a width.
 fn subject(title: &'static str, commands: &[&Command], width: usize) -> String {
-    let row = |command: &&Command| {
-        Command::new(format!("{:width$}", command.get_name())).about(subjects::purpose(command))
-    };
+    let row =
+        |command: &&Command| Command::new(format!("{:width$}", command.get_name())).about(subjects::purpose(command));
     let list = Command::new("firth").subcommand_help_heading(title).subcommands(commands.iter().map(row));
     section(list.disable_help_flag(true).disable_help_subcommand(true))
 }

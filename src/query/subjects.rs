@@ -22,7 +22,9 @@ const SUBJECTS: &[(&str, &[&str])] = &[
 
 /// Each subject's title, with those of its commands that a grammar has. The first has what most people need.
 pub fn of(grammar: &Command) -> impl Iterator<Item = (&'static str, Vec<&Command>)> {
-    SUBJECTS.iter().map(|(title, names)| (*title, names.iter().filter_map(|name| grammar.find_subcommand(name)).collect()))
+    SUBJECTS
+        .iter()
+        .map(|(title, names)| (*title, names.iter().filter_map(|name| grammar.find_subcommand(name)).collect()))
 }
 
 /// What a command is for, in a line.

@@ -49,7 +49,7 @@ impl MapMethod {
     }
 }
 
-/// Draw an atlas of every row, or some words by PCA, t-SNE or UMAP, on axes of your own, or as a tree
+/// Draw the atlas, or some words by PCA, t-SNE, UMAP, axes or a tree
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
 #[command(
     after_help = "Examples:\n  firth map --all -o atlas.svg\n  firth map list:animals list:foods\n  firth map --near frog --method tree

@@ -27,7 +27,9 @@ const COMMONEST: usize = 6;
 /// findings meanwhile, and so waits for any exact graph.
 const BRIEF: f64 = QUICK / 20.0;
 
-/// Describe the model and check its health: broken, duplicate and untrained rows, norms, hubs
+/// Describe the model and check its health
+///
+/// The checks are for broken, duplicate and untrained rows, for norms and for hubs.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
 #[command(
     after_help = "Examples:\n  firth gpt2/ info\n  firth gpt2/ info --check untrained\n  firth ckpt-*/ info --fail-on zero,non-finite"

@@ -17,7 +17,7 @@ use crate::syntax::condition::Condition;
 /// How far into a printed text its hit may be, in cells.
 const IN_VIEW: usize = 44;
 
-/// Find words by a fragment or a misspelling, or a collection's rows by the words in them
+/// Find words by a fragment or misspelling, or rows by their words
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
 #[command(
     after_help = "Examples:\n  firth search recieve\n  firth search --regex '^un.*able$' -k 50\n  firth chunks.firth search civil war --where \"source = 'wiki'\""

@@ -66,7 +66,8 @@ impl App {
             Some(Overlay::Help(cursor)) => {
                 let view = self.deck.shown();
                 let notes = view.main().outcome.as_ref().map_or(&[][..], |outcome| &outcome.notes);
-                let here = help::Here { pane: PANES[self.deck.pane()].title, keys: &view.hints(&self.session).1, notes };
+                let here =
+                    help::Here { pane: PANES[self.deck.pane()].title, keys: &view.hints(&self.session).1, notes };
                 help::draw(&mut screen, area, cursor, &here);
             }
             Some(Overlay::Question(_)) | None => {}

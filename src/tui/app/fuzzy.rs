@@ -6,7 +6,7 @@ use fuzzy_matcher::FuzzyMatcher;
 use fuzzy_matcher::skim::SkimMatcherV2;
 
 /// What a match in the name scores above the same match in the remark.
-const NAME_BONUS: i64 = 16;
+const NAME_BONUS: i64 = 4;
 
 /// How well something matches, the best first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -5,10 +5,11 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::input::{Action, EVERYWHERE};
+use super::offers;
 use super::palette::GRAMMAR;
 use crate::query::subjects;
 use crate::text;
-use crate::tui::keys::{self, Hint, Motion};
+use crate::tui::keys::{self, Hint, Motion, bind};
 use crate::tui::look::Theme;
 use crate::tui::screen::Screen;
 use crate::tui::widgets::{self, Cursor};
@@ -16,17 +17,19 @@ use crate::tui::widgets::{self, Cursor};
 /// The least width of a column, and the gap between two.
 const COLUMN: usize = 52;
 const GAP: usize = 4;
-/// The width of the keys in a column.
-const KEYS: usize = 11;
+/// The least width of the keys in a column.
+const KEYS: usize = 6;
 
 /// The headings of the keys that work everywhere, in order.
 const GROUPS: [&str; 6] = ["Words", "Panes", "Commands and models", "Collections", "Lessons", "The program"];
 
-const WHILE_TYPING: &[(&str, &str)] = &[
-    ("→", "take the completion"),
-    ("enter esc", "stop typing"),
-    ("ctrl-a e", "to the start, to the end"),
-    ("ctrl-w u", "delete a word, the whole line"),
+const WHILE_TYPING: &[Hint] = &[
+    bind("→", (), "", "take the completion"),
+    bind("enter esc", (), "", "stop typing"),
+    bind("ctrl-a", (), "", "to the start of the line"),
+    bind("ctrl-e", (), "", "to its end"),
+    bind("ctrl-w", (), "", "delete a word"),
+    bind("ctrl-u", (), "", "delete the line"),
 ];
 
 fn group(action: Action) -> &'static str {
@@ -82,38 +85,42 @@ pub fn draw(screen: &mut Screen, area: Rect, cursor: &mut Cursor, here: &Here) {
 }
 
 fn sections(here: &Here, width: usize, theme: &Theme) -> Vec<Section> {
-    let section = |heading: &str, lines: Vec<Line<'static>>| {
-        let rule = "─".repeat(width.saturating_sub(text::width(heading) + 1));
-        let heading = Line::from_iter([Span::styled(format!("{heading} "), theme.title), Span::styled(rule, theme.faint)]);
-        (!lines.is_empty()).then(|| [vec![heading], lines].concat())
+    let section = |title: &str, lines: Vec<Line<'static>>| {
+        (!lines.is_empty()).then(|| [vec![offers::heading(title, width, theme)], lines].concat())
     };
-    let key = |keys: &str, help: &str, works: bool| {
-        let (key_style, style) = if works { (theme.key, Style::new()) } else { (theme.faint, theme.faint) };
-        let keys = if keys.starts_with("1 2") { "1 to 9" } else { keys };
-        entry(Span::styled(text::pad(keys, KEYS), key_style), Span::styled(help.to_owned(), style), width)
-    };
+    let keys = |title: &str, hints: Vec<(Hint, bool)>| section(title, key_lines(&hints, width, theme));
     let note = |note: &String| entry(Span::styled("•", theme.note), text::escape(note).into_owned().into(), width);
     let everywhere = GROUPS.into_iter().map(|heading| {
         let mut bindings: Vec<_> = EVERYWHERE.iter().filter(|binding| group(binding.action) == heading).collect();
         bindings.sort_by_key(|binding| binding.action as usize);
-        section(heading, bindings.into_iter().flat_map(|binding| key(binding.keys, binding.help, true)).collect())
+        keys(heading, bindings.into_iter().map(|binding| (binding.hint(), true)).collect())
     });
     let subject_width = subjects::of(&GRAMMAR).map(|(title, _)| title.len()).max().unwrap_or(0);
     let commands = subjects::of(&GRAMMAR).flat_map(|(title, commands)| {
         let names: Vec<_> = commands.into_iter().map(clap::Command::get_name).collect();
-        entry(Span::styled(text::pad(title, subject_width), theme.faint), names.join(" ").into(), width)
+        entry(Span::styled(text::pad(title, subject_width + 1), theme.faint), names.join(" ").into(), width)
     });
-    let own = here.keys.iter().flat_map(|(hint, works)| key(hint.keys, hint.help, *works));
     let first = [
         section("Notes on this answer", here.notes.iter().flat_map(note).collect()),
-        section(&format!("In this view of {}", here.pane), own.collect()),
+        keys(&format!("In this view of {}", here.pane), here.keys.to_vec()),
     ];
     let last = [
-        section("Moving", keys::MOTIONS.iter().flat_map(|step| key(step.keys, step.help, true)).collect()),
-        section("While typing", WHILE_TYPING.iter().flat_map(|(keys, help)| key(keys, help, true)).collect()),
-        section("Commands, which : explains", commands.collect()),
+        keys("Moving", keys::MOTIONS.iter().map(|step| (step.hint(), true)).collect()),
+        keys("While typing", WHILE_TYPING.iter().map(|hint| (*hint, true)).collect()),
+        section("Commands, typed after :", commands.collect()),
     ];
     first.into_iter().chain(everywhere).chain(last).flatten().collect()
+}
+
+/// Some keys with their help. Those that do nothing just now are faint.
+fn key_lines(hints: &[(Hint, bool)], width: usize, theme: &Theme) -> Vec<Line<'static>> {
+    let name = |hint: &Hint| if hint.keys.starts_with("1 2") { "1 to 9" } else { hint.keys };
+    let widest = hints.iter().map(|(hint, _)| text::width(name(hint))).fold(KEYS, usize::max);
+    let lines = hints.iter().flat_map(|(hint, works)| {
+        let (key_style, style) = if *works { (theme.key, Style::new()) } else { (theme.faint, theme.faint) };
+        entry(Span::styled(text::pad(name(hint), widest + 1), key_style), Span::styled(hint.help, style), width)
+    });
+    lines.collect()
 }
 
 /// Some prose, wrapped beside its label.

@@ -90,7 +90,7 @@ impl Menu {
         screen.targets.clear();
         let mut inner = screen.panel(panel, self.title);
         let row = widgets::take_top(&mut inner, 1);
-        self.field.draw(screen, Rect { x: row.x.saturating_sub(2), ..row }, "›");
+        self.field.draw(screen, Rect { x: row.x.saturating_sub(1), ..row }, "›");
         if self.matches.is_empty() {
             screen.put(inner, 0, Span::styled(" nothing matches", screen.theme.faint));
         }

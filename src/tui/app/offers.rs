@@ -62,6 +62,11 @@ impl Offer {
         Self { group, ..self }
     }
 
+    /// The key stands at the end of the column of names, after a gap.
+    fn key_width(&self) -> usize {
+        if self.key.is_empty() { 0 } else { text::width(&self.key) + 2 }
+    }
+
     fn line(&self, columns: Columns, is_selected: bool, theme: &Theme) -> Line<'static> {
         let (style, matched) = match self.kind {
             _ if is_selected => (theme.selected, theme.selected.underlined()),
@@ -69,15 +74,12 @@ impl Offer {
             _ => (Style::new(), theme.matched),
         };
         let mut spans = vec![Span::raw(" ")];
-        spans.extend(widgets::fit(lit(&self.name, &self.found.in_name, style, matched), columns.name_of(self)));
-        spans.push("  ".into());
-        match &self.kind {
-            Kind::Word if columns.key > 0 => spans.push(Span::styled(text::pad(&self.key, columns.key), theme.key)),
-            Kind::File(path) => {
-                let size = path.metadata().map(|file| text::size(file.len())).unwrap_or_default();
-                spans.push(Span::styled(text::pad_start(&size, SIZE) + " ", theme.faint));
-            }
-            _ => {}
+        let name_width = columns.name_of(self).saturating_sub(self.key_width());
+        spans.extend(widgets::fit(lit(&self.name, &self.found.in_name, style, matched), name_width));
+        spans.extend([Span::styled(text::pad_start(&self.key, self.key_width()), theme.key), "  ".into()]);
+        if let Kind::File(path) = &self.kind {
+            let size = path.metadata().map(|file| text::size(file.len())).unwrap_or_default();
+            spans.push(Span::styled(text::pad_start(&size, SIZE) + " ", theme.faint));
         }
         let style = if is_selected { Style::new() } else { theme.faint };
         spans.extend(lit(&self.remark, &self.found.in_remark, style, theme.matched));
@@ -117,8 +119,6 @@ fn lit(text: &str, places: &[usize], style: Style, matched: Style) -> Vec<Span<'
 struct Columns {
     name: usize,
     file: usize,
-    /// With the gap after it.
-    key: usize,
     remark: usize,
 }
 
@@ -127,20 +127,19 @@ impl Columns {
         let mut widest = Self::default();
         for offer in offers {
             let name = if offer.kind == Kind::Word { &mut widest.name } else { &mut widest.file };
-            *name = text::width(&offer.name).max(*name);
-            widest.key = widest.key.max(if offer.key.is_empty() { 0 } else { text::width(&offer.key) + 2 });
+            *name = (text::width(&offer.name) + offer.key_width()).max(*name);
             widest.remark = widest.remark.max(text::width(&offer.remark));
         }
         widest
     }
 
     fn width(self) -> usize {
-        (self.name + self.key + self.remark).max(self.file + SIZE) + 3
+        (self.name + self.remark).max(self.file + SIZE) + 3
     }
 
     /// These columns, with the names cut to fit a width. They give up at most half of it to the remarks.
     fn within(self, width: usize) -> Self {
-        let room = width.saturating_sub(self.key + 3);
+        let room = width.saturating_sub(3);
         let name = self.name.min(room.saturating_sub(self.remark).max(room / 2));
         Self { name, file: self.file.min(width.saturating_sub(SIZE + 4)), remark: room - name, ..self }
     }
@@ -252,7 +251,9 @@ impl Offers {
         if foot_height > 0 && (area.height >= ROOM_FOR_A_FOOT || len + foot_height <= area.height.into()) {
             let mut foot = widgets::take_bottom(&mut area, foot_height);
             let spans = match self.selected().filter(|_| self.width() > width) {
-                Some(offer) => vec![Span::styled(format!("{} ", offer.name), theme.title), offer.remark.clone().into()],
+                Some(offer) => {
+                    vec![Span::styled(format!("{}  ", offer.name), theme.title), offer.remark.clone().into()]
+                }
                 None => vec![Span::raw(guidance.to_owned())],
             };
             screen.write(&mut foot, [Span::styled("─".repeat(width), theme.faint)]);
@@ -274,11 +275,17 @@ impl Offers {
         let columns = self.widest.within(width);
         let mut cursor = if self.has_selection { self.cursor } else { self.cursor.hidden() };
         widgets::list(screen, area, &mut cursor, len, |_, row, is_selected| match &self.rows[row] {
-            Row::Heading(group) => Span::styled(*group, theme.title).into(),
+            Row::Heading(group) => heading(group, width, theme),
             Row::Offer(offer) => offer.line(columns, is_selected, theme),
         });
         (in_sight.end..len).filter(|&row| self.has_offer_at(row)).count()
     }
+}
+
+/// A heading, with a rule to the end of its line.
+pub fn heading(title: &str, width: usize, theme: &Theme) -> Line<'static> {
+    let rule = "─".repeat(width.saturating_sub(text::width(title) + 1));
+    Line::from_iter([Span::styled(format!("{title} "), theme.title), Span::styled(rule, theme.faint)])
 }
 
 /// What a panel's border says of the offers below those in sight.

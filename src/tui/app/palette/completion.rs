@@ -124,6 +124,9 @@ fn commands(line: &str, sources: &Sources) -> Suggestion {
         .flat_map(|(title, commands)| commands.into_iter().map(move |command| offer(command).under(title)));
     let typed = line.trim_start();
     let mut suggestion = Suggestion::among(all, typed).in_place_of(typed, line);
+    if typed.is_empty() {
+        suggestion.guidance = "Type letters of a name, as in nbrs, or words of a purpose, as in nearest.".into();
+    }
     if let Some(command) = GRAMMAR.find_subcommand(typed) {
         // An alias, such as `q`, need not be the best match for its command.
         let place = suggestion.offers.iter().position(|offer| offer.name == command.get_name());
@@ -215,9 +218,10 @@ fn argument(arg: &Arg) -> Offer {
 fn values(command: &Command, arg: &Arg, last: &str, sources: &Sources, picker: &mut Picker) -> Option<Suggestion> {
     let possible = arg.get_possible_values();
     if !possible.is_empty() {
-        let offers = possible.iter().filter(|value| !value.is_hide_set()).map(|value| {
-            Offer::new(value.get_name(), &value.get_help().map(ToString::to_string).unwrap_or_default())
-        });
+        let offers = possible
+            .iter()
+            .filter(|value| !value.is_hide_set())
+            .map(|value| Offer::new(value.get_name(), &value.get_help().map(ToString::to_string).unwrap_or_default()));
         return Some(Suggestion::among(offers, last));
     }
     if paths::takes_list(arg) && !arg.is_positional() && last.is_empty() {
@@ -233,7 +237,9 @@ fn values(command: &Command, arg: &Arg, last: &str, sources: &Sources, picker: &
     if last.is_empty() {
         files.offers.iter_mut().for_each(|offer| offer.group = "Files");
     }
-    files.offers.splice(..0, named);
+    // Models have a menu of their own, so `open` leads with the files.
+    let place = if last.is_empty() && command.get_name() == "open" { files.offers.len() } else { 0 };
+    files.offers.splice(place..place, named);
     Some(files)
 }
 
@@ -259,9 +265,8 @@ fn list(last: &str, picker: &mut Picker) -> Option<Suggestion> {
     if let Some(path) = last.strip_prefix('@') {
         return Some(Suggestion::files("@", path, picker));
     }
-    let lists = built_in_lists::all().map(|list| {
-        Offer::new(&format!("list:{}", list.name), &list.items().take(6).collect::<Vec<_>>().join(" "))
-    });
+    let lists = built_in_lists::all()
+        .map(|list| Offer::new(&format!("list:{}", list.name), &list.items().take(6).collect::<Vec<_>>().join(" ")));
     last.starts_with("list:").then(|| Suggestion::among(lists, last))
 }
 

@@ -46,7 +46,7 @@ impl Prompt {
 
     fn draw_palette(&mut self, screen: &mut Screen, pane: Rect) {
         let theme = screen.theme;
-        let width = if pane.width < ROOM_FOR_MARGINS { pane.width } else { MAX_WIDTH.min(pane.width - 8) };
+        let width = if pane.width < ROOM_FOR_MARGINS { pane.width } else { MAX_WIDTH.min(pane.width - 12) };
         let inner_width = width.saturating_sub(4);
         let (title, mut head) = match self.suggestion.stage {
             Stage::Arguments(command) => (usage(command), introduction(command, inner_width.into(), theme)),
@@ -86,7 +86,8 @@ fn usage(command: &Command) -> String {
 /// What a command is for, with an example.
 fn introduction(command: &Command, width: usize, theme: &Theme) -> Vec<Line<'static>> {
     let mut lines = widgets::wrap([Span::styled(subjects::purpose(command), theme.faint)], width);
-    let such_as = |example| Line::from_iter([Span::styled("Such as: ", theme.faint), Span::styled(example, theme.accent)]);
+    let such_as =
+        |example| Line::from_iter([Span::styled("Such as: ", theme.faint), Span::styled(example, theme.accent)]);
     lines.extend(completion::example(command).map(such_as));
     lines
 }

@@ -117,7 +117,9 @@ impl Prompt {
         let line = self.field.text();
         match best {
             Some(best) => self.take(&best, false),
-            None if !self.offers.is_empty() && (line.is_empty() || line.trim_end_matches('"').ends_with([' ', '/'])) => {
+            None if !self.offers.is_empty()
+                && (line.is_empty() || line.trim_end_matches('"').ends_with([' ', '/'])) =>
+            {
                 self.offers.step(Motion::First);
             }
             None => self.field.complete(),

@@ -56,7 +56,8 @@ impl Picker {
         let others = visible().filter(|item| !pattern.starts(&item.name));
         let offer = |item: &Item| pattern.find(&item.name, "").map(|found| Offer { found, ..item.offer(folder) });
         let mut offers: Vec<Offer> = starting.chain(others).filter_map(offer).take(MAX_LISTED + 1).collect();
-        let too_many = (offers.len() > MAX_LISTED).then(|| format!("the first {MAX_LISTED} names: type to narrow them"));
+        let too_many =
+            (offers.len() > MAX_LISTED).then(|| format!("the first {MAX_LISTED} names: type to narrow them"));
         offers.truncate(MAX_LISTED);
         offers.sort_by_key(|offer| offer.found.rank);
 
@@ -79,7 +80,8 @@ impl Picker {
         }
         if self.items.len() > MAX_READ {
             self.items.pop();
-            self.shortfall = Some(format!("only {} names were read: type any other in full", text::thousands(MAX_READ)));
+            self.shortfall =
+                Some(format!("only {} names were read: type any other in full", text::thousands(MAX_READ)));
         }
         self.items.sort_by_cached_key(|item| (!item.is_folder(), text::natural_key(item.name.trim_end_matches('/'))));
         self.folder = Some(folder);
@@ -113,7 +115,8 @@ impl Item {
 
 /// The offers that are not in a folder: itself, the one above, and home.
 fn ways_out(folder: &str) -> Vec<Offer> {
-    let way = |name: &str, path: &str, remark, kind| Offer { name: name.into(), kind, ..Offer::new(&quoted(path), remark) };
+    let way =
+        |name: &str, path: &str, remark, kind| Offer { name: name.into(), kind, ..Offer::new(&quoted(path), remark) };
     let this = (!folder.is_empty()).then(|| way("./", folder, "this folder", Kind::ThisFolder));
     let up = parent(folder).map(|parent| way(UP, &parent, "up", Kind::Folder));
     let home = folder.is_empty().then(|| way("~/", "~/", "home", Kind::Folder));

@@ -67,7 +67,8 @@ fn the_arrows_walk_the_history_from_an_empty_line_and_spare_a_typed_one() {
 #[test]
 fn keys_name_real_commands_and_are_shown_beside_them() {
     let own = panes::key_tables().into_iter().flat_map(|(_, hints)| hints).map(|hint| hint.command);
-    let named = own.chain(EVERYWHERE.iter().map(|binding| binding.command)).chain(PANES.iter().map(|pane| pane.command));
+    let named =
+        own.chain(EVERYWHERE.iter().map(|binding| binding.command)).chain(PANES.iter().map(|pane| pane.command));
     for name in named.filter(|name| !name.is_empty()) {
         assert!(GRAMMAR.find_subcommand(name).is_some(), "no command is called {name}");
     }

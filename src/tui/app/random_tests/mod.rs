@@ -23,8 +23,20 @@ use crate::workspace::Entry;
 const STRIDE: usize = 15;
 
 const PASTES: [&str; 14] = [
-    "cat", "the - a + ", "\"", "\x1b[2J\n霧", "a:b::c:?", "cat,dog", "(", "list:size", "#doc-1", "n > 1", "0", "1e99",
-    "neighbours ", " --",
+    "cat",
+    "the - a + ",
+    "\"",
+    "\x1b[2J\n霧",
+    "a:b::c:?",
+    "cat,dog",
+    "(",
+    "list:size",
+    "#doc-1",
+    "n > 1",
+    "0",
+    "1e99",
+    "neighbours ",
+    " --",
 ];
 
 /// The models that a stop needs.
@@ -42,7 +54,10 @@ enum Models {
 const STOPS: &[(Models, &[&str])] = &[
     (Models::Counts, &["search ca", "mark cat,dog | : m a r k enter", "neighbours cat | H", "similarity cat dog | H"]),
     (Models::Counts, &["table | H", "collocations cat", "concordance cat", "window", "gap I drink _", "svd"]),
-    (Models::Counts, &["step", "noise", "glove-weights cat", "odd cat dog tea", "train sample:tiny --epochs 1 --dim 8"]),
+    (
+        Models::Counts,
+        &["step", "noise", "glove-weights cat", "odd cat dog tea", "train sample:tiny --epochs 1 --dim 8"],
+    ),
     (Models::Counts, &["info | :", "info | ?", "info | M", "table | +", "lesson FOLDER/lesson.md | >"]),
     (Models::Counts, &["info | : o p e n space FOLDER/ ↓", "table | + @ FOLDER/ ↓"]),
     (Models::Vectors, &["analogy king - man + woman | H", "bias | H", "indirect cat --words dog,tea,king"]),
@@ -58,7 +73,14 @@ const STOPS: &[(Models, &[&str])] = &[
 
 /// What may lie over a view or under it.
 const LAYERS: [&str; 9] = [
-    "the help", "a record", "the palette", "the picker", "a view's line", "a menu", "a question", "an explanation",
+    "the help",
+    "a record",
+    "the palette",
+    "the picker",
+    "a view's line",
+    "a menu",
+    "a question",
+    "an explanation",
     "a lesson",
 ];
 
@@ -201,7 +223,11 @@ fn key_names(app: &App, is_own: bool) -> Vec<&'static str> {
     let own = app.deck.shown().hints(&app.session).1.into_iter().map(|(hint, _)| hint.keys);
     let shared = EVERYWHERE.iter().map(|binding| binding.keys).chain(keys::MOTIONS.iter().map(|step| step.keys));
     let mut tables: Vec<_> = if is_own { own.collect() } else { shared.collect() };
-    tables.push(if is_own { "↓ → enter" } else { "↑ ↓ ↓ ← → esc enter enter tab backspace ctrl-u a n s - H" });
+    tables.push(if is_own {
+        "↓ → enter"
+    } else {
+        "↑ ↓ ↓ ← → esc enter enter tab backspace ctrl-u a n s - H"
+    });
     tables.into_iter().flat_map(|keys| keys.split(' ')).collect()
 }
 
@@ -226,7 +252,8 @@ fn random_input_reaches_every_view_and_overlay_and_never_panics() {
     }
     let panes = (0..PANES.len()).filter(|&pane| has_encoders || PANES[pane].title != "Context");
     let views = panes.flat_map(|pane| (0..PANES[pane].views.len()).map(move |view| view_name(pane, view)));
-    let missed: Vec<_> = views.chain(LAYERS.map(String::from)).filter(|name| !wanderer.visited.contains(name)).collect();
+    let missed: Vec<_> =
+        views.chain(LAYERS.map(String::from)).filter(|name| !wanderer.visited.contains(name)).collect();
     assert!(missed.is_empty(), "no stop leads to {missed:?}");
 }
 
