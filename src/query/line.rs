@@ -38,7 +38,10 @@ pub enum Command {
     /// Close the current model
     Close,
     /// Put a word in focus
-    Focus { word: Term },
+    Focus {
+        /// The word, or a row as #ID
+        word: Term,
+    },
     /// Mark these words and no others, or list the marks
     Mark(MarkArgs),
     /// Filter every pane by a condition in SQL's syntax, or choose values to filter by
@@ -60,9 +63,13 @@ pub enum Command {
         none: bool,
     },
     /// Change the colours, or list the themes
-    Theme { name: Option<PathBuf> },
+    Theme {
+        /// A built-in theme, one of your own, or a TOML file
+        name: Option<PathBuf>,
+    },
     /// Write what is on screen to a file: .svg for the picture, or .csv, .tsv, .json, .txt, .md or .tex
     Export {
+        /// The file to write, whose extension gives the format
         file: PathBuf,
         /// The title of a figure, or of a table in Markdown or LaTeX; in double quotes if it has spaces
         #[arg(long, value_name = "TEXT")]
@@ -70,6 +77,7 @@ pub enum Command {
     },
     /// Move the cursor to a word
     Select {
+        /// A word that is on screen
         word: Term,
         /// In a table, which column, from 1
         #[arg(long, default_value_t = 1)]
@@ -78,7 +86,10 @@ pub enum Command {
     /// Play a lesson, or list them
     Lesson(LessonArgs),
     /// Save what you have done here as a lesson to annotate
-    Record { file: PathBuf },
+    Record {
+        /// The Markdown file to write
+        file: PathBuf,
+    },
     /// Leave the explorer
     #[command(visible_alias = "q")]
     Quit,

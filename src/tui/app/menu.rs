@@ -27,19 +27,19 @@ pub struct Menu {
 
 impl Menu {
     /// A menu with its first item selected.
-    pub fn new(title: &'static str, items: Vec<(String, String)>, purpose: Purpose) -> Self {
+    pub fn new(title: &'static str, items: Vec<(String, String)>, purpose: Purpose) -> Box<Self> {
         let items = items.iter().map(|(value, remark)| Offer::new(value, remark)).collect();
         let mut field = Field::new("type to narrow");
         field.resume();
         let mut menu = Self { purpose, title, field, items, matches: Offers::default(), width: 0 };
         menu.narrow();
         menu.width = (menu.matches.width() + 4).clamp(WIDTHS.0, WIDTHS.1);
-        menu
+        Box::new(menu)
     }
 
     /// This menu with another item selected.
     #[must_use]
-    pub fn at(mut self, item: usize) -> Self {
+    pub fn at(mut self: Box<Self>, item: usize) -> Box<Self> {
         self.step(Motion::To(item));
         self
     }

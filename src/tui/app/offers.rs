@@ -141,7 +141,7 @@ impl Columns {
     fn within(self, width: usize) -> Self {
         let room = width.saturating_sub(3);
         let name = self.name.min(room.saturating_sub(self.remark).max(room / 2));
-        Self { name, file: self.file.min(width.saturating_sub(SIZE + 4)), remark: room - name, ..self }
+        Self { name, file: self.file.min(width.saturating_sub(SIZE + 4)), remark: room - name }
     }
 
     fn name_of(self, offer: &Offer) -> usize {

@@ -22,7 +22,7 @@ pub enum Overlay {
     Help(Cursor),
     Record(Box<RecordSheet>),
     Prompt(Box<Prompt>),
-    Menu(Menu),
+    Menu(Box<Menu>),
     Question(Question),
 }
 
@@ -40,11 +40,10 @@ pub enum Purpose {
 impl Overlay {
     /// Whether what is queued has to wait for the user's reply.
     pub fn holds_up_tasks(&self) -> bool {
-        matches!(
-            self,
-            Self::Menu(Menu { purpose: Purpose::Member(_), .. })
-                | Self::Question(Question::Allow { .. } | Question::Read { .. })
-        )
+        match self {
+            Self::Menu(menu) => matches!(menu.purpose, Purpose::Member(_)),
+            other => matches!(other, Self::Question(Question::Allow { .. } | Question::Read { .. })),
+        }
     }
 
     /// The keys that work in it, for the footer.
