@@ -87,6 +87,12 @@ impl Player {
         self.scenes.len() == self.step + 1
     }
 
+    /// The question in sight, if there is one.
+    #[cfg(test)]
+    pub fn quiz(&self) -> Option<&Quiz> {
+        self.quiz.as_ref()
+    }
+
     fn step_in_sight(&self) -> &Step {
         &self.lesson.steps[self.step]
     }

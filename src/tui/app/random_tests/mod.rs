@@ -58,7 +58,12 @@ const STOPS: &[(Models, &[&str])] = &[
         Models::Counts,
         &["step", "noise", "glove-weights cat", "odd cat dog tea", "train sample:tiny --epochs 1 --dim 8"],
     ),
-    (Models::Counts, &["info | :", "info | ?", "info | M", "table | +", "lesson FOLDER/lesson.md | >"]),
+    (Models::Counts, &["info | :", "info | ?", "info | M", "table | +"]),
+    (
+        Models::Counts,
+        &["lesson FOLDER/lesson.md", "lesson FOLDER/lesson.md | > >", "lesson FOLDER/lesson.md | > > 1 enter"],
+    ),
+    (Models::Counts, &["lesson FOLDER/lesson.md | > > > >", "lesson FOLDER/lesson.md | > > > > > >"]),
     (Models::Counts, &["info | : o p e n space FOLDER/ ↓", "table | + @ FOLDER/ ↓"]),
     (Models::Vectors, &["analogy king - man + woman | H", "bias | H", "indirect cat --words dog,tea,king"]),
     (Models::Vectors, &["weat cat,dog tea,milk she,her he,his", "debias --preview", "evaluate", "info | q"]),
@@ -72,7 +77,7 @@ const STOPS: &[(Models, &[&str])] = &[
 ];
 
 /// What may lie over a view or under it.
-const LAYERS: [&str; 9] = [
+const LAYERS: &[&str] = &[
     "the help",
     "a record",
     "the palette",
@@ -81,7 +86,10 @@ const LAYERS: [&str; 9] = [
     "a menu",
     "a question",
     "an explanation",
-    "a lesson",
+    "a lesson's cover",
+    "a lesson's typed answer",
+    "a lesson's choice",
+    "a lesson's verdict",
 ];
 
 impl Models {
@@ -120,7 +128,13 @@ fn in_sight(app: &App) -> Vec<String> {
         Overlay::Question(_) => "a question",
     });
     let explanation = (app.is_explaining && view.explain(&app.session).is_some()).then_some("an explanation");
-    let layers = [overlay, explanation, app.player.as_ref().map(|_| "a lesson")].into_iter().flatten();
+    let lesson = app.player.as_ref().and_then(|player| match player.quiz() {
+        Some(quiz) if !quiz.is_open() => Some("a lesson's verdict"),
+        Some(quiz) if quiz.exercise.choices.is_empty() => Some("a lesson's typed answer"),
+        Some(_) => Some("a lesson's choice"),
+        None => player.covers_pane().then_some("a lesson's cover"),
+    });
+    let layers = [overlay, explanation, lesson].into_iter().flatten();
     let answered = overlay.is_none() && view.main().is_answered();
     layers.map(String::from).chain(answered.then(|| view_name(app.deck.pane(), app.deck.view()))).collect()
 }
@@ -253,7 +267,7 @@ fn random_input_reaches_every_view_and_overlay_and_never_panics() {
     let panes = (0..PANES.len()).filter(|&pane| has_encoders || PANES[pane].title != "Context");
     let views = panes.flat_map(|pane| (0..PANES[pane].views.len()).map(move |view| view_name(pane, view)));
     let missed: Vec<_> =
-        views.chain(LAYERS.map(String::from)).filter(|name| !wanderer.visited.contains(name)).collect();
+        views.chain(LAYERS.iter().map(ToString::to_string)).filter(|name| !wanderer.visited.contains(name)).collect();
     assert!(missed.is_empty(), "no stop leads to {missed:?}");
 }
 

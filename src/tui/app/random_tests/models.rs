@@ -10,6 +10,48 @@ use crate::tui::app::tests::unsaved;
 use crate::tui::testing::chunks;
 use crate::workspace::Entry;
 
+/// A title, a table with a formula, two questions, and a step that asks before it writes.
+const LESSON: &str = r#"# Pets
+
+## A table
+
+| word | 霧 |
+|---|--:|
+| cat | 1 |
+
+$$\frac{a}{b}$$
+
+## A number
+
+What is the cosine of cat and dog?
+
+```firth
+ask cosine
+similarity cat dog
+```
+
+## A choice
+
+Which goes with cat?
+
+- the
+- milk
+
+```firth
+table
+ask context
+collocations cat --by count --min-count 1
+```
+
+## Keeping it
+
+Save it.
+
+```firth
+save "FOLDER/copy.firth"
+```
+"#;
+
 /// Models of every kind, with the awkward cases of each.
 pub fn awkward() -> Vec<Entry> {
     let hostile = ["\x1b[2J", "", " ", "\"", "-", "a,b", "霧猫", "\u{202e}x", &"long".repeat(100)].map(String::from);
@@ -53,12 +95,9 @@ pub fn with_subwords() -> Entry {
     Entry::unsaved("pets", model)
 }
 
-/// Writes queries for the [`chunks`] with their judgements, a lesson that asks before it writes, and an encoder.
+/// Writes queries for the [`chunks`] with their judgements, a lesson, and an encoder.
 pub fn write_files(folder: &Path) {
-    let lesson = format!(
-        "Hello.\n\n```firth\nneighbours cat\n```\n\nKeep it.\n\n```firth\nsave \"{}\"\n```\n",
-        folder.join("copy.firth").display()
-    );
+    let lesson = LESSON.replace("FOLDER", folder.to_str().unwrap());
     let queries = r#"{"id":"q1","text":"a harbour","vector":[1,0]}
 {"id":"q2","text":"ice","vector":[0,1]}"#;
     let files = [("qrels.txt", "q1 0 doc-0 1\nq2 0 doc-2 2\n"), ("queries.jsonl", queries), ("lesson.md", &lesson)];
