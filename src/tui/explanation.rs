@@ -20,7 +20,6 @@ pub struct Explanation {
 
 impl Explanation {
     /// An explanation under a title.
-    #[allow(dead_code)]
     pub fn new(title: impl Into<String>, prose: impl Into<String>) -> Self {
         Self { title: title.into(), prose: prose.into() }
     }

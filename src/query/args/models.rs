@@ -10,7 +10,7 @@ use crate::model::Term;
 use crate::query::{Context, Frontend};
 use crate::report::Value;
 use crate::syntax::list::List;
-use crate::workspace::{Entry, Workspace};
+use crate::workspace::{Entry, Workspace, samples};
 
 /// Which of the open models to compare.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
@@ -26,8 +26,20 @@ impl ModelsArgs {
         Self { models: Some(List::of(entries.into_iter().map(|entry| Term::bare(&entry.name)))) }
     }
 
+    /// The periods of the built-in series.
+    pub fn sample_series() -> Self {
+        Self { models: Some(List::of([samples::SERIES])) }
+    }
+
+    /// Whether the list is that of [`sample_series`](Self::sample_series).
+    pub fn names_the_sample_series(&self) -> bool {
+        let names = self.models.as_ref().and_then(List::words_in_memory);
+        matches!(names.as_deref(), Some([name]) if name.text == samples::SERIES)
+    }
+
     /// The chosen models, of which there is at least one. With no list, a shell command takes all that it named,
-    /// and the explorer those that [belong with](Workspace::companions) the current one.
+    /// and the explorer those that [belong with](Workspace::companions) the current one. A list of just
+    /// [`samples::SERIES`] stands for its periods, whether it is open or not.
     pub fn entries<'a>(&self, workspace: &'a Workspace, setting: Frontend) -> Result<Vec<&'a Entry>> {
         workspace.current()?;
         let names = self.models.as_ref().map(|list| list.words(&Default::default())).transpose()?.unwrap_or_default();
@@ -39,6 +51,7 @@ impl ModelsArgs {
             })
         };
         match setting {
+            _ if self.names_the_sample_series() => Ok(samples::periods()?.iter().collect()),
             _ if !names.is_empty() => names.iter().map(find).collect(),
             Frontend::Explorer => Ok(workspace.companions()),
             Frontend::Shell | Frontend::ShellOnSample => Ok(workspace.entries().iter().collect()),
@@ -47,7 +60,7 @@ impl ModelsArgs {
 
     /// The chosen models, as those that an answer rests on.
     pub fn in_use<'a>(&self, cx: &'a Context) -> Result<Vec<&'a Entry>> {
-        if cx.workspace.entries().len() == 1 {
+        if cx.workspace.entries().len() == 1 && !self.names_the_sample_series() {
             // It notes that the sample answers, if no model was named.
             cx.entry()?;
         }

@@ -97,18 +97,17 @@ impl Run for CompareArgs {
     }
 }
 
-/// How frequent the word is in a model, for the line under the model's name.
-pub fn frequency_heading(list: &Neighbourhood) -> String {
+/// How frequent the word is in a model, for the line under the model's name. Short of `cells`, only its rate.
+pub fn frequency_heading(list: &Neighbourhood, cells: usize) -> String {
     let rate = list.subject().and_then(|id| list.member.per_million(id));
-    match (list.frequency(), rate) {
+    match (list.frequency().map(|count| text::plural(count as usize, "time")), rate) {
         _ if list.target.is_none() && list.member.floor().is_some() => "rare or absent".into(),
         _ if list.target.is_none() => "not in it".into(),
-        (Some(count), Some(rate)) => format!(
-            "{}× {}/M",
-            text::compact(count as f64),
-            if rate < 10.0 { text::fixed(rate, 1) } else { text::compact(rate) }
-        ),
-        (Some(count), None) => format!("{}×", text::thousands(count)),
+        (Some(times), Some(rate)) => {
+            let rate = format!("{} per million", if rate < 10.0 { text::fixed(rate, 1) } else { text::compact(rate) });
+            Some(format!("{times}, {rate}")).filter(|both| both.len() <= cells).unwrap_or(rate)
+        }
+        (Some(times), None) => times,
         (None, _) => match list.subject() {
             Some(id) if list.member.space.words().scheme().is_tokenizer() => format!("id {}", id.row()),
             Some(id) => format!("rank {}", text::thousands(id.row() + 1)),
@@ -129,22 +128,23 @@ impl CompareAnswer {
         are_groups(self.lists.iter().map(|list| &list.member))
     }
 
-    /// The sign beside a neighbour: `+` if the list before lacks it, `-` if the one after does, `±` if both do. Among
-    /// groups, `+` if all the others do.
-    pub fn sign(&self, word: &Neighbour) -> &'static str {
-        match (word.arrives, word.departs) {
-            _ if self.is_of_groups() && word.is_only_here => "+",
-            _ if self.is_of_groups() => " ",
-            (true, true) => "±",
-            (true, false) => "+",
-            (false, true) => "-",
-            (false, false) => " ",
+    /// The signs on either side of a neighbour in a list: `←` if the list before has it too, and `→` if the one after
+    /// does. Among groups, `+` if no other has it.
+    pub fn signs(&self, list: usize, word: &Neighbour) -> [&'static str; 2] {
+        let sign = |sign, applies: bool| if applies { sign } else { " " };
+        if self.is_of_groups() {
+            return [sign("+", word.is_only_here), " "];
         }
+        let has_word = |list: &Neighbourhood| list.target.is_some();
+        [
+            sign("←", !word.arrives && self.lists[..list].iter().any(has_word)),
+            sign("→", !word.departs && self.lists[list + 1..].iter().any(has_word)),
+        ]
     }
 
     /// What the signs mean.
     pub fn legend(&self) -> &'static str {
-        if self.is_of_groups() { "+ in no other list" } else { "+ arrives  - departs  ± both" }
+        if self.is_of_groups() { "+ in no other list" } else { "← also in the list before  → also in the next" }
     }
 
     /// The models.
@@ -188,20 +188,21 @@ impl CompareAnswer {
 
     /// The lists as columns, as many abreast as fit.
     fn columns(&self, width: usize) -> Vec<String> {
-        let column = |list: &Neighbourhood| -> Vec<String> {
+        let column = |(place, list): (usize, &Neighbourhood)| -> Vec<String> {
             let longest = list.neighbours.iter().map(|word| text::width(&word.label.shown)).max().unwrap_or(0).min(24);
             let row = |word: &Neighbour| {
                 let cosine = text::pad_start(&text::fixed(word.scored.score, 2), 5);
-                format!("{}{}{cosine}", self.sign(word), text::pad(&word.label.shown, longest))
+                let [before, after] = self.signs(place, word);
+                format!("{before}{}{cosine}{after}", text::pad(&word.label.shown, longest))
             };
-            let titles =
-                [text::escape(&list.member.name).into(), frequency_heading(list), overlap_heading(list)].into_iter();
+            let frequency = frequency_heading(list, (width / self.lists.len()).saturating_sub(2));
+            let titles = [text::escape(&list.member.name).into(), frequency, overlap_heading(list)].into_iter();
             titles.map(|title| format!(" {title}")).chain(list.neighbours.iter().map(row)).collect()
         };
         let mut lines = Vec::<String>::new();
         let mut top = 0;
         let mut left = 0;
-        for column in self.lists.iter().map(column) {
+        for column in self.lists.iter().enumerate().map(column) {
             let cells = column.iter().map(|cell| text::width(cell)).max().unwrap_or(0);
             if left > 0 && left + cells > width {
                 top = lines.len() + 1;

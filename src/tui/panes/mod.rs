@@ -9,6 +9,7 @@ mod map;
 pub mod models;
 mod options;
 mod rows;
+mod sides;
 pub mod teaching;
 pub mod words;
 

@@ -6,20 +6,25 @@ use ratatui::text::{Line, Span};
 
 use crate::analysis::compare::changes::{ChangeMethod, Moved};
 use crate::analysis::compare::drift_floor;
+use crate::analysis::compare::neighbourhoods::Neighbour;
 use crate::error::{Error, Result};
 use crate::model::{Label, Term};
-use crate::query::Query;
+use crate::query::{Answer, Query};
 use crate::query::args::{FilterArgs, SKIMMED_ROWS};
 use crate::query::compare::changes::{ChangesAnswer, ChangesArgs, ChangesShown};
 use crate::query::compare::neighbourhoods::{self, CompareAnswer, CompareArgs};
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::look::Theme;
-use crate::tui::panes::options;
-use crate::tui::screen::Screen;
+use crate::tui::panes::{options, sides};
+use crate::tui::screen::{Screen, WIDE};
 use crate::tui::session::Session;
 use crate::tui::view::{Reply, View};
 use crate::tui::widgets::{self, Cursor};
+
+/// The cells in which a list of neighbours has room for their cosines.
+const COLUMN: usize = 21;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {
@@ -65,12 +70,21 @@ impl ChangesView {
         Some(CompareArgs { models, space, ..CompareArgs::of(self.selected(ranking)?) })
     }
 
-    fn draw_list(&mut self, screen: &mut Screen, area: Rect, ranking: &ChangesAnswer) {
+    fn draw_list(&mut self, screen: &mut Screen, mut area: Rect, ranking: &ChangesAnswer) {
         let theme = screen.theme;
         let moved = &ranking.changes.moved;
-        let rank_width = text::thousands(self.cursor.scroll(len(ranking), area.height.into()).end).len().max(2);
+        let heading = widgets::take_top(&mut area, 1);
+        let in_sight = self.cursor.scroll(len(ranking), area.height.into());
+        let rank_width = text::thousands(in_sight.end).len().max(2);
         let room = usize::from(area.width).saturating_sub(rank_width + 8);
-        let word_width = (room / 2).clamp(room.min(14), 24);
+        let widest = in_sight.filter_map(|row| label(ranking, row)).map(|label| text::width(&label.shown)).max();
+        let word_width = widest.unwrap_or(0).max(12).min((room / 2).max(room.min(14)));
+        let figure = match ranking.unshared() {
+            Some(_) => "    times",
+            None if moved.iter().any(|word| !word.noise.is_nan()) => "change ░ as by chance",
+            None => "change",
+        };
+        screen.put(heading, 0, Span::styled(" ".repeat(rank_width + 1 + word_width) + figure, theme.faint));
         widgets::list(screen, area, &mut self.cursor, len(ranking), |screen, row, is_selected| {
             let mut line =
                 Line::from(Span::styled(text::pad_start(&text::thousands(row + 1), rank_width), theme.faint));
@@ -85,6 +99,9 @@ impl ChangesView {
                 Some((member, ids)) => {
                     let count = member.space.words().frequency(ids[row]).map(text::thousands).unwrap_or_default();
                     line.push_span(text::pad_start(&count, 9));
+                    let times = |row: usize| member.space.words().frequency(ids[row]).unwrap_or(0) as f64;
+                    let bar = widgets::bar(times(row) / times(0).max(1.0), (room - word_width).saturating_sub(3));
+                    line.push_span(Span::styled(format!(" {bar}"), sides::style(&member.name, screen)));
                 }
                 None if moved[row].is_broken() => line.push_span(Span::styled(" not finite", theme.note)),
                 None => {
@@ -106,30 +123,58 @@ impl ChangesView {
         }
         if let Some(word @ Moved { noise, .. }) = ranking.changes.moved.get(row).filter(|word| !word.noise.is_nan()) {
             let verdict = if word.is_clear() {
-                Span::styled("clear of", theme.accent)
+                Span::styled("More than chance", theme.title)
             } else {
-                Span::styled("within", theme.note)
+                Span::styled("No more than chance", theme.note)
             };
-            screen.write(
-                &mut area,
-                [
-                    Line::from_iter([verdict, format!(" the noise, ─ up to {}", text::fixed(*noise, 2)).into()]),
-                    Line::default(),
-                ],
-            );
+            let ceiling = format!(", which moves words as frequent by up to {}.", text::fixed(*noise, 2));
+            let lines = widgets::wrap([verdict, ceiling.into()], area.width.into());
+            screen.write(&mut area, lines.into_iter().chain([Line::default()]));
         }
         let Some(compared) = screen.detail::<CompareAnswer>() else { return };
-        let half = usize::from(area.width) / 2;
-        for list in [compared.lists.first(), compared.lists.last()].into_iter().flatten() {
-            let mut column = widgets::take_left(&mut area, half);
-            column.width = column.width.saturating_sub(1);
-            let frequency = neighbourhoods::frequency_heading(list);
-            let titles =
-                [Span::styled(text::escape(&list.member.name), theme.title), Span::styled(frequency, theme.faint)];
-            screen.write(
-                &mut column,
-                titles.into_iter().chain(list.neighbours.iter().map(|word| Span::from(&*word.label.shown))),
-            );
+        // The models between the ends are shown too where they fit.
+        let lists: Vec<_> = match &compared.lists[..] {
+            [first, .., last] if compared.lists.len() * COLUMN > area.width.into() => vec![first, last],
+            all => all.iter().collect(),
+        };
+        let width = usize::from(area.width + 1) / lists.len().max(1);
+        for list in lists {
+            let mut column = widgets::take_left(&mut area, width);
+            column.width = column.width.min(width.saturating_sub(1) as u16);
+            let frequency = neighbourhoods::frequency_heading(list, column.width.into());
+            let titles = [sides::heading(&list.member.name, screen), Span::styled(frequency, theme.faint)];
+            screen.write(&mut column, titles);
+            let widest = list.neighbours.iter().map(|word| text::width(&word.label.shown)).max().unwrap_or(0);
+            let has_cosines = width >= COLUMN;
+            let word_width = if has_cosines { widest.min(width - 7) } else { column.width.into() };
+            let line = |word: &Neighbour| {
+                let cosine = text::pad_start(&text::fixed(word.scored.score, 2), 5);
+                let cosine = has_cosines.then(|| Span::styled(cosine, theme.faint));
+                [text::pad(&word.label.shown, word_width).into()].into_iter().chain(cosine).collect::<Line>()
+            };
+            screen.write(&mut column, list.neighbours.iter().map(line));
+        }
+    }
+}
+
+/// How a method measures a change, and its scale.
+fn meaning(method: ChangeMethod) -> &'static str {
+    match method {
+        ChangeMethod::Procrustes => {
+            "The models are turned to match each other as well as they can, and this is 1 − the cosine of the word's \
+            first and last vectors: 0 is no change, and 1 is as far as an unrelated word."
+        }
+        ChangeMethod::Neighbours => {
+            "This is the share of the word's nearest words that the first and last models do not have in common: 0 is \
+            no change, and 1 is a wholly new company."
+        }
+        ChangeMethod::Direct => {
+            "This is 1 − the cosine of the word's first and last vectors as they stand: 0 is no change. It means \
+            something only for checkpoints of one run, or for aligned models."
+        }
+        ChangeMethod::Norm => {
+            "This is how many times the length of the word's vector has doubled or halved from the first model to the \
+            last: 0 is no change, and 1 is twice or half as long."
         }
     }
 }
@@ -157,8 +202,31 @@ impl View for ChangesView {
         Some(ChangesArgs { k, models: super::pinned(&self.query.models, session), ..self.query.clone() }.into())
     }
 
-    fn detail(&self, ranking: &ChangesAnswer, _: &Session) -> Option<Query> {
-        self.compare(ranking).map(Query::from)
+    fn detail(&self, ranking: &ChangesAnswer, session: &Session) -> Option<Query> {
+        Some(CompareArgs { k: usize::from(session.size.height).max(1), ..self.compare(ranking)? }.into())
+    }
+
+    fn explain(&self, ranking: &ChangesAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        let row = self.cursor.at(len(ranking));
+        let word = label(ranking, row)?.shown;
+        if let Some((member, ids)) = ranking.unshared() {
+            let times = text::plural(member.space.words().frequency(ids[row])? as usize, "time");
+            let prose = "The other model has no row for this word, so its change cannot be measured. It may still \
+                occur in that model's text, too rarely to have been kept.";
+            return Some(Explanation::new(format!("{word} occurs {times} in {}", member.name), prose));
+        }
+        let moved = &ranking.changes.moved[row];
+        if moved.is_broken() {
+            let prose = "Its vector has come to hold NaN or an infinity, as when training diverges, so it ranks first.";
+            return Some(Explanation::new(format!("{word} is not finite"), prose));
+        }
+        let chance = match (text::fixed(moved.noise, 2), moved.is_clear()) {
+            _ if moved.noise.is_nan() => String::new(),
+            (noise, true) => format!(" Chance moves words as frequent by up to {noise}, so this one is used differently."),
+            (noise, false) => format!(" Chance moves words as frequent by up to {noise}, so this shows no change."),
+        };
+        let title = format!("change {} of {word}", text::fixed(moved.change, 3));
+        Some(Explanation::new(title, format!("{}{chance}", meaning(ranking.query.method))))
     }
 
     fn filter(&mut self) -> Option<&mut FilterArgs> {
@@ -245,18 +313,20 @@ impl View for ChangesView {
         Ok(Reply::Go)
     }
 
-    fn draw(&mut self, screen: &mut Screen, area: Rect, ranking: &ChangesAnswer) {
-        let (list, detail) = screen.beside(area, 55);
-        let [first, last] = ranking.ends().map(|member| text::escape(&member.name));
-        let title = match ranking.query.show {
-            ChangesShown::Moved if ranking.is_of_groups() => format!("differ between {first} and {last}"),
-            ChangesShown::Came if ranking.is_of_groups() => format!("in {last}, not {first}"),
-            ChangesShown::Went if ranking.is_of_groups() => format!("in {first}, not {last}"),
-            ChangesShown::Moved => format!("moved from {first} to {last}"),
-            ChangesShown::Came => format!("came: in {last}, not {first}"),
-            ChangesShown::Went => format!("went: in {first}, not {last}"),
+    fn draw(&mut self, screen: &mut Screen, mut area: Rect, ranking: &ChangesAnswer) {
+        super::example::draw_notice(screen, &mut area, &ranking.query.models);
+        let (list, detail) = screen.beside(area, if area.width >= WIDE { 45 } else { 55 });
+        let [first, last] = ranking.ends().map(|member| sides::heading(&member.name, screen));
+        let (opening, one, between, other) = match ranking.query.show {
+            ChangesShown::Moved if ranking.is_of_groups() => ("differ between ", first, " and ", last),
+            ChangesShown::Came if ranking.is_of_groups() => ("in ", last, ", not ", first),
+            ChangesShown::Went if ranking.is_of_groups() => ("in ", first, ", not ", last),
+            ChangesShown::Moved => ("moved from ", first, " to ", last),
+            ChangesShown::Came => ("came: in ", last, ", not ", first),
+            ChangesShown::Went => ("went: in ", first, ", not ", last),
         };
-        let inner = screen.panel(list, &title);
+        let [opening, between] = [opening, between].map(|words| Span::styled(words, screen.theme.title));
+        let inner = screen.panel_with(list, Line::from_iter([opening, one, between, other]));
         let parts = [
             (ranking.query.show == ChangesShown::Moved).then(|| ranking.query.method.name().into()),
             Some(text::plural(len(ranking), "word")),

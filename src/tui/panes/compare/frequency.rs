@@ -6,12 +6,13 @@ use ratatui::text::Span;
 
 use crate::error::Result;
 use crate::model::Term;
-use crate::plot::Ink;
 use crate::query::args::ModelsArgs;
 use crate::query::compare::frequency::{FrequencyAnswer, FrequencyArgs, shown_count, shown_rate};
-use crate::query::{Query, unparse};
+use crate::query::{Answer, Query, unparse};
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
+use crate::tui::panes::sides;
 use crate::tui::screen::{Screen, row_of};
 use crate::tui::session::Session;
 use crate::tui::view::{Arrows, Reply, View};
@@ -58,15 +59,14 @@ impl FrequencyView {
         let times = shown_count(frequencies.found[model].counts[word]);
         let title = format!("{} in {}", frequencies.words[word].shown, text::escape(&frequencies.models[model]));
         let area =
-            screen.panel(panel, &format!("{title}: {times} in {}", text::thousands(frequencies.found[model].tokens)));
+            screen.panel(panel, &format!("{title}: {times} in {} tokens", text::thousands(frequencies.found[model].tokens)));
 
         let mut header = vec![Span::styled("per million", theme.faint)];
-        for (column, name) in frequencies.models.iter().enumerate() {
-            header.push(Span::styled(text::escape(name), if column == model { theme.key } else { theme.title }));
-        }
+        header.extend(frequencies.models.iter().map(|name| sides::heading(name, screen)));
         let mut rows = vec![header];
         for row in self.word.scroll(frequencies.words.len(), usize::from(area.height).saturating_sub(1)) {
-            let mut cells = vec![Span::styled(&*frequencies.words[row].shown, theme.ink(Ink::Series(row)))];
+            let ink = sides::line_ink(row, &frequencies.models, screen.session);
+            let mut cells = vec![Span::styled(&*frequencies.words[row].shown, theme.ink(ink))];
             for (column, found) in frequencies.found.iter().enumerate() {
                 let rate = shown_rate(found.counts[row], found.tokens);
                 cells.push(match found.counts[row].exact() {
@@ -123,6 +123,23 @@ impl View for FrequencyView {
         Some(self.word.of(&frequencies.words)?.term.clone())
     }
 
+    fn explain(&self, frequencies: &FrequencyAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        let (word, model) = (self.word.at(frequencies.words.len()), self.model.at(frequencies.models.len()));
+        let (count, tokens) = (frequencies.found[model].counts[word], frequencies.found[model].tokens);
+        let (word, model) = (&frequencies.words[word].shown, &frequencies.models[model]);
+        let remark = match count.exact() {
+            Some(_) => "A rate that rests on a few dozen occurrences may owe much to one or two texts.",
+            None => "The model kept no word so rare, so only this upper bound is known.",
+        };
+        let prose = format!(
+            "It occurs {} in {} tokens. Dividing by that, and multiplying by a million, lets texts of different \
+            sizes be compared. {remark}",
+            shown_count(count),
+            text::thousands(tokens)
+        );
+        Some(Explanation::new(format!("{word} in {model}: {} per million", shown_rate(count, tokens)), prose))
+    }
+
     fn offers(&self, action: Action, frequencies: Option<&FrequencyAnswer>, session: &Session) -> bool {
         let workspace = &session.workspace;
         let model = frequencies.and_then(|frequencies| workspace.find(self.model.of(&frequencies.models)?));
@@ -171,6 +188,7 @@ impl View for FrequencyView {
     }
 
     fn draw(&mut self, screen: &mut Screen, mut area: Rect, frequencies: &FrequencyAnswer) {
+        super::example::draw_notice(screen, &mut area, &self.models);
         // One model has no line to draw.
         if frequencies.models.len() == 1 || area.height < 12 {
             return self.draw_table(screen, area, frequencies);
@@ -180,6 +198,6 @@ impl View for FrequencyView {
         let plot = frequencies.picture();
         let inner = screen.panel(area, &plot.title);
         screen.caption(area, &plot.caption);
-        widgets::plot(screen, inner, &plot, None);
+        sides::plot_across(screen, inner, plot, &frequencies.models);
     }
 }

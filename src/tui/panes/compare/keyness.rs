@@ -8,16 +8,17 @@ use crate::analysis::compare::frequency::Occurrences;
 use crate::analysis::compare::keyness::{KeyWord, KeynessMeasure};
 use crate::error::Result;
 use crate::model::Term;
-use crate::query::Query;
+use crate::query::{Answer, Query};
 use crate::query::args::{FilterArgs, ModelsArgs, SKIMMED_ROWS};
 use crate::query::compare::frequency::{shown_count, shown_rate};
 use crate::query::compare::keyness::{KeyCorpus, KeynessAnswer, KeynessArgs};
 use crate::query::counts::concordance::{ConcordanceAnswer, ConcordanceArgs};
 use crate::syntax::list::List;
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::panes::counts::concordance;
-use crate::tui::panes::options;
+use crate::tui::panes::{options, sides};
 use crate::tui::screen::{Screen, row_of};
 use crate::tui::session::Session;
 use crate::tui::view::{Arrows, Reply, View};
@@ -26,6 +27,9 @@ use crate::tui::widgets::{self, Cursor};
 /// The cells that each figure takes, with the gap before it.
 const LIKELIHOOD_WIDTH: usize = 7;
 const RATIO_WIDTH: usize = 10;
+const RATE_WIDTH: usize = 11;
+/// From this width a list has room for both corpora's rates.
+const ROOM_FOR_RATES: u16 = 72;
 /// Below this width only the selected list is shown.
 const TWO_LISTS: u16 = 64;
 
@@ -61,8 +65,17 @@ impl Column {
         if self == Self::Target { word.target } else { word.reference }
     }
 
-    fn style(self, screen: &Screen) -> Style {
-        if self == Self::Target { screen.theme.positive } else { screen.theme.negative }
+    fn other(self) -> Self {
+        if self == Self::Target { Self::Reference } else { Self::Target }
+    }
+
+    /// A word's occurrences per million tokens of this corpus.
+    fn rate(self, word: &KeyWord, keyness: &KeynessAnswer) -> String {
+        shown_rate(self.count(word), self.corpus(keyness).tokens)
+    }
+
+    fn style(self, screen: &Screen, keyness: &KeynessAnswer) -> Style {
+        sides::style(&self.corpus(keyness).name, screen)
     }
 }
 
@@ -87,6 +100,15 @@ fn figure(size: f64, places: i32, word: &KeyWord) -> String {
     format!("≥{}", text::fixed((size * scale).floor() / scale, places as usize))
 }
 
+/// The ratio of a word's two rates in words: "8.6 times as frequent".
+fn ratio(word: &KeyWord) -> String {
+    let ratio = word.size(KeynessMeasure::LogRatio).exp2();
+    match word.is_exact() {
+        true => format!("{} times as frequent", text::fixed(ratio, 1)),
+        false => format!("at least {} times as frequent", text::fixed((10.0 * ratio).floor() / 10.0, 1)),
+    }
+}
+
 impl KeynessView {
     fn word<'a>(&self, keyness: &'a KeynessAnswer) -> Option<&'a KeyWord> {
         self.row.of(&self.column.words(keyness)).copied()
@@ -96,9 +118,11 @@ impl KeynessView {
         let theme = screen.theme;
         let by = keyness.query.by;
         let words = column.words(keyness);
-        let mut area = screen.panel(panel, &format!("key in {}", text::escape(&column.corpus(keyness).name)));
-        let room = usize::from(area.width).saturating_sub(1 + LIKELIHOOD_WIDTH + RATIO_WIDTH);
-        let word_width = (room / 2).clamp(room.min(12), 22);
+        let title = [Span::styled("key in ", theme.title), sides::heading(&column.corpus(keyness).name, screen)];
+        let mut area = screen.panel_with(panel, Line::from_iter(title));
+        let rated = if area.width >= ROOM_FOR_RATES { &Column::BOTH[..] } else { &[] };
+        let room = usize::from(area.width).saturating_sub(1 + LIKELIHOOD_WIDTH + RATIO_WIDTH + rated.len() * RATE_WIDTH);
+        let word_width = (room / 2).clamp(room.min(12), 16);
         let heading = |name: &str, measure, width| match measure == by {
             true => Span::styled(text::pad_start(&format!("↓{name}"), width), theme.key),
             false => Span::styled(text::pad_start(name, width), theme.faint),
@@ -108,7 +132,13 @@ impl KeynessView {
             heading("G²", KeynessMeasure::LogLikelihood, LIKELIHOOD_WIDTH),
             heading("logRatio", KeynessMeasure::LogRatio, RATIO_WIDTH),
         ];
-        screen.write(&mut area, [Line::from_iter(headings)]);
+        let mut headings = Line::from_iter(headings);
+        for side in rated {
+            let name = text::pad_start(&text::escape(&side.corpus(keyness).name), RATE_WIDTH - 1);
+            headings.push_span(Span::styled(format!(" {name}"), side.style(screen, keyness)));
+        }
+        headings.extend((!rated.is_empty()).then(|| Span::styled(" per million", theme.faint)));
+        screen.write(&mut area, [headings]);
 
         let selected = (column == self.column).then(|| self.row.at(words.len()));
         let in_sight = self.row.scroll(self.column.words(keyness).len().max(area.height.into()), area.height.into());
@@ -124,10 +154,12 @@ impl KeynessView {
             };
             line.push_span(cell(KeynessMeasure::LogLikelihood, 0, LIKELIHOOD_WIDTH));
             line.push_span(cell(KeynessMeasure::LogRatio, 1, RATIO_WIDTH));
+            let rates = rated.iter().map(|side| text::pad_start(&side.rate(word, keyness), RATE_WIDTH));
+            line.extend(rates.map(|rate| Span::styled(rate, theme.faint)));
             if let Some(cells) = (room - word_width).checked_sub(1) {
                 line.push_span(Span::styled(
                     format!(" {}", widgets::bar(word.size(by) / best, cells)),
-                    column.style(screen),
+                    column.style(screen, keyness),
                 ));
             }
             screen.put(area, place, line);
@@ -141,7 +173,9 @@ impl KeynessView {
     fn draw_detail(&self, screen: &mut Screen, panel: Rect, keyness: &KeynessAnswer) {
         let word = self.word(keyness);
         let label = word.map(|word| keyness.words.label(word.word)).unwrap_or_default();
-        let mut inner = screen.panel(panel, &label.shown);
+        let here = text::escape(&self.column.corpus(keyness).name);
+        let title = word.map(|word| format!("{} is {} in {here}", label.shown, ratio(word)));
+        let mut inner = screen.panel(panel, &title.unwrap_or_default());
         let remarks = [
             Some(text::plural(keyness.ranked.len(), "word")),
             Some(format!("{}+ times", keyness.query.min_count)),
@@ -153,9 +187,9 @@ impl KeynessView {
         let name_width = text::width(&name(Column::Target)).max(text::width(&name(Column::Reference))).min(30);
         for column in Column::BOTH {
             let count = column.count(word);
-            let rate = shown_rate(count, column.corpus(keyness).tokens);
+            let rate = column.rate(word, keyness);
             let line = Line::from_iter([
-                Span::styled(text::pad(&name(column), name_width), column.style(screen)),
+                Span::styled(text::pad(&name(column), name_width), column.style(screen, keyness)),
                 format!("{} per million", text::pad_start(&rate, 10)).into(),
                 Span::styled(format!("  {}", shown_count(count)), screen.theme.faint),
             ]);
@@ -220,6 +254,21 @@ impl View for KeynessView {
         Some(keyness.words.label(self.word(keyness)?.word).term)
     }
 
+    fn explain(&self, keyness: &KeynessAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        let word = self.word(keyness)?;
+        let shown = keyness.words.label(word.word).shown;
+        let [here, there] = [self.column, self.column.other()].map(|side| &side.corpus(keyness).name);
+        let evidence = figure(word.size(KeynessMeasure::LogLikelihood), 0, word);
+        let log_ratio = figure(word.size(KeynessMeasure::LogRatio), 1, word);
+        let prose = format!(
+            "{shown} is {} in {here} as in {there}; logRatio counts the doublings in that. G² is the evidence that \
+            the rates differ at all. It grows with the counts, and chance passes 15 about once in 10,000 tries if \
+            words fall independently, which within one text they do not.",
+            ratio(word)
+        );
+        Some(Explanation::new(format!("G² {evidence} and logRatio {log_ratio} of {shown}"), prose))
+    }
+
     fn offers(&self, action: Action, keyness: Option<&KeynessAnswer>, _: &Session) -> bool {
         action != Action::Text
             || keyness.is_some_and(|keyness| self.column.corpus(keyness).has_text && self.word(keyness).is_some())
@@ -262,6 +311,7 @@ impl View for KeynessView {
     }
 
     fn draw(&mut self, screen: &mut Screen, mut area: Rect, keyness: &KeynessAnswer) {
+        super::example::draw_notice(screen, &mut area, &keyness.query.models);
         if area.height > 12 {
             let detail = widgets::take_bottom(&mut area, line_rows(keyness, screen.session) + 4);
             self.draw_detail(screen, detail, keyness);

@@ -1,6 +1,7 @@
 //! The Compare pane: a word in several models, the words that moved or are key, and figures across the models.
 
 mod changes;
+mod example;
 mod frequency;
 mod keyness;
 pub mod neighbourhoods;
@@ -56,7 +57,7 @@ pub(super) fn pinned(models: &ModelsArgs, session: &Session) -> ModelsArgs {
 
 /// Asks for the models, starting from those in use.
 fn ask_models(models: &ModelsArgs, session: &Session) -> Reply {
-    let entries = chosen(models, session).ok().filter(|entries| entries.len() > 1);
+    let entries = chosen(models, session).ok().filter(|entries| entries.len() > 1 && !models.names_the_sample_series());
     let names = ModelsArgs::named(entries.unwrap_or_else(|| session.workspace.entries().iter().collect())).models;
     Reply::Ask { prompt: "models", text: names.map(|list| list.to_string()).unwrap_or_default() }
 }
@@ -68,11 +69,16 @@ fn parse_models(text: &str, session: &Session) -> Result<ModelsArgs> {
     Ok(models)
 }
 
-/// The word in focus if any of the models has it, even if the current one does not.
+/// The word in focus if any of the models has it, even if the current one does not. Otherwise an example.
 fn subject_among(models: &ModelsArgs, session: &Session) -> Option<Term> {
     let entries = chosen(models, session).unwrap_or_default();
     let is_known = |word: &&Term| entries.iter().any(|entry| entry.model.words.find_at_once(word).is_some());
-    session.focus().filter(is_known).cloned().or_else(|| session.subject())
+    let telling = || entries.first().filter(|entry| example::has(entry)).map(|_| Term::bare(example::WORD));
+    session.focus().filter(is_known).cloned().or_else(telling).or_else(|| session.subject())
+}
+
+fn names(members: &[NamedSpace]) -> Vec<String> {
+    members.iter().map(|member| member.name.clone()).collect()
 }
 
 fn has_text(member: &NamedSpace) -> bool {

@@ -28,7 +28,7 @@ fn a_ranking_on_little_text_says_that_it_is_noise_and_its_rows_open() {
 }
 
 #[test]
-fn a_path_runs_among_grey_neighbours() {
+fn a_path_runs_among_each_periods_neighbours() {
     insta::assert_snapshot!(union().run("compare energy").press("p").screen());
 }
 
@@ -84,6 +84,51 @@ fn a_key_word_and_a_frequency_are_one_key_from_the_text() {
 #[test]
 fn one_model_gets_an_invitation() {
     Explorer::on(&["sample:tiny"]).run("compare cat").shows("Comparing takes two or more models");
+}
+
+#[test]
+fn with_nothing_to_compare_it_opens_on_an_example_and_opens_no_model() {
+    let mut explorer = Explorer::on(&[]);
+    explorer.press("esc 7").shows("An example: the State of the Union").shows("› energy").shows("renewable");
+    explorer.shows("english").shows("1 of 3").press("→ → enter").shows("cosine of atomic and");
+    for (key, shown) in [("r", "moved from 1790-1860"), ("K", "key in 1970-2021"), ("F", "per million"), ("p", "aligned")] {
+        explorer.press(key).shows("An example").shows(shown).press("esc");
+    }
+    explorer.press("Y").shows("compare atomic --models sample:union");
+}
+
+#[test]
+fn the_example_is_not_passed_off_as_the_users_and_gives_way_to_a_second_model() {
+    let folder = tempfile::tempdir().unwrap();
+    let [mine, other] = ["mine.vec", "other.vec"].map(|name| folder.path().join(name).display().to_string());
+    for file in [&mine, &other] {
+        std::fs::write(file, "2 2\ncat 1 0.5\ndog 0 1\n").unwrap();
+    }
+    let mut explorer = Explorer::on(&[&mine]);
+    insta::assert_snapshot!(explorer.press("esc 7").screen());
+    explorer.run(&format!("open {other}")).lacks("An example").shows("╭ mine").shows("cosine of cat and dog");
+}
+
+#[test]
+fn a_period_has_one_colour_in_every_view() {
+    let mut explorer = union();
+    let colours = |explorer: &mut Explorer| ["1790-1860", "1970-2021"].map(|period| explorer.colour_of_last(period));
+    let [first, last] = colours(explorer.run("compare energy"));
+    assert_ne!(first, last);
+    for line in ["changes", "keyness", "frequency war", "similarity-trend war peace", "evaluate --models 1970-2021,1790-1860"] {
+        assert_eq!(colours(explorer.resize(120, 30).run(line)), [first, last], "{line}");
+    }
+}
+
+#[test]
+fn each_views_figure_is_explained() {
+    let mut explorer = union();
+    explorer.run("compare security").press("→ → H").shows("cosine 0.78 of security and social in 1914-1969");
+    explorer.run("changes").shows("change 1.035 of new").shows("1.14");
+    explorer.run("keyness").shows("G² 5094 and logRatio 0.8 of the");
+    explorer.run("frequency war").shows("war in 1790-1860: 1640.4 per million");
+    explorer.run("similarity-trend security social").shows("security and social: 0.21");
+    explorer.run("path energy").shows("the picture shows 48% of the spread");
 }
 
 #[test]

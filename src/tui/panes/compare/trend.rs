@@ -4,15 +4,16 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use crate::analysis::compare::are_groups;
 use crate::error::Result;
 use crate::model::Term;
 use crate::plot::Plot;
-use crate::query::Query;
+use crate::query::{Answer, Query};
 use crate::query::args::ModelsArgs;
 use crate::query::compare::trend;
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion};
+use crate::tui::panes::sides;
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
 use crate::tui::view::{Reply, View};
@@ -44,13 +45,15 @@ impl TrendView {
         let theme = screen.theme;
         let words = &line.trend.words;
         let last = line.members.len() - 1;
-        let title = match &line.members[..] {
-            [first, .., last] if are_groups(&line.members) => format!("{} less {}", last.name, first.name),
-            _ => "last less first".into(),
-        };
-        let inner = screen.panel(panel, &text::escape(&title));
-        let width = usize::from(inner.width).saturating_sub(RISE_WIDTH + 1);
-        let rise = |rise: f64| Span::styled(text::pad_start(&text::fixed(rise, 3), RISE_WIDTH), theme.signed(rise));
+        let mut inner = screen.panel(panel, "difference");
+        let [from, to] = [0, last].map(|member| sides::heading(&line.members[member].name, screen));
+        let ends = widgets::wrap([to, Span::styled(" minus ", theme.faint), from], inner.width.into());
+        screen.write(&mut inner, ends);
+        let room = usize::from(inner.width).saturating_sub(RISE_WIDTH + 1);
+        let width = words.iter().map(|word| text::width(&word.label.shown)).max().unwrap_or(0).max(9).min(room);
+        let largest = words.iter().map(|word| (word.figures[last] - word.figures[0]).abs()).fold(f64::MIN_POSITIVE, f64::max);
+        let side = (room - width).saturating_sub(2) / 2;
+        let rise = |rise: f64| Span::raw(text::pad_start(&text::signed(rise, 3), RISE_WIDTH));
         widgets::list(screen, inner, &mut self.cursor, words.len() + 1, |screen, row, is_selected| {
             if row == 0 {
                 let name = text::pad(&format!("all {}", text::thousands(words.len())), width);
@@ -63,7 +66,14 @@ impl TrendView {
             }
             let word = &words[row - 1];
             let mut spans = Line::from_iter(widgets::word(screen, &word.label, width, is_selected, Style::new()));
-            spans.push_span(rise(word.figures[last] - word.figures[0]));
+            let difference = word.figures[last] - word.figures[0];
+            spans.push_span(rise(difference));
+            if side > 2 {
+                let [left, axis, right] = widgets::signed_bar(difference / largest, side, theme);
+                // Each bar has the colour of the model in which the word's figure is higher.
+                let [first, last] = [0, last].map(|member| sides::style(&line.members[member].name, screen));
+                spans.extend([" ".into(), left.style(first), axis, right.style(last)]);
+            }
             spans
         });
     }
@@ -95,6 +105,34 @@ impl View for TrendView {
         Some(line.trend.words[self.word(line)?].label.term.clone())
     }
 
+    fn explain(&self, line: &trend::TrendAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        let last = line.members.len() - 1;
+        let (of, measure, [from, to]) = match self.word(line).map(|word| &line.trend.words[word]) {
+            Some(word) => {
+                (&word.label.shown, line.word_measure.unwrap_or(line.measure), [0, last].map(|at| word.figures[at]))
+            }
+            None => (&line.title, line.measure, [0, last].map(|at| line.trend.line[at].value)),
+        };
+        let meaning = match measure {
+            "cosine" => "The cosine says how alike two words' company is in one model: 1 is the same, and 0 unrelated.",
+            "effect_size" => {
+                "The effect size is the gap between the two lists' leans, in standard deviations: 0 is none, and 0.8 is \
+                usually called large."
+            }
+            "association" => {
+                "A word's association is its mean cosine with the first list of attributes, less that with the second."
+            }
+            _ => "A projection is a word's cosine with the direction that each model makes from the pairs: 0 is no lean.",
+        };
+        let doubt = match line.trend.line.iter().any(|point| point.interval.is_some()) {
+            true => "Low and high hold 95% of the figures from drawing the words or runs again, so a smaller rise may be chance.",
+            false => "Each model is one training on one text, so a small rise or fall may be chance.",
+        };
+        let [from, to] = [from, to].map(|figure| text::fixed(figure, 3));
+        let title = format!("{of}: {from} in {}, {to} in {}", line.members[0].name, line.members[last].name);
+        Some(Explanation::new(title, format!("{meaning} {doubt}")))
+    }
+
     fn act(&mut self, (): (), _: Option<&trend::TrendAnswer>, session: &mut Session) -> Result<Reply> {
         Ok(models_of(&mut self.query).map_or(Reply::Done, |models| super::ask_models(models, session)))
     }
@@ -110,7 +148,10 @@ impl View for TrendView {
         Some(line.figure(self.word(line)))
     }
 
-    fn draw(&mut self, screen: &mut Screen, area: Rect, line: &trend::TrendAnswer) {
+    fn draw(&mut self, screen: &mut Screen, mut area: Rect, line: &trend::TrendAnswer) {
+        if let Some(models) = models_of(&mut self.query) {
+            super::example::draw_notice(screen, &mut area, models);
+        }
         let theme = screen.theme;
         let words = &line.trend.words;
         let (panel, list) = if words.is_empty() { (area, None) } else { screen.beside(area, 68) };
@@ -123,11 +164,12 @@ impl View for TrendView {
         let fits = |table: &Vec<String>| table.iter().all(|row| text::width(row) <= inner.width.into());
         let table = Some(line.table(true)).filter(fits).unwrap_or_else(|| line.table(false));
         if usize::from(inner.height) >= table.len() + 9 {
-            let styles = [theme.faint].into_iter().chain(std::iter::repeat(Style::new()));
+            let colours = line.members.iter().map(|member| sides::style(&member.name, screen));
+            let styles: Vec<Style> = [theme.faint].into_iter().chain(colours).collect();
             let mut below = widgets::take_bottom(&mut inner, table.len());
             screen.write(&mut below, table.into_iter().zip(styles).map(|(row, style)| Span::styled(row, style)));
         }
-        widgets::plot(screen, inner, &plot, None);
+        sides::plot_across(screen, inner, plot, &super::names(&line.members));
 
         if let Some(list) = list {
             self.draw_words(screen, list, line);

@@ -1,39 +1,32 @@
 //! A word's neighbours in each model, side by side, over the line that the selected one draws across them.
 
-use std::ops::Range;
+mod draw;
 
 use ratatui::layout::Rect;
-use ratatui::style::{Modifier, Style};
-use ratatui::text::{Line, Span};
 
+use super::example;
 use crate::analysis::compare::alignment;
 use crate::analysis::compare::changes::ChangeMethod;
 use crate::analysis::compare::neighbourhoods::Neighbour;
 use crate::error::Result;
 use crate::model::Term;
-use crate::plot::{Ink, Plot, Point, Stroke, Viewport};
-use crate::query::Query;
-use crate::query::args::{DEFAULT_ROWS, FilterArgs};
+use crate::plot::Plot;
+use crate::query::{Answer, Query};
+use crate::query::args::{DEFAULT_ROWS, FilterArgs, ModelsArgs};
 use crate::query::compare::changes::ChangesArgs;
 use crate::query::compare::frequency::FrequencyArgs;
 use crate::query::compare::keyness::KeynessArgs;
-use crate::query::compare::neighbourhoods::{self, CompareAnswer, CompareArgs};
+use crate::query::compare::neighbourhoods::{CompareAnswer, CompareArgs};
 use crate::query::compare::path::PathArgs;
 use crate::query::compare::trend;
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::panes::options;
-use crate::tui::screen::{Screen, row_of};
+use crate::tui::screen::Screen;
 use crate::tui::session::Session;
 use crate::tui::view::{Arrows, Home, Reply, View};
-use crate::tui::widgets::{self, Cursor, Field};
-
-/// The fewest cells in which a column can be read.
-const NARROWEST: usize = 19;
-/// The cells that a drawing keeps for its margins and labels.
-const PLOT_MARGINS: u16 = 16;
-/// The least range of the line's upright axis, so that a small difference looks small.
-const LEAST_COSINE_RANGE: f64 = 0.25;
+use crate::tui::widgets::{Cursor, Field};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {
@@ -52,6 +45,8 @@ pub struct CompareView {
     field: Field,
     /// The options. The field has the expression.
     query: CompareArgs,
+    /// Whether it shows the example when there is nothing to compare. A typed command gets what it asked for.
+    has_example: bool,
     row: Cursor,
     column: Cursor,
 }
@@ -59,13 +54,23 @@ pub struct CompareView {
 impl CompareView {
     fn new(query: CompareArgs) -> Self {
         let field = Field::new("a word, or words joined by + and -").with(&query.expression.join(" "));
-        Self { field, query, row: Cursor::default(), column: Cursor::default() }
+        let has_example = query.models.names_the_sample_series();
+        Self { field, query, has_example, row: Cursor::default(), column: Cursor::default() }
+    }
+
+    /// The models that it compares.
+    fn models(&self, session: &Session) -> ModelsArgs {
+        match self.query.models.models {
+            None if self.has_example && example::is_needed(session) => ModelsArgs::sample_series(),
+            _ => self.query.models.clone(),
+        }
     }
 
     /// Puts what is typed in focus, if it is a word of any of the models.
     fn focus(&self, session: &mut Session) {
         let word = Term::from(self.field.text().trim());
-        if session.workspace.entries().iter().any(|entry| entry.model.words.find(&word).is_some()) {
+        let chosen = super::chosen(&self.models(session), session).unwrap_or_default();
+        if session.workspace.entries().iter().chain(chosen).any(|entry| entry.model.words.find(&word).is_some()) {
             session.follow(word);
         }
     }
@@ -80,87 +85,11 @@ impl CompareView {
             self.column.step(Motion::To(column), compared.lists.len());
         }
     }
-
-    fn draw_column(&mut self, screen: &mut Screen, panel: Rect, compared: &CompareAnswer, column: usize) {
-        let theme = screen.theme;
-        let list = &compared.lists[column];
-        let is_current = column == self.column.at(compared.lists.len());
-        let name =
-            text::truncate(&text::escape(&list.member.name), usize::from(panel.width).saturating_sub(4)).into_owned();
-        let mut area =
-            screen.panel_with(panel, Span::styled(name, if is_current { theme.key } else { theme.title }).into());
-        screen.write(&mut area, [Span::styled(neighbourhoods::frequency_heading(list), theme.faint)]);
-        screen.caption(panel, &neighbourhoods::overlap_heading(list));
-
-        let chosen = self.neighbour(compared).and_then(|word| list.member.space.words().find_at_once(&word.label.term));
-        let longest = compared.lists.iter().map(|list| list.neighbours.len()).max().unwrap_or(0);
-        let room = usize::from(area.width).saturating_sub(6);
-        let widest = list.neighbours.iter().map(|word| text::width(&word.label.shown)).max().unwrap_or(0);
-        let word_width = room.min(widest.max(16)).max(room.saturating_sub(24));
-        let rows = self.row.scroll(longest, area.height.into());
-        for (place, (row, word)) in list.neighbours.iter().enumerate().skip(rows.start).take(rows.len()).enumerate() {
-            let is_chosen = Some(word.scored.id) == chosen;
-            let moving = match compared.sign(word) {
-                "-" => theme.negative,
-                " " => Style::new(),
-                _ => theme.positive,
-            };
-            let [mark, name, padding] = widgets::word(
-                screen,
-                &word.label,
-                word_width,
-                is_chosen && is_current,
-                if is_chosen { moving.add_modifier(Modifier::BOLD | Modifier::UNDERLINED) } else { moving },
-            );
-            let sign = if mark.content == " " { Span::styled(compared.sign(word), moving) } else { mark };
-            let cosine = Span::styled(text::pad_start(&text::fixed(word.scored.score, 2), 5), theme.faint);
-            let mut line = Line::from_iter([sign, name, padding, cosine]);
-            if room > word_width + 4 {
-                line.push_span(Span::styled(
-                    format!(" {}", widgets::bar(word.scored.score, room - word_width - 1)),
-                    theme.accent,
-                ));
-            }
-            screen.put(area, place, line);
-            screen.clickable(row_of(area, place), row * compared.lists.len() + column);
-            if is_chosen && is_current {
-                screen.put(Rect { x: area.x.saturating_sub(1), width: 1, ..area }, place, Span::styled("▶", theme.key));
-            }
-        }
-    }
-
-    /// The selected neighbour's cosine in the models in sight, each under its column.
-    fn draw_line(&self, screen: &mut Screen, panel: Rect, compared: &CompareAnswer, in_sight: Range<usize>) {
-        let word = self.neighbour(compared);
-        let title =
-            word.map(|word| format!("cosine of {} and {}", text::escape(&compared.expression), word.label.shown));
-        let area = screen.panel(panel, &title.unwrap_or_default());
-        let more = (in_sight.len() < compared.lists.len())
-            .then(|| format!("models {} to {} of {}", in_sight.start + 1, in_sight.end, compared.lists.len()));
-        let filter = compared.filter.as_ref().map(|filter| text::escape(filter).into());
-        screen.caption(
-            panel,
-            &[more, filter, Some(compared.legend().into())].into_iter().flatten().collect::<Vec<_>>().join(" · "),
-        );
-        let Some(word) = word else { return };
-        let places: Vec<[f64; 2]> =
-            compared.cosines(&word.label.term).into_iter().zip(0..).map(|(y, x)| [f64::from(x), y]).collect();
-        let points = places.iter().map(|&at| Point::new(at, text::fixed(at[1], 2), Ink::Accent)).collect();
-        let line = (!compared.is_of_groups()).then(|| Stroke::new(places, Ink::Faint));
-        let plot = Plot { points, strokes: Vec::from_iter(line), ..Plot::default() };
-        let mut view = Viewport::around(&plot);
-        let across = in_sight.len() as f64;
-        // Each point stands under its column, once the drawing has taken its margins.
-        view.centre[0] = in_sight.start as f64 + (across - 1.0) / 2.0;
-        view.size[0] = across * (1.0 - f64::from(PLOT_MARGINS) / f64::from(panel.width.max(2 * PLOT_MARGINS)));
-        view.size[1] = view.size[1].max(LEAST_COSINE_RANGE);
-        widgets::plot(screen, area, &plot, Some(view));
-    }
 }
 
 impl Home for CompareView {
     fn home() -> Self {
-        Self::new(CompareArgs::of(""))
+        Self { has_example: true, ..Self::new(CompareArgs::of("")) }
     }
 }
 
@@ -186,14 +115,15 @@ impl View for CompareView {
     }
 
     fn query(&self, session: &Session) -> Option<Query> {
-        let entries = super::chosen(&self.query.models, session);
+        let models = self.models(session);
+        let entries = super::chosen(&models, session);
         let typed = Some(self.field.meaning()).filter(|typed| !typed.trim().is_empty());
         let expression = vec![typed.or_else(|| self.subject(session).map(|word| word.to_string()))?];
         // A taller terminal gets longer lists, unless a length was asked for.
         let fitting = (usize::from(session.size.height).saturating_sub(18)).clamp(DEFAULT_ROWS, 30) / 5 * 5;
         let k = if self.query.k == DEFAULT_ROWS { fitting } else { self.query.k };
         let query =
-            CompareArgs { expression, k, models: super::pinned(&self.query.models, session), ..self.query.clone() };
+            CompareArgs { expression, k, models: super::pinned(&models, session), ..self.query.clone() };
         (!entries.is_ok_and(|entries| entries.len() < 2)).then(|| query.into())
     }
 
@@ -209,7 +139,7 @@ impl View for CompareView {
     }
 
     fn subject(&self, session: &Session) -> Option<Term> {
-        super::subject_among(&self.query.models, session)
+        super::subject_among(&self.models(session), session)
     }
 
     fn filter(&mut self) -> Option<&mut FilterArgs> {
@@ -233,6 +163,24 @@ impl View for CompareView {
         self.neighbour(compared).map(|word| word.label.term.clone())
     }
 
+    fn explain(&self, compared: &CompareAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        let (list, word) = (self.column.of(&compared.lists)?, self.neighbour(compared)?);
+        let (subject, neighbour, model) = (&compared.expression, &word.label.shown, &list.member.name);
+        let mut prose = format!(
+            "The cosine says how alike the company of {subject} and {neighbour} is in {model}: 1 is the same, and 0 \
+            unrelated. It is taken inside one model, so trust a word's place in each list more than a small difference."
+        );
+        if let Some(overlap) = list.overlap.filter(|overlap| overlap.is_finite()) {
+            prose += &format!(
+                " The overlap says that {:.0}% of this list is in the one before. On little text, chance alone changes \
+                much of a list.",
+                100.0 * overlap
+            );
+        }
+        let cosine = text::fixed(word.scored.score, 2);
+        Some(Explanation::new(format!("cosine {cosine} of {subject} and {neighbour} in {model}"), prose))
+    }
+
     fn offers(&self, action: Action, compared: Option<&CompareAnswer>, session: &Session) -> bool {
         let list = compared.and_then(|compared| self.column.of(&compared.lists));
         match action {
@@ -248,11 +196,14 @@ impl View for CompareView {
     }
 
     fn act(&mut self, action: Action, compared: Option<&CompareAnswer>, session: &mut Session) -> Result<Reply> {
-        let models = self.query.models.clone();
+        let models = self.models(session);
         Ok(match (action, compared) {
             (Action::Models, _) => super::ask_models(&models, session),
             (Action::Filter, _) => options::ask_filter(&self.query.filter),
-            (Action::Bias, _) => Reply::Type("bias-trend --pairs list:gender --words list:occupations".into()),
+            (Action::Bias, _) => {
+                let chosen = models.models.map(|names| format!(" --models {names}")).unwrap_or_default();
+                Reply::Type(format!("bias-trend{chosen} --pairs list:gender --words list:occupations"))
+            }
             (Action::Keyness, _) => Reply::show(KeynessArgs::of(models)),
             (Action::Frequency, _) => {
                 Reply::show(FrequencyArgs { words: Vec::from_iter(self.subject(session)), models })
@@ -331,16 +282,9 @@ impl View for CompareView {
 
     fn draw(&mut self, screen: &mut Screen, mut area: Rect, compared: &CompareAnswer) {
         let at = self.column.at(compared.lists.len());
-        let models = compared.lists.len();
-        self.go_to_first_list((at..models).chain((0..at).rev()), compared);
-        let spare = usize::from(area.height).saturating_sub(compared.k + 3);
-        let rows = if area.height < 16 { 0 } else { spare.max(6) };
-        let line = widgets::take_bottom(&mut area, rows);
-        let in_sight = self.column.scroll(compared.lists.len(), (usize::from(area.width) / NARROWEST).max(1));
-        for column in in_sight.clone() {
-            let width = usize::from(area.width) / (in_sight.end - column);
-            self.draw_column(screen, widgets::take_left(&mut area, width), compared, column);
-        }
-        self.draw_line(screen, line, compared, in_sight);
+        self.go_to_first_list((at..compared.lists.len()).chain((0..at).rev()), compared);
+        let models = self.models(screen.session);
+        example::draw_notice(screen, &mut area, &models);
+        draw::pane(self, screen, area, compared);
     }
 }
