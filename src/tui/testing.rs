@@ -186,8 +186,10 @@ impl Explorer {
 
     /// The colour in which some text of plain letters is shown, at the last place where it is.
     pub fn colour_of_last(&self, shown: &str) -> ratatui::style::Color {
-        let spells = |cells: &&[ratatui::buffer::Cell]| cells.iter().map(|cell| cell.symbol()).collect::<String>() == shown;
-        self.frame.content.windows(shown.len()).rfind(spells).unwrap_or_else(|| panic!("`{shown}` is not on screen"))[0].fg
+        let spells =
+            |cells: &&[ratatui::buffer::Cell]| cells.iter().map(|cell| cell.symbol()).collect::<String>() == shown;
+        self.frame.content.windows(shown.len()).rfind(spells).unwrap_or_else(|| panic!("`{shown}` is not on screen"))[0]
+            .fg
     }
 
     /// Fails if some text is on screen.

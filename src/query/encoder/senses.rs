@@ -21,7 +21,8 @@ use crate::text;
 const GATHERED: usize = 50_000;
 
 const DEFAULT_SAMPLE: usize = 200;
-const DEFAULT_TYPICAL: usize = 3;
+/// How many sentences of each sense are listed, unless the caller says otherwise.
+pub const DEFAULT_TYPICAL: usize = 3;
 
 /// The most senses that can be asked for.
 pub const MAX_SENSES: usize = 20;

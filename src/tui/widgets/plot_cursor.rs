@@ -160,7 +160,7 @@ impl PlotCursor {
         if self.depth == 0 {
             String::new()
         } else {
-            format!("×{}{}", 1 << self.depth, if self.pans { ", panning" } else { "" })
+            format!("zoom {}{}", 1 << self.depth, if self.pans { ", panning" } else { "" })
         }
     }
 

@@ -9,10 +9,10 @@ use crate::analysis::compare::drift_floor;
 use crate::analysis::compare::neighbourhoods::Neighbour;
 use crate::error::{Error, Result};
 use crate::model::{Label, Term};
-use crate::query::{Answer, Query};
 use crate::query::args::{FilterArgs, SKIMMED_ROWS};
 use crate::query::compare::changes::{ChangesAnswer, ChangesArgs, ChangesShown};
 use crate::query::compare::neighbourhoods::{self, CompareAnswer, CompareArgs};
+use crate::query::{Answer, Query};
 use crate::text;
 use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
@@ -222,7 +222,9 @@ impl View for ChangesView {
         }
         let chance = match (text::fixed(moved.noise, 2), moved.is_clear()) {
             _ if moved.noise.is_nan() => String::new(),
-            (noise, true) => format!(" Chance moves words as frequent by up to {noise}, so this one is used differently."),
+            (noise, true) => {
+                format!(" Chance moves words as frequent by up to {noise}, so this one is used differently.")
+            }
             (noise, false) => format!(" Chance moves words as frequent by up to {noise}, so this shows no change."),
         };
         let title = format!("change {} of {word}", text::fixed(moved.change, 3));

@@ -58,8 +58,8 @@ impl FrequencyView {
         let model = self.model.at(frequencies.models.len());
         let times = shown_count(frequencies.found[model].counts[word]);
         let title = format!("{} in {}", frequencies.words[word].shown, text::escape(&frequencies.models[model]));
-        let area =
-            screen.panel(panel, &format!("{title}: {times} in {} tokens", text::thousands(frequencies.found[model].tokens)));
+        let area = screen
+            .panel(panel, &format!("{title}: {times} in {} tokens", text::thousands(frequencies.found[model].tokens)));
 
         let mut header = vec![Span::styled("per million", theme.faint)];
         header.extend(frequencies.models.iter().map(|name| sides::heading(name, screen)));

@@ -8,11 +8,11 @@ use crate::analysis::compare::frequency::Occurrences;
 use crate::analysis::compare::keyness::{KeyWord, KeynessMeasure};
 use crate::error::Result;
 use crate::model::Term;
-use crate::query::{Answer, Query};
 use crate::query::args::{FilterArgs, ModelsArgs, SKIMMED_ROWS};
 use crate::query::compare::frequency::{shown_count, shown_rate};
 use crate::query::compare::keyness::{KeyCorpus, KeynessAnswer, KeynessArgs};
 use crate::query::counts::concordance::{ConcordanceAnswer, ConcordanceArgs};
+use crate::query::{Answer, Query};
 use crate::syntax::list::List;
 use crate::text;
 use crate::tui::explanation::Explanation;
@@ -121,7 +121,8 @@ impl KeynessView {
         let title = [Span::styled("key in ", theme.title), sides::heading(&column.corpus(keyness).name, screen)];
         let mut area = screen.panel_with(panel, Line::from_iter(title));
         let rated = if area.width >= ROOM_FOR_RATES { &Column::BOTH[..] } else { &[] };
-        let room = usize::from(area.width).saturating_sub(1 + LIKELIHOOD_WIDTH + RATIO_WIDTH + rated.len() * RATE_WIDTH);
+        let room =
+            usize::from(area.width).saturating_sub(1 + LIKELIHOOD_WIDTH + RATIO_WIDTH + rated.len() * RATE_WIDTH);
         let word_width = (room / 2).clamp(room.min(12), 16);
         let heading = |name: &str, measure, width| match measure == by {
             true => Span::styled(text::pad_start(&format!("↓{name}"), width), theme.key),

@@ -91,7 +91,9 @@ fn with_nothing_to_compare_it_opens_on_an_example_and_opens_no_model() {
     let mut explorer = Explorer::on(&[]);
     explorer.press("esc 7").shows("An example: the State of the Union").shows("› energy").shows("renewable");
     explorer.shows("english").shows("1 of 3").press("→ → enter").shows("cosine of atomic and");
-    for (key, shown) in [("r", "moved from 1790-1860"), ("K", "key in 1970-2021"), ("F", "per million"), ("p", "aligned")] {
+    for (key, shown) in
+        [("r", "moved from 1790-1860"), ("K", "key in 1970-2021"), ("F", "per million"), ("p", "aligned")]
+    {
         explorer.press(key).shows("An example").shows(shown).press("esc");
     }
     explorer.press("Y").shows("compare atomic --models sample:union");
@@ -115,7 +117,9 @@ fn a_period_has_one_colour_in_every_view() {
     let colours = |explorer: &mut Explorer| ["1790-1860", "1970-2021"].map(|period| explorer.colour_of_last(period));
     let [first, last] = colours(explorer.run("compare energy"));
     assert_ne!(first, last);
-    for line in ["changes", "keyness", "frequency war", "similarity-trend war peace", "evaluate --models 1970-2021,1790-1860"] {
+    for line in
+        ["changes", "keyness", "frequency war", "similarity-trend war peace", "evaluate --models 1970-2021,1790-1860"]
+    {
         assert_eq!(colours(explorer.resize(120, 30).run(line)), [first, last], "{line}");
     }
 }

@@ -7,9 +7,9 @@ use ratatui::text::{Line, Span};
 use crate::error::Result;
 use crate::model::Term;
 use crate::plot::Plot;
-use crate::query::{Answer, Query};
 use crate::query::args::ModelsArgs;
 use crate::query::compare::trend;
+use crate::query::{Answer, Query};
 use crate::text;
 use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion};
@@ -51,7 +51,8 @@ impl TrendView {
         screen.write(&mut inner, ends);
         let room = usize::from(inner.width).saturating_sub(RISE_WIDTH + 1);
         let width = words.iter().map(|word| text::width(&word.label.shown)).max().unwrap_or(0).max(9).min(room);
-        let largest = words.iter().map(|word| (word.figures[last] - word.figures[0]).abs()).fold(f64::MIN_POSITIVE, f64::max);
+        let largest =
+            words.iter().map(|word| (word.figures[last] - word.figures[0]).abs()).fold(f64::MIN_POSITIVE, f64::max);
         let side = (room - width).saturating_sub(2) / 2;
         let rise = |rise: f64| Span::raw(text::pad_start(&text::signed(rise, 3), RISE_WIDTH));
         widgets::list(screen, inner, &mut self.cursor, words.len() + 1, |screen, row, is_selected| {
@@ -122,10 +123,14 @@ impl View for TrendView {
             "association" => {
                 "A word's association is its mean cosine with the first list of attributes, less that with the second."
             }
-            _ => "A projection is a word's cosine with the direction that each model makes from the pairs: 0 is no lean.",
+            _ => {
+                "A projection is a word's cosine with the direction that each model makes from the pairs: 0 is no lean."
+            }
         };
         let doubt = match line.trend.line.iter().any(|point| point.interval.is_some()) {
-            true => "Low and high hold 95% of the figures from drawing the words or runs again, so a smaller rise may be chance.",
+            true => {
+                "Low and high hold 95% of the figures from drawing the words or runs again, so a smaller rise may be chance."
+            }
             false => "Each model is one training on one text, so a small rise or fall may be chance.",
         };
         let [from, to] = [from, to].map(|figure| text::fixed(figure, 3));

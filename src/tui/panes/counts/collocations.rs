@@ -9,22 +9,21 @@ use crate::analysis::counts::collocations::{Association, Collocate};
 use crate::error::Result;
 use crate::math::contingency::Contingency;
 use crate::model::Term;
-use crate::query::Query;
 use crate::query::args::{FilterArgs, RecountArgs, SKIMMED_ROWS};
 use crate::query::counts::collocations::{CollocationsAnswer, CollocationsArgs};
 use crate::query::counts::concordance::{ConcordanceAnswer, ConcordanceArgs};
+use crate::query::{Answer, Query};
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::panes::options;
-use crate::tui::screen::Screen;
+use crate::tui::screen::{Screen, WIDE};
 use crate::tui::session::Session;
 use crate::tui::view::{Reply, View};
 use crate::tui::widgets::{self, Cursor, Field};
 
 /// The cells that each figure takes, with the gap before it.
 const FIGURE_WIDTH: usize = 10;
-/// The most cells in a bar.
-const LONGEST_BAR: usize = 30;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {
@@ -79,9 +78,37 @@ fn has_text(session: &Session) -> bool {
     session.model().is_some_and(|model| model.corpus.is_some())
 }
 
-/// The rows for lines of text under the list.
+/// Whether the detail stands beside the list, and not under it.
+fn is_wide(session: &Session) -> bool {
+    session.size.width >= WIDE
+}
+
+/// The rows for lines of text in the detail.
 fn line_rows(session: &Session) -> usize {
-    if has_text(session) { usize::from(session.size.height) / 5 } else { 0 }
+    let height = usize::from(session.size.height);
+    match (has_text(session), is_wide(session)) {
+        (false, _) => 0,
+        (true, true) => height,
+        (true, false) => height / 5,
+    }
+}
+
+/// What a measure says, and its scale.
+fn meaning(measure: Association) -> &'static str {
+    match measure {
+        Association::Count => "A count alone favours words that are frequent everywhere, such as \"the\".",
+        Association::Pmi => {
+            "PMI counts the doublings over chance: 0 is chance, and 3 is eight times it. It favours rare words."
+        }
+        Association::LogDice => {
+            "logDice sets the meetings against how often the two occur at all: 14 if they are never apart, and one less \
+            for each halving. It does not depend on the size of the text."
+        }
+        Association::LogLikelihood => {
+            "G² is the evidence that the count is not chance, and grows with the text. Chance passes 15 about once in \
+            10,000 tries."
+        }
+    }
 }
 
 impl CollocationsView {
@@ -112,8 +139,10 @@ impl CollocationsView {
         // A narrow terminal keeps only the figure that the list is ranked by.
         let measures = if area.width < 60 { &[by][..] } else { &Association::ALL };
         let room = usize::from(area.width).saturating_sub(rank_width + 2 + measures.len() * FIGURE_WIDTH);
-        let word_width = (room / 2).clamp(room.min(14), 24);
-        let bar_width = (room - word_width).saturating_sub(1).min(LONGEST_BAR);
+        let in_sight = &rows[self.cursor.clone().scroll(rows.len(), usize::from(area.height).saturating_sub(1))];
+        let widest = in_sight.iter().map(|row| text::width(&ranking.contexts.label(row.context).shown)).max();
+        let word_width = widest.unwrap_or(0).max(12).min((room / 2).max(room.min(14)));
+        let bar_width = (room - word_width).saturating_sub(2);
 
         let mut header = Line::from(" ".repeat(rank_width + 1 + word_width));
         for &measure in measures {
@@ -143,9 +172,17 @@ impl CollocationsView {
         let Some(&Collocate { context, cell }) = self.cursor.of(ranking.rows()) else { return };
         let by = ranking.query.by;
         let context = ranking.contexts.label(context);
-        let mut inner = screen.panel(panel, &format!("{} × {}", ranking.word.shown, context.shown));
-        let result = Span::styled(figure(by, cell), screen.theme.matched);
-        screen.write(&mut inner, [Line::from_iter([format!("{} = ", working(by, cell)).into(), result])]);
+        let mut inner = screen.panel(panel, &format!("{} with {}", ranking.word.shown, context.shown));
+        let theme = screen.theme;
+        let is_wide = is_wide(screen.session);
+        for measure in Association::ALL.into_iter().filter(|&measure| is_wide || measure == by) {
+            let result = Span::styled(figure(measure, cell), if measure == by { theme.matched } else { theme.title });
+            screen.write(&mut inner, [Line::from_iter([format!("{} = ", working(measure, cell)).into(), result])]);
+            if is_wide {
+                screen.write_wrapped(&mut inner, meaning(measure), theme.faint);
+                screen.write(&mut inner, [""]);
+            }
+        }
         if let Some(lines) = screen.detail::<ConcordanceAnswer>()
             && lines.word == ranking.word
             && lines.context == Some(context)
@@ -197,6 +234,18 @@ impl View for CollocationsView {
 
     fn selected(&self, ranking: &CollocationsAnswer) -> Option<Term> {
         Some(ranking.contexts.label(self.cursor.of(ranking.rows())?.context).term)
+    }
+
+    fn explain(&self, ranking: &CollocationsAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        let &Collocate { context, cell } = self.cursor.of(ranking.rows())?;
+        let (by, context) = (ranking.query.by, ranking.contexts.label(context).shown);
+        let (count, expected) = (text::count(cell.count), text::fixed(cell.expected(), 2));
+        let prose =
+            format!("Their count in one window is {count}, where chance would give {expected}. {}", meaning(by));
+        Some(Explanation::new(
+            format!("{} {} of {} with {context}", heading(by), figure(by, cell), ranking.word.shown),
+            prose,
+        ))
     }
 
     fn offers(&self, action: Action, ranking: Option<&CollocationsAnswer>, session: &Session) -> bool {
@@ -264,7 +313,11 @@ impl View for CollocationsView {
     }
 
     fn draw(&mut self, screen: &mut Screen, mut area: Rect, ranking: &CollocationsAnswer) {
-        if area.height > 12 {
+        if is_wide(screen.session) {
+            let width = usize::from(area.width) * if has_text(screen.session) { 45 } else { 62 } / 100;
+            let list = widgets::take_left(&mut area, width);
+            self.draw_detail(screen, std::mem::replace(&mut area, list), ranking);
+        } else if area.height > 12 {
             let detail = widgets::take_bottom(&mut area, line_rows(screen.session) + 3);
             self.draw_detail(screen, detail, ranking);
         }
@@ -290,6 +343,13 @@ mod tests {
         let mut explorer = Explorer::on(&["sample:tiny"]);
         insta::assert_snapshot!(explorer.run("table --rows cat").press("o").screen());
         explorer.press("m").shows("↓G²").press("W W").shows("window 1").press("c").shows("cat with");
+    }
+
+    #[test]
+    fn a_figure_is_explained_and_a_wide_screen_works_out_every_measure() {
+        let mut explorer = Explorer::on(&["sample:textbook"]);
+        explorer.run("collocations cherry --by pmi").press("H").shows("PMI 4.38 of cherry with pie").press("H");
+        explorer.lacks("logDice = 14").resize(200, 50).shows("logDice = 14").shows("PMI = log₂(442 seen");
     }
 
     #[test]

@@ -6,14 +6,15 @@ use ratatui::text::{Line, Span};
 use crate::corpus::{ConcordanceLine, LineOrder, Side};
 use crate::error::Result;
 use crate::model::{Named, Term};
-use crate::query::Query;
 use crate::query::args::{ModelsArgs, RecountArgs, SKIMMED_ROWS};
 use crate::query::counts::concordance::{ConcordanceAnswer, ConcordanceArgs, TextLines, padded_place, place};
 use crate::query::export::MAX_LINES;
+use crate::query::{Answer, Query};
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::look::Theme;
-use crate::tui::panes::options;
+use crate::tui::panes::{options, sides};
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
 use crate::tui::view::{Reply, View};
@@ -139,6 +140,22 @@ impl View for ConcordanceView {
         }
     }
 
+    fn explain(&self, occurrences: &ConcordanceAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        let shown = &occurrences.texts[self.page_among(occurrences)];
+        let line = self.cursor.of(&shown.found.lines)?;
+        let each = match &occurrences.context {
+            Some(context) => {
+                format!("each time that it was counted with {}, so a sentence may come twice", context.shown)
+            }
+            None => "each time that it occurs".into(),
+        };
+        let prose = format!(
+            "There is a line for {each}. The margin gives its place: this one is at line {} of {}.",
+            line.line, line.file
+        );
+        Some(Explanation::new(format!("{} with {}", shown.extent(), occurrences.word.shown), prose))
+    }
+
     fn offers(&self, action: Action, occurrences: Option<&ConcordanceAnswer>, _: &Session) -> bool {
         match action {
             Action::NextText => occurrences.is_some_and(|occurrences| occurrences.texts.len() > 1),
@@ -205,9 +222,10 @@ impl View for ConcordanceView {
             title += &format!(" with {}", context.shown);
         }
         title += " in the text";
+        let mut title = Line::from(Span::styled(title, screen.theme.title));
         let mut remarks = Vec::new();
         if pages > 1 {
-            title += &format!(" of {}", text::escape(&shown.model));
+            title.extend([Span::styled(" of ", screen.theme.title), sides::heading(&shown.model, screen)]);
             remarks.push(format!("← model {} of {pages} →", page + 1));
         }
         if self.query.regex {
@@ -217,7 +235,7 @@ impl View for ConcordanceView {
             remarks.push(format!("sorted by the {}", occurrences.order.name()));
         }
         remarks.push(shown.extent());
-        let inner = screen.panel(area, &title);
+        let inner = screen.panel_with(area, title);
         screen.caption(area, &remarks.join(" · "));
         if shown.found.lines.is_empty() {
             screen.put(inner, 0, Span::styled("It does not occur in this text.", screen.theme.faint));

@@ -6,10 +6,11 @@ use ratatui::text::Span;
 
 use crate::error::Result;
 use crate::model::Term;
-use crate::query::Query;
 use crate::query::args::{DEFAULT_ROWS, FilterArgs, SpaceArgs, name_space};
 use crate::query::counts::gap::{GapAnswer, GapArgs};
+use crate::query::{Answer, Query};
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion};
 use crate::tui::panes::options;
 use crate::tui::screen::{Screen, row_of};
@@ -79,6 +80,20 @@ impl View for GapView {
         self.row.of(&fillers.best).map(|word| fillers.gap.space.words().label(word.id).term)
     }
 
+    fn explain(&self, GapAnswer { gap, best }: &GapAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        let filler = self.row.of(best)?;
+        let word = gap.space.words().label(filler.id).shown;
+        let part = match gap.space.dense() {
+            Some(_) => format!("its cosine with {word}, which counts for more if the clue is rare"),
+            None => format!("its cell in the row of {word}, or nothing if they never met"),
+        };
+        let prose = format!(
+            "Each word near the gap is a clue, and adds {part}. The sum ranks the candidates, but it is not a \
+            probability: only its order matters."
+        );
+        Some(Explanation::new(format!("sum {} for {word}", text::fixed(filler.score, 2)), prose))
+    }
+
     fn offers(&self, action: Action, _: Option<&GapAnswer>, session: &Session) -> bool {
         matches!(action, Action::Filter) || options::has_spaces(session)
     }
@@ -132,7 +147,7 @@ impl View for GapView {
             screen.clickable(row_of(inner, line), row);
         }
         let beyond = widgets::figures(screen, inner, &rows, self.column);
-        screen.caption(area, &beyond);
+        screen.caption(area, if beyond.is_empty() { "each column is what one clue adds" } else { &beyond });
     }
 }
 
@@ -144,7 +159,7 @@ mod tests {
     fn the_selected_word_stands_in_the_gap() {
         let mut explorer = Explorer::on(&["sample:tiny"]);
         insta::assert_snapshot!(explorer.run("gap We drink hot _ with sugar.").screen());
-        explorer.press("↓").shows("hot [coffee] with");
+        explorer.press("↓").shows("hot [coffee] with").press("H").shows("sum 14.47 for coffee");
         explorer.press("/").type_in("no hole here").press("enter").shows("the text has no gap");
     }
 }

@@ -11,6 +11,7 @@ use crate::query::args::WeightArgs;
 use crate::query::counts::svd::{SvdAnswer, SvdArgs, SvdShown};
 use crate::query::{Answer, Query};
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::look::Theme;
 use crate::tui::panes::options::after;
@@ -73,6 +74,20 @@ impl View for SvdView {
             Motion::Last | Motion::PageDown => self.top = answer.rows.len(),
             Motion::To(_) => {}
         }
+    }
+
+    fn explain(&self, answer: &SvdAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        let factors = &answer.factors;
+        let prose = format!(
+            "The table is U × S × Vᵀ: U and Vᵀ give each row's and column's part in a component, and S its strength. \
+            Keeping {} of {} leaves a squared error of {}, which is the sum of the squares of the strengths that are \
+            dropped. No other table of that rank comes closer.",
+            factors.kept,
+            text::plural(factors.svd.rank(), "component"),
+            text::fixed(factors.squared_error(), 3)
+        );
+        let share = text::fixed(100.0 * factors.share_kept(), 1);
+        Some(Explanation::new(format!("rank {} keeps {share}% of the sum of squares", factors.kept), prose))
     }
 
     fn offers(&self, action: Action, _: Option<&SvdAnswer>, _: &Session) -> bool {
@@ -169,9 +184,9 @@ impl SvdView {
         });
         let [u_width, s_width, vt_width] = [&u, &s, &vt].map(|rows| widgets::figures_width(rows) + FRAME);
         let u_width = usize::from(area.width).saturating_sub(s_width) * u_width / (u_width + vt_width);
-        self.draw_grid(screen, widgets::take_left(&mut area, u_width), "U", u, self.column);
+        self.draw_grid(screen, widgets::take_left(&mut area, u_width), "U: the rows", u, self.column);
         self.draw_grid(screen, widgets::take_left(&mut area, s_width), "S", s, 0);
-        self.draw_grid(screen, area, "Vᵀ", vt, self.column);
+        self.draw_grid(screen, area, "Vᵀ: the columns", vt, self.column);
     }
 
     fn draw_rebuilt(&self, screen: &mut Screen, mut area: Rect, answer: &SvdAnswer) {
@@ -243,6 +258,7 @@ mod tests {
         explorer.run("svd").shows("12.481").shows("9.509").shows("1.346").shows("squared error 0.000");
         explorer.press("← p ctrl-u").type_in("5 0 0 0 0").press("enter");
         insta::assert_snapshot!(explorer.resize(80, 28).screen());
+        explorer.press("H").shows("rank 2 keeps 99.3%");
     }
 
     #[test]

@@ -6,12 +6,13 @@ use super::drawing;
 use crate::encoder::{self, SUGGESTED, SUGGESTED_SIZE, passages};
 use crate::error::{ErrorKind, Result};
 use crate::model::Term;
-use crate::query::Query;
 use crate::query::args::{FilterArgs, find_corpus, find_encoder, find_tokenizer};
 use crate::query::encoder::context::{ContextAnswer, ContextArgs};
 use crate::query::encoder::senses::SensesArgs;
 use crate::query::encoder::tokenise::TokeniseArgs;
+use crate::query::{Answer, Query};
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::panes::words::find;
 use crate::tui::screen::Screen;
@@ -172,6 +173,23 @@ impl View for ContextView {
 
     fn selected(&self, uses: &ContextAnswer) -> Option<Term> {
         Some(uses.word.clone())
+    }
+
+    fn explain(&self, uses: &ContextAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        let count = uses.occurrences.len();
+        let (selected, layer, word) = (self.cursor.at(count), uses.layer, &uses.word.text);
+        let cosine = |other: usize| uses.cosines[layer][[selected, other]];
+        let nearest = (0..count).filter(|&other| other != selected).max_by(|&a, &b| cosine(a).total_cmp(&cosine(b)))?;
+        let prose = format!(
+            "The encoder gives {word} a vector for each sentence, and at layer {layer} this is the nearest to the \
+            selected one. Layer 0 has not yet read the other words. An encoder's cosines often crowd near 1, so compare \
+            them with each other: the strongest colour is the highest here."
+        );
+        let figure = text::fixed(cosine(nearest), 3);
+        Some(Explanation::new(
+            format!("cosine {figure} of {word} in sentences {} and {}", selected + 1, nearest + 1),
+            prose,
+        ))
     }
 
     fn offers(&self, action: Action, uses: Option<&ContextAnswer>, session: &Session) -> bool {

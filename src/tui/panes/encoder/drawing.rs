@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
 use super::{lit, margin};
-use crate::plot::{Axis, Ink, Plot, Point, Stroke};
+use crate::plot::{Axis, Ink, Mark, Plot, Point, Stroke};
 use crate::query::Answer;
 use crate::query::encoder::context::ContextAnswer;
 use crate::text;
@@ -14,8 +14,14 @@ use crate::tui::widgets::{self, Cursor};
 /// The least height at which the pictures are worth drawing.
 const PICTURE: usize = 8;
 
+/// The width from which the map has room for the sentences beside their numbers.
+const ROOM_FOR_SENTENCES: u16 = 60;
+
 /// How many of the other sentences have a line in the chart.
 const LINES: usize = 8;
+
+/// What stands before the numbers of the columns.
+const HEADING: &str = "cosine with sentence";
 
 pub fn draw(screen: &mut Screen, mut area: Rect, cursor: &mut Cursor, uses: &ContextAnswer) {
     let count = uses.occurrences.len();
@@ -32,11 +38,13 @@ pub fn draw(screen: &mut Screen, mut area: Rect, cursor: &mut Cursor, uses: &Con
     widgets::plot(screen, inner, &chart(uses, selected), None);
     if let Some((right, mut map)) = right.zip(uses.plot()) {
         let inner = screen.panel(right, &format!("map of layer {}", uses.layer));
-        screen.caption(right, &format!("PCA keeps {:.0}%", 100.0 * uses.map.explained.iter().sum::<f64>()));
-        for (point, number) in map.points.iter_mut().zip(1..) {
-            point.label = format!("{number}");
+        screen.caption(right, &format!("shows {:.0}% of the spread", 100.0 * uses.map.explained.iter().sum::<f64>()));
+        if inner.width < ROOM_FOR_SENTENCES {
+            for (point, number) in map.points.iter_mut().zip(1..) {
+                point.label = format!("{number}");
+            }
         }
-        map.points[selected].ink = Ink::Selected;
+        map.points[selected].mark = Mark::Cross;
         widgets::plot(screen, inner, &map, None);
     }
 }
@@ -56,9 +64,11 @@ fn sentences(screen: &mut Screen, area: Rect, cursor: &mut Cursor, uses: &Contex
     let first = (cursor.at(count) + 1).saturating_sub(shown);
     let columns = first..first + shown;
     let digits = count.to_string().len();
-    let width = usize::from(inner.width).saturating_sub(shown * cell + digits + 2);
+    let longest = uses.occurrences.iter().map(|one| text::width(&text::escape(&one.passage.text))).max().unwrap_or(0);
+    let width = usize::from(inner.width).saturating_sub(shown * cell + digits + 2).min(longest.max(HEADING.len()) + 2);
     let number = |place: usize, width| Span::styled(format!("{:>width$}", place + 1), theme.ink(Ink::Series(place)));
-    let indent = Span::styled(text::pad_start(if shown < count { "…" } else { "" }, digits + width + 2), theme.faint);
+    let heading = format!("{HEADING}{}", if shown < count { " …" } else { "" });
+    let indent = Span::styled(text::pad_start(&heading, digits + width + 2), theme.faint);
     screen.write(
         &mut inner,
         [Line::from_iter([indent].into_iter().chain(columns.clone().map(|column| number(column, cell))))],
@@ -96,7 +106,7 @@ fn chart(uses: &ContextAnswer, selected: usize) -> Plot {
     Plot {
         points: others.clone().map(point).collect(),
         strokes: others.map(line).collect(),
-        axes: Some([Axis { ticks, ..Axis::default() }, Axis::default()]),
+        axes: Some([Axis { ticks, title: "layer".into() }, Axis::titled("cosine")]),
         ..Plot::default()
     }
 }

@@ -10,14 +10,20 @@ use crate::error::Result;
 use crate::model::Term;
 use crate::plot::{Ink, Mark, Point};
 use crate::query::encoder::context::ContextArgs;
-use crate::query::encoder::senses::{MAX_SENSES, SensesAnswer, SensesArgs, Typical};
+use crate::query::encoder::senses::{DEFAULT_TYPICAL, MAX_SENSES, SensesAnswer, SensesArgs, Typical};
 use crate::query::{Answer, Query};
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
 use crate::tui::view::{Reply, View};
 use crate::tui::widgets::{self, Cursor};
+
+/// The height of the box with the selected sentence.
+const PASSAGE_ROWS: usize = 5;
+/// The cells of the map for each sentence, from which all can be drawn as discs.
+const CELLS_FOR_A_DISC: usize = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {
@@ -33,13 +39,16 @@ pub struct SensesView {
     query: SensesArgs,
     /// Whether every sentence is listed, and not only the typical ones.
     lists_all: bool,
+    /// How many sentences of each sense fill the list, as it was last drawn.
+    fitting: usize,
     cursor: Cursor,
 }
 
 impl SensesView {
     /// Each sense's heading, as its first sentence with `true`, and then its sentences.
     fn rows(&self, groups: &SensesAnswer) -> Vec<(Typical, bool)> {
-        let typical = groups.typical(if self.lists_all { usize::MAX } else { self.query.k });
+        let k = if self.query.k == DEFAULT_TYPICAL { self.fitting.max(DEFAULT_TYPICAL) } else { self.query.k };
+        let typical = groups.typical(if self.lists_all { usize::MAX } else { k });
         typical
             .into_iter()
             .flat_map(|one| (one.rank == 0).then_some((one, true)).into_iter().chain([(one, false)]))
@@ -59,7 +68,12 @@ impl View for SensesView {
     ];
 
     fn open(query: &Query, _: &mut Session) -> Option<Self> {
-        Some(Self { query: query.downcast::<SensesArgs>()?.clone(), lists_all: false, cursor: Cursor::default() })
+        Some(Self {
+            query: query.downcast::<SensesArgs>()?.clone(),
+            lists_all: false,
+            fitting: 0,
+            cursor: Cursor::default(),
+        })
     }
 
     fn query(&self, _: &Session) -> Option<Query> {
@@ -72,6 +86,26 @@ impl View for SensesView {
 
     fn selected(&self, groups: &SensesAnswer) -> Option<Term> {
         Some(groups.word.clone())
+    }
+
+    fn explain(&self, groups: &SensesAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        let &(Typical { sense, cosine, .. }, is_heading) = self.cursor.of(&self.rows(groups))?;
+        let word = &groups.word.text;
+        Some(if is_heading {
+            let prose = format!(
+                "The sentences are grouped by the vector that {word} has in each. The separation (the silhouette) is near \
+                1 if the groups stand apart, and near 0 if they are arbitrary. There are always groups, so read them \
+                before calling them senses."
+            );
+            let silhouette = text::fixed(groups.grouping.silhouette, 2);
+            Explanation::new(format!("{} · separation {silhouette}", groups.heading(sense)), prose)
+        } else {
+            let prose = format!(
+                "This compares the vector of {word} in this sentence with the mean of its group. The nearer to 1, the \
+                more typical the sentence is, and the most typical come first."
+            );
+            Explanation::new(format!("cosine {} with the centre of sense {}", text::fixed(cosine, 2), sense + 1), prose)
+        })
     }
 
     fn offers(&self, action: Action, groups: Option<&SensesAnswer>, _: &Session) -> bool {
@@ -119,24 +153,28 @@ impl View for SensesView {
     }
 
     fn draw(&mut self, screen: &mut Screen, mut area: Rect, groups: &SensesAnswer) {
+        let listed = usize::from(area.height).saturating_sub(PASSAGE_ROWS + 3);
+        self.fitting = (listed / groups.grouping.groups.len()).saturating_sub(1);
         let rows = self.rows(groups);
         let theme = screen.theme;
         let Some(&(chosen, _)) = self.cursor.of(&rows) else { return };
         if area.height > 14 {
             let quoted = &groups.sample[chosen.sentence];
             let place = format!("{}:{}", text::escape(&quoted.file), quoted.line);
-            let mut inner = screen.panel(widgets::take_bottom(&mut area, 5), &text::truncate_start(&place, 70));
+            let mut inner =
+                screen.panel(widgets::take_bottom(&mut area, PASSAGE_ROWS), &text::truncate_start(&place, 70));
             screen.write_wrapped(&mut inner, &text::escape(&quoted.passage.text), Style::new());
         }
         let (list, beside) = screen.beside(area, 68);
-        let inner = screen
+        let mut inner = screen
             .panel(list, &format!("senses of {} in {}", text::show(&groups.word.text), text::escape(&groups.corpus)));
         let sample = groups.sample.len();
         let silhouette = text::fixed(groups.grouping.silhouette, 2);
         screen.caption(
             list,
-            &format!("{sample} of {} · silhouette {silhouette}", text::plural(groups.found, "sentence")),
+            &format!("{sample} of {} · separation {silhouette} of 1", text::plural(groups.found, "sentence")),
         );
+        screen.write(&mut inner, [Span::styled("cosine with the centre of its sense", theme.faint)]);
         widgets::list(screen, inner, &mut self.cursor, rows.len(), |_, row, is_selected| match rows[row] {
             (Typical { sense, .. }, true) => {
                 Span::styled(groups.heading(sense), margin(is_selected, theme.ink(Ink::Series(sense)), theme)).into()
@@ -150,8 +188,12 @@ impl View for SensesView {
         });
         if let Some((area, mut map)) = beside.zip(groups.plot()) {
             let inner = screen.panel(area, &format!("map of layer {}", groups.layer));
-            map.points
-                .push(Point { mark: Mark::Cross, ..Point::new(groups.map.places[chosen.sentence], "", Ink::Selected) });
+            screen.caption(area, "× is selected");
+            if sample * CELLS_FOR_A_DISC <= usize::from(inner.width) * usize::from(inner.height) {
+                map.points.iter_mut().for_each(|point| point.mark = Mark::Disc);
+            }
+            let selected = Point::new(groups.map.places[chosen.sentence], "", Ink::Plain);
+            map.points.insert(0, Point { mark: Mark::Cross, ..selected });
             widgets::plot(screen, inner, &map, None);
         }
     }

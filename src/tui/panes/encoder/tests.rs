@@ -37,6 +37,13 @@ mod with_an_encoder {
     }
 
     #[test]
+    fn a_cosine_an_id_and_a_sense_are_explained() {
+        let (mut explorer, _folder) = explorer();
+        explorer.press("H").shows("cosine 0.625 of bank in sentences 1 and 3").press("t").shows("id 10 of she");
+        explorer.run("senses cat").shows("(the silhouette)").press("↓").shows("with the centre of sense 1");
+    }
+
+    #[test]
     fn sentences_are_added_mended_and_removed() {
         let (mut explorer, _folder) = explorer();
         explorer.press("/").type_in("a river bank").shows("5 a river bank").press("enter");

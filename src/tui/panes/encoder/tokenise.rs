@@ -1,4 +1,4 @@
-//! The tokens of what is being typed.
+//! The tokens of what is being typed, over those nearest to the selected one.
 
 use std::ops::Range;
 
@@ -8,17 +8,23 @@ use ratatui::text::Span;
 use crate::error::Result;
 use crate::model::Term;
 use crate::plot::Ink;
-use crate::query::Query;
 use crate::query::encoder::tokenise::{TokeniseAnswer, TokeniseArgs};
+use crate::query::words::neighbours::{NeighboursAnswer, NeighboursArgs};
+use crate::query::{Answer, Query};
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
 use crate::tui::view::{Arrows, Reply, View};
-use crate::tui::widgets::{self, Cursor, Field};
+use crate::tui::widgets::{self, Cursor, Field, Ranked};
 
 /// The cells between two tokens.
 const GAP: usize = 1;
+/// The names of the two rows of a line.
+const ROW_NAMES: [&str; 2] = ["token  ", "id"];
+/// The fewest rows in which the nearest tokens are worth showing.
+const NEAREST_ROWS: usize = 6;
 
 /// A typed text as tokens, each with its id beneath it.
 pub struct TokeniseView {
@@ -83,21 +89,40 @@ impl View for TokeniseView {
         self.cursor.of(&cut.tokens).map(|token| token.label.term.clone())
     }
 
-    fn draw(&mut self, screen: &mut Screen, area: Rect, cut: &TokeniseAnswer) {
+    fn detail(&self, cut: &TokeniseAnswer, session: &Session) -> Option<Query> {
+        session.workspace.current().ok().filter(|current| current.name == cut.tokenizer)?;
+        let k = usize::from(session.size.height).max(1);
+        Some(NeighboursArgs { k, ..NeighboursArgs::of(self.selected(cut)?) }.into())
+    }
+
+    fn explain(&self, cut: &TokeniseAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        let token = self.cursor.of(&cut.tokens)?;
+        let prose = "A tokenizer has a fixed list of pieces, and cuts a word that is not on it into several. The id is \
+            the piece's row in the table of vectors. It is an address, not a quantity: near ids need not mean alike.";
+        Some(Explanation::new(format!("id {} of {}", token.id, token.label.shown), prose))
+    }
+
+    fn draw(&mut self, screen: &mut Screen, mut area: Rect, cut: &TokeniseAnswer) {
         let theme = screen.theme;
         let tokens = &cut.tokens;
+        let widths: Vec<usize> =
+            tokens.iter().map(|token| text::width(&token.label.shown).max(token.id.to_string().len()) + GAP).collect();
+        let lines = wrap(&widths, usize::from(area.width).saturating_sub(4 + ROW_NAMES[0].len()) + GAP);
+        let spare = usize::from(area.height).saturating_sub(3 * lines.len() + 1);
+        if let Some(nearest) = screen.detail::<NeighboursAnswer>().filter(|_| spare >= NEAREST_ROWS) {
+            draw_nearest(screen, widgets::take_bottom(&mut area, spare), &nearest);
+        }
         let characters = text::plural(cut.text.chars().count(), "character");
         let mut inner = screen.panel(area, &format!("{} for {characters}", text::plural(tokens.len(), "token")));
         screen.caption(area, &text::escape(&cut.tokenizer));
-        let widths: Vec<usize> =
-            tokens.iter().map(|token| text::width(&token.label.shown).max(token.id.to_string().len()) + GAP).collect();
-        let lines = wrap(&widths, usize::from(inner.width) + GAP);
         let selected = self.cursor.at(tokens.len());
         // A line of tokens takes three rows, of which the last is empty.
         let in_sight = ((usize::from(inner.height) + 1) / 3).max(1);
         let first = lines.iter().position(|line| line.contains(&selected)).unwrap_or(0) / in_sight * in_sight;
         for line in lines.into_iter().skip(first).take(in_sight) {
             let mut rows = widgets::take_top(&mut inner, 3);
+            let mut names = widgets::take_left(&mut rows, ROW_NAMES[0].len());
+            screen.write(&mut names, ROW_NAMES.map(|name| Span::styled(name, theme.faint)));
             for place in line {
                 let cell = widgets::take_left(&mut rows, widths[place]);
                 let is_selected = place == selected && !self.field.is_typing();
@@ -108,6 +133,20 @@ impl View for TokeniseView {
             }
         }
     }
+}
+
+/// The tokens whose vectors are nearest to the selected one's, before any layer has read the text.
+fn draw_nearest(screen: &mut Screen, panel: Rect, nearest: &NeighboursAnswer) {
+    let words = nearest.target.space.words();
+    let Some(token) = nearest.target.inputs[0].0.id.map(|id| words.label(id)) else { return };
+    let area = screen.panel(panel, &format!("nearest to {}, out of context", token.shown));
+    // A click here must not choose a token of the text.
+    let clicks = screen.targets.len();
+    widgets::ranked(screen, area, &mut Cursor::default().hidden(), nearest.best.len(), 1.0, |row| {
+        let near = nearest.best[row];
+        Ranked { rank: Some(row + 1), label: words.label(near.id), score: near.score, remark: "" }
+    });
+    screen.targets.truncate(clicks);
 }
 
 /// The items on each line, when items of these widths are set in lines of `room` cells.

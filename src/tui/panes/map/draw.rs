@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 use ratatui::style::{Modifier, Style};
 use ratatui::text::{Line, Span};
 
-use super::MapView;
+use super::{MapView, explanation};
 use crate::analysis::map::axes;
 use crate::analysis::map::colouring::Colouring;
 use crate::analysis::map::layout::MapLayout;
@@ -21,6 +21,10 @@ use crate::tui::widgets;
 
 /// The most of the selected word's true neighbours that light up.
 const LIT: usize = 5;
+/// The cells that a cosine takes, with the gap before it.
+const COSINE_WIDTH: usize = 7;
+/// The fewest cells in which a bar says anything.
+const SHORTEST_BAR: usize = 5;
 /// The width of the panel beside the picture, on a narrow terminal and on a wide one.
 const BESIDE: [u16; 2] = [24, 34];
 
@@ -31,8 +35,12 @@ pub fn split(screen: &Screen, area: Rect, beside: u16) -> (Rect, Option<Rect>) {
 
 pub fn pane(view: &mut MapView, screen: &mut Screen, area: Rect, chart: &MapAnswer) {
     let (panel, detail) = split(screen, area, (area.width / 4).clamp(BESIDE[0], BESIDE[1]));
+    let subject = Span::styled(format!(" · {}", chart.subject()), screen.theme.title);
     let mut title = widgets::choices(MapMethod::ALL.map(MapMethod::title), chart.method() as usize, screen.theme);
-    title.push_span(Span::styled(format!(" · {}", chart.subject()), screen.theme.title));
+    if title.width() + subject.width() + 4 > panel.width.into() {
+        title = widgets::choices([chart.method().title()], 0, screen.theme);
+    }
+    title.push_span(subject);
     let inner = screen.panel_with(panel, title);
     let at = view.at(chart);
     let lit: Vec<_> =
@@ -41,7 +49,8 @@ pub fn pane(view: &mut MapView, screen: &mut Screen, area: Rect, chart: &MapAnsw
         MapLayout::Tree(tree, _) => draw_tree(view, screen, inner, chart, tree, &lit),
         _ => draw_scatter(view, screen, inner, chart, &lit),
     }
-    let trust = chart.faithfulness.filter(|_| detail.is_none()).map(|it| format!("trust {:.2}", it.trustworthiness));
+    let trust =
+        chart.faithfulness.filter(|_| detail.is_none()).map(|it| format!("trustworthiness {:.2}", it.trustworthiness));
     let remarks = [
         view.point.remark(),
         trust.unwrap_or_default(),
@@ -98,6 +107,17 @@ fn draw_tree(view: &mut MapView, screen: &mut Screen, mut area: Rect, chart: &Ma
     screen.put_right(scale, 0, Span::styled(text::fixed(dendrogram.height(), 2), screen.theme.faint));
 }
 
+/// What the colours stand for.
+fn legend_heading(colouring: &Colouring) -> String {
+    match colouring {
+        Colouring::Clusters { .. } => "colours: clusters".into(),
+        Colouring::Column(classes) => format!("colours: {}", text::escape(classes.column.name())),
+        Colouring::Lists => "colours: lists".into(),
+        Colouring::Projections { .. } => "colours: lean".into(),
+        Colouring::None => "colours".into(),
+    }
+}
+
 fn draw_detail(screen: &mut Screen, panel: Rect, chart: &MapAnswer, at: usize, lit: &[usize]) {
     let theme = screen.theme;
     let mut area = screen.panel(panel, &chart.words.label(at).shown);
@@ -113,15 +133,17 @@ fn draw_detail(screen: &mut Screen, panel: Rect, chart: &MapAnswer, at: usize, l
         .into_iter()
         .map(|(ink, name)| Line::from(Span::styled(format!("● {name}"), theme.ink(ink))));
     let mut foot: Vec<Line> = legend.take(usize::from(area.height).saturating_sub(13)).collect();
-    foot.extend((!foot.is_empty()).then(Line::default));
+    if !foot.is_empty() {
+        foot.insert(0, Span::styled(legend_heading(&chart.colouring), theme.faint).into());
+        foot.push(Line::default());
+    }
     foot.extend(chart.figures().into_iter().map(|(name, value)| row(name, theme.faint, value)));
     let mut bottom = widgets::take_bottom(&mut area, foot.len());
     screen.write(&mut bottom, foot);
     widgets::take_bottom(&mut area, 1);
 
     if let MapLayout::Axes(_) = chart.layout {
-        let figure = |value: f64| if value.fract() == 0.0 { text::count(value) } else { text::fixed(value, 3) };
-        let [x, y] = chart.places[at].map(figure);
+        let [x, y] = chart.places[at].map(explanation::coordinate);
         screen.write(&mut area, [row("at", theme.faint, format!("({x}, {y})")), Line::default()]);
     }
     if let Colouring::Column(classes) = &chart.colouring {
@@ -156,22 +178,33 @@ fn draw_detail(screen: &mut Screen, panel: Rect, chart: &MapAnswer, at: usize, l
     let off_map = nearest.iter().flat_map(|nearest| &nearest.best).filter(|near| !chart.words.ids.contains(&near.id));
     let room = usize::from(area.height).saturating_sub(1);
     let off_map: Vec<_> = off_map.take(room.saturating_sub(LIT + 2).min(room / 3)).collect();
-    let heading = if chart.has_vectors() { "in the whole space" } else { "truly nearest" };
+    let heading = if chart.has_vectors() { "in the whole space" } else { "nearest, by cosine" };
+    let words = chart.words.space.words();
+    let names = chart.words.nearest[at].iter().map(|&(near, _)| name(near));
+    let names = names.chain(off_map.iter().map(|near| words.label(near.id).shown));
+    let name_width = names.map(|name| text::width(&name)).max().unwrap_or(0).min(width.saturating_sub(COSINE_WIDTH));
+    let inks = chart.inks(theme.palette());
+    let neighbour = |name: &str, style: Style, cosine: f64, ink: Ink| {
+        let name = text::truncate(name, name_width).into_owned();
+        let figure = text::pad_start(&text::fixed(cosine, 3), name_width - text::width(&name) + COSINE_WIDTH);
+        let cells = width.checked_sub(name_width + COSINE_WIDTH + 1).filter(|&cells| cells >= SHORTEST_BAR);
+        let bar = cells.map(|cells| Span::styled(format!(" {}", widgets::bar(cosine, cells)), theme.ink(ink)));
+        [Span::styled(name, style), figure.into()].into_iter().chain(bar).collect::<Line>()
+    };
     screen.write(&mut area, (chart.words.ids.len() > 1).then(|| Span::styled(heading, theme.faint)));
     let on_map = chart.words.nearest[at].iter().take(room - if off_map.is_empty() { 0 } else { off_map.len() + 2 });
     screen.write(
         &mut area,
         on_map.map(|&(near, cosine)| {
             let style = if lit.contains(&near) && !chart.has_vectors() { light() } else { Style::new() };
-            row(&name(near), style, text::fixed(cosine.into(), 3))
+            neighbour(&name(near), style, cosine.into(), inks[near])
         }),
     );
     if !off_map.is_empty() {
         screen.write(&mut area, [Span::default(), Span::styled("not on this map", theme.faint)]);
-        let words = chart.words.space.words();
         screen.write(
             &mut area,
-            off_map.iter().map(|near| row(&words.label(near.id).shown, Style::new(), text::fixed(near.score, 3))),
+            off_map.iter().map(|near| neighbour(&words.label(near.id).shown, Style::new(), near.score, Ink::Faint)),
         );
     }
 }

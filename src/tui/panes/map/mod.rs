@@ -3,6 +3,7 @@
 mod atlas;
 mod colours;
 mod draw;
+mod explanation;
 
 pub use atlas::AtlasView;
 use ratatui::layout::Rect;
@@ -19,6 +20,7 @@ use crate::query::words::neighbours::NeighboursArgs;
 use crate::query::{Answer, Query};
 use crate::syntax::list::List;
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
@@ -181,6 +183,10 @@ impl View for MapView {
         Some(NeighboursArgs { space: self.query.space.clone(), ..NeighboursArgs::of(self.selected(chart)?) }.into())
     }
 
+    fn explain(&self, chart: &MapAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        explanation::of_map(chart, self.at(chart))
+    }
+
     fn offers(&self, action: Action, chart: Option<&MapAnswer>, session: &Session) -> bool {
         match action {
             Action::Zoom(zoom) => self.point.can(zoom) && chart.is_some_and(|chart| chart.method() != MapMethod::Tree),
@@ -330,6 +336,13 @@ mod tests {
     }
 
     #[test]
+    fn each_kind_of_picture_is_explained() {
+        let mut explorer = Explorer::on(&["sample:tiny"]);
+        explorer.run("focus tea").press("6 H").shows("trustworthiness 0.93, and 85% of neighbours kept");
+        explorer.run("map tea,cat -x cup -y dog").shows("tea at (").press("m").shows("in the tree");
+    }
+
+    #[test]
     fn any_point_of_a_large_map_can_be_selected() {
         let mut explorer = Explorer::on(&["sample:english"]);
         let last = explorer.vocabulary().label(crate::model::WordId(2099)).term;
@@ -351,7 +364,7 @@ mod tests {
         explorer.run("map list:animals list:foods --steps 3").shows("[PCA]").press("m").shows("perplexity");
         explorer.press("m").shows("[UMAP]").shows("trustworthiness");
         explorer.press("m").shows("[axes]").press("m").shows("average").press("b c").shows("towards");
-        explorer.press("a").type_in("she - he").press("enter enter").shows("with she - he").press("+").shows("×2");
+        explorer.press("a").type_in("she - he").press("enter enter").shows("with she - he").press("+").shows("zoom 2");
         explorer.run("mark cat,dog,tea").shows("cat, dog, tea").press("U").shows("near cat");
     }
 }

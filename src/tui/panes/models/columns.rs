@@ -7,11 +7,12 @@ use ratatui::text::{Line, Span};
 use crate::analysis::models::columns::{Group, NO_VALUE, ValueCounts};
 use crate::error::Result;
 use crate::model::{Column, Records, Term};
-use crate::query::Query;
 use crate::query::args::{FilterArgs, SKIMMED_ROWS, check_filter};
 use crate::query::models::columns::{ColumnsAnswer, ColumnsArgs};
+use crate::query::{Answer, Query};
 use crate::syntax::condition::Condition;
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::filter::Filter;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::panes::options;
@@ -120,7 +121,7 @@ impl ColumnsView {
         let in_sight = &groups[self.values.scroll(groups.len(), area.height.into())];
         let name_width =
             in_sight.iter().map(|(group, _)| text::width(&name(group))).max().unwrap_or(0).min(room * 3 / 4);
-        let bar_width = (room - name_width).min(60);
+        let bar_width = room - name_width;
         let clicks = screen.targets.len();
         let mut cursor = if self.on_values { self.values } else { self.values.hidden() };
         widgets::list(screen, area, &mut cursor, groups.len(), |screen, row, is_selected| {
@@ -204,6 +205,19 @@ impl View for ColumnsView {
             _ if self.on_values => self.values.step(step, counts.groups.len()),
             _ => self.select_column(step, records),
         }
+    }
+
+    fn explain(&self, answer: &ColumnsAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        let counts = answer.columns.first().filter(|_| self.on_values)?;
+        let (group, count) = self.values.of(&counts.groups)?;
+        let value = group.name().map_or(NO_VALUE.into(), |name| record::value(name.as_str().into()));
+        let prose = format!(
+            "That is {} of the {} that pass any filter on the other columns. The longest bar is the commonest value. \
+            Enter keeps every pane to these rows.",
+            percent(*count, answer.rows),
+            text::plural(answer.rows, "row")
+        );
+        Some(Explanation::new(format!("{} with {}: {value}", text::plural(*count, "row"), counts.column.name()), prose))
     }
 
     fn offers(&self, action: Action, answer: Option<&ColumnsAnswer>, _: &Session) -> bool {

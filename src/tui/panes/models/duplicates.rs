@@ -8,10 +8,11 @@ use crate::analysis::graph::duplicates::NearCopy;
 use crate::error::{Error, Result};
 use crate::math::graph::describe_recall;
 use crate::model::Term;
-use crate::query::Query;
 use crate::query::args::{FilterArgs, above_zero_up_to};
 use crate::query::models::duplicates::{DuplicatesAnswer, DuplicatesArgs};
+use crate::query::{Answer, Query};
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::panes::options;
 use crate::tui::screen::Screen;
@@ -42,7 +43,7 @@ impl DuplicatesView {
         if found.members.is_empty() {
             return screen.write_wrapped(&mut area, "No two rows are so near. t lowers the threshold.", theme.faint);
         }
-        let heading = |group: usize| format!("{} ×{}", text::thousands(group + 1), text::thousands(found.sizes[group]));
+        let heading = |group: usize| text::plural(found.sizes[group], "row");
         let in_sight = &found.members[self.cursor.scroll(found.members.len(), area.height.into())];
         let heading_width = in_sight.iter().map(|member| text::width(&heading(member.group))).max().unwrap_or(0) + 2;
         let figures = |row: usize| {
@@ -66,7 +67,10 @@ impl DuplicatesView {
         widgets::list(screen, area, &mut self.cursor, found.members.len(), |screen, row, is_selected| {
             let mut line = Line::from(figures(row));
             line.extend(widgets::word(screen, &label(row), width, is_selected, Style::new()));
-            line.push_span(Span::styled(format!("  ≈ {}", words.label(found.members[row].nearest).shown), theme.faint));
+            line.push_span(Span::styled(
+                format!(" with {}", words.label(found.members[row].nearest).shown),
+                theme.faint,
+            ));
             line
         });
     }
@@ -107,6 +111,18 @@ impl View for DuplicatesView {
 
     fn selected(&self, answer: &DuplicatesAnswer) -> Option<Term> {
         Some(answer.space.words().label(self.cursor.of(&answer.found.members)?.id).term)
+    }
+
+    fn explain(&self, answer: &DuplicatesAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        let member = self.cursor.of(&answer.found.members)?;
+        let [row, nearest] = [member.id, member.nearest].map(|id| record::name(&answer.space.words().label(id)));
+        let prose = format!(
+            "That is the nearest to it in its group of {}; at 1 they would point the very same way. A group is joined by \
+            cosines of {} or more, one row to the next, so its far ends may be less alike than that.",
+            text::thousands(answer.found.sizes[member.group]),
+            answer.query.above
+        );
+        Some(Explanation::new(format!("cosine {} of {row} and {nearest}", text::fixed(member.cosine, 4)), prose))
     }
 
     fn act(&mut self, action: Action, _: Option<&DuplicatesAnswer>, _: &mut Session) -> Result<Reply> {

@@ -7,10 +7,11 @@ use ratatui::text::{Line, Span};
 use crate::analysis::graph::outliers::{EXACT, Outlier};
 use crate::error::Result;
 use crate::model::{Space, Term};
-use crate::query::Query;
 use crate::query::args::{FilterArgs, SKIMMED_ROWS};
 use crate::query::models::outliers::{OutliersAnswer, OutliersArgs};
+use crate::query::{Answer, Query};
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion};
 use crate::tui::panes::options;
 use crate::tui::screen::Screen;
@@ -25,7 +26,7 @@ pub struct OutliersView {
 }
 
 fn draw_neighbours(screen: &mut Screen, panel: Rect, space: &Space, outlier: &Outlier) {
-    let mut area = screen.panel(panel, "its nearest");
+    let mut area = screen.panel(panel, "its nearest, by cosine");
     let room = usize::from(area.width).saturating_sub(7);
     for &(id, cosine) in &outlier.neighbours {
         let mut line = Line::from(Span::styled(text::pad_start(&text::fixed(cosine, 3), 6), screen.theme.faint));
@@ -60,6 +61,19 @@ impl View for OutliersView {
         Some(answer.space.words().label(self.cursor.of(&answer.found.ranked)?.id).term)
     }
 
+    fn explain(&self, answer: &OutliersAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        let outlier = self.cursor.of(&answer.found.ranked)?;
+        let prose = format!(
+            "This is the mean of its cosines with its {} nearest, so a low one means that little is like it. The median \
+            row has {}. A row is an outlier below {}, which is 1.5 interquartile ranges under the first quartile.",
+            outlier.neighbours.len(),
+            text::fixed(answer.found.median, 3),
+            text::fixed(answer.found.fence, 3)
+        );
+        let row = record::name(&answer.space.words().label(outlier.id));
+        Some(Explanation::new(format!("mean cosine {} of {row}", text::fixed(outlier.cosine, 3)), prose))
+    }
+
     fn act(&mut self, (): (), _: Option<&OutliersAnswer>, _: &mut Session) -> Result<Reply> {
         Ok(options::ask_filter(&self.query.filter))
     }
@@ -74,7 +88,8 @@ impl View for OutliersView {
         let OutliersAnswer { space, found, query } = answer;
         let (panel, beside) = screen.beside(area, 60);
         let inner = screen.panel(panel, "lowest mean cosine with their nearest");
-        let figures = format!("median {} · fence {}", text::fixed(found.median, 3), text::fixed(found.fence, 3));
+        let figures =
+            format!("median {} · outlier below {}", text::fixed(found.median, 3), text::fixed(found.fence, 3));
         let remarks = [options::caption(space, query.filter.describe().as_deref()), figures];
         screen.caption(panel, remarks.join(" · ").trim_start_matches(" · "));
         widgets::ranked(screen, inner, &mut self.cursor, found.ranked.len(), 1.0, |row| {

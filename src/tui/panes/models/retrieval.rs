@@ -8,12 +8,14 @@ use crate::analysis::models::retrieval::{DEPTH, MEASURES, Missed, QueryResult};
 use crate::analysis::ranking::Scored;
 use crate::error::Result;
 use crate::model::{Label, Term, WordId};
-use crate::query::Query;
 use crate::query::encoder::find::FindArgs;
 use crate::query::models::evaluate::EvaluateArgs;
 use crate::query::models::retrieval::{ModelResults, RetrievalAnswer};
+use crate::query::{Answer, Query};
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
+use crate::tui::panes::sides;
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
 use crate::tui::view::{Arrows, Reply, View};
@@ -71,8 +73,8 @@ impl RetrievalView {
         for model in &answer.models {
             let is_shown = std::ptr::eq(model, self.model(answer));
             let name = text::pad(&text::escape(&model.name), name_width);
-            let mut line =
-                Line::from(Span::styled(format!(" {name}"), if is_shown { theme.title } else { theme.faint }));
+            let style = if is_shown { theme.title } else { Style::new() }.patch(sides::style(&model.name, screen));
+            let mut line = Line::from(Span::styled(format!(" {name}"), style));
             for (measure, mean) in MEASURES.iter().zip(model.means()) {
                 line.extend([Span::styled(format!("  {measure} "), theme.faint), text::fixed(mean, 4).into()]);
             }
@@ -95,7 +97,7 @@ impl RetrievalView {
             };
             let score = format!("{} ", text::fixed(model.results[order[row]].scores[0], 2));
             let asked = text::escape(&answer.queries[order[row]].text).into_owned();
-            Line::from(vec![Span::styled(score, theme.accent), Span::styled(asked, style)])
+            Line::from(vec![Span::styled(score, sides::style(&model.name, screen)), Span::styled(asked, style)])
         });
     }
 
@@ -199,6 +201,21 @@ impl View for RetrievalView {
         Some(model.space.words().label(id))
     }
 
+    fn explain(&self, answer: &RetrievalAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        let place = self.place(answer);
+        let [gain, first, recall, deep_recall] = self.model(answer).results[place].scores;
+        let prose = format!(
+            "This adds up the grades of the first 10 rows, counting later ones less, as a share of the best possible: 1 \
+            is perfect. Its mrr@10, 1 ÷ the rank of the first relevant row, is {}. Its recall says that {:.0}% of the \
+            relevant rows are in the first 10, and {:.0}% in the first {DEPTH}. The top line has the means of all queries.",
+            text::fixed(first, 2),
+            100.0 * recall,
+            100.0 * deep_recall
+        );
+        let title = format!("{} {} of query {}", MEASURES[0], text::fixed(gain, 2), answer.queries[place].id);
+        Some(Explanation::new(title, prose))
+    }
+
     fn offers(&self, action: Action, answer: Option<&RetrievalAnswer>, _: &Session) -> bool {
         match action {
             Action::Find => answer.is_some(),
@@ -257,6 +274,7 @@ mod tests {
         explorer.add(Entry::unsaved("films", films()));
         explorer.run(&format!("evaluate {} --queries {}", judgements.display(), queries.display()));
         insta::assert_snapshot!(explorer.screen());
+        explorer.press("H").shows("ndcg@10 0.33 of query q2").press("H");
         explorer.press("↓").shows("found 1 of 1 relevant").press("→ i").shows("1979");
     }
 }

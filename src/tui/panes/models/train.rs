@@ -11,7 +11,8 @@ use crate::query::models::train::{Moment, TrainAnswer, TrainArgs};
 use crate::query::{Answer, Query};
 use crate::syntax::list::List;
 use crate::text;
-use crate::train::Method;
+use crate::train::{LossPoint, Method};
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
@@ -47,6 +48,12 @@ impl TrainingView {
         Some((place, &training.history.moments[place]))
     }
 
+    /// The point of the curve that is shown.
+    fn loss(&self, training: &TrainAnswer) -> Option<LossPoint> {
+        let shown = self.moment.and(self.moment(training)).and_then(|(_, moment)| moment.at);
+        shown.or(training.history.curve.last().copied())
+    }
+
     fn neighbours<'a>(&self, training: &'a TrainAnswer) -> &'a [(Label, f64)] {
         self.moment(training).and_then(|(_, moment)| moment.neighbours.get(self.word)).map_or(&[], Vec::as_slice)
     }
@@ -60,8 +67,7 @@ impl TrainingView {
         };
         let mut inner = screen.panel(area, &plot.title);
         draw_result(screen, &mut inner, training);
-        let shown = self.moment.and(self.moment(training)).and_then(|(_, moment)| moment.at);
-        if let Some(at) = shown.or(training.history.curve.last().copied()) {
+        if let Some(at) = self.loss(training) {
             plot.points.push(Point::new([at.epoch, at.loss], "", Ink::Plain));
             screen.caption(area, &format!("loss {}", text::fixed(at.loss, 3)));
         }
@@ -95,9 +101,11 @@ fn draw_result(screen: &mut Screen, area: &mut Rect, training: &TrainAnswer) {
     let model = &made.entry.model;
     let dimensions = model.vectors.as_ref().map_or(0, |vectors| vectors.dimensions());
     let tokens = model.facts.tokens.unwrap_or(0) as usize;
-    let size =
-        format!("{} × {dimensions}, from {}", text::plural(model.words.len(), "word"), text::plural(tokens, "token"));
-    screen.put(widgets::take_bottom(area, 1), 0, Span::styled(size, screen.theme.faint));
+    let [words, dimensions, tokens] = [(model.words.len(), "word"), (dimensions, "dimension"), (tokens, "token")]
+        .map(|(number, noun)| text::plural(number, noun));
+    let size = Span::styled(format!("{words} in {dimensions}, from {tokens}"), screen.theme.faint);
+    let lines = widgets::wrap([size], area.width.into());
+    screen.write(&mut widgets::take_bottom(area, lines.len()), lines);
 }
 
 impl View for TrainingView {
@@ -138,6 +146,17 @@ impl View for TrainingView {
 
     fn selected(&self, training: &TrainAnswer) -> Option<Term> {
         self.cursor.of(self.neighbours(training)).map(|(label, _)| label.term.clone())
+    }
+
+    fn explain(&self, training: &TrainAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        let (at, first) = (self.loss(training)?, training.history.curve.first()?);
+        let prose = format!(
+            "The loss is how wrong the model's guesses were, on average, for a pair of words; it began at {}. An epoch is \
+            one pass over the text. When the curve is flat, more epochs add little. Losses of different methods or \
+            texts cannot be compared.",
+            text::fixed(first.loss, 3)
+        );
+        Some(Explanation::new(format!("loss {} at epoch {}", text::fixed(at.loss, 3), text::fixed(at.epoch, 2)), prose))
     }
 
     fn offers(&self, action: Action, training: Option<&TrainAnswer>, _: &Session) -> bool {
@@ -188,6 +207,7 @@ mod tests {
         let mut explorer = Explorer::on(&["sample:tiny"]);
         explorer.run("train sample:tiny --epochs 40 --watch king,cat");
         explorer.shows("skip-gram: loss after 40.0 of 40 epochs").shows("nearest to king · cat").shows("queen");
+        explorer.press("H").shows("The loss is how wrong").press("H");
         explorer.shows("at epoch 40.00").press("g").shows("at epoch 0.4").press("→ W").shows("at epoch 0.8");
         explorer.shows("nearest to cat · king").press("M").shows("tiny-sgns").shows("skip-gram · not saved");
         assert!(

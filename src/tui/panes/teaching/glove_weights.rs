@@ -10,6 +10,7 @@ use crate::plot::Ink;
 use crate::query::teaching::glove_weights::{GloveWeightsAnswer, GloveWeightsArgs};
 use crate::query::{Answer, Query};
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::panes::options::after;
 use crate::tui::screen::Screen;
@@ -52,6 +53,19 @@ impl View for GloveView {
         self.cursor.of(&row.cells).map(|(context, _)| context.term.clone())
     }
 
+    fn explain(&self, row: &GloveWeightsAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        let (context, count) = self.cursor.of(&row.cells)?;
+        let prose = format!(
+            "GloVe tries to make the dot product of the two, with their biases, equal ln {} = {}. The weight says how much \
+            a miss matters: little for a rare pair, whose count is partly chance, and fully from a count of {}.",
+            text::count(*count),
+            text::fixed(count.ln(), 2),
+            row.x_max
+        );
+        let weight = text::fixed(row.weight(*count), 2);
+        Some(Explanation::new(format!("weight {weight} of {} with {}", row.word.shown, context.shown), prose))
+    }
+
     fn follow(&mut self, word: &Term, _: Option<&GloveWeightsAnswer>, _: &Session) {
         self.query.word = word.clone();
         self.cursor = Cursor::default();
@@ -76,9 +90,12 @@ impl View for GloveView {
             line
         });
         if let Some(mut plot) = row.plot() {
-            let selected = self.cursor.of(&row.cells).map(|cell| cell.1);
-            for point in plot.points.iter_mut().filter(|point| Some(point.at[0]) == selected) {
-                point.ink = Ink::Selected;
+            for point in &mut plot.points {
+                let Some(place) = row.cells.iter().position(|(_, count)| *count == point.at[0]) else { continue };
+                point.label = row.cells[place].0.shown.clone();
+                if self.cursor.is_on(place, row.cells.len()) {
+                    point.ink = Ink::Selected;
+                }
             }
             let inner = screen.panel(area, &plot.title);
             widgets::plot(screen, inner, &plot, None);
@@ -94,5 +111,6 @@ mod tests {
     fn a_words_counts_lie_on_the_curve() {
         let mut explorer = Explorer::on(&["sample:textbook"]);
         insta::assert_snapshot!(explorer.run("glove-weights cherry").press("x x").screen());
+        explorer.press("↓ H").shows("weight 0.35 of cherry with sugar");
     }
 }

@@ -5,9 +5,10 @@ use ratatui::text::{Line, Span};
 
 use crate::analysis::ranking::Scored;
 use crate::model::Term;
-use crate::query::Query;
 use crate::query::teaching::ngrams::{NgramsAnswer, NgramsArgs};
+use crate::query::{Answer, Query};
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion};
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
@@ -56,13 +57,25 @@ impl View for NgramsView {
         self.cursor.step(step, composition.pieces.len());
     }
 
+    fn explain(&self, composition: &NgramsAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        let piece = self.cursor.of(&composition.pieces)?;
+        let prose = format!(
+            "Each n-gram has a vector, which it learnt in all the words that hold it; < and > mark a word's ends. The share \
+            is how much of their sum this one gives. The shares add up to 100%, so an even one would be {:.0}%.",
+            100.0 / composition.pieces.len() as f64
+        );
+        let share = text::fixed(100.0 * piece.share, 0);
+        Some(Explanation::new(format!("{} gives {share}% of {}", piece.text, composition.word.shown), prose))
+    }
+
     fn draw(&mut self, screen: &mut Screen, area: Rect, composition: &NgramsAnswer) {
         let NgramsAnswer { word, known, pieces, space, nearest } = composition;
         let theme = screen.theme;
         let (list, detail) = screen.beside(area, 66);
         let mut inner = screen.panel(list, &format!("{} of <{}>", text::plural(pieces.len(), "n-gram"), word.shown));
         screen.caption(list, if *known { "in the vocabulary" } else { "not in the vocabulary" });
-        screen.write(&mut inner, [Span::styled("n-gram  share         also in", theme.faint)]);
+        let cells = (usize::from(inner.width) / 4).max(7);
+        screen.write(&mut inner, [Span::styled(format!("n-gram  share {:cells$} also in", ""), theme.faint)]);
         let largest = pieces.iter().fold(f64::MIN_POSITIVE, |most, piece| most.max(piece.share));
         widgets::list(screen, inner, &mut self.cursor, pieces.len(), |_, row, is_selected| {
             let piece = &pieces[row];
@@ -73,7 +86,7 @@ impl View for NgramsView {
                     if is_selected { theme.selected } else { theme.title },
                 ),
                 format!("{:>5}% ", text::fixed(100.0 * piece.share, 0)).into(),
-                Span::styled(widgets::bar(piece.share / largest, 7), theme.accent),
+                Span::styled(widgets::bar(piece.share / largest, cells), theme.accent),
                 format!(" {}", examples.join(" ")).into(),
             ])
         });
@@ -82,7 +95,8 @@ impl View for NgramsView {
         if nearest.is_empty() {
             screen.write_wrapped(&mut inner, "Nothing: none of these n-grams has a trained vector.", theme.faint);
         }
-        let width = usize::from(inner.width).saturating_sub(7).min(20);
+        let widest = nearest.iter().map(|near| text::width(&space.words().label(near.id).shown)).max().unwrap_or(0);
+        let width = usize::from(inner.width).saturating_sub(7).min(widest);
         let line = |near: &Scored| {
             format!("{} {:>6}", text::pad(&space.words().label(near.id).shown, width), text::fixed(near.score, 3))
         };
@@ -110,6 +124,7 @@ mod tests {
         let mut explorer = Explorer::on(&["sample:textbook"]);
         explorer.run("ngrams cats").shows("no vectors for n-grams");
         insta::assert_snapshot!(explorer.add(Entry::unsaved("pets", model)).run("ngrams cats").screen());
+        explorer.press("H").shows("<ca gives 50% of cats");
         explorer.press("/").type_in("xyz").shows("Nothing");
     }
 }

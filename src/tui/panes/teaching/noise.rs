@@ -10,6 +10,7 @@ use crate::query::teaching::noise::{NoiseAnswer, NoiseArgs};
 use crate::query::{Answer, Query, paths};
 use crate::text;
 use crate::train::NOISE_POWER;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::panes::options::after;
 use crate::tui::screen::Screen;
@@ -58,6 +59,19 @@ impl View for NoiseView {
         self.cursor.of(&chances.words).map(|word| word.label.term.clone())
     }
 
+    fn explain(&self, chances: &NoiseAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        let word = self.cursor.of(&chances.words)?;
+        let prose = format!(
+            "It is {} of the text. Negative samples are drawn by each count to the power {}, which makes it {} of them. \
+            A power under 1 takes from the frequent words and gives to the rare, and a ratio of 1 is no change.",
+            percent(word.share),
+            chances.power,
+            percent(word.noise)
+        );
+        let ratio = text::fixed(word.noise / word.share, 2);
+        Some(Explanation::new(format!("{} is drawn {ratio} times as often as it occurs", word.label.shown), prose))
+    }
+
     fn act(&mut self, action: Action, _: Option<&NoiseAnswer>, _: &mut Session) -> Result<Reply> {
         if let Action::Words = action {
             let text = self.query.words.as_ref().map(ToString::to_string).unwrap_or_default();
@@ -83,13 +97,15 @@ impl View for NoiseView {
         let mut inner = screen.panel(area, &format!("noise: each count to the power {}", chances.power));
         let columns = |[count, share, noise, ratio]: [&str; 4]| format!("{count:>11}{share:>10}{noise:>10}{ratio:>8} ");
         let headings = format!("{:1$}", "", WORD_WIDTH + 1) + &columns(["count", "of text", "of noise", "ratio"]);
-        screen.write(&mut inner, [Span::styled(headings, theme.faint)]);
         let side = usize::from(inner.width).saturating_sub(COLUMNS_WIDTH + 1) / 2;
+        let [less, more] = [text::pad_start("drawn less", side), text::pad("drawn more", side)];
+        let ends = [Span::styled(less, theme.negative), " ".into(), Span::styled(more, theme.positive)];
+        screen.write(&mut inner, [[Span::styled(headings, theme.faint)].into_iter().chain(ends).collect::<Line>()]);
         let lean = |row: usize| (words[row].noise / words[row].share).ln();
         let largest = (0..words.len()).fold(1.0, |most, row| lean(row).abs().max(most));
         widgets::list(screen, inner, &mut self.cursor, words.len(), |screen, row, is_selected| {
             let word = &words[row];
-            let ratio = format!("×{}", text::fixed(word.noise / word.share, 2));
+            let ratio = text::fixed(word.noise / word.share, 2);
             let mut line = Line::from_iter(widgets::word(screen, &word.label, WORD_WIDTH, is_selected, Style::new()));
             line.push_span(columns([&text::thousands(word.count), &percent(word.share), &percent(word.noise), &ratio]));
             line.extend(widgets::signed_bar(lean(row) / largest, side, theme));
@@ -112,7 +128,8 @@ mod tests {
     fn the_power_takes_from_frequent_words_and_gives_to_rare_ones() {
         let mut explorer = Explorer::on(&["sample:tiny"]);
         insta::assert_snapshot!(explorer.run("noise").screen());
-        assert_eq!(explorer.press("a a a").screen().matches("×1.00").count(), 10);
+        explorer.press("H").shows("the is drawn 0.44 times as often").press("H");
+        assert_eq!(explorer.press("a a a").screen().matches(" 1.00").count(), 10);
         Explorer::on(&["sample:textbook"]).run("noise").shows("how often its words occur");
     }
 }

@@ -11,6 +11,7 @@ use crate::query::teaching::step::{MAX_STEPS, StepAnswer, StepArgs};
 use crate::query::{Answer, Query};
 use crate::text;
 use crate::train::WordScore;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::look::Theme;
 use crate::tui::screen::Screen;
@@ -82,6 +83,28 @@ impl View for StepView {
         self.query.at = at.clamp(1, MAX_STEPS);
     }
 
+    fn explain(&self, update: &StepAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        let RecordedStep { words, step, number, .. } = &update.taken;
+        let seen = step.scores.iter().find(|score| score.observed)?;
+        let (word, chance) = (words.label(seen.word).shown, text::fixed(seen.probability, 3));
+        let guess = match update.softmax {
+            true => {
+                format!("The dot products become shares that add up to 1, and {word}, which was seen, gets {chance}.")
+            }
+            false => format!(
+                "σ turns each dot product into a chance that the pair is real: {chance} for {word}, which was seen and \
+                should get 1. Noise should get 0."
+            ),
+        };
+        let prose = format!(
+            "{guess} A perfect guess has a loss of 0. The vectors then move to lower it, which gives the new dot."
+        );
+        Some(Explanation::new(
+            format!("loss {} at step {}", text::fixed(step.loss, 3), text::thousands(*number)),
+            prose,
+        ))
+    }
+
     fn act(&mut self, action: Action, update: Option<&StepAnswer>, _: &mut Session) -> Result<Reply> {
         let was_running = update.is_some_and(|update| self.stop(update));
         let query = &mut self.query;
@@ -111,7 +134,7 @@ impl View for StepView {
             let curve = Stroke::new((1..).zip(losses).map(|(pass, &loss)| [f64::from(pass), loss]), Ink::Accent);
             let axes = Some([Axis::titled("pass"), Axis::titled("mean loss")]);
             let rows = usize::from(left.height) - if update.softmax { 13 } else { 10 };
-            let inner = screen.panel(widgets::take_bottom(&mut left, rows), "");
+            let inner = screen.panel(widgets::take_bottom(&mut left, rows), "the loss so far");
             widgets::plot(screen, inner, &Plot { strokes: vec![curve], axes, ..Plot::default() }, None);
         }
         draw_working(screen, left, update);
@@ -190,6 +213,7 @@ mod tests {
         let mut explorer = Explorer::on(&["sample:textbook"]);
         let first = explorer.run("step").screen();
         insta::assert_snapshot!(explorer.press("→").screen());
+        explorer.press("H").shows("loss 2.159 at step 2").shows("0.497 for").press("H");
         assert_eq!(explorer.press("←").screen(), first);
         explorer.press("r").shows("step 801 · pass 51").shows("mean loss").press("→").shows("step 802");
         explorer.press("g → m s").shows("CBOW, softmax").shows("from the, sleeps predict cat");

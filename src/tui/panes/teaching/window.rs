@@ -7,9 +7,10 @@ use ratatui::text::Span;
 use crate::analysis::teaching::window::SlidingWindow;
 use crate::error::Result;
 use crate::model::{Named, WordId};
-use crate::query::Query;
 use crate::query::teaching::window::{DISTANCES, EXAMPLE, SIDES, WindowArgs};
+use crate::query::{Answer, Query};
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::look::Theme;
 use crate::tui::panes::options::after;
@@ -76,6 +77,17 @@ impl View for WindowView {
         self.query.at = at.clamp(1, sliding.tokens());
     }
 
+    fn explain(&self, sliding: &SlidingWindow, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        let target = sliding.words.label(sliding.target()).shown;
+        let added = text::count(sliding.window.iter().fold(0.0, |sum, token| sum + token.weight));
+        let prose = format!(
+            "Each token in the brackets adds to its column in the row of {target}. The one-hot vector has a 1 for the \
+            target, and the multi-hot vector a 1 for each word in its window. When the window has passed over the whole \
+            text, a word's row is its vector."
+        );
+        Some(Explanation::new(format!("this window adds {added} to the row of {target}"), prose))
+    }
+
     fn act(&mut self, action: Action, _: Option<&SlidingWindow>, _: &mut Session) -> Result<Reply> {
         let query = &mut self.query;
         match action {
@@ -96,8 +108,8 @@ impl View for WindowView {
         let token = sliding.at + 1;
         let tokens = sliding.tokens();
         let limit = if *sentences { " in a sentence" } else { "" };
-        let title =
-            format!("token {token} of {tokens} · window {window}{limit} · {} · {}", side.name(), distance.name());
+        let (side, distance) = (side.name(), distance.name());
+        let title = format!("token {token} of {tokens} · window {window}{limit} · side: {side} · weights: {distance}");
         let mut inner = screen.panel(area, &title);
         let gap = usize::from(usize::from(inner.height) >= words.len() + 6);
         let text = widgets::running_text(tokens_lit(sliding, theme), sliding.at, inner.width.into());
@@ -130,7 +142,8 @@ impl View for WindowView {
             )
         }));
         let beyond = widgets::figures(screen, inner, &rows, (target.row() + 2).min(words.len()));
-        screen.caption(area, format!("total {} · {beyond}", text::count(sliding.counts.sum())).trim_end_matches(" · "));
+        let remark = if beyond.is_empty() { "rows are targets, columns their contexts" } else { &beyond };
+        screen.caption(area, &format!("{remark} · total {}", text::count(sliding.counts.sum())));
     }
 }
 
@@ -165,6 +178,7 @@ mod tests {
     fn the_counts_grow_as_the_window_slides() {
         let mut explorer = Explorer::on(&["sample:textbook"]);
         insta::assert_snapshot!(explorer.run("window").press("→ → .").screen());
+        explorer.press("H").shows("this window adds 3 to the row of drinks").press("H");
         explorer.press("G →").shows("total 20").press("← -").shows("token 7 of 8").press("G s").shows("total 6");
         explorer.press("/").type_in("to be or").shows("[to] be or.");
     }

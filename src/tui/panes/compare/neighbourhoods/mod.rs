@@ -11,7 +11,6 @@ use crate::analysis::compare::neighbourhoods::Neighbour;
 use crate::error::Result;
 use crate::model::Term;
 use crate::plot::Plot;
-use crate::query::{Answer, Query};
 use crate::query::args::{DEFAULT_ROWS, FilterArgs, ModelsArgs};
 use crate::query::compare::changes::ChangesArgs;
 use crate::query::compare::frequency::FrequencyArgs;
@@ -19,6 +18,7 @@ use crate::query::compare::keyness::KeynessArgs;
 use crate::query::compare::neighbourhoods::{CompareAnswer, CompareArgs};
 use crate::query::compare::path::PathArgs;
 use crate::query::compare::trend;
+use crate::query::{Answer, Query};
 use crate::text;
 use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
@@ -122,8 +122,7 @@ impl View for CompareView {
         // A taller terminal gets longer lists, unless a length was asked for.
         let fitting = (usize::from(session.size.height).saturating_sub(18)).clamp(DEFAULT_ROWS, 30) / 5 * 5;
         let k = if self.query.k == DEFAULT_ROWS { fitting } else { self.query.k };
-        let query =
-            CompareArgs { expression, k, models: super::pinned(&models, session), ..self.query.clone() };
+        let query = CompareArgs { expression, k, models: super::pinned(&models, session), ..self.query.clone() };
         (!entries.is_ok_and(|entries| entries.len() < 2)).then(|| query.into())
     }
 

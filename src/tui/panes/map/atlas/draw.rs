@@ -78,7 +78,7 @@ fn draw_map(view: &mut AtlasView, screen: &mut Screen, panel: Rect, atlas: &Atla
     let camera = view.camera(atlas);
     let zoom = camera.is_zoomed().then(|| {
         let panning = if view.steering == Steering::Pan { ", panning" } else { "" };
-        format!("×{}{panning}", camera.magnification())
+        format!("zoom {}{panning}", camera.magnification())
     });
     let in_view = camera.is_zoomed().then(|| format!("{} in view", text::thousands(picture.rows_in_view)));
     let space = Some(options::caption(&atlas.space, None)).filter(|space| !space.is_empty());
@@ -146,8 +146,9 @@ fn draw_row(
         let opening = text::truncate(&label.shown, width * usize::from(inner.height)).into_owned();
         return screen.write_wrapped(&mut inner, &opening, Style::new());
     }
+    let widest = nearest.iter().map(|&(id, _)| text::width(&words.label(id).shown) + 1).max().unwrap_or(width);
     let line = |id: WordId, figure: String| {
-        let name = text::pad(&words.label(id).shown, width.saturating_sub(figure.len() + 1));
+        let name = text::pad(&words.label(id).shown, widest.min(width.saturating_sub(figure.len() + 1)));
         Line::from_iter([name.into(), Span::styled(format!(" {figure}"), theme.faint)])
     };
     match view.found.hits() {
@@ -159,7 +160,7 @@ fn draw_row(
         }
         None => {
             screen.write(&mut inner, nearest.iter().map(|&(id, cosine)| line(id, text::fixed(cosine, 3))));
-            screen.caption(panel, "truly nearest");
+            screen.caption(panel, "nearest, by cosine");
         }
     }
 }

@@ -12,7 +12,7 @@ use camera::Camera;
 use lights::Found;
 use ratatui::layout::{Position, Rect};
 
-use super::colours;
+use super::{colours, explanation};
 use crate::error::Result;
 use crate::model::{Regions, Term, WordId};
 use crate::plot::Plot;
@@ -23,6 +23,7 @@ use crate::query::map::{AnyMap, AtlasAnswer, Colour, Drawn, Lights, MapArgs, Sub
 use crate::query::words::neighbours::NeighboursArgs;
 use crate::query::{Answer, Query};
 use crate::syntax::condition::Condition;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, Pointer, bind};
 use crate::tui::panes::options;
 use crate::tui::screen::Screen;
@@ -223,6 +224,13 @@ impl View for AtlasView {
         let id = atlas.space.words().find_at_once(word).filter(|&id| atlas.place(id).is_some());
         self.go_to(id, atlas);
         id.is_some()
+    }
+
+    fn explain(&self, atlas: &AtlasAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        match regions(atlas).zip(self.region_in_tree(atlas)) {
+            Some((regions, region)) => Some(explanation::of_region(&regions.all[region], atlas.space.words().noun())),
+            None => atlas.layout.faithfulness.map(explanation::of_faithfulness),
+        }
     }
 
     fn offers(&self, action: Action, atlas: Option<&AtlasAnswer>, session: &Session) -> bool {

@@ -33,7 +33,13 @@ fn mouse(explorer: &mut Explorer, kind: MouseEventKind, [column, row]: [u16; 2])
 fn zooming_leads_from_regions_to_rows_and_the_picture_always_says_how_faithful_it_is() {
     let mut explorer = islands();
     explorer.press("esc 6 A").shows("atlas of 240 words").shows("4 regions").shows("trustworthiness 0.9");
-    explorer.run("select elk6").press("+ + +").shows("×8").shows("atlas › elk").shows("● elk").shows("trustworthiness");
+    explorer
+        .run("select elk6")
+        .press("+ + +")
+        .shows("zoom 8")
+        .shows("atlas › elk")
+        .shows("● elk")
+        .shows("trustworthiness");
     explorer.press("z →").shows("panning").press("0").shows("atlas of 240 words").press("n").shows("near elk");
     explorer.press("esc").shows("4 regions");
 }
@@ -66,7 +72,7 @@ fn a_box_is_dragged_or_drawn_with_keys_and_the_wheel_zooms() {
     mouse(&mut explorer, MouseEventKind::Up(MouseButton::Left), [99, 29]);
     explorer.shows("•240").press("U b").shows("mark the box").press("B").shows("•1");
     mouse(&mut explorer, MouseEventKind::ScrollUp, [30, 15]);
-    explorer.shows("×2");
+    explorer.shows("zoom 2");
 }
 
 #[test]

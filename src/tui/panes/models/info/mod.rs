@@ -11,7 +11,6 @@ use crate::analysis::models::health::Check;
 use crate::error::Result;
 use crate::input::Source;
 use crate::model::{Model, Term, WordId};
-use crate::query::Query;
 use crate::query::args::CorpusArgs;
 use crate::query::models::centre::CentreArgs;
 use crate::query::models::duplicates::DuplicatesArgs;
@@ -19,8 +18,10 @@ use crate::query::models::evaluate::EvaluateArgs;
 use crate::query::models::info::{HealthStatus, InfoAnswer, InfoArgs};
 use crate::query::models::outliers::OutliersArgs;
 use crate::query::models::train::TrainArgs;
+use crate::query::{Answer, Query};
 use crate::report::{Value, table};
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
@@ -61,15 +62,20 @@ impl ModelView {
         }
     }
 
-    fn draw_health(&mut self, screen: &mut Screen, panel: Rect, description: &InfoAnswer) {
-        let mut area = screen.panel(panel, "health");
-        match &description.examination {
-            HealthStatus::Whole(found) => {
-                let cursor = (!self.on_facts).then_some(&mut self.findings);
-                health::draw(screen, area, found, &description.entry.model.words, cursor);
-            }
-            _ => screen.write_wrapped(&mut area, "checking every row…", screen.theme.faint),
+    fn draw_health(&mut self, screen: &mut Screen, mut panel: Rect, description: &InfoAnswer) {
+        let HealthStatus::Whole(found) = &description.examination else {
+            let mut area = screen.panel(panel, "health");
+            return screen.write_wrapped(&mut area, "checking every row…", screen.theme.faint);
+        };
+        let spare = usize::from(panel.height).saturating_sub(health::FINDINGS_ROWS + 2);
+        if let Some(geometry) = found.geometry.as_ref().filter(|_| spare > 2) {
+            let area = screen.panel(widgets::take_bottom(&mut panel, spare), "shape of the space");
+            health::draw_geometry(screen, area, geometry);
         }
+        let area = screen.panel(panel, "health");
+        screen.caption(panel, &health::verdict(found));
+        let cursor = (!self.on_facts).then_some(&mut self.findings);
+        health::draw_findings(screen, area, found, &description.entry.model.words, cursor);
     }
 
     fn draw_facts(&mut self, screen: &mut Screen, panel: Rect, description: &InfoAnswer) {
@@ -160,6 +166,12 @@ impl View for ModelView {
         Some(description.entry.model.words.label(self.finding(description)?.1?).term)
     }
 
+    fn explain(&self, description: &InfoAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        let HealthStatus::Whole(health) = &description.examination else { return None };
+        let &(check, finding) = self.findings.of(&health.checks()).filter(|_| !self.on_facts)?;
+        Some(health::explain(check, finding?.words.len(), &description.entry.model.words))
+    }
+
     fn offers(&self, action: Action, description: Option<&InfoAnswer>, session: &Session) -> bool {
         match action {
             Action::Words => self.listing(description).is_some(),
@@ -183,7 +195,8 @@ impl View for ModelView {
         match screen.beside(area, 55) {
             (left, Some(mut right)) => {
                 if usize::from(right.height) >= 3 * scores::HEIGHT && !screen.session.is_collection() {
-                    scores::draw(screen, widgets::take_bottom(&mut right, scores::HEIGHT));
+                    let spare = usize::from(right.height).saturating_sub(facts(description).len() + 2);
+                    scores::draw(screen, widgets::take_bottom(&mut right, spare.max(scores::HEIGHT)));
                 }
                 self.draw_health(screen, left, description);
                 self.draw_facts(screen, right, description);
@@ -208,6 +221,7 @@ mod tests {
         let mut explorer = Explorer::on(&["sample:textbook"]);
         explorer.add(Entry::unsaved("toy", model)).run("open toy").run("info").press("j j");
         insta::assert_snapshot!(explorer.screen());
+        explorer.press("H").shows("duplicate: 2 of 6 words").press("H");
         explorer.press("d").shows("copies").press("j enter").shows("sibling");
         explorer.run("info").press("c enter").shows("toy-centred").run("info").shows("centred from");
     }
@@ -222,8 +236,10 @@ mod tests {
         let mut explorer = Explorer::on(&["sample:textbook"]);
         explorer.add(Entry::unsaved("toy", model)).run("open toy").run("info").shows("near-copy  5  dog puppy pup cat");
         insta::assert_snapshot!("duplicates", explorer.press("G k d").press("→").screen());
+        explorer.press("H").shows("cosine 0.9986 of cat and kitten").press("H");
         explorer.press("t").type_in("0.999").press("enter").shows("0.999 or more: 2 rows in 1 group");
         insta::assert_snapshot!("outliers", explorer.press("esc").shows("outlier    1  far").press("G d").screen());
+        explorer.press("H").shows("mean cosine -0.929 of far").shows("0.354");
     }
 
     #[test]
