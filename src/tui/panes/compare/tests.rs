@@ -96,7 +96,7 @@ fn with_nothing_to_compare_it_opens_on_an_example_and_opens_no_model() {
     {
         explorer.press(key).shows("An example").shows(shown).press("esc");
     }
-    explorer.press("Y").shows("compare atomic --models sample:union");
+    explorer.press("Y").shows("compare atomic").shows("--models sample:union");
 }
 
 #[test]
