@@ -110,3 +110,11 @@ fn dated_texts_become_a_series_whose_noise_is_measured() {
     folder.fails("periods in", 2, &["-o FOLDER"]);
     folder.fails("periods in --every 100 -o other", 2, &["only one period"]);
 }
+
+#[test]
+fn the_built_in_periods_can_be_named_without_being_opened() {
+    let folder = folder();
+    let named = folder.run("--format csv sample:tiny compare energy --models sample:union").out;
+    assert!(named.contains("1914-1969,atomic"));
+    assert_eq!(named, folder.run("--format csv sample:union compare energy").out);
+}

@@ -9,7 +9,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Named, Vocabulary};
 use crate::plot::{Ink, Plot};
 use crate::query::args::{FilterArgs, ModelsArgs, SKIMMED_ROWS, at_least_one, named};
-use crate::query::{Answer, Context, Run};
+use crate::query::{Answer, Context, Frontend, Run};
 use crate::report::Report;
 use crate::text;
 use crate::workspace::Entry;
@@ -85,7 +85,9 @@ impl Run for KeynessArgs {
         let entries = self.models.several(cx)?;
         let first = entries[0];
         let last = entries[entries.len() - 1];
-        if entries.len() > 2 {
+        // Compare's example has no other way to name its ends, and heads its lists with them.
+        let is_example = self.models.names_the_sample_series() && matches!(cx.frontend, Frontend::Explorer);
+        if entries.len() > 2 && !is_example {
             job.note(format!(
                 "keyness takes two models, so these are {} and {}; --models chooses",
                 first.name, last.name

@@ -16,6 +16,9 @@ use crate::report::{Report, Value};
 use crate::syntax::condition::Condition;
 use crate::text;
 
+/// The cells that hold any rate: `1168 per million`.
+pub const RATE_WIDTH: usize = 16;
+
 /// Set a word's neighbours in each model side by side, marking those that differ
 #[derive(Clone, Debug, PartialEq, Serialize, Args)]
 #[command(
@@ -97,7 +100,8 @@ impl Run for CompareArgs {
     }
 }
 
-/// How frequent the word is in a model, for the line under the model's name. Short of `cells`, only its rate.
+/// How frequent the word is in a model, for the line under the model's name. Short of `cells`, it is only
+/// the rate, or else the count.
 pub fn frequency_heading(list: &Neighbourhood, cells: usize) -> String {
     let rate = list.subject().and_then(|id| list.member.per_million(id));
     match (list.frequency().map(|count| text::plural(count as usize, "time")), rate) {
@@ -105,7 +109,7 @@ pub fn frequency_heading(list: &Neighbourhood, cells: usize) -> String {
         _ if list.target.is_none() => "not in it".into(),
         (Some(times), Some(rate)) => {
             let rate = format!("{} per million", if rate < 10.0 { text::fixed(rate, 1) } else { text::compact(rate) });
-            Some(format!("{times}, {rate}")).filter(|both| both.len() <= cells).unwrap_or(rate)
+            [format!("{times}, {rate}"), rate].into_iter().find(|heading| heading.len() <= cells).unwrap_or(times)
         }
         (Some(times), None) => times,
         (None, _) => match list.subject() {
@@ -195,7 +199,7 @@ impl CompareAnswer {
                 let [before, after] = self.signs(place, word);
                 format!("{before}{}{cosine}{after}", text::pad(&word.label.shown, longest))
             };
-            let frequency = frequency_heading(list, (width / self.lists.len()).saturating_sub(2));
+            let frequency = frequency_heading(list, (width / self.lists.len()).saturating_sub(2).max(RATE_WIDTH));
             let titles = [text::escape(&list.member.name).into(), frequency, overlap_heading(list)].into_iter();
             titles.map(|title| format!(" {title}")).chain(list.neighbours.iter().map(row)).collect()
         };

@@ -18,7 +18,7 @@ pub use choices::choices;
 pub use cursor::Cursor;
 pub use field::Field;
 pub use figures::{figures, figures_width, running_text};
-pub use list::{Ranked, list, list_with_both_ends, ranked, ranked_records, ranked_with_figures, word};
+pub use list::{Ranked, list, list_with_both_ends, ranked, ranked_records, ranked_with_figures, word, word_width};
 pub use plot::{label_cells, plot};
 pub use plot_cursor::{PlotCursor, Zoom};
 pub use prose::{fit, wrap};

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::model::{Label, Term};
 use crate::query::args::{FilterArgs, SKIMMED_ROWS};
 use crate::query::compare::changes::{ChangesAnswer, ChangesArgs, ChangesShown};
-use crate::query::compare::neighbourhoods::{self, CompareAnswer, CompareArgs};
+use crate::query::compare::neighbourhoods::{self, CompareAnswer, CompareArgs, RATE_WIDTH};
 use crate::query::{Answer, Query};
 use crate::text;
 use crate::tui::explanation::Explanation;
@@ -77,11 +77,11 @@ impl ChangesView {
         let in_sight = self.cursor.scroll(len(ranking), area.height.into());
         let rank_width = text::thousands(in_sight.end).len().max(2);
         let room = usize::from(area.width).saturating_sub(rank_width + 8);
-        let widest = in_sight.filter_map(|row| label(ranking, row)).map(|label| text::width(&label.shown)).max();
-        let word_width = widest.unwrap_or(0).max(12).min((room / 2).max(room.min(14)));
+        let words = in_sight.filter_map(|row| label(ranking, row)).map(|label| label.shown);
+        let word_width = widgets::word_width(words, (room / 2).max(room.min(14)));
         let figure = match ranking.unshared() {
             Some(_) => "    times",
-            None if moved.iter().any(|word| !word.noise.is_nan()) => "change ░ as by chance",
+            None if moved.iter().any(|word| !word.noise.is_nan()) => "change ─ chance ━ more",
             None => "change",
         };
         screen.put(heading, 0, Span::styled(" ".repeat(rank_width + 1 + word_width) + figure, theme.faint));
@@ -141,7 +141,9 @@ impl ChangesView {
         for list in lists {
             let mut column = widgets::take_left(&mut area, width);
             column.width = column.width.min(width.saturating_sub(1) as u16);
-            let frequency = neighbourhoods::frequency_heading(list, column.width.into());
+            // One heading may not be a rate while the next is a count.
+            let cells = if width > RATE_WIDTH { column.width.into() } else { 0 };
+            let frequency = neighbourhoods::frequency_heading(list, cells);
             let titles = [sides::heading(&list.member.name, screen), Span::styled(frequency, theme.faint)];
             screen.write(&mut column, titles);
             let widest = list.neighbours.iter().map(|word| text::width(&word.label.shown)).max().unwrap_or(0);

@@ -32,12 +32,12 @@ pub fn draw_notice(screen: &mut Screen, area: &mut Rect, models: &ModelsArgs) {
     };
     let theme = screen.theme;
     let (what, advice) = match current.is_sample() {
-        true => ("An example", " opens models of your own to compare."),
-        false => ("An example, not your model", " opens a second model to compare with yours."),
+        true => ("An example", " to open models of your own."),
+        false => ("An example, not your model", " to open a second model."),
     };
     let notice = [
         Span::styled(what, theme.title.patch(theme.note)),
-        format!(": the State of the Union addresses in four periods ({}). ", samples::SERIES).into(),
+        format!(": the State of the Union addresses in four periods ({}). Press ", samples::SERIES).into(),
         Span::styled("M", theme.key),
         advice.into(),
     ];

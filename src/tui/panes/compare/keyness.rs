@@ -138,7 +138,7 @@ impl KeynessView {
             let name = text::pad_start(&text::escape(&side.corpus(keyness).name), RATE_WIDTH - 1);
             headings.push_span(Span::styled(format!(" {name}"), side.style(screen, keyness)));
         }
-        headings.extend((!rated.is_empty()).then(|| Span::styled(" per million", theme.faint)));
+        screen.caption(panel, if rated.is_empty() { "" } else { "under each name, its rate per million" });
         screen.write(&mut area, [headings]);
 
         let selected = (column == self.column).then(|| self.row.at(words.len()));
@@ -175,7 +175,7 @@ impl KeynessView {
         let word = self.word(keyness);
         let label = word.map(|word| keyness.words.label(word.word)).unwrap_or_default();
         let here = text::escape(&self.column.corpus(keyness).name);
-        let title = word.map(|word| format!("{} is {} in {here}", label.shown, ratio(word)));
+        let title = word.map(|word| format!("{}: {} in {here}", label.shown, ratio(word)));
         let mut inner = screen.panel(panel, &title.unwrap_or_default());
         let remarks = [
             Some(text::plural(keyness.ranked.len(), "word")),

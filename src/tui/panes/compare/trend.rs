@@ -50,7 +50,7 @@ impl TrendView {
         let ends = widgets::wrap([to, Span::styled(" minus ", theme.faint), from], inner.width.into());
         screen.write(&mut inner, ends);
         let room = usize::from(inner.width).saturating_sub(RISE_WIDTH + 1);
-        let width = words.iter().map(|word| text::width(&word.label.shown)).max().unwrap_or(0).max(9).min(room);
+        let width = widgets::word_width(words.iter().map(|word| &word.label.shown), room);
         let largest =
             words.iter().map(|word| (word.figures[last] - word.figures[0]).abs()).fold(f64::MIN_POSITIVE, f64::max);
         let side = (room - width).saturating_sub(2) / 2;
@@ -167,7 +167,8 @@ impl View for TrendView {
             screen.write_wrapped(&mut inner, &text::escape(caution), theme.error);
         }
         let fits = |table: &Vec<String>| table.iter().all(|row| text::width(row) <= inner.width.into());
-        let table = Some(line.table(true)).filter(fits).unwrap_or_else(|| line.table(false));
+        let mut table = Some(line.table(true)).filter(fits).unwrap_or_else(|| line.table(false));
+        table[0] = table[0].replace('_', " ");
         if usize::from(inner.height) >= table.len() + 9 {
             let colours = line.members.iter().map(|member| sides::style(&member.name, screen));
             let styles: Vec<Style> = [theme.faint].into_iter().chain(colours).collect();

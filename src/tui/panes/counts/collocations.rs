@@ -140,8 +140,8 @@ impl CollocationsView {
         let measures = if area.width < 60 { &[by][..] } else { &Association::ALL };
         let room = usize::from(area.width).saturating_sub(rank_width + 2 + measures.len() * FIGURE_WIDTH);
         let in_sight = &rows[self.cursor.clone().scroll(rows.len(), usize::from(area.height).saturating_sub(1))];
-        let widest = in_sight.iter().map(|row| text::width(&ranking.contexts.label(row.context).shown)).max();
-        let word_width = widest.unwrap_or(0).max(12).min((room / 2).max(room.min(14)));
+        let words = in_sight.iter().map(|row| ranking.contexts.label(row.context).shown);
+        let word_width = widgets::word_width(words, (room / 2).max(room.min(14)));
         let bar_width = (room - word_width).saturating_sub(2);
 
         let mut header = Line::from(" ".repeat(rank_width + 1 + word_width));

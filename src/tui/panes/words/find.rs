@@ -16,7 +16,7 @@ use crate::query::encoder::find::{FindAnswer, FindArgs, ModelRanking};
 use crate::query::words::search::SearchArgs;
 use crate::text;
 use crate::tui::keys::{Binding, Motion, bind};
-use crate::tui::panes::options;
+use crate::tui::panes::{options, sides};
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
 use crate::tui::view::{Reply, View};
@@ -86,7 +86,7 @@ impl FindView {
             let panel = widgets::take_left(&mut area, width);
             let (ranking, other) = (&found.rankings[place], &found.rankings[usize::from(place == 0)]);
             let count = if in_sight.len() < models { format!(" ({} of {models})", place + 1) } else { String::new() };
-            let inner = screen.panel(panel, &format!("{}{count}", text::show(&ranking.model)));
+            let inner = screen.panel_with(panel, vec![sides::heading(&ranking.model, screen), count.into()].into());
             screen.caption(panel, &format!("(rank in {})", text::show(&other.model)));
             let clicks = screen.targets.len();
             let is_chosen = place == self.model.at(models);

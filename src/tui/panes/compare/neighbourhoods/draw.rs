@@ -65,10 +65,11 @@ fn draw_column(view: &mut CompareView, screen: &mut Screen, panel: Rect, compare
         let [mark, name, padding] = widgets::word(screen, &word.label, word_width, is_chosen && is_current, style);
         let [before, after] = compared.signs(column, word).map(|sign| Span::styled(sign, colour));
         let cosine = Span::styled(text::pad_start(&text::fixed(word.scored.score, 2), COSINE_WIDTH), theme.faint);
-        let mut line = Line::from_iter([if mark.content == " " { before } else { mark }, name, padding, cosine, after]);
+        let mut line = Line::from_iter([if mark.content == " " { before } else { mark }, name, padding, cosine]);
         if bar_width >= SHORTEST_BAR {
-            line.push_span(Span::styled(widgets::bar(word.scored.score, bar_width), colour));
+            line.push_span(Span::styled(format!(" {}", widgets::bar(word.scored.score, bar_width)), colour));
         }
+        line.push_span(after);
         screen.put(with_margin, place, line);
         screen.clickable(row_of(area, place), row * compared.lists.len() + column);
         if is_chosen && is_current {
@@ -107,7 +108,7 @@ fn draw_line(view: &CompareView, screen: &mut Screen, panel: Rect, compared: &Co
         let width = usize::from(under.width) / (in_sight.end - column);
         let cells = widgets::take_left(&mut under, width);
         if cosine.is_nan() {
-            let lacking = Span::styled(format!("{:^width$}", "lacks the pair"), screen.theme.faint);
+            let lacking = Span::styled(format!("{:^width$}", "lacks a word"), screen.theme.faint);
             screen.put(cells, usize::from(area.height) / 2, lacking);
         }
     }

@@ -77,7 +77,8 @@ pub fn draw_findings(
 /// How many of the checks have found anything.
 pub fn verdict(health: &Health) -> String {
     match health.findings.iter().filter(|finding| !finding.words.is_empty()).count() {
-        0 => "nothing found".into(),
+        0 if health.unmade.is_empty() => "nothing found".into(),
+        0 => "nothing found so far".into(),
         failed => format!("found by {failed} of {}", text::plural(health.findings.len(), "check")),
     }
 }

@@ -89,6 +89,13 @@ impl ModelView {
             Line::from(vec![name, Span::styled(value, if is_selected { theme.selected } else { Style::new() })])
         };
         if self.on_facts {
+            // A value that its row cuts short is given whole beneath the list.
+            let is_cut = |(_, value): &&(String, String)| width + 2 + text::width(value) > area.width.into();
+            if let Some((_, value)) = self.facts.of(&facts).filter(is_cut) {
+                let lines = widgets::wrap([Span::styled(value, screen.theme.accent)], area.width.into());
+                let rows = lines.len().min(usize::from(area.height) / 2);
+                screen.write(&mut widgets::take_bottom(&mut area, rows), lines);
+            }
             return widgets::list(screen, area, &mut self.facts, facts.len(), row);
         }
         if facts.len() > area.height.into() {
@@ -224,6 +231,15 @@ mod tests {
         explorer.press("H").shows("duplicate: 2 of 6 words").press("H");
         explorer.press("d").shows("copies").press("j enter").shows("sibling");
         explorer.run("info").press("c enter").shows("toy-centred").run("info").shows("centred from");
+    }
+
+    #[test]
+    fn a_selected_fact_that_is_too_long_for_its_row_is_given_whole() {
+        let provenance = Provenance::default().with("corpus", "a-rather-long-file-name.txt");
+        let model = Model::new(Vocabulary::from_iter(["cat"]), provenance).with_vectors(Vectors::new(vec![1.0], 1));
+        let mut explorer = Explorer::on(&["sample:textbook"]);
+        explorer.add(Entry::unsaved("toy", model)).run("info").lacks("file-name.txt");
+        explorer.press("→ G").shows("a-rather-long-file-name.txt");
     }
 
     #[test]
