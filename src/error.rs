@@ -31,9 +31,11 @@ pub enum ErrorKind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
-    place: Option<String>,
     message: String,
-    hint: Option<String>,
+    // Boxed, since every `Result` is as large as this.
+    place: Option<Box<str>>,
+    hint: Option<Box<str>>,
+    correction: Option<Box<str>>,
 }
 
 impl Error {
@@ -52,20 +54,20 @@ impl Error {
 
     /// An error of a kind that callers single out.
     pub fn of_kind(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, place: None, message: message.into(), hint: None }
+        Self { kind, place: None, message: message.into(), hint: None, correction: None }
     }
 
     /// Says where it happened. The first place given, which is the most precise, stays.
     #[must_use]
     pub fn at(mut self, place: impl Display) -> Self {
-        self.place.get_or_insert_with(|| place.to_string());
+        self.place.get_or_insert_with(|| place.to_string().into());
         self
     }
 
     /// Puts a wider place before any that it has, such as the line of a lesson before a column of its expression.
     #[must_use]
     pub fn within(mut self, place: impl Display) -> Self {
-        self.place = Some(self.place.map_or_else(|| place.to_string(), |inner| format!("{place}: {inner}")));
+        self.place = Some(self.place.map_or_else(|| place.to_string(), |inner| format!("{place}: {inner}")).into());
         self
     }
 
@@ -78,8 +80,20 @@ impl Error {
     /// Says what to try. The hint may have several lines.
     #[must_use]
     pub fn hint(mut self, hint: impl Into<String>) -> Self {
-        self.hint = Some(hint.into());
+        self.hint = Some(hint.into().into());
         self
+    }
+
+    /// Offers some text in place of all that was typed, and makes that the hint.
+    #[must_use]
+    pub(crate) fn offer(mut self, correction: impl Display) -> Self {
+        self.correction = Some(correction.to_string().into());
+        self.hint(format!("did you mean {correction}?"))
+    }
+
+    /// The text that is offered in place of what was typed. It is not escaped.
+    pub fn correction(&self) -> Option<&str> {
+        self.correction.as_deref()
     }
 
     /// The kind of failure.

@@ -136,6 +136,30 @@ pub fn compose(space: &Space, term: &Term, job: &Job) -> Option<Array1<f64>> {
     Some(vector)
 }
 
+/// Reads an expression for a space. In a sum such as `king-man+woman`, a hyphen that is inside no word of the model
+/// is a minus sign, with a note. A lone `well-known` may be a missing word, so there the subtraction is only offered.
+pub fn expression(space: &Space, typed: &str, job: &Job) -> Result<Expression> {
+    let words = space.words();
+    let read = Expression::read(typed, words)?;
+    let may_hide_a_minus = |(term, _): &(Term, f64)| term.text.contains('-') && words.find(term).is_none();
+    let split = read.terms.iter().any(may_hide_a_minus).then(|| Expression::read_with_hyphens_as_minus(typed, words));
+    let Some(split) = split.and_then(Result::ok).filter(|split| *split != read) else { return Ok(read) };
+    // Subwords give any hyphenated word a vector, so only a sum with no spaces at all is taken apart there.
+    if space.model().subwords.is_some() && (read.terms.len() == 1 || typed.trim().contains(' ')) {
+        return Ok(read);
+    }
+    match read.as_word() {
+        None => {
+            job.note(format!("read {} as {split}", typed.trim()));
+            Ok(split)
+        }
+        Some(word) if split.terms.iter().all(|(term, _)| words.find(term).is_some()) => {
+            Err(unknown(words, word, job).offer(split))
+        }
+        Some(_) => Ok(read),
+    }
+}
+
 /// The words of an expression, each with its weight.
 pub fn weighted_words(space: &Space, expression: &Expression, job: &Job) -> Result<Vec<(Word, f64)>> {
     expression.terms.iter().map(|(term, weight)| Ok((Word::find(space, term, job)?, *weight))).collect()

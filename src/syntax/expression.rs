@@ -10,6 +10,8 @@ use crate::model::{Term, Vocabulary, WordId};
 pub const MAX_DEPTH: usize = 64;
 /// How many words an expression may have.
 pub const MAX_WORDS: usize = 1000;
+/// How many hyphens a word may have and still be recognised with a minus sign straight after it.
+const MAX_HYPHENS: usize = 8;
 
 /// A weighted sum of words, with its brackets multiplied out.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,6 +23,11 @@ pub struct Expression {
 }
 
 impl Expression {
+    /// The first word minus the second plus the third.
+    pub fn analogy(words: impl IntoIterator<Item = Term>) -> Self {
+        Self { terms: words.into_iter().zip([1.0, -1.0, 1.0]).collect(), expected: None }
+    }
+
     /// Reads an expression meant for a vocabulary. Text that is itself one of its words, such as `c++` or
     /// `new york`, is that word and needs no quotes.
     pub fn read(text: &str, words: &Vocabulary) -> Result<Self> {
@@ -37,7 +44,30 @@ impl Expression {
         if words.find_exact(&whole).is_some() {
             return Ok(whole.into());
         }
-        text.parse().or_else(|error| find(words, &whole).map(|_| whole.into()).ok_or(error))
+        text.parse().or_else(|error: Error| match find(words, &whole) {
+            Some(_) => Ok(whole.into()),
+            None => Err(match Self::of_bare_words(text, |term| find(words, term).is_some()) {
+                Some(meant) => error.offer(meant),
+                None => error,
+            }),
+        })
+    }
+
+    /// What a few words with no signs between them may stand for: three are an analogy, and others are a sum.
+    fn of_bare_words(text: &str, is_word: impl Fn(&Term) -> bool) -> Option<Self> {
+        let words: Vec<Term> = text.split_whitespace().map(Term::bare).collect();
+        let is_plain = |word: &Term| !word.needs_quotes() && is_word(word);
+        match words.len() {
+            _ if !words.iter().all(is_plain) => None,
+            3 => Some(Self::analogy(words)),
+            2..=6 => Some(Self { terms: words.into_iter().map(|word| (word, 1.0)).collect(), expected: None }),
+            _ => None,
+        }
+    }
+
+    /// Reads an expression in which a hyphen is a minus sign, unless it is inside one of the vocabulary's words.
+    pub fn read_with_hyphens_as_minus(text: &str, words: &Vocabulary) -> Result<Self> {
+        Parser::read(text, &|word| words.find(&Term::bare(word)).is_some())
     }
 
     /// Reads an option's value. On a typed line one with spaces needs quotes, so here they may hold a whole sum.
@@ -90,7 +120,22 @@ impl FromStr for Expression {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let mut parser = Parser { text, rest: text.trim_start(), terms: Vec::new() };
+        Parser::read(text, &|_| true)
+    }
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    /// What is still to read, with no space at its start.
+    rest: &'a str,
+    terms: Vec<(Term, f64)>,
+    /// Whether some text is one word, hyphens and all.
+    is_word: &'a dyn Fn(&str) -> bool,
+}
+
+impl<'a> Parser<'a> {
+    fn read(text: &'a str, is_word: &'a dyn Fn(&str) -> bool) -> Result<Expression> {
+        let mut parser = Self { text, rest: text.trim_start(), terms: Vec::new(), is_word };
         let expected = if parser.is_at_word_before(':') {
             parser.proportion()?
         } else {
@@ -98,22 +143,12 @@ impl FromStr for Expression {
             None
         };
         match parser.rest.chars().next() {
-            None => Ok(Self { terms: parser.terms, expected }),
+            None => Ok(Expression { terms: parser.terms, expected }),
             Some(')') => Err(parser.fail("this bracket closes nothing", "remove it, or add a ( before it")),
             Some(_) => Err(parser.fail("expected + or -", "join words with + or -; put a phrase in double quotes")),
         }
     }
-}
 
-#[derive(Clone)]
-struct Parser<'a> {
-    text: &'a str,
-    /// What is still to read, with no space at its start.
-    rest: &'a str,
-    terms: Vec<(Term, f64)>,
-}
-
-impl Parser<'_> {
     fn proportion(&mut self) -> Result<Option<Term>> {
         let mut word_before = |colons: &str| {
             let word = self.word()?;
@@ -160,9 +195,22 @@ impl Parser<'_> {
         if self.terms.len() == MAX_WORDS {
             return Err(self.fail(&format!("an expression has at most {MAX_WORDS} words"), "use fewer"));
         }
-        let word = self.word()?;
+        let word = self.word_before_any_minus()?;
         self.terms.push((word, weight));
         Ok(())
+    }
+
+    /// The next word. If it is unknown but begins with a known one and a hyphen, the longest such is taken.
+    fn word_before_any_minus(&mut self) -> Result<Term> {
+        let start = self.rest;
+        let word = self.word()?;
+        if word.quoted || !word.text.contains('-') || (self.is_word)(&word.text) {
+            return Ok(word);
+        }
+        let hyphens = word.text.match_indices('-').take(MAX_HYPHENS + 1).map(|(at, _)| at);
+        let Some(end) = hyphens.filter(|&end| (self.is_word)(&start[..end])).last() else { return Ok(word) };
+        self.rest = &start[end..];
+        Ok(Term::bare(&start[..end]))
     }
 
     fn word(&mut self) -> Result<Term> {
@@ -181,7 +229,7 @@ impl Parser<'_> {
     }
 
     fn is_at_word_before(&self, mark: char) -> bool {
-        let mut ahead = Parser { text: "", rest: self.rest, terms: Vec::new() };
+        let mut ahead = Self { text: "", terms: Vec::new(), ..*self };
         ahead.word().is_ok() && ahead.rest.starts_with(mark)
     }
 
@@ -242,6 +290,25 @@ mod tests {
         for text in ["c++", "new york", "\""] {
             assert_eq!(Expression::read(text, &words).unwrap().as_word(), Some(&Term::bare(text)));
         }
+    }
+
+    #[test]
+    fn a_hyphen_is_a_minus_sign_unless_it_is_inside_a_word() {
+        let words: Vocabulary = ["king", "man", "woman", "x", "ray", "x-ray"].into_iter().collect();
+        let read = |text| Expression::read_with_hyphens_as_minus(text, &words).unwrap().to_string();
+        assert_eq!(read("king-man+woman"), "king - man + woman");
+        assert_eq!(read("x-ray-man+x-ray"), "x-ray - man + x-ray");
+        assert_eq!(read("x - 2*king-man"), "x - 2*king - man");
+        assert_eq!(read(r#""king-man"+so-called"#), r#""king-man" + so-called"#);
+    }
+
+    #[test]
+    fn words_with_no_signs_are_offered_some() {
+        let words: Vocabulary = ["paris", "france", "italy"].into_iter().collect();
+        let offered = |text| Expression::read(text, &words).unwrap_err().correction().map(String::from);
+        assert_eq!(offered("paris france italy").as_deref(), Some("paris - france + italy"));
+        assert_eq!(offered("france italy").as_deref(), Some("france + italy"));
+        assert_eq!(offered("new york"), None);
     }
 
     #[test]

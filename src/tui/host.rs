@@ -4,8 +4,10 @@ use std::sync::{Arc, Weak};
 
 use ratatui::layout::{Position, Rect};
 
+use super::asides::Asides;
 use super::events::{JobEvent, TicketId};
 use super::explanation::Explanation;
+use super::field_error;
 use super::keys::{self, Hint, Motion, Pointer};
 use super::marks::Marks;
 use super::runner::{Lane, Runner, Ticket};
@@ -17,7 +19,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Label, Model, Term, Vocabulary, WordId};
 use crate::plot::Plot;
 use crate::query::args::FilterArgs;
-use crate::query::{Effects, Outcome, Query};
+use crate::query::{Answer, Effects, Outcome, Query};
 use crate::workspace::{Entry, Workspace};
 
 /// A query and what has come of it. An answer stays while the next is on its way.
@@ -27,6 +29,8 @@ pub struct QueryState {
     pub ticket: Option<Ticket>,
     pub outcome: Option<Outcome>,
     pub error: Option<Error>,
+    /// Whether the outcome is about other models than those of the query that was last started.
+    is_of_other_models: bool,
 }
 
 impl QueryState {
@@ -54,7 +58,23 @@ impl QueryState {
         A::from_answer(&*self.outcome.as_ref()?.answer)
     }
 
+    /// The error, or else the answer if there is one yet.
+    pub(super) fn result(&self) -> Result<Option<Arc<dyn Answer>>> {
+        self.error.clone().map_or_else(|| Ok(self.outcome.as_ref().map(|outcome| outcome.answer.clone())), Err)
+    }
+
+    /// The error, unless the query was only cancelled. A cancelled job's partial answer is still worth having.
+    fn failure(&self) -> Option<&Error> {
+        self.error.as_ref().filter(|error| *error.kind() != ErrorKind::Cancelled)
+    }
+
+    /// The answer from before a failure, if it is about the same models.
+    fn stale_answer<A: Shown + ?Sized>(&self) -> Option<&A> {
+        self.answer().filter(|_| self.failure().is_some() && !self.is_of_other_models)
+    }
+
     fn start(&mut self, query: Query, lane: Lane, force: bool, workspace: &Workspace, runner: &mut Runner) {
+        self.is_of_other_models |= self.workspace().is_some_and(|then| !then.is_same_as(workspace));
         self.asked = Some((query.clone(), workspace.clone()));
         self.ticket = Some(runner.start(lane, workspace, force, move |cx| query.run(cx)));
     }
@@ -72,7 +92,7 @@ impl QueryState {
     }
 
     /// Keeps the state up to date with a query that has no effects.
-    fn want(&mut self, query: Option<Query>, lane: Lane, workspace: &Workspace, runner: &mut Runner) {
+    pub(super) fn want(&mut self, query: Option<Query>, lane: Lane, workspace: &Workspace, runner: &mut Runner) {
         match (query, &self.asked) {
             (None, _) => *self = Self::default(),
             (Some(query), Some((asked, then))) if query == *asked && then.is_same_as(workspace) => {}
@@ -81,19 +101,19 @@ impl QueryState {
     }
 
     /// Takes news of its own run, and gives the models that the run made. Other news is handed back.
-    fn receive(&mut self, id: TicketId, update: JobEvent) -> Result<Vec<Entry>, JobEvent> {
+    pub(super) fn receive(&mut self, id: TicketId, update: JobEvent) -> Result<Vec<Entry>, JobEvent> {
         let Some(ticket) = self.ticket.as_mut().filter(|ticket| ticket.id == id) else { return Err(update) };
         match update {
             JobEvent::Progress(progress) => ticket.progress = Some(progress),
             JobEvent::Partial(answer) => {
                 self.outcome = Some(Outcome { answer, notes: Vec::new(), models: Vec::new() });
-                self.error = None;
+                (self.error, self.is_of_other_models) = (None, false);
             }
             JobEvent::Done(Ok(mut outcome)) => {
                 let models = std::mem::take(&mut outcome.models);
                 self.ticket = None;
                 self.outcome = Some(outcome);
-                self.error = None;
+                (self.error, self.is_of_other_models) = (None, false);
                 return Ok(models);
             }
             JobEvent::Done(Err(error)) => {
@@ -109,7 +129,7 @@ impl QueryState {
 pub trait Hosted {
     /// The view's query and its outcome.
     fn main(&self) -> &QueryState;
-    /// Whether its query or its detail is being answered.
+    /// Whether any of its queries is being answered.
     fn is_busy(&self) -> bool;
     /// Tells the view what has changed in the session, and starts what it now wants answered.
     fn sync(&mut self, session: &Session, runner: &mut Runner);
@@ -142,6 +162,8 @@ pub trait Hosted {
     fn explain(&self, session: &Session) -> Option<Explanation>;
     fn field(&mut self) -> Option<&mut Field>;
     fn typed(&mut self);
+    /// Puts in its field the text that its error offers, and gives whether there is one.
+    fn take_correction(&mut self, session: &mut Session) -> bool;
     fn commit(&mut self, session: &mut Session);
     fn plot(&self) -> Option<Plot>;
     fn all_rows(&self, session: &Session) -> Result<Option<Query>>;
@@ -157,6 +179,7 @@ pub struct Host<V: View> {
     view: V,
     main: QueryState,
     detail: QueryState,
+    asides: Asides,
     /// Set when the query may run once with its effects.
     permission: Option<Permission>,
     /// The action that is waiting for text.
@@ -188,6 +211,7 @@ impl<V: View> Host<V> {
             view,
             main: QueryState::default(),
             detail: QueryState::default(),
+            asides: Asides::default(),
             permission: None,
             asking: None,
             expected: Vec::new(),
@@ -209,7 +233,7 @@ impl<V: View> Host<V> {
         }
         let subject = self.view.subject(session);
         if subject != self.seen.subject {
-            if let Some(word) = &subject {
+            if let Some(word) = subject.as_ref().filter(|_| self.in_sight || self.view.follows_from_afar()) {
                 self.view.follow(word, self.main.answer(), session);
             }
             self.seen.subject = subject;
@@ -228,18 +252,11 @@ impl<V: View> Host<V> {
     fn narrowed(&self, query: Option<Query>, session: &Session) -> Result<Option<Query>> {
         query.map(|query| query.narrowed(self.view.condition(session).as_ref())).transpose()
     }
-
-    /// Whether the last answer stays on screen beside an error: a half-typed word is no mistake, and a cancelled
-    /// job's partial answer is still worth seeing.
-    fn keeps_answer(&mut self) -> bool {
-        let is_cancelled = |error: &Error| *error.kind() == ErrorKind::Cancelled;
-        self.main.error.as_ref().is_none_or(is_cancelled) || self.view.field().is_some_and(|field| field.is_typing())
-    }
 }
 
 /// The answer that the user can see and act on.
 fn usable<A: Shown + ?Sized>(state: &QueryState) -> Option<&A> {
-    state.answer().filter(|_| state.error.as_ref().is_none_or(|error| *error.kind() == ErrorKind::Cancelled))
+    state.answer().filter(|_| state.failure().is_none())
 }
 
 impl<V: View> Hosted for Host<V> {
@@ -248,7 +265,7 @@ impl<V: View> Hosted for Host<V> {
     }
 
     fn is_busy(&self) -> bool {
-        self.main.ticket.is_some() || self.detail.ticket.is_some()
+        self.main.ticket.is_some() || self.detail.ticket.is_some() || self.asides.is_busy()
     }
 
     fn sync(&mut self, session: &Session, runner: &mut Runner) {
@@ -256,6 +273,10 @@ impl<V: View> Hosted for Host<V> {
         self.main.check_model();
         self.detail.check_model();
         self.catch_up(session, model);
+        let is_current = self.main.workspace().is_some_and(|then| then.is_same_as(&session.workspace));
+        if let Some(answer) = self.main.answer().filter(|_| is_current && self.main.is_answered()) {
+            self.view.answered(answer, session);
+        }
         let query = match self.narrowed(self.view.query(session), session) {
             Ok(query) => query,
             Err(error) => return self.main = QueryState { error: Some(error), ..QueryState::default() },
@@ -279,8 +300,11 @@ impl<V: View> Hosted for Host<V> {
         }
         let detail = usable(&self.main).and_then(|answer| self.view.detail(answer, session));
         let detail = self.narrowed(detail, session).ok().flatten();
-        // While the next answer is on its way, the old detail stays beside the old answer.
-        if self.main.ticket.is_none() || self.main.is_long() {
+        // While the next answer is on its way, or has failed, the old detail stays beside the old answer.
+        if (self.main.ticket.is_none() || self.main.is_long()) && self.main.stale_answer::<V::Answer>().is_none() {
+            let asides = usable(&self.main).map(|answer| self.view.asides(answer, session)).unwrap_or_default();
+            let asides = asides.into_iter().map(|query| self.narrowed(query, session).ok().flatten()).collect();
+            self.asides.want(asides, &session.workspace, runner);
             self.detail.want(
                 detail.filter(|query| query.effects() == Effects::NONE),
                 Lane::Detail,
@@ -296,6 +320,7 @@ impl<V: View> Hosted for Host<V> {
 
     fn hide(&mut self) {
         self.in_sight = false;
+        self.asides.cancel();
         for state in [&mut self.main, &mut self.detail] {
             if !state.is_long() && state.ticket.take().is_some() {
                 state.asked = None;
@@ -304,25 +329,39 @@ impl<V: View> Hosted for Host<V> {
     }
 
     fn receive(&mut self, id: TicketId, update: JobEvent) -> Result<Vec<Entry>, JobEvent> {
-        self.main.receive(id, update).or_else(|update| self.detail.receive(id, update))
+        let unclaimed = self.main.receive(id, update).or_else(|update| self.detail.receive(id, update));
+        unclaimed.or_else(|update| self.asides.receive(id, update))
     }
 
     fn draw(&mut self, screen: &mut Screen, mut area: Rect) {
+        let mut is_error_at_field = false;
         if let Some(field) = self.view.field() {
-            field.draw(screen, widgets::take_top(&mut area, 1), "›");
+            let row = widgets::take_top(&mut area, 1);
+            field.draw(screen, row, "›");
+            // With nothing to keep in sight, an error has the whole pane, which is just under the field.
+            let has_stale_answer = self.main.stale_answer::<V::Answer>().is_some();
+            if let Some(error) = self.main.failure().filter(|error| has_stale_answer || error.correction().is_some()) {
+                field_error::draw(screen, field, row, &mut area, error);
+                is_error_at_field = true;
+            }
         }
         if screen.session.model().is_none() {
             return screen.draw_empty_state(area);
         }
-        screen.set_detail(match &self.detail.error {
-            Some(error) => Err(error.clone()),
-            None => Ok(self.detail.outcome.as_ref().map(|outcome| outcome.answer.clone())),
-        });
-        let keeps_answer = self.keeps_answer();
-        match (self.main.answer().filter(|_| keeps_answer), &self.main.error, &self.main.ticket) {
+        screen.set_detail(self.detail.result());
+        screen.set_asides(self.asides.results());
+        if is_error_at_field {
+            match self.main.stale_answer() {
+                Some(answer) => self.view.draw(screen, area, answer),
+                None => drop(screen.panel(area, "")),
+            }
+            return screen.dim(area);
+        }
+        match (usable(&self.main), &self.main.error, self.main.ticket.as_ref().map(|ticket| &ticket.progress)) {
             (Some(answer), ..) => self.view.draw(screen, area, answer),
             (None, Some(error), None) => widgets::failure(screen, area, error),
-            (None, _, Some(ticket)) => widgets::waiting(screen, area, ticket.progress.as_ref()),
+            (None, _, Some(Some(progress))) => widgets::waiting(screen, area, Some(progress)),
+            (None, _, Some(None)) => widgets::invitation(screen, area, &self.view.waiting(screen.session)),
             (None, None, None) => widgets::invitation(screen, area, &self.view.invitation(screen.session)),
         }
     }
@@ -399,6 +438,16 @@ impl<V: View> Hosted for Host<V> {
 
     fn typed(&mut self) {
         self.view.typed();
+    }
+
+    fn take_correction(&mut self, session: &mut Session) -> bool {
+        let correction = self.main.failure().filter(|_| self.main.ticket.is_none()).and_then(Error::correction);
+        let Some((correction, field)) = correction.zip(self.view.field()) else { return false };
+        field.set(correction);
+        field.stop();
+        self.view.typed();
+        self.view.commit(None, session);
+        true
     }
 
     fn commit(&mut self, session: &mut Session) {

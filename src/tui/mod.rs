@@ -1,9 +1,11 @@
 //! The explorer: the terminal, the event loop, and the panes.
 
 mod app;
+mod asides;
 mod clipboard;
 mod events;
 mod explanation;
+mod field_error;
 mod filter;
 mod host;
 mod keys;

@@ -57,13 +57,23 @@ pub struct Screen<'a> {
     buffer: &'a mut Buffer,
     empty_state: EmptyState<'a>,
     detail: Result<Option<Arc<dyn Answer>>, Error>,
+    asides: Vec<Result<Option<Arc<dyn Answer>>, Error>>,
 }
 
 impl<'a> Screen<'a> {
     /// A screen that draws into a buffer.
     pub fn new(buffer: &'a mut Buffer, theme: &'a Theme, session: &'a Session, empty_state: EmptyState<'a>) -> Self {
         buffer.set_style(buffer.area, theme.base);
-        Self { theme, session, cursor: None, targets: Vec::new(), buffer, empty_state, detail: Ok(None) }
+        Self {
+            theme,
+            session,
+            cursor: None,
+            targets: Vec::new(),
+            buffer,
+            empty_state,
+            detail: Ok(None),
+            asides: Vec::new(),
+        }
     }
 
     pub(super) fn set_detail(&mut self, detail: Result<Option<Arc<dyn Answer>>, Error>) {
@@ -74,6 +84,15 @@ impl<'a> Screen<'a> {
     pub fn detail<A: Answer>(&self) -> Option<Arc<A>> {
         let answer: Arc<dyn std::any::Any + Send + Sync> = self.detail.clone().ok()??;
         answer.downcast().ok()
+    }
+
+    pub(super) fn set_asides(&mut self, asides: Vec<Result<Option<Arc<dyn Answer>>, Error>>) {
+        self.asides = asides;
+    }
+
+    /// What has come so far of one of the view's [asides](super::view::View::asides).
+    pub fn aside(&self, place: usize) -> Result<Option<Arc<dyn Answer>>, Error> {
+        self.asides.get(place).cloned().unwrap_or(Ok(None))
     }
 
     /// Why the detail query failed, if it did.
@@ -177,6 +196,20 @@ impl<'a> Screen<'a> {
         let area = area.intersection(self.buffer.area);
         ratatui::widgets::Clear.render(area, self.buffer);
         self.buffer.set_style(area, self.theme.base);
+    }
+
+    /// Takes the colours out of what has been drawn in an area, to show that it is out of date.
+    pub fn dim(&mut self, area: Rect) {
+        let faint = self.theme.faint;
+        let faint = if faint.fg.is_some() { faint } else { faint.add_modifier(ratatui::style::Modifier::DIM) };
+        self.buffer.set_style(area, Style::reset().patch(self.theme.base).patch(faint));
+    }
+
+    /// Draws something whose rows cannot be clicked, such as a list beside the one that has the cursor.
+    pub fn without_clicks(&mut self, draw: impl FnOnce(&mut Self)) {
+        let earlier = self.targets.len();
+        draw(self);
+        self.targets.truncate(earlier);
     }
 
     /// Makes a click on these cells a [`Step::To`](super::keys::Motion::To) this item. A second click follows it.

@@ -192,6 +192,13 @@ impl Explorer {
             .fg
     }
 
+    /// Whether some text is on screen in the faint colour.
+    pub fn is_faint(&self, shown: &str) -> bool {
+        let faint = Look::new(&LookArgs::default(), |_| None).unwrap().theme.faint.fg;
+        let cells = self.frame.content.iter().filter(|cell| Some(cell.fg) == faint);
+        cells.map(ratatui::buffer::Cell::symbol).collect::<String>().contains(shown)
+    }
+
     /// Fails if some text is on screen.
     #[track_caller]
     pub fn lacks(&mut self, text: &str) -> &mut Self {

@@ -114,6 +114,15 @@ pub trait View: Sized + 'static {
         None
     }
 
+    /// Further queries, whose answers [`Screen::aside`] gives by their places here. They run at a low priority, so no
+    /// key waits for them.
+    fn asides(&self, _: &Self::Answer, _: &Session) -> Vec<Option<Query>> {
+        Vec::new()
+    }
+
+    /// Its query has been answered, and it is about to be asked for the next.
+    fn answered(&mut self, _: &Self::Answer, _: &Session) {}
+
     /// The figure under its cursor in plain words. The answer to its [detail](Self::detail) comes too, if it is here.
     fn explain(&self, _: &Self::Answer, _detail: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
         None
@@ -156,6 +165,11 @@ pub trait View: Sized + 'static {
     /// Its [subject](Self::subject) has become this word.
     fn follow(&mut self, _: &Term, _: Option<&Self::Answer>, _: &Session) {}
 
+    /// Whether it [follows](Self::follow) a subject that was chosen while it was out of sight.
+    fn follows_from_afar(&self) -> bool {
+        true
+    }
+
     /// The view has come into sight, and the marked words have changed since it last was.
     fn take_marks(&mut self, _: &Session) {}
 
@@ -164,6 +178,11 @@ pub trait View: Sized + 'static {
 
     /// What to say when there is no query, or it has not been told to go. The first line is a heading.
     fn invitation(&self, _: &Session) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// What to say while its first answer is on its way with no progress to show. The first line is a heading.
+    fn waiting(&self, _: &Session) -> Vec<String> {
         Vec::new()
     }
 

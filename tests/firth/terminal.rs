@@ -141,7 +141,7 @@ impl Drop for Terminal {
 
 fn explorer(folder: &Folder) -> Terminal {
     let mut terminal = Terminal::start(folder, "exec $FIRTH sample:tiny");
-    terminal.wait_for("nearest");
+    terminal.wait_for("things to try");
     terminal
 }
 
@@ -150,7 +150,7 @@ fn a_word_is_followed_through_the_panes_and_the_terminal_is_given_back() {
     let folder = Folder::new();
     let mut terminal = explorer(&folder);
     assert!(!terminal.is_cooked());
-    terminal.send("cofee\r\t").wait_for("nearest to coffee").send("\t").wait_for("as coffee is to");
+    terminal.send("cofee\r\t").wait_for("nearest to coffee").send("\t").wait_for("as woman is to");
     terminal.send("\t").wait_for("PPMI = max").send("\t").wait_for("direct bias");
     terminal.send(":open missing.txt\r").wait_for("no such file").send("q").wait_until_restored();
     assert_eq!((terminal.status(), terminal.is_cooked()), (0, true));
@@ -210,7 +210,7 @@ fn sigterm_leaves_the_terminal_usable() {
 fn ctrl_z_gives_the_terminal_to_the_shell_and_fg_takes_it_back() {
     let folder = Folder::new();
     let mut terminal = Terminal::start(&folder, "set -m; $FIRTH sample:tiny; echo stopped; read line; fg");
-    terminal.wait_for("nearest").send("tea\x1a").wait_until_restored().wait_for("stopped");
+    terminal.wait_for("things to try").send("tea\x1a").wait_until_restored().wait_for("stopped");
     assert!(terminal.is_cooked());
     terminal.send("\n").wait_for("[Search]").send("\t").wait_for("nearest to tea").send("q");
     assert_eq!(terminal.status(), 0);
@@ -258,7 +258,7 @@ fn it_exits_after_a_hang_up_with_or_without_sighup() {
         let (master, mut child) = spawn(&folder, script);
         let mut output = std::io::BufReader::new(master.try_clone_reader().unwrap()).bytes();
         let mut seen = Vec::new();
-        while !seen.ends_with(b"nearest") {
+        while !seen.ends_with(b"things") {
             seen.push(output.next().unwrap().unwrap());
         }
         drop((output, master));

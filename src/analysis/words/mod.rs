@@ -1,5 +1,6 @@
 //! Questions about single words: search, neighbours, analogies and similarity.
 
+pub mod example;
 pub mod excerpt;
 pub mod neighbours;
 pub mod offsets;

@@ -4,8 +4,9 @@ use clap::Args;
 use serde::Serialize;
 
 use crate::analysis::ensemble::{Agreement, Question};
-use crate::analysis::lookup::Word;
+use crate::analysis::lookup::{self, Word};
 use crate::analysis::ranking::{self, Scored};
+use crate::analysis::words::example;
 use crate::analysis::words::neighbours::{AnalogyMethod, Answers, RankedWord, Target};
 use crate::analysis::words::offsets::Offsets;
 use crate::error::Result;
@@ -28,8 +29,8 @@ const BASELINES: usize = 2;
     after_help = "Examples:\n  firth analogy king - man + woman\n  firth analogy 'man:king::woman:?' --method mul"
 )]
 pub struct AnalogyArgs {
-    /// Words joined by + and -, or a:b::c:?; a lone - reads one expression a line
-    #[arg(value_name = "EXPR", required = true)]
+    /// Words joined by + and -, or a:b::c:?; a lone - reads one expression a line [default: an example]
+    #[arg(value_name = "EXPR")]
     #[serde(serialize_with = "unparse::as_one_text")]
     pub expression: Vec<String>,
     /// How many words
@@ -63,6 +64,11 @@ impl AnalogyArgs {
             space: SpaceArgs::default(),
         }
     }
+
+    /// The query for an example that suits the model.
+    pub fn example() -> Self {
+        Self { expression: Vec::new(), ..Self::of("") }
+    }
 }
 
 /// The plain neighbours of an input: what one gets with no arithmetic.
@@ -84,6 +90,8 @@ impl Baseline {
 pub struct AnalogyAnswer {
     /// The expression.
     pub expression: Expression,
+    /// Whether that is an example, since none was given.
+    pub is_example: bool,
     /// The expression, looked up.
     pub target: Target,
     /// How its words were combined.
@@ -104,7 +112,13 @@ impl Run for AnalogyArgs {
     fn run(&self, cx: &Context) -> Result<AnalogyAnswer> {
         let space = self.space.resolve(cx)?;
         let job = &cx.job;
-        let expression = Expression::read(&self.expression.join(" "), space.words())?;
+        let expression = if self.expression.is_empty() {
+            let example = example::analogy(&space, job)?;
+            job.note(format!("an example: {example}"));
+            example
+        } else {
+            lookup::expression(&space, &self.expression.join(" "), job)?
+        };
         let target = Target::new(&space, &expression, self.method, job)?;
         let expected = self.expect.as_ref().or(expression.expected.as_ref());
         let expected = expected.map(|term| Word::find(&space, term, job)).transpose()?.and_then(|word| word.id);
@@ -122,6 +136,7 @@ impl Run for AnalogyArgs {
         let baselines = added.take(BASELINES).map(baseline).collect::<Result<_>>()?;
         Ok(AnalogyAnswer {
             expression,
+            is_example: self.expression.is_empty(),
             target,
             method: self.method,
             answers,

@@ -4,6 +4,7 @@ use clap::Args;
 use serde::Serialize;
 
 use crate::analysis::ensemble::{self, Agreement, Question};
+use crate::analysis::lookup;
 use crate::analysis::ranking::{Measure, Scored};
 use crate::analysis::words::neighbours::{AnalogyMethod, Target};
 use crate::error::Result;
@@ -83,7 +84,7 @@ impl Run for NeighboursArgs {
 
     fn run(&self, cx: &Context) -> Result<NeighboursAnswer> {
         let space = self.space.resolve(cx)?;
-        let expression = Expression::read(&self.expression.join(" "), space.words())?;
+        let expression = lookup::expression(&space, &self.expression.join(" "), &cx.job)?;
         let measure = self.nearness.measure_in(&space)?;
         let target = match measure {
             Measure::Cosine => Target::new(&space, &expression, AnalogyMethod::Add, &cx.job)?,

@@ -138,8 +138,7 @@ impl App {
     }
 
     /// The rows above the footer: a question, a message or the answer's notes, and then any progress.
-    fn status(&mut self, width: usize) -> Vec<Line<'static>> {
-        let is_typing = self.typing_field().is_some();
+    fn status(&self, width: usize) -> Vec<Line<'static>> {
         let theme = &self.look.theme;
         let slot = self.deck.shown().main();
         let with_advice =
@@ -150,9 +149,7 @@ impl App {
             (_, Some(Message::Failure(error)), _) => (with_advice(error), theme.error, MESSAGE_ROWS),
             (_, Some(Message::News(news)), _) => (news.join(" · "), theme.note, MESSAGE_ROWS),
             _ if self.player.as_ref().is_some_and(Player::covers_pane) => (String::new(), theme.note, 1),
-            (_, None, Some(error))
-                if slot.outcome.is_some() && (is_typing || *error.kind() == ErrorKind::Cancelled) =>
-            {
+            (_, None, Some(error)) if slot.outcome.is_some() && *error.kind() == ErrorKind::Cancelled => {
                 (error.headline(), theme.faint, 1)
             }
             (_, None, Some(_)) => (String::new(), theme.note, 1),

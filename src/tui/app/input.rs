@@ -173,6 +173,9 @@ impl App {
         if let Some(outcome) = self.press_in_lesson(key, &name) {
             return outcome;
         }
+        if name == "enter" && self.deck.shown_mut().take_correction(&mut self.session) {
+            return Ok(());
+        }
         let is_playing = self.player.is_some();
         if let Some(field) = self.typing_field().filter(|_| !is_among(WHILE_TYPING, &name) && !is_among(URGENT, &name))
         {

@@ -130,9 +130,6 @@ impl App {
             terminal_requests: Vec::new(),
         };
         let is_on_samples = launch.models.is_empty() && app.follower.is_none() && launch.resumed.is_none();
-        if is_on_samples && launch.line.is_none() {
-            app.say("New here? Type :lesson tour and press Enter.");
-        }
         let models = if is_on_samples { samples::at_start().collect() } else { launch.models };
         app.open_all(
             models.into_iter().map(|spec| (Origin { spec, options: launch.reading.clone() }, Vec::new())).collect(),

@@ -36,7 +36,7 @@ fn models_are_switched_opened_and_closed() {
 #[test]
 fn no_error_ends_the_run() {
     let mut explorer = Explorer::on(&["no-such-file"]);
-    explorer.shows("no-such-file: no such file").run("open sample:tiny").shows("nearest");
+    explorer.shows("no-such-file: no such file").run("open sample:tiny").shows("318 words");
     explorer.run("neigbours cat").shows("'neighbours'").run("analogy cat +").shows("expected a word");
     explorer.run("theme mauve").shows("there are default, dark").run("export rows.csv").shows("no answer on screen");
     assert_eq!(explorer.terminal_requests(), []);

@@ -143,6 +143,16 @@ impl Field {
         self.half_typed = !is_whole;
     }
 
+    /// The cells that it takes after a prompt of one letter.
+    pub fn width(&self) -> usize {
+        3 + text::width(self.text()) + text::width(self.ahead())
+    }
+
+    /// What is shown faintly after the text.
+    fn ahead(&self) -> &str {
+        if self.text().is_empty() { self.placeholder } else { &self.completion }
+    }
+
     /// Draws it in one row, after a prompt.
     pub fn draw(&self, screen: &mut Screen, area: Rect, prompt: &str) {
         let theme = screen.theme;
@@ -156,7 +166,7 @@ impl Field {
             screen.cursor = Some(Position::new(area.x + column as u16, area.y));
         }
         let style = if self.mode == Mode::Replacing { theme.selected } else { theme.title };
-        let ahead = if self.text().is_empty() { self.placeholder } else { &self.completion };
+        let ahead = self.ahead();
         let spans = [prompt, Span::styled(before, style), Span::styled(after, style), Span::styled(ahead, theme.faint)];
         screen.put(area, 0, Line::from_iter(spans));
         screen.targets.push((area, ClickTarget::Field));

@@ -13,7 +13,7 @@ const LETTER: f64 = 0.16;
 
 /// What is done, what the screen then has to show, and for how many seconds.
 const SCENES: &[(Input, &str, f64)] = &[
-    (Input::Keys(""), "Search", 3.0),
+    (Input::Keys(""), "lie close together", 3.0),
     (Input::Text("frog"), "toad", 1.5),
     (Input::Keys("\r\t"), "nearest to frog", 2.5),
     (Input::Keys("\t/"), "Analogy", 0.4),

@@ -5,7 +5,7 @@ mod colours;
 mod draw;
 mod explanation;
 
-pub use atlas::AtlasView;
+pub use atlas::{AtlasView, glance};
 use ratatui::layout::Rect;
 
 use super::{lists, options};

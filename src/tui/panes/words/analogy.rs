@@ -1,27 +1,26 @@
 //! The Analogy pane: the answers with the excluded inputs in place, the offset plot and the baseline.
 
 use ratatui::layout::Rect;
-use ratatui::style::Style;
+use ratatui::text::{Line, Span};
 
+use super::explain;
 use crate::analysis::ranking::Scored;
 use crate::analysis::words::neighbours::AnalogyMethod;
 use crate::error::Result;
 use crate::model::{Term, WordId};
 use crate::plot::Plot;
-use crate::query::Query;
 use crate::query::args::{DEFAULT_ROWS, FilterArgs, SpaceArgs};
 use crate::query::words::analogy::{AnalogyAnswer, AnalogyArgs, BASELINE_DEPTH};
+use crate::query::{Answer, Query};
 use crate::syntax::expression::Expression;
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::panes::options;
-use crate::tui::screen::Screen;
+use crate::tui::screen::{Screen, WIDE};
 use crate::tui::session::Session;
 use crate::tui::view::{Home, Reply, View};
 use crate::tui::widgets::{self, Cursor, Field, Ranked, record};
-
-/// Analogies to start from, as b, a and c of b − a + c, in order of preference.
-const EXAMPLES: [[&str; 3]; 3] = [["king", "man", "woman"], ["paris", "france", "italy"], ["her", "she", "he"]];
 
 const FOR_WORDS: &str = "king - man + woman, or man:king::woman:?";
 const FOR_ROWS: &str = "#id - #id + #id";
@@ -42,12 +41,14 @@ pub struct AnalogyView {
     cursor: Cursor,
     /// Over the answers and the inputs among them, for scrolling.
     scroll: Cursor,
+    /// Whether the field has an example, and nothing of the user's.
+    is_example: bool,
 }
 
 impl AnalogyView {
     fn new(query: AnalogyArgs) -> Self {
         let field = Field::new(FOR_WORDS).with(&query.expression.join(" "));
-        Self { field, query, cursor: Cursor::default(), scroll: Cursor::default() }
+        Self { is_example: field.text().is_empty(), field, query, cursor: Cursor::default(), scroll: Cursor::default() }
     }
 
     fn expression(&self, session: &Session) -> Option<Expression> {
@@ -62,20 +63,6 @@ impl AnalogyView {
     fn current(&self, solution: &AnalogyAnswer) -> Option<WordId> {
         self.cursor.of(&solution.answers.best).map(|answer| answer.id)
     }
-}
-
-/// A worked example made of words that the model has. Three rows of a collection, taken blindly, would not be one.
-fn example(session: &Session) -> Option<Expression> {
-    let words = &session.model().filter(|_| !session.is_collection())?.words;
-    let known = EXAMPLES
-        .into_iter()
-        .map(|example| example.map(Term::bare).to_vec())
-        .find(|terms| terms.iter().all(|term| session.find(term).is_some()));
-    let frequent = || words.everyday().take(3.min(words.len() - 1).max(1)).map(|id| words.label(id).term).collect();
-    Some(Expression {
-        terms: known.unwrap_or_else(frequent).into_iter().zip([1.0, -1.0, 1.0]).collect(),
-        expected: None,
-    })
 }
 
 impl Home for AnalogyView {
@@ -99,9 +86,43 @@ impl View for AnalogyView {
 
     fn query(&self, session: &Session) -> Option<Query> {
         let typed = Some(self.field.meaning()).filter(|typed| !typed.trim().is_empty());
-        let expression = typed.or_else(|| example(session).map(|example| example.to_string()))?;
+        let expression = Vec::from_iter(typed);
         let k = self.cursor.wanted(self.query.k, DEFAULT_ROWS, options::vocabulary_size(session));
-        Some(AnalogyArgs { expression: vec![expression], k, ..self.query.clone() }.into())
+        // Three rows of a collection, taken blindly, would be no example.
+        (!expression.is_empty() || !session.is_collection())
+            .then(|| AnalogyArgs { expression, k, ..self.query.clone() }.into())
+    }
+
+    /// The example that an empty field was answered with goes into the field, to be edited.
+    fn answered(&mut self, solution: &AnalogyAnswer, _: &Session) {
+        if self.field.text().is_empty() && !self.field.is_typing() && solution.is_example {
+            self.field.set(&solution.expression.to_string());
+            self.is_example = true;
+        }
+    }
+
+    /// A word that was looked up in another pane would only spoil the example.
+    fn follows_from_afar(&self) -> bool {
+        !self.is_example
+    }
+
+    fn explain(&self, solution: &AnalogyAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        let best = &solution.answers.best;
+        let (row, word) = (self.cursor.at(best.len()), self.selected(solution)?);
+        let method = match solution.method {
+            AnalogyMethod::Add => format!(
+                "The inputs' vectors, each at length 1, are added and subtracted, and the score is the cosine of \
+                 {word} with the result: 1 if they point the same way."
+            ),
+            AnalogyMethod::Mul => format!(
+                "The cosines of {word} with the inputs are shifted to lie between 0 and 1. The score multiplies \
+                 those of the added words, and divides by those of the subtracted ones."
+            ),
+        };
+        let inputs = " The inputs are never answers, though they often score higher.";
+        let prose = method + &explain::range(best) + inputs + &explain::agreement(solution.agreement.as_ref(), row);
+        let title = format!("{} score {} of {word}", solution.method.title(), text::fixed(best.get(row)?.score, 3));
+        Some(Explanation::new(title, prose))
     }
 
     fn filter(&mut self) -> Option<&mut FilterArgs> {
@@ -149,11 +170,17 @@ impl View for AnalogyView {
     }
 
     fn typed(&mut self) {
-        (self.cursor, self.scroll, self.query.expect) = Default::default();
+        (self.cursor, self.scroll, self.query.expect, self.is_example) = Default::default();
     }
 
-    fn commit(&mut self, _: Option<&AnalogyAnswer>, _: &mut Session) {
+    /// Hyphens that were taken as minus signs are written out as such.
+    fn commit(&mut self, solution: Option<&AnalogyAnswer>, session: &mut Session) {
         self.field.set(&self.field.meaning());
+        if let Some((solution, typed)) = solution.zip(self.expression(session))
+            && solution.expression.terms.len() > typed.terms.len()
+        {
+            self.field.set(&solution.expression.to_string());
+        }
     }
 
     /// The same offset is carried to the word in focus: it takes the place of the last word added.
@@ -171,17 +198,17 @@ impl View for AnalogyView {
     fn switch_model(&mut self, session: &Session) {
         self.query.space = SpaceArgs::default();
         let is_known = |expression: Expression| expression.terms.iter().all(|(term, _)| session.knows(term));
-        if !self.expression(session).is_some_and(is_known) {
-            self.field.set(&example(session).map(|example| example.to_string()).unwrap_or_default());
+        if self.is_example || !self.expression(session).is_some_and(is_known) {
+            self.field.set("");
             self.typed();
+            self.is_example = true;
         }
         self.field.placeholder = if session.is_collection() { FOR_ROWS } else { FOR_WORDS };
     }
 
     fn take_marks(&mut self, session: &Session) {
         if session.is_collection() && session.marked.len() == 3 {
-            let terms = session.marked.iter().cloned().zip([1.0, -1.0, 1.0]).collect();
-            self.pose(&Expression { terms, expected: None });
+            self.pose(&Expression::analogy(session.marked.iter().cloned()));
         }
     }
 
@@ -199,7 +226,10 @@ impl View for AnalogyView {
     fn draw(&mut self, screen: &mut Screen, area: Rect, solution: &AnalogyAnswer) {
         let space = &solution.target.space;
         let is_collection = space.words().is_collection();
-        let (list, detail) = if is_collection { screen.for_texts(area) } else { screen.beside(area, 50) };
+        let (list, detail) = match is_collection {
+            true => screen.for_texts(area),
+            false => screen.beside(area, if area.width >= WIDE { 33 } else { 50 }),
+        };
         let answers = &solution.answers;
         let question =
             if is_collection { text::escape(&solution.expression.to_string()).into() } else { solution.question() };
@@ -240,18 +270,10 @@ impl View for AnalogyView {
         if is_collection {
             return record::glimpse(screen, area, &space.words().label(id), None);
         }
-        let remarks = remarks(solution, id, usize::from(area.width).saturating_sub(4));
+        let remarks = remarks(screen, solution, id, usize::from(area.width).saturating_sub(4));
         if usize::from(area.height) >= remarks.len() + 8 {
             let mut inner = screen.panel(widgets::take_bottom(&mut area, remarks.len() + 2), "with no arithmetic");
-            screen.write(
-                &mut inner,
-                remarks
-                    .into_iter()
-                    .map(|(remark, is_main)| {
-                        ratatui::text::Span::styled(remark, if is_main { Style::new() } else { screen.theme.faint })
-                    })
-                    .collect::<Vec<_>>(),
-            );
+            screen.write(&mut inner, remarks);
         }
         let inner = screen.panel(area, "offsets");
         if let Some(plot) = &solution.offsets(id) {
@@ -265,18 +287,21 @@ impl View for AnalogyView {
 }
 
 /// For each added input, where the answer stands among its plain neighbours, and then the first of those.
-fn remarks(solution: &AnalogyAnswer, answer: WordId, width: usize) -> Vec<(String, bool)> {
+fn remarks(screen: &Screen, solution: &AnalogyAnswer, answer: WordId, width: usize) -> Vec<Line<'static>> {
     let words = solution.target.space.words();
     let shown = |id| words.label(id).shown;
     let mut remarks = Vec::new();
     for baseline in &solution.baselines {
         let input = &baseline.word.shown;
-        remarks.push(match baseline.rank_of(answer) {
-            Some(rank) => (format!("{} is no. {rank} next to {input}", shown(answer)), true),
-            None => (format!("{} is not in {input}'s top {BASELINE_DEPTH}", shown(answer)), true),
-        });
-        let nearest: Vec<_> = baseline.nearest.iter().take(12).map(|near| shown(near.id)).collect();
-        remarks.push((text::truncate(&format!("  {}", nearest.join(", ")), width).into(), false));
+        let verdict = match baseline.rank_of(answer) {
+            Some(rank) => format!("{} is no. {rank} next to {input}", shown(answer)),
+            None => format!("{} is not in {input}'s top {BASELINE_DEPTH}", shown(answer)),
+        };
+        remarks.extend(widgets::wrap([verdict.into()], width));
+        let nearest: Vec<_> = baseline.nearest.iter().take(16).map(|near| shown(near.id)).collect();
+        let mut lists = (1..=nearest.len()).rev().map(|count| format!("  {}", nearest[..count].join(", ")));
+        let fitting = lists.find(|list| text::width(list) <= width);
+        remarks.extend(fitting.map(|list| Span::styled(list, screen.theme.faint).into()));
     }
     remarks
 }
@@ -288,6 +313,24 @@ mod tests {
     #[test]
     fn it_opens_on_an_example_with_the_inputs_in_place() {
         insta::assert_snapshot!(Explorer::on(&["sample:tiny"]).press("tab tab").screen());
+    }
+
+    #[test]
+    fn a_word_from_another_pane_leaves_the_example_alone() {
+        let mut explorer = Explorer::on(&["sample:tiny"]);
+        explorer.type_in("tea").press("enter 3").shows("› king - man + woman");
+        explorer.press("2 enter 3").shows("› king - man + woman").press("H").shows("3CosAdd score");
+        explorer.run("focus girl").shows("› king - man + girl");
+    }
+
+    #[test]
+    fn signs_need_no_spaces_and_are_offered_where_they_are_missing() {
+        let mut explorer = Explorer::on(&["sample:tiny"]);
+        explorer.press("esc 3 /").type_in("queen-woman+man").shows("woman is to queen as man is to");
+        explorer.press("enter").shows("› queen - woman + man");
+        explorer.press("/").type_in("king man girl").shows("enter takes king - man + girl");
+        explorer.press("enter").shows("man is to king as girl is to").lacks("stop typing");
+        explorer.run("analogy king-man").shows("enter takes king - man").press("enter").shows("offsets");
     }
 
     #[test]

@@ -6,15 +6,17 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Span;
 
+use super::explain;
 use crate::analysis::ranking::Measure;
 use crate::encoder::SUGGESTED;
 use crate::error::Result;
 use crate::model::{Label, Model, Term};
-use crate::query::Query;
 use crate::query::args::{DEFAULT_ROWS, FilterArgs};
 use crate::query::encoder::find::{FindAnswer, FindArgs, ModelRanking};
 use crate::query::words::search::SearchArgs;
+use crate::query::{Answer, Query};
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::panes::{options, sides};
 use crate::tui::screen::Screen;
@@ -57,7 +59,8 @@ pub fn suits(session: &Session) -> bool {
     session.is_collection() || session.model().is_some_and(has_own_encoder)
 }
 
-fn has_encoder(session: &Session) -> bool {
+/// Whether any open model can give a text a vector.
+pub fn has_encoder(session: &Session) -> bool {
     session.workspace.entries().iter().any(|entry| entry.model.encoder.is_some())
 }
 
@@ -165,6 +168,22 @@ impl View for FindView {
             ]
         };
         lines.map(String::from).into()
+    }
+
+    fn waiting(&self, _: &Session) -> Vec<String> {
+        let lines =
+            ["Waiting for the encoder", "It is loaded for the first search, and then gives your text a vector."];
+        if self.query.vector.is_some() { Vec::new() } else { lines.map(String::from).into() }
+    }
+
+    fn explain(&self, found: &FindAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        let best = &self.model.of(&found.rankings)?.best;
+        let row = self.selected(found)?.to_string();
+        let mut explanation = explain::nearness(found.measure, [&row, &found.text], best, self.cursor.at(best.len()))?;
+        if found.rankings.len() > 1 {
+            explanation.prose += " Scores of two models cannot be compared, but ranks can: in brackets is the other's.";
+        }
+        Some(explanation)
     }
 
     fn step(&mut self, step: Motion, found: &FindAnswer) {

@@ -4,11 +4,12 @@ use ratatui::layout::Rect;
 
 use super::matches;
 use crate::model::Term;
-use crate::query::Query;
 use crate::query::args::{FilterArgs, SKIMMED_ROWS};
 use crate::query::words::search::{SearchAnswer, SearchArgs};
+use crate::query::{Answer, Query};
 use crate::syntax::list::List;
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion};
 use crate::tui::marks::Marks;
 use crate::tui::panes::options;
@@ -61,6 +62,14 @@ impl View for MarksView {
 
     fn detail(&self, hits: &SearchAnswer, session: &Session) -> Option<Query> {
         matches::nearest(hits, &self.cursor, session)
+    }
+
+    fn asides(&self, hits: &SearchAnswer, session: &Session) -> Vec<Option<Query>> {
+        vec![matches::map(hits, &self.cursor, session)]
+    }
+
+    fn explain(&self, hits: &SearchAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        matches::explain(hits, &self.cursor)
     }
 
     fn step(&mut self, step: Motion, hits: &SearchAnswer) {

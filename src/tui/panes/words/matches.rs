@@ -5,18 +5,23 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::{neighbourhood, vector};
 use crate::analysis::words::search::Pattern;
-use crate::model::{Term, WordId};
+use crate::model::{Model, Term, WordId};
 use crate::query::Query;
+use crate::query::args::SpaceArgs;
 use crate::query::words::neighbours::{NeighboursAnswer, NeighboursArgs};
 use crate::query::words::search::SearchAnswer;
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::screen::{Screen, WIDE};
 use crate::tui::session::Session;
-use crate::tui::widgets::{self, Cursor, Listed, record};
+use crate::tui::widgets::{self, Cursor, Listed, Ranked, record};
 
-/// The most rows of the preview that the vector takes.
-const STRIP_ROWS: usize = 4;
+/// The most columns that a list of words takes, beside its preview.
+const WIDEST_LIST: u16 = 46;
+/// The columns that the nearest words keep, where their map is drawn beside them.
+const NEAREST_WIDTH: usize = 56;
 
 /// The match under a cursor.
 pub fn selected(hits: &SearchAnswer, cursor: &Cursor) -> Option<Term> {
@@ -29,6 +34,12 @@ pub fn nearest(hits: &SearchAnswer, cursor: &Cursor, session: &Session) -> Optio
     Some(NeighboursArgs { k: usize::from(session.size.height).max(1), ..NeighboursArgs::of(word) }.into())
 }
 
+/// The query for a map of those neighbours, if there is room for that too.
+pub fn map(hits: &SearchAnswer, cursor: &Cursor, session: &Session) -> Option<Query> {
+    let word = selected(hits, cursor).filter(|_| neighbourhood::fits(session))?;
+    Some(neighbourhood::query(&word, SpaceArgs::default()))
+}
+
 /// Draws the matches under a title. `filter` says what the view itself narrows them by.
 pub fn draw(
     screen: &mut Screen,
@@ -39,11 +50,15 @@ pub fn draw(
     filter: Option<&str>,
 ) {
     let words = &hits.model.words;
-    let (list, preview) = if words.is_collection() { screen.for_texts(area) } else { screen.beside(area, 50) };
+    let (list, preview) = match words.is_collection() {
+        true => screen.for_texts(area),
+        // Beside a word, the columns of its record need room.
+        false if words.records().is_some() => screen.beside(area, 50),
+        false => screen.beside(area, (100 * WIDEST_LIST / area.width.max(1)).min(44)),
+    };
     let inner = screen.panel(list, title);
     let is_regex = matches!(hits.pattern, Pattern::Regex(_));
-    let place = if words.scheme().is_tokenizer() { "id" } else { "rank" };
-    let caption = [is_regex.then_some("regular expression"), filter, (!words.is_collection()).then_some(place)];
+    let caption = [is_regex.then_some("regular expression"), filter];
     screen.caption(list, &text::escape(&caption.into_iter().flatten().collect::<Vec<_>>().join(" · ")));
     match hits.matches.best.first() {
         None if words.is_collection() => {
@@ -62,18 +77,26 @@ pub fn draw(
     }
 }
 
-fn draw_words(screen: &mut Screen, area: Rect, hits: &SearchAnswer, cursor: &mut Cursor) {
-    let (words, matches) = (&hits.model.words, &hits.matches);
-    let number_width = text::thousands(words.len()).len();
-    let word_width = usize::from(area.width).saturating_sub(number_width + 2);
-    widgets::list(screen, area, cursor, matches.best.len(), |screen, row, is_selected| {
-        let id = matches.best[row];
-        let label = words.label(matches.best[row]);
-        let [mark, word, padding] = widgets::word(screen, &label, word_width, is_selected, Style::new());
+fn draw_words(screen: &mut Screen, mut area: Rect, hits: &SearchAnswer, cursor: &mut Cursor) {
+    let (words, best) = (&hits.model.words, &hits.matches.best);
+    let faint = screen.theme.faint;
+    let heading = widgets::take_top(&mut area, 1);
+    let in_sight = &best[cursor.scroll(best.len(), area.height.into())];
+    let count_of = |id| words.frequency(id).map(text::thousands).unwrap_or_default();
+    let count_heading = if words.frequencies().is_some() { "count" } else { "" };
+    let number_width = text::thousands(words.len()).len().max(number_name(hits).len());
+    let count_width = in_sight.iter().map(|&id| count_of(id).len()).fold(count_heading.len(), usize::max);
+    let room = usize::from(area.width).saturating_sub(number_width + count_width + 2);
+    let word_width = widgets::word_width(in_sight.iter().map(|&id| words.label(id).shown), room);
+    let names = format!("{:>number_width$} {:word_width$} {count_heading:>count_width$}", number_name(hits), "word");
+    screen.put(heading, 0, Span::styled(names, faint));
+    widgets::list(screen, area, cursor, best.len(), |screen, row, is_selected| {
+        let id = best[row];
+        let [mark, word, padding] = widgets::word(screen, &words.label(id), word_width, is_selected, Style::new());
         let lit = if is_selected { Vec::new() } else { hits.pattern.lit(&word.content) };
-        let number = text::pad_start(&number_of(hits, id), number_width + 1);
-        let spans = [mark].into_iter().chain(light(&word, &lit, screen.theme.matched));
-        spans.chain([padding, Span::styled(number, screen.theme.faint)]).collect()
+        let number = Span::styled(format!("{:>number_width$}", number_of(hits, id)), faint);
+        let count = Span::styled(format!(" {:>count_width$}", count_of(id)), faint);
+        [number, mark].into_iter().chain(light(&word, &lit, screen.theme.matched)).chain([padding, count]).collect()
     });
 }
 
@@ -113,6 +136,11 @@ fn number_of(hits: &SearchAnswer, id: WordId) -> String {
     if hits.model.words.scheme().is_tokenizer() { id.0.to_string() } else { text::thousands(id.row() + 1) }
 }
 
+/// What that number is called.
+fn number_name(hits: &SearchAnswer) -> &'static str {
+    if hits.model.words.scheme().is_tokenizer() { "id" } else { "rank" }
+}
+
 /// A span in pieces, with the characters at some places in another style.
 fn light(word: &Span, places: &[usize], lit: Style) -> Vec<Span<'static>> {
     let mut place = 0;
@@ -124,48 +152,79 @@ fn light(word: &Span, places: &[usize], lit: Style) -> Vec<Span<'static>> {
     word.content.graphemes(true).map(piece).collect()
 }
 
-fn draw_preview(screen: &mut Screen, area: Rect, hits: &SearchAnswer, id: Option<WordId>) {
+/// The length of a word's vector, if the model has vectors.
+fn norm_of(model: &Model, id: WordId) -> Option<f64> {
+    Some(model.vectors.as_ref()?.row(id).iter().map(|&value| f64::from(value).powi(2)).sum::<f64>().sqrt())
+}
+
+/// The figures of the word under a cursor. A collection's rows are listed with none.
+pub fn explain(hits: &SearchAnswer, cursor: &Cursor) -> Option<Explanation> {
+    let words = &hits.model.words;
+    let id = *cursor.of(&hits.matches.best).filter(|_| !words.is_collection())?;
+    let (number, all) = (number_of(hits, id), text::thousands(words.len()));
+    let place = if words.scheme().is_tokenizer() {
+        format!("The tokenizer gives this token the number {number}, which is its row in the table.")
+    } else {
+        format!("It is no. {number} of the model's {all} words, which most models list with the commonest first.")
+    };
+    let count = words.frequency(id).map(|count| {
+        format!(
+            " It occurs {} in the text; the fewer, the less its neighbours can be trusted.",
+            text::plural(count as usize, "time")
+        )
+    });
+    let norm = norm_of(&hits.model, id).map(|norm| {
+        format!(
+            " The strip has a column for each number of its vector, and the norm, {}, is that vector's length. \
+             Cosines ignore it.",
+            text::fixed(norm, 2)
+        )
+    });
+    let title = format!("{} {number} of {}", number_name(hits), words.text(id));
+    Some(Explanation::new(title, [Some(place), count, norm].into_iter().flatten().collect::<String>()))
+}
+
+/// A word's figures and vector, above its nearest words.
+fn draw_preview(screen: &mut Screen, mut area: Rect, hits: &SearchAnswer, id: Option<WordId>) {
     let model = &hits.model;
-    let theme = screen.theme;
-    let mut area = screen.panel(area, &id.map(|id| model.words.label(id).shown).unwrap_or_default());
-    let Some(id) = id else { return };
-    let vector = model.vectors.as_ref().map(|vectors| vectors.row(id));
-    let norm = vector.as_ref().map(|vector| vector.iter().map(|&value| f64::from(value).powi(2)).sum::<f64>().sqrt());
+    let Some(id) = id else {
+        screen.panel(area, "");
+        return;
+    };
+    let norm = norm_of(model, id);
+    let counts = model.counts.as_ref().filter(|_| norm.is_none());
     let facts = [
-        Some(format!("{} {}", if model.words.scheme().is_tokenizer() { "id" } else { "rank" }, number_of(hits, id))),
+        Some(format!("{} {}", number_name(hits), number_of(hits, id))),
         model.words.frequency(id).map(|count| format!("count {}", text::thousands(count))),
         norm.map(|norm| format!("norm {}", text::fixed(norm, 2))),
-        model
-            .counts
-            .as_ref()
-            .filter(|_| norm.is_none())
-            .map(|counts| text::plural(counts.cells().stored_in(id.row()), "cell")),
+        counts.map(|counts| text::plural(counts.cells().stored_in(id.row()), "context")),
     ];
-    screen.write_wrapped(&mut area, &facts.into_iter().flatten().collect::<Vec<_>>().join(" · "), Style::new());
-    if let Some(vector) = vector {
-        let mut strip = widgets::strip(&vector, area.width.into(), theme);
-        let rows = STRIP_ROWS.max(usize::from(area.height) / 4);
-        if strip.len() > rows {
-            strip.truncate(rows);
-            strip.push(
-                Span::styled(format!("the first {} of {}", rows * usize::from(area.width), vector.len()), theme.faint)
-                    .into(),
-            );
-        }
-        screen.write(&mut area, strip);
+    let width = usize::from(area.width).saturating_sub(4);
+    let mut lines = widgets::wrap([facts.into_iter().flatten().collect::<Vec<_>>().join(" · ").into()], width);
+    if let Some(vectors) = &model.vectors {
+        lines.extend(vector::lines("its vector", &vectors.row(id), width, usize::from(area.height) / 5, screen.theme));
     }
-    screen.write(&mut area, [""]);
+    let mut inner = screen.panel(widgets::take_top(&mut area, lines.len() + 2), &model.words.label(id).shown);
+    screen.write(&mut inner, lines);
+
+    if neighbourhood::fits(screen.session) {
+        let list = widgets::take_left(&mut area, NEAREST_WIDTH);
+        neighbourhood::draw(screen, std::mem::replace(&mut area, list), &model.words.label(id).shown);
+    }
+    let mut inner = screen.panel(area, "nearest, by cosine");
     if let Some(nearest) = screen.detail::<NeighboursAnswer>() {
-        let words = nearest.target.space.words();
-        let room = usize::from(area.width).saturating_sub(8);
-        let word_width = (room * 3 / 5).min(24);
-        let rows = nearest.best.iter().map(|near| {
-            let figures =
-                format!("{} {:>6} ", text::pad(&words.label(near.id).shown, word_width), text::fixed(near.score, 3));
-            Line::from_iter([figures.into(), Span::styled(widgets::bar(near.score, room - word_width), theme.accent)])
-        });
-        screen.write(&mut area, [Span::styled("nearest", theme.faint).into()].into_iter().chain(rows));
+        draw_nearest(screen, inner, &nearest);
     } else if let Some(error) = screen.detail_error() {
-        screen.write_wrapped(&mut area, &error.headline(), theme.faint);
+        screen.write_wrapped(&mut inner, &error.headline(), screen.theme.faint);
     }
+}
+
+fn draw_nearest(screen: &mut Screen, area: Rect, nearest: &NeighboursAnswer) {
+    let words = nearest.target.space.words();
+    screen.without_clicks(|screen| {
+        widgets::ranked(screen, area, &mut Cursor::default().hidden(), nearest.best.len(), 1.0, |row| {
+            let near = nearest.best[row];
+            Ranked { rank: Some(row + 1), label: words.label(near.id), score: near.score, remark: "" }
+        });
+    });
 }

@@ -2,15 +2,16 @@
 
 use ratatui::layout::Rect;
 
-use super::similarity;
+use super::{explain, neighbourhood, similarity};
 use crate::error::Result;
 use crate::model::Term;
-use crate::query::Query;
 use crate::query::args::{DEFAULT_ROWS, FilterArgs, SpaceArgs};
 use crate::query::words::neighbours::{NeighboursAnswer, NeighboursArgs};
 use crate::query::words::similarity::{SimilarityAnswer, SimilarityArgs};
+use crate::query::{Answer, Query};
 use crate::syntax::expression::Expression;
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::panes::options;
 use crate::tui::screen::Screen;
@@ -67,6 +68,11 @@ impl NeighboursView {
         }
     }
 
+    /// Whether there is room for a map of the neighbourhood. One that left out the view's filter would belie the list.
+    fn has_map(&self, session: &Session) -> bool {
+        neighbourhood::fits(session) && self.query.filter == FilterArgs::default()
+    }
+
     /// The selected word against the first word of the expression.
     fn pair(&self, nearest: &NeighboursAnswer) -> Option<SimilarityArgs> {
         let a = nearest.target.inputs.first()?.0.label.term.clone();
@@ -111,6 +117,18 @@ impl View for NeighboursView {
     fn figure_rows(&self, session: &Session) -> Option<Query> {
         let on_screen = self.query(session)?.downcast::<NeighboursArgs>()?.clone();
         Some(NeighboursArgs { k: self.query.k, ..on_screen }.into())
+    }
+
+    fn asides(&self, nearest: &NeighboursAnswer, session: &Session) -> Vec<Option<Query>> {
+        vec![self.has_map(session).then(|| neighbourhood::query(&nearest.expression, self.query.space.clone()))]
+    }
+
+    fn explain(&self, nearest: &NeighboursAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        let row = self.cursor.at(nearest.best.len());
+        let (subject, selected) = (nearest.expression.to_string(), self.selected(nearest)?.to_string());
+        let mut explanation = explain::nearness(nearest.measure, [&subject, &selected], &nearest.best, row)?;
+        explanation.prose += &explain::agreement(nearest.agreement.as_ref(), row);
+        Some(explanation)
     }
 
     fn filter(&mut self) -> Option<&mut FilterArgs> {
@@ -178,7 +196,13 @@ impl View for NeighboursView {
         self.field.placeholder = placeholder(session);
     }
 
-    fn draw(&mut self, screen: &mut Screen, area: Rect, nearest: &NeighboursAnswer) {
+    fn draw(&mut self, screen: &mut Screen, mut area: Rect, nearest: &NeighboursAnswer) {
+        if self.has_map(screen.session) {
+            let mut map = area;
+            area = widgets::take_left(&mut map, usize::from(area.width) * 3 / 5);
+            let selected = self.cursor.of(&nearest.best).map(|near| nearest.target.space.words().label(near.id).shown);
+            neighbourhood::draw(screen, map, &selected.unwrap_or_default());
+        }
         let space = &nearest.target.space;
         let is_collection = space.words().is_collection();
         let (list, detail) = if is_collection { screen.for_texts(area) } else { screen.beside(area, 50) };
@@ -193,7 +217,7 @@ impl View for NeighboursView {
             let near = nearest.best[row];
             let runs = nearest.agreement.as_ref().map(|agreement| options::agreeing_runs(agreement, row));
             let frequency =
-                nearest.frequencies.as_ref().map(|all| format!("{:>7}×", text::thousands(all[row] as usize)));
+                nearest.frequencies.as_ref().map(|all| format!("{:>13}", text::plural(all[row] as usize, "time")));
             let ranked =
                 Ranked { rank: Some(row + 1), label: space.words().label(near.id), score: near.score, remark: "" };
             (ranked, runs.into_iter().chain(frequency).collect::<Vec<_>>().join(" "))
@@ -228,6 +252,22 @@ mod tests {
         let mut explorer = Explorer::on(&["sample:tiny"]);
         explorer.press("tab /").type_in("quee").shows("nearest to queen");
         explorer.type_in("m").shows("nearest to queen").press("enter").shows("did you mean queen");
+    }
+
+    #[test]
+    fn an_error_stands_beside_the_field_above_the_dimmed_answer() {
+        let mut explorer = Explorer::on(&["sample:tiny"]);
+        explorer.run("neighbours tea").press("/").type_in("queem").press("enter");
+        explorer.shows("› queem   `queem` is not in this model").shows("nearest to");
+        assert!(explorer.is_faint("nearest to"));
+        assert!(!explorer.press("/").type_in("tea").is_faint("nearest to"));
+    }
+
+    #[test]
+    fn a_wide_screen_has_a_map_and_the_cosine_is_explained() {
+        let mut explorer = Explorer::on(&["sample:tiny"]);
+        explorer.run("neighbours tea").lacks("PCA").resize(200, 50).shows("flattened by PCA");
+        explorer.press("H").shows("of tea and coffee").shows("° apart");
     }
 
     #[test]

@@ -2,13 +2,14 @@
 
 use ratatui::layout::Rect;
 
-use super::{find, marks, matches};
+use super::{find, marks, matches, welcome};
 use crate::error::Result;
 use crate::model::Term;
 use crate::query::args::{FilterArgs, SKIMMED_ROWS};
 use crate::query::words::search::{SearchAnswer, SearchArgs};
-use crate::query::{Query, unparse};
+use crate::query::{Answer, Query, unparse};
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::panes::options;
 use crate::tui::screen::Screen;
@@ -29,11 +30,33 @@ pub struct SearchView {
     /// The options. The field has the pattern.
     query: SearchArgs,
     cursor: Cursor,
+    opening: Opening,
+}
+
+/// What an empty field shows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Opening {
+    /// The list, which the user has asked for or has begun to work with.
+    List,
+    /// The list, beside things to try.
+    Suggestions,
+    /// The atlas, beside things to try.
+    Atlas,
 }
 
 impl SearchView {
     fn new(query: SearchArgs) -> Self {
-        Self { field: Field::new(FOR_WORDS).with(&query.text.join(" ")), query, cursor: Cursor::default() }
+        Self {
+            field: Field::new(FOR_WORDS).with(&query.text.join(" ")),
+            query,
+            cursor: Cursor::default(),
+            opening: Opening::List,
+        }
+    }
+
+    /// What is in sight: the list once anything is typed, and otherwise the opening screen.
+    fn showing(&self) -> Opening {
+        if self.field.text().is_empty() { self.opening } else { Opening::List }
     }
 
     fn search(&self, k: usize, session: &Session) -> SearchArgs {
@@ -52,6 +75,7 @@ impl Home for SearchView {
     fn home() -> Self {
         let mut view = Self::new(SearchArgs::of(""));
         view.field.start();
+        view.opening = Opening::Suggestions;
         view
     }
 }
@@ -86,15 +110,43 @@ impl View for SearchView {
     }
 
     fn detail(&self, hits: &SearchAnswer, session: &Session) -> Option<Query> {
-        matches::nearest(hits, &self.cursor, session)
+        matches::nearest(hits, &self.cursor, session).filter(|_| self.showing() != Opening::Atlas)
+    }
+
+    fn asides(&self, hits: &SearchAnswer, session: &Session) -> Vec<Option<Query>> {
+        let map = matches::map(hits, &self.cursor, session).filter(|_| self.showing() != Opening::Atlas);
+        let opening = (self.showing() != Opening::List).then(|| welcome::asides(session));
+        [map].into_iter().chain(opening.into_iter().flatten()).collect()
+    }
+
+    /// The opening screen lasts until the user has chosen something.
+    fn answered(&mut self, _: &SearchAnswer, session: &Session) {
+        let has_chosen = session.focus().is_some() || !session.marked.is_empty() || session.condition().is_some();
+        self.opening = match self.opening {
+            Opening::List => Opening::List,
+            _ if has_chosen || self.query.regex => Opening::List,
+            _ if welcome::has_atlas(session) => Opening::Atlas,
+            _ => Opening::Suggestions,
+        };
+    }
+
+    fn explain(&self, hits: &SearchAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        matches::explain(hits, &self.cursor).filter(|_| self.showing() != Opening::Atlas)
     }
 
     fn step(&mut self, step: Motion, hits: &SearchAnswer) {
-        self.cursor.step(step, hits.matches.best.len());
+        let showing = self.showing();
+        if showing != Opening::List {
+            self.opening = Opening::List;
+        }
+        // The first arrow only brings the list out from behind the atlas.
+        if showing != Opening::Atlas || !matches!(step, Motion::Down) {
+            self.cursor.step(step, hits.matches.best.len());
+        }
     }
 
     fn selected(&self, hits: &SearchAnswer) -> Option<Term> {
-        matches::selected(hits, &self.cursor)
+        matches::selected(hits, &self.cursor).filter(|_| self.showing() != Opening::Atlas)
     }
 
     fn offers(&self, action: Action, hits: Option<&SearchAnswer>, session: &Session) -> bool {
@@ -150,6 +202,11 @@ impl View for SearchView {
     }
 
     fn draw(&mut self, screen: &mut Screen, area: Rect, hits: &SearchAnswer) {
+        let left_for_list = match self.showing() {
+            Opening::List => Some(area),
+            _ => welcome::draw(screen, area, self.field.is_typing()),
+        };
+        let Some(area) = left_for_list else { return };
         let words = &hits.model.words;
         let all = text::plural(words.len(), words.noun());
         let title = match hits.matches.total {
@@ -167,6 +224,13 @@ mod tests {
     #[test]
     fn a_misspelling_finds_its_word_and_previews_it() {
         insta::assert_snapshot!(Explorer::on(&["sample:tiny"]).type_in("cofee").screen());
+    }
+
+    #[test]
+    fn the_vector_has_its_dimensions_and_scale_and_the_figures_are_explained() {
+        let mut explorer = Explorer::on(&["sample:english"]);
+        insta::assert_snapshot!(explorer.type_in("frog").press("esc H").screen());
+        explorer.press("H").resize(200, 50).shows("flattened by PCA");
     }
 
     #[test]

@@ -4,20 +4,25 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
+use super::{explain, vector};
 use crate::analysis::words::similarity::{Explanation, SharedContext};
 use crate::error::Result;
 use crate::model::{Label, Term, Weight};
-use crate::query::Query;
 use crate::query::args::DEFAULT_ROWS;
 use crate::query::counts::table::{DEFAULT_SIDE, TableArgs};
 use crate::query::words::similarity::{SimilarityAnswer, SimilarityArgs};
+use crate::query::{Answer, Query};
 use crate::syntax::list::List;
 use crate::text;
+use crate::tui::explanation;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
 use crate::tui::view::{Reply, View};
 use crate::tui::widgets::{self, Cursor, Listed, record};
+
+/// From this width, the two vectors stand beside the contexts.
+const ROOM_FOR_VECTORS: u16 = 110;
 
 #[derive(Clone, Copy)]
 pub enum Action {
@@ -92,6 +97,40 @@ impl View for SimilarityView {
         }))
     }
 
+    fn explain(
+        &self,
+        answer: &SimilarityAnswer,
+        _: Option<&dyn Answer>,
+        _: &Session,
+    ) -> Option<explanation::Explanation> {
+        let [a, b] = answer.words.each_ref().map(|word| text::truncate(&word.label.term.text, 24));
+        let mut prose = explain::cosine(answer.cosine);
+        if let Some(sd) = answer.sd {
+            prose += &format!(" From one training run to the next it varies by about {}.", text::fixed(sd, 3));
+        }
+        if let Some(Explanation { weigher, exact, contexts }) = &answer.explanation
+            && let Some(shared) = self.cursor.of(contexts)
+        {
+            let context = weigher.counts().contexts().text(shared.context);
+            prose += &match exact {
+                true => format!(
+                    " The context {context} gives {} of it: its two values multiplied, and divided by the same lengths.",
+                    text::fixed(shared.contribution, 3)
+                ),
+                false => format!(
+                    " Both occur near {context} more than chance would have it; a PPMI of 3 is 8 times as often. The \
+                     support multiplies ln(count) × PPMI for the two. It orders the list, and is no part of the cosine."
+                ),
+            };
+        }
+        Some(explanation::Explanation::new(format!("cosine {} of {a} and {b}", text::fixed(answer.cosine, 4)), prose))
+    }
+
+    fn waiting(&self, session: &Session) -> Vec<String> {
+        let has_counts = session.model().is_some_and(|model| model.counts.is_some());
+        Vec::from_iter(has_counts.then(|| "Reading the counts".into()))
+    }
+
     fn follow(&mut self, word: &Term, _: Option<&SimilarityAnswer>, _: &Session) {
         self.query.a = word.clone();
         self.cursor = Cursor::default();
@@ -102,7 +141,14 @@ impl View for SimilarityView {
         if is_of_rows(answer) {
             draw_rows(screen, area, answer, &mut self.cursor);
         } else {
-            draw(screen, area, answer, Some(&mut self.cursor));
+            let has_both = answer.explanation.is_some() && answer.space.dense().is_some();
+            let (contexts, vectors) =
+                if has_both && area.width >= ROOM_FOR_VECTORS { screen.beside(area, 55) } else { (area, None) };
+            draw(screen, contexts, answer, Some(&mut self.cursor));
+            if let Some(panel) = vectors {
+                let mut area = screen.panel(panel, "their vectors, at length 1");
+                draw_vectors(screen, &mut area, answer);
+            }
         }
     }
 }
@@ -140,7 +186,10 @@ pub fn draw(screen: &mut Screen, panel: Rect, answer: &SimilarityAnswer, cursor:
         ],
     );
     let Some(Explanation { weigher, exact, contexts }) = &answer.explanation else {
-        return draw_vectors(screen, area, answer);
+        let advice = textwrap::wrap(":attach CORPUS shows their contexts", usize::from(area.width).max(1));
+        let mut last_rows = widgets::take_bottom(&mut area, advice.len());
+        screen.write(&mut last_rows, advice.into_iter().map(|line| Span::styled(line, theme.faint)));
+        return draw_vectors(screen, &mut area, answer);
     };
     if contexts.is_empty() {
         let among = if weigher.counts().is_pruned() { "among the counts that were kept" } else { "in the counts" };
@@ -154,12 +203,15 @@ pub fn draw(screen: &mut Screen, panel: Rect, answer: &SimilarityAnswer, cursor:
     };
     let width = usize::from(area.width);
     let has_parts = *exact || cursor.is_some();
-    let column = (width / 6).clamp(7, 12);
-    let word_width = width.saturating_sub(2 * column + 1 + if has_parts { 8 } else { 0 }).min(24);
+    let for_words = width.saturating_sub(1 + if has_parts { 8 } else { 0 });
+    let column = (text::width(a).max(text::width(b)) + 1).min(for_words / 3).clamp(7, 16);
+    let title = format!("shared ({weight})");
+    let first = contexts.iter().take(100).map(|shared| weigher.counts().contexts().label(shared.context).shown);
+    let word_width = widgets::word_width(first.chain([title.clone()]), for_words.saturating_sub(2 * column).min(24));
     let bar_width = width.saturating_sub(word_width + 2 * column + 10);
     let cell = |content: &str| format!(" {}", text::pad_start(content, column - 1));
     let ranked_by = if *exact { "    part" } else { " support" };
-    let heading = format!(" {}{}{}", text::pad(&format!("shared ({weight})"), word_width), cell(a), cell(b));
+    let heading = format!(" {}{}{}", text::pad(&title, word_width), cell(a), cell(b));
     screen.write(&mut area, [Span::styled(heading + if has_parts { ranked_by } else { "" }, theme.faint)]);
     let row = |screen: &Screen, row: usize, is_selected: bool| {
         let SharedContext { context, values, support, .. } = contexts[row];
@@ -186,30 +238,30 @@ pub fn draw(screen: &mut Screen, panel: Rect, answer: &SimilarityAnswer, cursor:
     }
 }
 
-/// With no counts to explain them, the two vectors, and their product, whose sum is the cosine.
-fn draw_vectors(screen: &mut Screen, mut area: Rect, answer: &SimilarityAnswer) {
+/// The two vectors, and their product, whose sum is the cosine.
+fn draw_vectors(screen: &mut Screen, area: &mut Rect, answer: &SimilarityAnswer) {
     let [a, b] = &answer.words;
-    let theme = screen.theme;
-    let rows = (usize::from(area.height).saturating_sub(6) / 3).max(1);
-    let shown = (rows * usize::from(area.width)).min(a.unit.len());
     let product = &a.unit * &b.unit;
-    for (name, values) in
-        [(&*a.label.shown, &a.unit), (&b.label.shown, &b.unit), ("their product; its sum is the cosine", &product)]
-    {
-        let values: Vec<f32> = values.iter().take(shown).map(|&value| value as f32).collect();
-        let strip = widgets::strip(&values, area.width.into(), theme);
-        screen.write(&mut area, [Span::styled(name, theme.faint).into()].into_iter().chain(strip));
-    }
-    if shown < a.unit.len() {
-        screen
-            .write(&mut area, [Span::styled(format!("the first {shown} of {} dimensions", a.unit.len()), theme.faint)]);
-    }
-    screen.write_wrapped(&mut area, "\n:attach CORPUS shows their contexts", theme.faint);
+    let strips = [(&*a.label.shown, &a.unit), (&b.label.shown, &b.unit), ("product, summing to the cosine", &product)];
+    let (width, height) = (usize::from(area.width), usize::from(area.height));
+    let strips = strips.map(|(name, values)| (name, values.iter().map(|&value| value as f32).collect::<Vec<_>>()));
+    let blocks = |rows| strips.each_ref().map(|(name, values)| vector::lines(name, values, width, rows, screen.theme));
+    let height_of = |blocks: &[Vec<Line>; 3]| blocks.iter().map(Vec::len).sum::<usize>();
+    let blocks = (2..=height / 3).rev().map(blocks).find(|it| height_of(it) <= height).unwrap_or_else(|| blocks(1));
+    let gap = vec![Line::default(); usize::from(height_of(&blocks) + 2 <= height)];
+    screen.write(area, blocks.join(&gap[..]));
 }
 
 #[cfg(test)]
 mod tests {
     use crate::tui::testing::Explorer;
+
+    #[test]
+    fn a_wide_screen_has_the_vectors_too_and_a_context_is_explained() {
+        let mut explorer = Explorer::on(&["sample:english"]);
+        explorer.run("similarity frog toad").lacks("product").resize(120, 36).shows("product, summing to the cosine");
+        explorer.press("H").shows("of frog and toad").shows("Both occur near");
+    }
 
     #[test]
     fn one_key_leads_from_a_cosine_to_its_contexts_to_a_cell_to_the_text_and_esc_leads_back() {

@@ -2,6 +2,7 @@
 
 mod camera;
 mod draw;
+pub mod glance;
 mod lights;
 mod moving;
 #[cfg(test)]
