@@ -363,8 +363,8 @@ impl App {
         let is_passed = player.destination.is_some();
         let commands = if is_passed { &step.commands[..] } else { step.split_commands().0 };
         player.quiz = step.exercise.as_ref().filter(|_| !is_passed).map(Quiz::new);
-        // What an earlier step left in the pane might answer the question.
-        player.is_covering = step.is_slide || (player.quiz.is_some() && !commands.iter().any(LessonCommand::is_query));
+        // What an earlier step left in the pane might answer the question. A command that shows something uncovers it.
+        player.is_covering = step.is_slide || player.quiz.is_some();
         self.tasks.then = pending(commands).collect();
     }
 

@@ -55,10 +55,11 @@ impl App {
         (quiz.has_keys() && quiz.exercise.choices.is_empty()).then_some(&mut quiz.field)
     }
 
-    /// Gives the screen and the keys to the pane, since the user has turned to it.
+    /// Uncovers the pane, in which something is to be shown. If that is the user's doing, it gets the keys too.
     pub(in crate::tui::app) fn leave_for_pane(&mut self) {
-        if let Some(player) = self.player.as_mut().filter(|player| !player.is_performing()) {
-            player.is_covering = false;
+        let Some(player) = &mut self.player else { return };
+        player.is_covering = false;
+        if !player.is_performing() {
             player.quiz.iter_mut().for_each(|quiz| quiz.field.stop());
         }
     }

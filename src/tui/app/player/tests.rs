@@ -225,3 +225,11 @@ fn random_keys_among_slides_and_questions_never_lose_the_lesson() {
     explorer.press("ctrl-r esc").run(&format!("lesson {} --step 3", folder.path().join("l.md").display()));
     explorer.type_in("0.22").press("enter").shows("Right.");
 }
+
+#[test]
+fn a_command_that_shows_nothing_does_not_uncover_what_an_earlier_step_showed() {
+    let (_folder, mut explorer) = playing(
+        "```firth\nneighbours tea\n```\nWhich?\n```firth\ncount sample:tiny --window 3\nask word\nneighbours tea\n```",
+    );
+    explorer.shows("coffee").press(">").shows("tiny-w3").lacks("coffee").press(">").shows("The answer is coffee");
+}
