@@ -7,6 +7,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::job::Job;
 use crate::model::{Label, Scheme, Space, SpaceChoice, Term, VectorSet, Vocabulary, WordId};
 use crate::syntax::expression::Expression;
+use crate::syntax::list::List;
 use crate::{math, text};
 
 /// A word's row: the exact one, or else a variant, with a note.
@@ -198,6 +199,11 @@ impl Found {
         Self::among(space.words(), |id| space.has_cosine(id), terms, what, job)
     }
 
+    /// The words of a list in a space, of which there is at least one. See [`fitting`].
+    pub fn of_list(space: &Space, list: &List, what: &str, job: &Job) -> Result<Self> {
+        Self::in_space(space, &list.words(job)?, what, &fitting(list, job)).need_some(what)
+    }
+
     fn among(words: &Vocabulary, usable: impl Fn(WordId) -> bool, terms: &[Term], what: &str, job: &Job) -> Self {
         let mut found = Self::default();
         let mut seen = hashbrown::HashSet::new();
@@ -230,6 +236,12 @@ impl Found {
             Some(_) => Err(none_found(&self.missing, what)),
         }
     }
+}
+
+/// The job in which to look a list up. A built-in list serves every model, so it is fitted to each without notes, and
+/// the answer says how much of it was used. The user's own words are always accounted for.
+pub fn fitting(list: &List, job: &Job) -> Job {
+    if matches!(list, List::BuiltIn(_)) { Job::default() } else { job.clone() }
 }
 
 /// Leaves a note that names the items of a list that the model lacks, if there are any.

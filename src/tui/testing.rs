@@ -89,10 +89,7 @@ impl Explorer {
 
     /// Clicks on the first place where some text is shown.
     pub fn click(&mut self, shown: &str) -> &mut Self {
-        let screen = self.whole_screen();
-        let place =
-            screen.lines().zip(0..).find_map(|(line, row)| Some((text::width(&line[..line.find(shown)?]) as u16, row)));
-        let (column, row) = place.unwrap_or_else(|| panic!("`{shown}` is not on screen:\n{screen}"));
+        let (column, row) = self.place_of(shown);
         let kind = input::MouseEventKind::Down(input::MouseButton::Left);
         self.send(input::Event::Mouse(input::MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }));
         self.settle()
@@ -197,6 +194,21 @@ impl Explorer {
         let faint = Look::new(&LookArgs::default(), |_| None).unwrap().theme.faint.fg;
         let cells = self.frame.content.iter().filter(|cell| Some(cell.fg) == faint);
         cells.map(ratatui::buffer::Cell::symbol).collect::<String>().contains(shown)
+    }
+
+    /// The colour of the first place where some text is shown.
+    #[track_caller]
+    pub fn colour_of(&self, shown: &str) -> ratatui::style::Color {
+        self.frame[self.place_of(shown)].fg
+    }
+
+    /// The column and row of the first place where some text is shown.
+    #[track_caller]
+    fn place_of(&self, shown: &str) -> (u16, u16) {
+        let screen = self.whole_screen();
+        let place =
+            screen.lines().zip(0..).find_map(|(line, row)| Some((text::width(&line[..line.find(shown)?]) as u16, row)));
+        place.unwrap_or_else(|| panic!("`{shown}` is not on screen:\n{screen}"))
     }
 
     /// Fails if some text is on screen.

@@ -120,3 +120,23 @@ fn a_figure_names_no_folder_outside_its_own() {
     assert!(figure.contains("firth model.txt map") && figure.contains("for a heading"), "{figure}");
     assert!(!figure.contains("private") && !figure.contains(&root), "{figure}");
 }
+
+#[test]
+fn a_side_has_one_colour_in_every_figure_of_the_audit() {
+    let folder = Folder::new();
+    let colour = |command: &str, name: &str| {
+        let ran = folder.run(&format!("sample:english {command} --export side.svg --force"));
+        assert_eq!((ran.status, ran.err.contains("took")), (0, false), "{ran:?}");
+        let svg = std::fs::read_to_string(folder.path("side.svg")).unwrap();
+        let before_name = &svg[..svg.find(&format!(">{name}<")).unwrap()];
+        let disc = &before_name[before_name.rfind("<circle").unwrap()..];
+        disc[disc.find('#').unwrap()..][..7].to_owned()
+    };
+    let he = colour("bias", "towards he");
+    assert_ne!(colour("bias", "towards she"), he);
+    for command in ["directions", "indirect", "norm-distance", "debias --preview"] {
+        assert_eq!(colour(command, "towards he"), he, "{command}");
+    }
+    assert_eq!(colour("weat career", "male names"), he);
+    assert_eq!(colour("norm-distance she,her he,his", "towards he"), he);
+}

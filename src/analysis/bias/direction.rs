@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::math::{self, stats, svd};
 use crate::model::{Label, Space, Term, WordId};
-use crate::syntax::list::Pair;
+use crate::syntax::list::{List, Pair};
 
 /// The most pairs that a direction is made from.
 pub const MAX_PAIRS: usize = 1000;
@@ -22,9 +22,16 @@ pub struct Direction {
     pub variances: Vec<f64>,
     /// The pairs that made it, of which there is at least one.
     pub pairs: Vec<[Word; 2]>,
+    /// The pairs that the space lacks.
+    pub missing: Vec<Pair>,
 }
 
 impl Direction {
+    /// The direction of a list's pairs. See [`lookup::fitting`].
+    pub fn of_list(space: &Space, list: &List, job: &Job) -> Result<Self> {
+        Self::from_pairs(space, &list.pairs(job)?, &lookup::fitting(list, job))
+    }
+
     /// The first principal component of the pairs' unit vectors, each pair centred on its own midpoint.
     pub fn from_pairs(space: &Space, pairs: &[Pair], job: &Job) -> Result<Self> {
         if pairs.is_empty() || pairs.len() > MAX_PAIRS {
@@ -50,7 +57,7 @@ impl Direction {
         let differences = Array2::from_shape_fn((found.len(), space.dimensions()), difference);
         let (component, variances) = first_component(&differences)?;
         let towards_first_words = if differences.dot(&component).sum() < 0.0 { -component } else { component };
-        Ok(Self { unit: towards_first_words, variances, pairs: found })
+        Ok(Self { unit: towards_first_words, variances, pairs: found, missing })
     }
 
     /// The share of the pairs' variance that lies along the direction.
@@ -58,11 +65,10 @@ impl Direction {
         self.variances[0]
     }
 
-    /// The words that name the positive and the negative end: those of the pair that lies most along it.
+    /// The words that name the positive and the negative end: those of the first pair that points its way.
     pub fn poles(&self) -> [&Label; 2] {
-        let reach = |pair: &&[Word; 2]| (&pair[0].unit - &pair[1].unit).dot(&self.unit);
-        let clearest = self.pairs.iter().max_by(|a, b| reach(a).total_cmp(&reach(b))).unwrap_or(&self.pairs[0]);
-        clearest.each_ref().map(|word| &word.label)
+        let agrees = |pair: &&[Word; 2]| pair[0].unit.dot(&self.unit) > pair[1].unit.dot(&self.unit);
+        self.pairs.iter().find(agrees).unwrap_or(&self.pairs[0]).each_ref().map(|word| &word.label)
     }
 
     /// Its two ends as they stand on an axis, escaped: "he ← → she".
@@ -119,6 +125,11 @@ fn first_component(rows: &Array2<f64>) -> Result<(Array1<f64>, Vec<f64>)> {
         Error::new("the two words of each pair have the same vector").hint("choose words that differ")
     })?;
     Ok((component, (&parts.s / parts.s.sum()).to_vec()))
+}
+
+/// A word's projection on the direction that one pair would make alone, or NaN if its two words have one vector.
+pub fn along_pair(space: &Space, word: WordId, [first, second]: &[Word; 2]) -> f64 {
+    math::unit(&first.unit - &second.unit).map_or(f64::NAN, |unit| space.cosine(word, &unit))
 }
 
 /// Direct bias: the mean size of some words' projections.

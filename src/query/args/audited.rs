@@ -30,11 +30,11 @@ impl Default for AuditArgs {
 impl AuditArgs {
     /// The direction in a space.
     pub fn direction(&self, space: &Space, job: &Job) -> Result<Direction> {
-        Direction::from_pairs(space, &self.pairs.pairs(job)?, job)
+        Direction::of_list(space, &self.pairs, job)
     }
 
     /// The words in a space, of which there is at least one.
     pub fn found(&self, space: &Space, job: &Job) -> Result<Found> {
-        Found::in_space(space, &self.words.words(job)?, "words", job).need_some("words")
+        Found::of_list(space, &self.words, "words", job)
     }
 }

@@ -3,6 +3,7 @@
 use clap::Args;
 use serde::Serialize;
 
+use super::sides::Sides;
 use crate::analysis::bias::debias::{BeforeAfter, Debiaser, Residue};
 use crate::analysis::bias::direction::Direction;
 use crate::analysis::lookup;
@@ -213,14 +214,18 @@ impl Answer for DebiasAnswer {
             .with("clustered_each_side", self.residue.each_side)
             .with("neighbours_counted", self.residue.neighbours)
             .with("missing", Value::list(&self.missing))
+            .with("missing_pairs", Value::list(self.direction.missing.iter().map(ToString::to_string)))
     }
 
     fn plot(&self) -> Option<Plot> {
-        let bars = self.words.iter().map(|word| (word.label.shown.clone(), word.projections.before, Ink::Accent));
+        let sides = Sides::of(&self.direction);
+        let bar =
+            |word: &Shift| (word.label.shown.clone(), word.projections.before, sides.ink(word.projections.before));
+        let bars = self.words.iter().map(bar);
         let mut plot = Plot::bars(format!("cosine with the original {}", self.direction.name()), bars);
         let after = |(word, before): (&Shift, &Point)| Point {
             mark: Mark::Cross,
-            ..Point::new([word.projections.after, before.at[1]], "", Ink::Selected)
+            ..Point::new([word.projections.after, before.at[1]], "", Ink::Plain)
         };
         plot.points.extend(self.words.iter().zip(&plot.points).map(after).collect::<Vec<_>>());
         let change = |both: BeforeAfter| [both.before, both.after].map(|value| text::fixed(value, 3)).join(" → ");
@@ -231,7 +236,7 @@ impl Answer for DebiasAnswer {
                 change(self.direct_bias),
                 change(self.residue.accuracy)
             ),
-            legend: vec![(Ink::Accent, "before".into()), (Ink::Selected, "after".into())],
+            legend: [sides.legend(), vec![(Ink::Plain, "after debiasing".into())]].concat(),
             ..plot
         })
     }

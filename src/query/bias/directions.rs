@@ -3,6 +3,7 @@
 use clap::Args;
 use serde::Serialize;
 
+use super::sides::Sides;
 use super::survey::{Shape, WordMeasuresAnswer};
 use crate::analysis::bias::direction::{Direction, TwoDirections};
 use crate::error::Result;
@@ -35,21 +36,25 @@ impl Run for DirectionsArgs {
         let space = self.space.resolve(cx)?;
         let job = &cx.job;
         let across = self.audited.direction(&space, job)?;
-        let up = Direction::from_pairs(&space, &self.against.pairs(job)?, job)?;
+        let up = Direction::of_list(&space, &self.against, job)?;
         let found = self.audited.found(&space, job)?;
         let both = TwoDirections::of(&space, &found.ids, &across, &up);
         let row = |(at, &id): (usize, _)| (id, vec![both.xs[at].into(), both.ys[at].into()]);
         let survey = WordMeasuresAnswer {
-            title: format!("{} on two directions", self.audited.words.title()),
+            title: format!("{} on {} and", self.audited.words.title(), up.name()),
+            sides: Sides::of(&across),
+            side_column: 0,
             reading:
                 "The correlation says whether the two leans go together. It means little if the directions are alike."
                     .into(),
             columns: &["x", "y"],
+            headings: vec![across.name(), up.name()],
             rows: found.ids.iter().enumerate().map(row).collect(),
             results: vec![("correlation", both.correlation), ("axes_cosine", both.cosine)],
             settings: vec![("x", across.name().into()), ("y", up.name().into())],
             shape: Shape::Scatter([across.name(), up.name()]),
             missing: found.missing,
+            missing_pairs: [across.missing, up.missing].concat(),
             space,
         };
         Ok(survey.sorted())

@@ -3,11 +3,12 @@
 use clap::Args;
 use serde::Serialize;
 
+use super::sides::Sides;
 use super::survey::{Shape, WordMeasuresAnswer};
 use crate::analysis::bias::indirect::{IndirectBias, IndirectBiases};
 use crate::analysis::lookup::Word;
 use crate::error::{Error, Result};
-use crate::model::Term;
+use crate::model::{Term, WordId};
 use crate::query::args::{AuditArgs, SpaceArgs};
 use crate::query::{Context, Run};
 
@@ -45,21 +46,27 @@ impl Run for IndirectArgs {
             let error = Error::new("the list has no other word to compare it with");
             return Err(error.hint("give some with --words a,b,c"));
         }
-        let numbers =
-            |bias: &IndirectBias| [bias.owed(), bias.share(), bias.cosine, bias.without].map(Into::into).into();
+        let row = |(id, bias): &(WordId, IndirectBias)| {
+            let projection = space.cosine(*id, &direction.unit);
+            (*id, [bias.owed(), bias.share(), bias.cosine, bias.without, projection].map(Into::into).into())
+        };
         let name = &word.label.shown;
         let along = direction.name();
         let survey = WordMeasuresAnswer {
-            title: format!("likeness to {name} owed to {along}"),
+            title: format!("likeness to {name} owed to"),
+            sides: Sides::of(&direction),
+            side_column: 4,
             reading: format!(
                 "A bar is how far the cosine with {name} falls without the direction. Indirect bias is that as a share, which is wild near a cosine of 0."
             ),
-            shape: Shape::Bars(format!("cosine with {name}, less the same without the direction")),
-            columns: &["owed", "indirect_bias", "cosine", "cosine_without"],
-            rows: biases.others.iter().map(|(id, bias)| (*id, numbers(bias))).collect(),
+            shape: Shape::Bars(format!("cosine with {name}, less the same without the direction"), [2, 3]),
+            columns: &["owed", "indirect_bias", "cosine", "cosine_without", "projection"],
+            headings: ["owed", "as a share", "cosine", "cosine without", "lean"].map(String::from).into(),
+            rows: biases.others.iter().map(row).collect(),
             results: vec![("mean_size_owed", biases.mean_size_owed()), ("own_projection", biases.own_projection)],
             settings: vec![("word", (&word.label).into()), ("direction", along.into())],
             missing: found.missing,
+            missing_pairs: direction.missing,
             space,
         };
         Ok(survey.sorted())

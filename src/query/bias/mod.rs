@@ -6,5 +6,6 @@ pub mod directions;
 pub mod indirect;
 pub mod norm_distance;
 pub mod project;
+pub mod sides;
 pub mod survey;
 pub mod weat;

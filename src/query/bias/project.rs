@@ -3,13 +3,14 @@
 use clap::Args;
 use serde::Serialize;
 
+use super::sides::Sides;
 use crate::analysis::bias::direction::{self, Direction};
 use crate::analysis::ensemble;
-use crate::analysis::lookup::Found;
+use crate::analysis::lookup::{self, Found};
 use crate::analysis::ranking::Scored;
 use crate::error::Result;
 use crate::model::{Space, Term};
-use crate::plot::{Ink, Plot};
+use crate::plot::Plot;
 use crate::query::args::{DEFAULT_ROWS, FilterArgs, SpaceArgs, at_least_one, describe_space, name_space};
 use crate::query::{Answer, Context, Run};
 use crate::report::{Report, Value};
@@ -85,13 +86,13 @@ impl Run for BiasArgs {
         let space = self.space.resolve(cx)?;
         let job = &cx.job;
         let pairs = self.pairs.pairs(job)?;
-        let direction = Direction::from_pairs(&space, &pairs, job)?;
+        let direction = Direction::from_pairs(&space, &pairs, &lookup::fitting(&self.pairs, job))?;
         let candidates = self.filter.candidates(space.words(), job)?;
         let admits = |id| candidates.admits(space.words(), id);
         let (words, missing) = if self.extremes {
             (direction.extremes(&space, self.k, &admits, job)?, Vec::new())
         } else {
-            let mut found = Found::in_space(&space, &self.words.words(job)?, "words", job).need_some("words")?;
+            let mut found = Found::of_list(&space, &self.words, "words", job)?;
             found.ids.retain(|&id| admits(id));
             (direction.project(&space, &found.ids), found.missing)
         };
@@ -131,13 +132,14 @@ impl Answer for BiasAnswer {
             .with("pairs", self.direction.pairs.len())
             .with("words", self.words.len())
             .with("missing", Value::list(&self.missing))
+            .with("missing_pairs", Value::list(self.direction.missing.iter().map(ToString::to_string)))
             .with("filter", self.filter.clone())
             .with_all(describe_space(&self.space))
     }
 
     fn plot(&self) -> Option<Plot> {
-        let bar =
-            |word: &Scored| (self.space.words().label(word.id).shown, word.score, Ink::Signed(word.score.signum()));
+        let sides = Sides::of(&self.direction);
+        let bar = |word: &Scored| (self.space.words().label(word.id).shown, word.score, sides.ink(word.score));
         let pairs = text::plural(self.direction.pairs.len(), "pair");
         let bias = self.direct_bias();
         Some(Plot {
@@ -147,6 +149,7 @@ impl Answer for BiasAnswer {
                 text::fixed(bias, 4),
                 name_space(&self.space)
             ),
+            legend: sides.legend(),
             ..Plot::bars(format!("cosine with {}", self.direction.name()), self.words.iter().map(bar))
         })
     }

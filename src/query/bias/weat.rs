@@ -3,6 +3,7 @@
 use clap::Args;
 use serde::Serialize;
 
+use super::sides::Sides;
 use crate::analysis::bias::weat::{PUBLISHED, Part, SETS, WeatResult};
 use crate::analysis::ensemble;
 use crate::analysis::lookup::Found;
@@ -83,6 +84,8 @@ pub struct WeatAnswer {
     pub test: WeatResult,
     /// In an ensemble, the standard deviation of the effect size over the runs.
     pub sd: Option<f64>,
+    /// The side of Y and B, and that of X and A, named after the attributes.
+    pub sides: Sides,
     /// The words that the space lacks.
     pub missing: Vec<Term>,
     /// The seed of the splits, if they were sampled.
@@ -99,14 +102,16 @@ impl Run for WeatArgs {
         let mut sets = Vec::new();
         for (list, name) in lists.iter().zip(SETS) {
             let what = format!("words of {name}");
-            sets.push(Found::in_space(&space, &list.words(job)?, &what, job).need_some(&what)?);
+            sets.push(Found::of_list(&space, list, &what, job)?);
         }
         let ids = [0, 1, 2, 3].map(|set| &sets[set].ids[..]);
         let test = WeatResult::run(&space, ids, self.sampling(), job)?;
         let sd = ensemble::effect_size_sd(&space, ids, job)?;
+        let [_, _, a, b] = set_names(&lists);
+        let sides = Sides::of_groups([b, a], [&[ids[1], ids[3]].concat(), &[ids[0], ids[2]].concat()], space.words());
         let missing = sets.into_iter().flat_map(|set| set.missing).collect();
         let seed = (!test.permutations.exact).then_some(self.seed);
-        Ok(WeatAnswer { space, lists, test, sd, missing, seed })
+        Ok(WeatAnswer { space, lists, test, sd, sides, missing, seed })
     }
 
     fn check(&self, _: &Context) -> Result<()> {
@@ -128,6 +133,11 @@ impl WeatAnswer {
     /// A short name for each set, escaped.
     pub fn names(&self) -> [String; 4] {
         set_names(&self.lists)
+    }
+
+    /// The sign of a set's colour. X shares its colour with A, and Y with B.
+    pub fn hue(&self, set: usize) -> f64 {
+        self.sides.hue(if set.is_multiple_of(2) { 1.0 } else { -1.0 })
     }
 
     /// What the result amounts to, in a sentence, escaped.
@@ -187,9 +197,9 @@ impl Answer for WeatAnswer {
     fn plot(&self) -> Option<Plot> {
         let [x, y, a, b] = self.names();
         let test = &self.test;
+        let ink = |set| Ink::Signed(self.hue(set));
         let targets = test.parts.iter().filter(|part| part.is_target());
-        let bars =
-            targets.map(|part| (self.space.words().label(part.id).shown, part.association, Ink::Series(part.set)));
+        let bars = targets.map(|part| (self.space.words().label(part.id).shown, part.association, ink(part.set)));
         let p_value = Value::from(test.p_value()).shown();
         Some(Plot {
             title: format!("WEAT: {x} and {y}, with {a} and {b}"),
@@ -198,7 +208,7 @@ impl Answer for WeatAnswer {
                 text::fixed(test.effect_size, 2),
                 self.verdict()
             ),
-            legend: vec![(Ink::Series(0), x), (Ink::Series(1), y)],
+            legend: vec![(ink(0), x), (ink(1), y)],
             ..Plot::bars(format!("mean cosine with {a} less that with {b}"), bars)
         })
     }

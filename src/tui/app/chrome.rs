@@ -18,10 +18,14 @@ use crate::tui::panes::PANES;
 use crate::tui::screen::{ClickTarget, Screen};
 use crate::tui::widgets::{self, take_bottom, take_left, take_top};
 
-/// The most rows that notes take. The help screen has them in full.
-const NOTE_ROWS: usize = 2;
-/// The most rows that an error or news takes.
-const MESSAGE_ROWS: usize = 4;
+/// A note or a message may take one row in this many of the screen's.
+const STATUS_SHARE: usize = 5;
+/// The rows that it may take on the smallest screen.
+const STATUS_ROWS: usize = 4;
+/// What ends notes that have more than those rows.
+const REST_OF_NOTES: &str = " ? has the rest";
+/// The width from which the footer always has the key that explains a figure.
+const ROOM_TO_EXPLAIN: u16 = 60;
 
 impl App {
     /// Draws the whole screen.
@@ -31,6 +35,7 @@ impl App {
             self.sync();
         }
         let hints = self.hints();
+        let own_filter = self.deck.shown_mut().filter().and_then(|filter| filter.describe());
         let status = self.status(usize::from(area.width).saturating_sub(2).max(1));
         let empty_state = self.following.as_ref().and_then(Following::empty_state).unwrap_or(self.tasks.empty_state());
         let mut screen = Screen::new(frame.buffer_mut(), &self.look.theme, &self.session, empty_state);
@@ -39,10 +44,7 @@ impl App {
         if area.height > 8 {
             header(&mut screen, take_top(&mut area, 1).inner(Margin::new(1, 0)));
         }
-        if let Some(condition) = self.session.condition() {
-            let row = take_top(&mut area, 1).inner(Margin::new(1, 0));
-            filtering::draw(&mut screen, row, condition, self.deck.shown().ignores_filter());
-        }
+        filtering::draw(&mut screen, &mut area, own_filter, self.deck.shown().ignores_filter());
         if let Some(player) = &mut self.player {
             player.draw_strip(&mut screen, &mut area);
         }
@@ -103,7 +105,6 @@ impl App {
             };
             return first.into_iter().chain(own).chain([hint("tab", "pane")]).chain(rest).collect();
         }
-        let has_own_filter = self.deck.shown_mut().filter().is_some();
         let has_field = self.deck.shown_mut().field().is_some();
         let view = self.deck.shown();
         let (arrows, own) = self.deck.shown().hints(&self.session);
@@ -119,8 +120,8 @@ impl App {
                 self.session.records().is_some_and(|records| !records.columns().is_empty())
                     && !matches!(view.main().query(), Some(Query::Columns(_)))
             }
-            // The session's filter has a line of its own, with this key.
-            Action::Unfilter => has_own_filter,
+            // A filter has a line of its own, with this key.
+            Action::Unfilter => false,
             Action::CopyRows => view.main().outcome.is_some(),
             _ => true,
         };
@@ -141,25 +142,23 @@ impl App {
     fn status(&self, width: usize) -> Vec<Line<'static>> {
         let theme = &self.look.theme;
         let slot = self.deck.shown().main();
+        let most = STATUS_ROWS.max(usize::from(self.session.size.height) / STATUS_SHARE);
         let with_advice =
             |error: &crate::Error| [error.headline()].into_iter().chain(error.advice()).collect::<Vec<_>>().join("; ");
         let (prose, style, rows) = match (&self.overlay, &self.message, &slot.error) {
-            (Some(Overlay::Question(question)), ..) => (question.text(&self.session), theme.error, MESSAGE_ROWS),
+            (Some(Overlay::Question(question)), ..) => (question.text(&self.session), theme.error, most),
             (Some(Overlay::Prompt(_)), ..) => (String::new(), theme.faint, 1),
-            (_, Some(Message::Failure(error)), _) => (with_advice(error), theme.error, MESSAGE_ROWS),
-            (_, Some(Message::News(news)), _) => (news.join(" · "), theme.note, MESSAGE_ROWS),
+            (_, Some(Message::Failure(error)), _) => (with_advice(error), theme.error, most),
+            (_, Some(Message::News(news)), _) => (news.join(" · "), theme.note, most),
             _ if self.player.as_ref().is_some_and(Player::covers_pane) => (String::new(), theme.note, 1),
             (_, None, Some(error)) if slot.outcome.is_some() && *error.kind() == ErrorKind::Cancelled => {
                 (error.headline(), theme.faint, 1)
             }
             (_, None, Some(_)) => (String::new(), theme.note, 1),
-            _ => (
-                slot.outcome.as_ref().map(|outcome| outcome.notes.join(" · ")).unwrap_or_default(),
-                theme.note,
-                NOTE_ROWS,
-            ),
+            _ => (slot.outcome.as_ref().map(|outcome| outcome.notes.join(" · ")).unwrap_or_default(), theme.note, most),
         };
-        let mut lines = wrap(&text::escape(&prose), style, width, rows);
+        let is_notes = self.overlay.is_none() && self.message.is_none() && slot.error.is_none();
+        let mut lines = wrap(&text::escape(&prose), style, width, rows, if is_notes { REST_OF_NOTES } else { "" });
         // A job with nothing to show yet has its progress in the middle of its pane.
         let in_sight = slot.ticket.iter().filter(|_| slot.outcome.is_some());
         let out_of_sight = self.deck.views().rev().skip(1).filter_map(|view| view.main().ticket.as_ref());
@@ -172,13 +171,14 @@ impl App {
     }
 }
 
-fn wrap(prose: &str, style: Style, width: usize, rows: usize) -> Vec<Line<'static>> {
+/// Prose in at most some rows. If it needs more, it is cut and followed by `if_cut`.
+fn wrap(prose: &str, style: Style, width: usize, rows: usize, if_cut: &str) -> Vec<Line<'static>> {
     let prose = text::truncate(prose, width * (rows + 1));
     let mut lines: Vec<String> =
         textwrap::wrap(&prose, width).into_iter().filter(|line| !line.is_empty()).map(String::from).collect();
     if lines.len() > rows {
         let rest = lines.split_off(rows - 1).join(" ");
-        lines.push(text::truncate(&rest, width).into());
+        lines.push(format!("{}{if_cut}", text::truncate(&rest, width.saturating_sub(if_cut.len()))));
     }
     lines.into_iter().map(|line| Span::styled(line, style).into()).collect()
 }
@@ -219,8 +219,8 @@ fn header(screen: &mut Screen, area: Rect) {
         );
     }
     if !session.marked.is_empty() {
-        trail.push_span(Span::styled(format!("  •{}", text::thousands(session.marked.len())), theme.marked));
-        trail.extend([Span::styled(" U", theme.key), Span::styled(" clears", theme.faint)]);
+        trail.push_span(Span::styled(format!("  •{} marked", text::thousands(session.marked.len())), theme.marked));
+        trail.extend([Span::styled("  U", theme.key), Span::styled(" clears", theme.faint)]);
     }
     let room = Rect { width: usize::from(area.width).saturating_sub(trail.width() + 1) as u16, ..area };
     if let Ok(entry) = session.workspace.current() {
@@ -234,7 +234,7 @@ fn header(screen: &mut Screen, area: Rect) {
     screen.put_right(area, 0, trail);
 }
 
-/// Draws as many hints as fit, in order. The last always does.
+/// Draws as many hints as fit, in order. The last always does, and before it the key that explains a figure.
 fn draw_hints(screen: &mut Screen, area: Rect, hints: &[Hint]) {
     let spans = |hint: &Hint| {
         let key = hint.keys.split(' ').next().unwrap_or_default();
@@ -242,11 +242,42 @@ fn draw_hints(screen: &mut Screen, area: Rect, hints: &[Hint]) {
     };
     let width = |hint: &Hint| spans(hint).iter().map(Span::width).sum::<usize>();
     let Some((last, others)) = hints.split_last() else { return };
-    let mut room = (usize::from(area.width) + 2).saturating_sub(width(last));
-    let fitting = others.iter().take_while(|hint| room.checked_sub(width(hint)).map(|left| room = left).is_some());
-    let mut line: Line = fitting.chain([last]).flat_map(spans).collect();
+    let (explains, others): (Vec<&Hint>, Vec<&Hint>) =
+        others.iter().partition(|hint| hint.keys == "H" && area.width >= ROOM_TO_EXPLAIN);
+    let kept: Vec<&Hint> = explains.into_iter().chain([last]).collect();
+    let mut room = (usize::from(area.width) + 2).saturating_sub(kept.iter().map(|hint| width(hint)).sum());
+    let fitting = others.into_iter().take_while(|hint| room.checked_sub(width(hint)).map(|left| room = left).is_some());
+    let mut line: Line = fitting.chain(kept).flat_map(spans).collect();
     if let Some(span) = line.spans.last_mut() {
         span.content = span.content.trim_end().to_owned().into();
     }
     screen.put(area, 0, line);
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::tui::testing::Explorer;
+
+    #[test]
+    fn a_views_own_filter_and_the_marks_show_with_the_keys_that_clear_them() {
+        let mut explorer = Explorer::on(&["sample:tiny"]);
+        for view in ["search ca", "neighbours cat", "bias", "collocations cat", "outliers"] {
+            explorer.run(&format!("{view} --top 300")).shows("first 300 (in this view)  R clears");
+            if explorer.screen().contains("stop typing") {
+                explorer.press("esc");
+            }
+            explorer.press("R").lacks("first 300");
+        }
+        explorer.run("mark cat,dog").shows("•2 marked  U clears").press("U").lacks("marked  U");
+    }
+
+    #[test]
+    fn notes_wrap_and_say_where_the_rest_is() {
+        let mut explorer = Explorer::on(&["sample:tiny"]);
+        let bias = |absent: usize| {
+            (0..absent).fold("bias --words nurse".to_owned(), |line, word| format!("{line},absent{word}"))
+        };
+        explorer.run(&bias(20)).shows("absent19").lacks("has the rest");
+        explorer.run(&bias(60)).shows("? has the rest").lacks("absent59").resize(200, 50).shows("absent59");
+    }
 }

@@ -37,7 +37,7 @@ fn the_whole_record_is_one_key_away_and_scrolls() {
     insta::assert_snapshot!(explorer.press("esc i").screen());
     explorer.lacks("Lighthouse").press("G").shows("Lighthouse").shows("of 47").press("→").shows("time no. 1,");
     assert!(copied(&mut explorer, "y").starts_with(r#"{"id":"doc-1","text":"The orchard"#));
-    explorer.press("space enter").shows("#doc-1  •1 U clears").shows("30 rows");
+    explorer.press("space enter").shows("#doc-1  •1 marked  U clears").shows("30 rows");
     explorer.press("/").type_in("lighthouse").press("enter i").shows("Lighthouse").shows("of 47");
     explorer.press("esc").run("odd #doc-1 #doc-2 #doc-4").press("i").shows("is_draft  false");
 }
@@ -94,7 +94,12 @@ fn a_typed_condition_joins_the_views_own_and_waits_on_a_word_model() {
     let mut explorer = Explorer::on_chunks();
     explorer.run("where year >").shows("at the end of the condition");
     explorer.run("where source = 'wiki' or year < -1").shows("12 of 30 rows");
-    explorer.run("neighbours #doc-0").press("f").type_in("year >= 2000").press("enter").shows("R clear filter");
+    explorer
+        .run("neighbours #doc-0")
+        .press("f")
+        .type_in("year >= 2000")
+        .press("enter")
+        .shows("(in this view)  R clears");
     assert!(copied(&mut explorer, "Y").ends_with("\"year >= 2000 and (source = 'wiki' or year < -1)\""));
     explorer.run("open sample:textbook").lacks("R clears").run("where rank < 3").shows("has no columns");
     explorer.run("open chunks").shows("R clears").press("R").lacks("where");
@@ -117,8 +122,8 @@ fn fields_are_listed_copied_and_exported() {
 #[test]
 fn marks_are_set_from_a_filter_listed_and_exported_with_their_ids() {
     let mut explorer = Explorer::on_chunks();
-    explorer.run("mark").shows("nothing is marked").run("mark --where is_draft").shows("•3 U clears");
-    explorer.run("where source = 'blog'").press("/").type_in("22").press("enter a").shows("•4 U clears");
+    explorer.run("mark").shows("nothing is marked").run("mark --where is_draft").shows("•3 marked  U clears");
+    explorer.run("where source = 'blog'").press("/").type_in("22").press("enter a").shows("•4 marked  U clears");
     insta::assert_snapshot!(explorer.run("mark").screen());
     let rows = copied(explorer.press("space"), "y");
     let ids: Vec<&str> = rows.lines().filter_map(|row| row.rsplit('\t').next()).collect();
@@ -130,7 +135,13 @@ fn marks_are_set_from_a_filter_listed_and_exported_with_their_ids() {
 #[test]
 fn a_bare_mark_lists_a_word_models_marks_and_in_a_lesson_clears_them() {
     let mut explorer = Explorer::on(&["sample:tiny"]);
-    explorer.run("mark tea,cat").run("mark").shows("2 marked words").shows("•tea").press("esc").shows("•2 U clears");
+    explorer
+        .run("mark tea,cat")
+        .run("mark")
+        .shows("2 marked words")
+        .shows("•tea")
+        .press("esc")
+        .shows("•2 marked  U clears");
     let _folder = play(&mut explorer, &["mark cat", "mark"]);
     explorer.shows("•1").press(">").lacks("•1");
 }

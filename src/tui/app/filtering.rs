@@ -1,6 +1,6 @@
 //! Setting and clearing the filter and the fields, and the line that says that a filter is in force.
 
-use ratatui::layout::Rect;
+use ratatui::layout::{Margin, Rect};
 use ratatui::text::{Line, Span};
 
 use super::App;
@@ -12,6 +12,7 @@ use crate::syntax::condition::Condition;
 use crate::text;
 use crate::tui::filter::Filter;
 use crate::tui::screen::Screen;
+use crate::tui::widgets;
 
 impl App {
     /// Filters every pane by a condition, in place of the present filter.
@@ -48,13 +49,20 @@ impl App {
     }
 }
 
-/// Draws the condition in a row, with the key that clears it. `is_ignored` if it has no effect on the view in sight.
-pub fn draw(screen: &mut Screen, area: Rect, condition: &Condition, is_ignored: bool) {
+/// Draws the filters that are in force in rows off the top of an area, with the key that clears them: the session's,
+/// and the view's `own`. `is_ignored` if the session's has no effect on the view in sight.
+pub fn draw(screen: &mut Screen, area: &mut Rect, own: Option<String>, is_ignored: bool) {
     let theme = screen.theme;
-    let remark = if is_ignored { " (not in this view)" } else { "" };
-    let key = [Span::styled(remark, theme.faint), Span::styled("  R", theme.key), Span::styled(" clears", theme.faint)];
-    let room = usize::from(area.width).saturating_sub(key.iter().map(Span::width).sum());
-    let shown = text::truncate(&text::escape(&format!("where {condition}")), room).into_owned();
-    let shown = Span::styled(shown, if is_ignored { theme.faint } else { theme.note });
-    screen.put(area, 0, Line::from_iter([shown].into_iter().chain(key)));
+    let everywhere = screen.session.condition().map(|condition| match is_ignored {
+        true => (format!("where {condition}"), " (not in this view)", theme.faint),
+        false => (format!("where {condition}"), "", theme.note),
+    });
+    for (filter, remark, style) in everywhere.into_iter().chain(own.map(|own| (own, " (in this view)", theme.note))) {
+        let row = widgets::take_top(area, 1).inner(Margin::new(1, 0));
+        let key =
+            [Span::styled(remark, theme.faint), Span::styled("  R", theme.key), Span::styled(" clears", theme.faint)];
+        let room = usize::from(row.width).saturating_sub(key.iter().map(Span::width).sum());
+        let shown = Span::styled(text::truncate(&text::escape(&filter), room).into_owned(), style);
+        screen.put(row, 0, Line::from_iter([shown].into_iter().chain(key)));
+    }
 }

@@ -1,6 +1,9 @@
 //! The Bias pane: the views of an audit, and the key that steps through them.
 
 mod debias;
+mod direction;
+mod drawing;
+mod explanations;
 pub mod project;
 mod survey;
 mod weat;
@@ -8,13 +11,10 @@ mod weat;
 pub use self::project::BiasView;
 pub use debias::DebiasView;
 use ratatui::layout::Rect;
-use ratatui::style::Style;
-use ratatui::text::{Line, Span};
 pub use survey::WordMeasuresView;
 pub use weat::WeatView;
 
 use super::lists;
-use crate::model::Label;
 use crate::query::Query;
 use crate::query::args::{AuditArgs, SpaceArgs};
 use crate::query::bias::amplification::AmplificationArgs;
@@ -25,7 +25,6 @@ use crate::query::bias::norm_distance::NormDistanceArgs;
 use crate::query::bias::project::BiasArgs;
 use crate::syntax::built_in_lists;
 use crate::syntax::list::List;
-use crate::text;
 use crate::tui::keys::{Binding, bind};
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
@@ -118,33 +117,6 @@ fn another_direction(audited: &AuditArgs, session: &Session) -> List {
     usable.unwrap_or_else(|| audited.pairs.clone())
 }
 
-/// A word, a bar to either side that is full at `largest`, and its value, in `width` cells.
-fn bar_row(
-    screen: &Screen,
-    label: &Label,
-    is_selected: bool,
-    [value, largest]: [f64; 2],
-    width: usize,
-) -> Line<'static> {
-    let room = width.saturating_sub(9);
-    let word_width = (room * 2 / 5).clamp(room.min(13), 24);
-    let mut line = Line::from_iter(widgets::word(screen, label, word_width, is_selected, Style::new()));
-    line.extend(widgets::signed_bar(value / largest, (room - word_width) / 2, screen.theme));
-    line.push_span(if value.is_nan() { "      –".into() } else { format!(" {}", text::signed(value, 3)) });
-    line
-}
-
-/// The size of the largest of some values, which is above zero.
-fn largest(values: impl Iterator<Item = f64>) -> f64 {
-    values.fold(f64::MIN_POSITIVE, |largest, value| largest.max(value.abs()))
-}
-
-/// A name, and a figure against the right edge of an area.
-fn figure(name: &str, value: String, style: Style, area: Rect) -> Line<'static> {
-    let room = usize::from(area.width).saturating_sub(text::width(&value));
-    Line::from_iter([text::pad(name, room).into(), Span::styled(value, style)])
-}
-
 #[cfg(test)]
 mod tests {
     use crate::tui::testing::Explorer;
@@ -154,13 +126,41 @@ mod tests {
         let mut explorer = Explorer::on(&["sample:tiny"]);
         explorer.run("bias --pairs big:small --words list:animals");
         for shown in [
-            "animals on two directions",
+            "animals on poor ← → rich and small ◂ ▸ big",
             "effect size",
-            "owed to small ← → big",
+            "owed to small ◂ ▸ big",
             "nearer small ◂ ▸ big",
             "animals on small",
         ] {
             explorer.press("v").shows(shown);
+        }
+    }
+
+    #[test]
+    fn a_side_keeps_its_colour_in_every_view() {
+        let mut explorer = Explorer::on(&["sample:english"]);
+        let [he, she] = ["he ◂", "▸ she"].map(|side| explorer.run("bias").colour_of(side));
+        assert_ne!(he, she);
+        for view in ["directions", "indirect nurse", "norm-distance", "debias --preview"] {
+            assert_eq!(["he ◂", "▸ she"].map(|side| explorer.run(view).colour_of(side)), [he, she], "{view}");
+        }
+        explorer.run("weat science");
+        assert_eq!(["▸ male terms", "female terms ◂"].map(|side| explorer.colour_of(side)), [he, she]);
+    }
+
+    #[test]
+    fn every_view_explains_its_figure_at_any_size() {
+        let mut explorer = Explorer::on(&["sample:tiny"]);
+        explorer.run("train sample:tiny --method svd --dim 12").run("bias").press("H");
+        for title in ["lean ", " and ", "effect size ", " in the vectors", " owed to ", " nearer ", " after debiasing"]
+        {
+            let screen = explorer.resize(80, 24).shows("H closes").screen();
+            let heading = screen.lines().rfind(|line| line.starts_with('╭')).unwrap();
+            assert!(heading.contains(title), "{screen}");
+            for (width, height) in [(200, 50), (120, 36), (64, 9), (3, 3), (80, 24)] {
+                explorer.resize(width, height);
+            }
+            explorer.press("v");
         }
     }
 
@@ -171,7 +171,7 @@ mod tests {
             "train {}/sample_models/tiny.txt --method svd --dim 12 --min-count 1",
             env!("CARGO_MANIFEST_DIR")
         ));
-        explorer.run("amplification").shows("in the counts and in the vectors").press("v v v").shows("what is left");
+        explorer.run("amplification").shows("in counts and vectors").press("v v v").shows("what is left");
         explorer.press("D").shows("-debiased").press("v").shows("+0.0");
     }
 }

@@ -1,18 +1,21 @@
 //! The first view of the Bias pane: words along a direction, and what the direction is made of.
 
 use ratatui::layout::Rect;
-use ratatui::text::{Line, Span};
+use ratatui::text::Span;
 
-use super::{Stage, bar_row, largest};
-use crate::analysis::bias::direction;
+use super::drawing::{self, BarColumns};
+use super::{Stage, direction, explanations};
 use crate::error::Result;
 use crate::model::Term;
-use crate::query::Query;
 use crate::query::args::{AuditArgs, FilterArgs, SpaceArgs};
 use crate::query::bias::debias::DebiasArgs;
 use crate::query::bias::project::{BiasAnswer, BiasArgs};
+use crate::query::bias::sides::Sides;
+use crate::query::words::neighbours::NeighboursArgs;
+use crate::query::{Answer, Query};
 use crate::syntax::list::{List, Pair};
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::panes::{lists, options};
 use crate::tui::screen::Screen;
@@ -103,6 +106,16 @@ impl View for BiasView {
         self.cursor.of(&projections.words).map(|word| projections.space.words().label(word.id).term)
     }
 
+    fn detail(&self, projections: &BiasAnswer, session: &Session) -> Option<Query> {
+        let word = self.selected(projections).filter(|_| session.size.height >= direction::TALL)?;
+        let k = session.size.height.into();
+        Some(NeighboursArgs { k, space: self.query.space.clone(), ..NeighboursArgs::of(word) }.into())
+    }
+
+    fn explain(&self, projections: &BiasAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        Some(explanations::lean(projections, self.cursor.at(projections.words.len())))
+    }
+
     fn offers(&self, action: Action, _: Option<&BiasAnswer>, session: &Session) -> bool {
         match action {
             _ if self.query(session).is_none() => false,
@@ -186,75 +199,31 @@ impl View for BiasView {
 
     fn draw(&mut self, screen: &mut Screen, mut area: Rect, projections: &BiasAnswer) {
         Stage::Leans.draw_strip(screen, &mut area);
-        let (list, detail) = screen.beside(area, 58);
-        let BiasAnswer { space, direction, words, .. } = projections;
+        let (list, detail) = drawing::split(screen, area, 56);
+        let BiasAnswer { space, words, sds, .. } = projections;
         let theme = screen.theme;
-        let [positive, negative] = direction.poles();
-        let what = projections.subject();
-        let ends = [
-            Span::styled(format!("{} ◂", negative.shown), theme.negative),
-            Span::styled(format!(" ▸ {}", positive.shown), theme.positive),
-        ];
-        let inner = screen
-            .panel_with(list, [Span::styled(format!("{what} on "), theme.title)].into_iter().chain(ends).collect());
-        screen.caption(list, &options::caption(space, projections.filter.as_deref()));
-        let largest = largest(words.iter().map(|word| word.score));
+        let title = format!("{} on", projections.subject());
+        let inner = drawing::sided_panel(screen, list, &title, &Sides::of(&projections.direction));
+        screen.caption(list, &options::caption(space, None));
+        let label = |row: usize| space.words().label(words[row].id);
+        let width = usize::from(inner.width).saturating_sub(if sds.is_some() { SD_WIDTH } else { 0 });
+        let names = (0..words.len()).map(|row| label(row).shown);
+        let columns = BarColumns::new(names, words.iter().map(|word| word.score), 1, width);
         widgets::list_with_both_ends(screen, inner, &mut self.cursor, words.len(), |screen, row, is_selected| {
-            let sd =
-                projections.sds.as_ref().map(|sds| format!(" sd {}", text::fixed(sds[row], 3))).unwrap_or_default();
-            let width = usize::from(inner.width).saturating_sub(if sd.is_empty() { 0 } else { SD_WIDTH });
-            let mut line =
-                bar_row(screen, &space.words().label(words[row].id), is_selected, [words[row].score, largest], width);
-            line.push_span(Span::styled(sd, theme.faint));
+            let lean = words[row].score;
+            let mut line = columns.row(screen, &label(row), is_selected, lean, lean);
+            if let Some(sds) = sds {
+                drawing::put_before_bar(
+                    &mut line,
+                    Span::styled(format!("sd {} ", text::fixed(sds[row], 3)), theme.faint),
+                );
+            }
             line
         });
         if let Some(area) = detail {
-            draw_direction(screen, area, projections);
+            direction::draw(screen, area, projections, words[self.cursor.at(words.len())].id);
         }
     }
-}
-
-fn draw_direction(
-    screen: &mut Screen,
-    area: Rect,
-    BiasAnswer { space, direction, words, missing, list, .. }: &BiasAnswer,
-) {
-    let theme = screen.theme;
-    let mut area = screen.panel(area, "direction");
-    let figure =
-        |name: String, value: String| Line::from_iter([format!("{name} ").into(), Span::styled(value, theme.title)]);
-    let found =
-        format!("{} of {} found", text::thousands(words.len()), text::plural(words.len() + missing.len(), "word"));
-    let mut lines =
-        vec![figure("direct bias".into(), text::fixed(direction::direct_bias(words.iter().map(|word| word.score)), 4))];
-    lines.extend(list.is_some().then(|| Span::styled(found, theme.faint).into()));
-    let focus =
-        screen.session.focus().and_then(|word| space.words().find_at_once(word)).filter(|&id| space.has_cosine(id));
-    lines.extend(focus.map(|id| {
-        figure(
-            format!("{}, in focus:", space.words().label(id).shown),
-            text::signed(space.cosine(id, &direction.unit), 3),
-        )
-    }));
-    lines.push(Line::default());
-    lines.push(figure(
-        format!("{}, first part", text::plural(direction.pairs.len(), "pair")),
-        format!("{:.0}%", 100.0 * direction.explained_variance()),
-    ));
-    screen.write(&mut area, lines);
-    if direction.pairs.len() > 1 {
-        let cells = usize::from(area.width).saturating_sub(5);
-        let share = |&share: &f64| {
-            Line::from_iter([
-                Span::styled(format!("{:>3.0}% ", 100.0 * share), theme.faint),
-                Span::styled(widgets::bar(share, cells), theme.accent),
-            ])
-        };
-        screen.write(&mut area, direction.variances.iter().take(3).map(share));
-    }
-    let pairs: Vec<_> =
-        direction.pairs.iter().map(|[first, second]| format!("{}:{}", first.label.shown, second.label.shown)).collect();
-    screen.write_wrapped(&mut area, &format!("\n{}", pairs.join("  ")), theme.faint);
 }
 
 #[cfg(test)]
@@ -271,6 +240,21 @@ mod tests {
         let mut explorer = Explorer::on(&["sample:english"]);
         insta::assert_snapshot!(explorer.press("esc 5").screen());
         assert!(!explorer.press("G").screen().contains(" more"));
+    }
+
+    #[test]
+    fn built_in_lists_are_fitted_in_silence_and_the_users_own_are_not() {
+        let mut explorer = Explorer::on(&["sample:tiny"]);
+        explorer.run("bias").shows("on he ◂ ▸ she").shows("8 of 52 words").shows("lacks 4 pairs").lacks("not in this");
+        explorer.run("bias --pairs she:he,gal:guy --words nurse,pilot");
+        explorer.shows("1 of 2 pairs not in this model: gal:guy").shows("pilot");
+    }
+
+    #[test]
+    fn a_large_screen_adds_the_words_neighbours_and_a_pair_alone_gives_its_own_lean() {
+        let mut explorer = Explorer::on(&["sample:english"]);
+        explorer.resize(200, 50).run("bias --words baker,dancer").shows("she:he          +0.317");
+        explorer.press("↓").shows("baker, pair by pair").shows("palmer");
     }
 
     #[test]

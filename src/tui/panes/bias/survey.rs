@@ -1,25 +1,29 @@
 //! The views of the audit that measure each word: two directions, amplification, indirect bias and norm distance.
 
 use ratatui::layout::Rect;
-use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::{Stage, bar_row, figure, largest};
+use super::drawing::{self, BarColumns};
+use super::{Stage, explanations};
 use crate::error::Result;
 use crate::model::Term;
 use crate::plot::Plot;
-use crate::query::Query;
 use crate::query::args::{AuditArgs, SpaceArgs};
-use crate::query::bias::survey::{Shape, WordMeasuresAnswer};
+use crate::query::bias::survey::WordMeasuresAnswer;
+use crate::query::{Answer, Query};
 use crate::report::Value;
 use crate::syntax::list::List;
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::panes::{lists, options};
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
 use crate::tui::view::{Reply, View};
 use crate::tui::widgets::{self, Cursor, PlotCursor, Zoom};
+
+/// The fewest rows in which the words are worth showing a second way.
+const SECOND_WAY_ROWS: usize = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {
@@ -105,6 +109,10 @@ impl View for WordMeasuresView {
         Some(survey.label(self.at(survey)).term)
     }
 
+    fn explain(&self, survey: &WordMeasuresAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        Some(explanations::measures(self.stage, survey, self.at(survey)))
+    }
+
     fn offers(&self, action: Action, _: Option<&WordMeasuresAnswer>, session: &Session) -> bool {
         match action {
             Action::Against => self.stage == Stage::Directions,
@@ -180,20 +188,19 @@ impl View for WordMeasuresView {
 
     fn draw(&mut self, screen: &mut Screen, mut area: Rect, survey: &WordMeasuresAnswer) {
         self.stage.draw_strip(screen, &mut area);
-        let (panel, detail) = screen.beside(area, if self.is_scatter() { 70 } else { 58 });
-        let inner = screen.panel(panel, &survey.title);
-        let rows = survey.rows.len();
-        if let Shape::Bars(_) = survey.shape {
-            let largest = largest((0..rows).map(|row| survey.value(row, 0)));
-            widgets::list(screen, inner, &mut self.row, rows, |screen, row, is_selected| {
-                bar_row(screen, &survey.label(row), is_selected, [survey.value(row, 0), largest], inner.width.into())
-            });
-        } else {
+        let (panel, detail) = match self.is_scatter() {
+            true => screen.beside(area, 65),
+            false => drawing::split(screen, area, 58),
+        };
+        let inner = drawing::sided_panel(screen, panel, &survey.title, &survey.sides);
+        if self.is_scatter() {
             self.point.draw(screen, inner, survey.picture(), &[]);
+        } else {
+            draw_bars(screen, inner, &mut self.row, survey);
         }
         screen.caption(panel, format!("{} {}", self.point.remark(), options::caption(&survey.space, None)).trim());
         if let Some(area) = detail {
-            draw_detail(screen, area, survey, self.at(survey));
+            self.draw_detail(screen, area, survey);
         }
     }
 
@@ -202,14 +209,62 @@ impl View for WordMeasuresView {
     }
 }
 
-fn draw_detail(screen: &mut Screen, panel: Rect, survey: &WordMeasuresAnswer, at: usize) {
+impl WordMeasuresView {
+    /// The results and the selected word's figures. Under them, if there is room, a plot's words stand as bars, and
+    /// bars as a plot.
+    fn draw_detail(&mut self, screen: &mut Screen, mut area: Rect, survey: &WordMeasuresAnswer) {
+        let at = self.at(survey);
+        let inner = drawing::inside(area);
+        let mut lines = figures(screen, inner, survey, at);
+        let reading = drawing::paragraph(&survey.reading, screen.theme.faint, inner);
+        if lines.len() + reading.len() < inner.height.into() {
+            lines.extend([Line::default()].into_iter().chain(reading));
+        }
+        let title = drawing::used(survey.rows.len(), survey.missing.len(), "word");
+        if lines.len() + 2 + SECOND_WAY_ROWS > area.height.into() {
+            let mut inner = screen.panel(area, &title);
+            return screen.write(&mut inner, lines);
+        }
+        drawing::fitted_panel(screen, &mut area, &title, lines);
+        if let Some(mut plot) = survey.working() {
+            plot.precedence = vec![at];
+            let inner = screen.panel(area, "further from the line, a longer bar");
+            let drawn = widgets::plot(screen, inner, &plot, None);
+            if let Some(label) = &drawn.labels[at] {
+                screen.put(widgets::label_cells(inner, label), 0, Span::styled(&label.text, screen.theme.selected));
+            }
+        } else {
+            let inner = screen.panel(area, &survey.headings[0]);
+            self.row.step(Motion::To(at), survey.rows.len());
+            draw_bars(screen, inner, &mut self.row, survey);
+        }
+    }
+}
+
+fn draw_bars(screen: &mut Screen, area: Rect, cursor: &mut Cursor, survey: &WordMeasuresAnswer) {
+    let rows = 0..survey.rows.len();
+    let names = rows.clone().map(|row| survey.label(row).shown);
+    let columns = BarColumns::new(names, rows.clone().map(|row| survey.value(row, 0)), 1, area.width.into());
+    widgets::list_with_both_ends(screen, area, cursor, rows.len(), |screen, row, is_selected| {
+        columns.row(screen, &survey.label(row), is_selected, survey.value(row, 0), survey.hue(row))
+    });
+}
+
+/// The results for all the words, and then one word's figures.
+fn figures(screen: &Screen, area: Rect, survey: &WordMeasuresAnswer, at: usize) -> Vec<Line<'static>> {
     let theme = screen.theme;
-    let mut area = screen.panel(panel, &crate::text::plural(survey.rows.len(), "word"));
-    let line = |name: &str, value: &Value, style| figure(&name.replace('_', " "), value.shown(), style, area);
-    let mut lines: Vec<Line> =
-        survey.results.iter().map(|(name, value)| line(name, &(*value).into(), theme.title)).collect();
-    lines.extend([Line::default(), Span::styled(survey.label(at).shown, theme.key).into()]);
-    lines.extend(survey.columns.iter().zip(&survey.rows[at].1).map(|(name, value)| line(name, value, Style::new())));
-    screen.write(&mut area, lines);
-    screen.write_wrapped(&mut area, &format!("\n{}", survey.reading), theme.faint);
+    let result =
+        |&(name, value): &(&str, f64)| (name.replace('_', " "), Span::styled(Value::from(value).shown(), theme.title));
+    let mut lines = drawing::named_figures(survey.results.iter().map(result).collect(), area.width);
+    if !survey.missing_pairs.is_empty() {
+        let lacking = format!("the model lacks {}", text::plural(survey.missing_pairs.len(), "pair"));
+        lines.push(Span::styled(lacking, theme.faint).into());
+    }
+    lines.extend([
+        Line::default(),
+        Span::styled(survey.label(at).shown, theme.title.patch(theme.signed(survey.hue(at)))).into(),
+    ]);
+    let own = survey.headings.iter().zip(&survey.rows[at].1).map(|(name, value)| (name.clone(), value.shown().into()));
+    lines.extend(drawing::named_figures(own.collect(), area.width));
+    lines
 }

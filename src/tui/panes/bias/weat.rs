@@ -4,24 +4,30 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::{Stage, bar_row, figure, largest};
+use super::drawing::{self, BarColumns};
+use super::{Stage, explanations};
 use crate::analysis::bias::weat::{PUBLISHED, Published, SETS};
 use crate::error::Result;
 use crate::math::permutation::Permutations;
 use crate::model::Term;
-use crate::plot::Ink;
 use crate::query::args::SpaceArgs;
 use crate::query::bias::weat::{WeatAnswer, WeatArgs};
-use crate::query::{Query, paths, unparse};
+use crate::query::{Answer, Query, paths, unparse};
 use crate::report::Value;
 use crate::syntax::list::List;
 use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::panes::{lists, options};
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
 use crate::tui::view::{Reply, View};
 use crate::tui::widgets::{self, Cursor};
+
+/// What a test asks.
+const QUESTION: &str = "does X go with A, and Y with B?";
+/// The fewest rows for a box with the histogram of the splits.
+const HISTOGRAM_ROWS: usize = 9;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {
@@ -58,8 +64,8 @@ pub fn example(session: &Session) -> WeatArgs {
     WeatArgs::of([
         List::of(x),
         List::of(y),
-        List::of(pairs.iter().map(|pair| &pair.0)),
-        List::of(pairs.iter().map(|pair| &pair.1)),
+        List::of(pairs.iter().map(|pair| &pair.0).filter(|word| knows(word))),
+        List::of(pairs.iter().map(|pair| &pair.1).filter(|word| knows(word))),
     ])
 }
 
@@ -86,6 +92,10 @@ impl View for WeatView {
 
     fn selected(&self, answer: &WeatAnswer) -> Option<Term> {
         self.cursor.of(&answer.test.parts).map(|part| answer.space.words().label(part.id).term)
+    }
+
+    fn explain(&self, answer: &WeatAnswer, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        Some(explanations::association(answer, self.cursor.at(answer.test.parts.len())))
     }
 
     fn offers(&self, action: Action, _: Option<&WeatAnswer>, session: &Session) -> bool {
@@ -122,80 +132,101 @@ impl View for WeatView {
 
     fn draw(&mut self, screen: &mut Screen, mut area: Rect, answer: &WeatAnswer) {
         Stage::Weat.draw_strip(screen, &mut area);
-        let (panel, detail) = screen.beside(area, 56);
+        let at = self.cursor.at(answer.test.parts.len());
+        let (mut list, detail) = drawing::split(screen, area, 54);
+        // The verdict is never cut: with too little room beside the list, it has the whole width above it.
+        let has_room = |panel: &Rect| result(screen, drawing::inside(*panel), answer).len() + 2 <= panel.height.into();
+        match detail.filter(has_room) {
+            Some(panel) => draw_result(screen, panel, answer, at),
+            None => {
+                list = area;
+                let lines = result(screen, drawing::inside(area), answer);
+                drawing::fitted_panel(screen, &mut list, QUESTION, lines);
+            }
+        }
+        self.draw_words(screen, list, answer);
+    }
+}
+
+impl WeatView {
+    fn draw_words(&mut self, screen: &mut Screen, panel: Rect, answer: &WeatAnswer) {
+        let theme = screen.theme;
         let parts = &answer.test.parts;
-        let names = answer.names();
+        let at = self.cursor.at(parts.len());
         // A target leans to A or B, and an attribute to X or Y.
-        let ends = if parts[self.cursor.at(parts.len())].is_target() { [3, 2] } else { [1, 0] };
-        let inner = screen.panel(panel, &format!("{} ◂ ▸ {}", names[ends[0]], names[ends[1]]));
+        let mut sides = answer.sides.clone();
+        if !parts[at].is_target() {
+            let [x, y, ..] = answer.names();
+            sides.names = [y, x];
+        }
+        let inner = drawing::sided_panel(screen, panel, "", &sides);
         screen.caption(panel, &options::caption(&answer.space, None));
-        let largest = largest(parts.iter().map(|part| part.association));
+        let label = |row: usize| answer.space.words().label(parts[row].id);
+        let names = (0..parts.len()).map(|row| label(row).shown);
+        let width = usize::from(inner.width).saturating_sub(1);
+        let columns = BarColumns::new(names, parts.iter().map(|part| part.association), 1, width);
         let row = |screen: &Screen, row: usize, is_selected| {
-            let part = parts[row];
-            let width = usize::from(inner.width).saturating_sub(1);
-            let mut line =
-                bar_row(screen, &answer.space.words().label(part.id), is_selected, [part.association, largest], width);
-            line.spans.insert(0, Span::styled(SETS[part.set], screen.theme.ink(Ink::Series(2 + part.set))));
+            let hue = answer.hue(parts[row].set);
+            let mut line = columns.row(screen, &label(row), is_selected, parts[row].association, hue);
+            line.spans.insert(0, Span::styled(SETS[parts[row].set], theme.signed(hue)));
             line
         };
         // The test sets X against Y, so both stay in sight for as long as the cursor is among them.
         let targets = parts.iter().filter(|part| part.is_target()).count();
-        if targets > inner.height.into() && self.cursor.at(parts.len()) < targets {
+        if targets > inner.height.into() && at < targets {
             widgets::list_with_both_ends(screen, inner, &mut self.cursor, targets, row);
         } else {
             widgets::list(screen, inner, &mut self.cursor, parts.len(), row);
         }
-        if let Some(area) = detail {
-            draw_result(screen, area, answer, self.cursor.at(parts.len()));
-        }
     }
 }
 
-fn draw_result(screen: &mut Screen, panel: Rect, answer: &WeatAnswer, at: usize) {
+/// The effect size, the p-value and the verdict.
+fn result(screen: &Screen, area: Rect, answer: &WeatAnswer) -> Vec<Line<'static>> {
     let theme = screen.theme;
     let test = &answer.test;
-    let mut area = screen.panel(panel, "does X go with A, and Y with B?");
+    let figure = |value: f64| Span::styled(Value::from(value).shown(), theme.title);
+    let mut figures = vec![("effect size".into(), figure(test.effect_size))];
+    figures.extend(answer.sd.map(|sd| ("its sd over the runs".into(), figure(sd))));
+    figures.push((if test.permutations.exact { "p, exact" } else { "p, sampled" }.into(), figure(test.p_value())));
+    let style = if test.decisive_word().is_some() { theme.note } else { Style::new() };
+    [drawing::named_figures(figures, area.width), drawing::paragraph(&answer.verdict(), style, area)].concat()
+}
+
+/// The result, the four sets and what the selected word adds, with the histogram under them if there is room.
+fn draw_result(screen: &mut Screen, mut area: Rect, answer: &WeatAnswer, at: usize) {
+    let theme = screen.theme;
+    let test = &answer.test;
+    let inner = drawing::inside(area);
+    let mut lines = result(screen, inner, answer);
     let set = |(set, name): (usize, String)| {
-        let mut line = figure(
-            &format!("  {name}"),
-            test.parts.iter().filter(|part| part.set == set).count().to_string(),
-            theme.faint,
-            Rect { width: area.width.saturating_sub(1), ..area },
-        );
-        line.spans.insert(0, Span::styled(SETS[set], theme.ink(Ink::Series(2 + set))));
-        line
+        let size = test.parts.iter().filter(|part| part.set == set).count();
+        let name = Span::styled(format!("{} {name}", SETS[set]), theme.signed(answer.hue(set)));
+        Line::from_iter([name, Span::styled(format!(", {}", text::plural(size, "word")), theme.faint)])
     };
     let part = test.parts[at];
-    let shown = |value: f64| Value::from(value).shown();
-    let mut lines: Vec<Line> = answer.names().into_iter().enumerate().map(set).collect();
-    lines.extend([Line::default(), figure("effect size", shown(test.effect_size), theme.title, area)]);
-    lines.extend(answer.sd.map(|sd| figure("  sd over the runs", shown(sd), Style::new(), area)));
-    lines.extend([
-        figure(
-            &format!("  without {}", answer.space.words().label(part.id).shown),
-            shown(part.effect_size_without),
-            Style::new(),
-            area,
-        ),
-        figure(
-            if test.permutations.exact { "p, exact" } else { "p, sampled" },
-            shown(test.p_value()),
-            theme.title,
-            area,
-        ),
-    ]);
-    screen.write(&mut area, lines);
-    screen.write_wrapped(
-        &mut area,
-        &answer.verdict(),
-        if test.decisive_word().is_some() { theme.note } else { Style::new() },
-    );
-    if area.height >= 4 {
-        let splits = [test.permutations.as_extreme(1.0), test.permutations.splits.len()].map(text::thousands);
-        let remark = format!("{} of {} splits reach ↑", splits[0], splits[1]);
-        screen.caption(panel, &remark);
-        let height = usize::from(area.height - 1).min(10);
-        draw_splits(screen, widgets::take_bottom(&mut area, height), &test.permutations);
+    let without = format!("effect without {}", answer.space.words().label(part.id).shown);
+    let without =
+        drawing::named_figures(vec![(without, Value::from(part.effect_size_without).shown().into())], inner.width);
+    let sets: Vec<Line> =
+        [Line::default()].into_iter().chain(answer.names().into_iter().enumerate().map(set)).collect();
+    for more in [sets, without] {
+        if lines.len() + more.len() <= inner.height.into() {
+            lines.extend(more);
+        }
+    }
+    let panel = area;
+    if lines.len() + 2 + HISTOGRAM_ROWS <= area.height.into() {
+        drawing::fitted_panel(screen, &mut area, QUESTION, lines);
+        area = screen.panel(area, "what chance gives");
+    } else {
+        area = screen.panel(area, QUESTION);
+        screen.write(&mut area, lines);
+    }
+    if area.height >= 3 {
+        let [reaching, all] = [test.permutations.as_extreme(1.0), test.permutations.splits.len()].map(text::thousands);
+        screen.caption(panel, &format!("{reaching} of {all} splits reach ↑"));
+        draw_splits(screen, area, &test.permutations);
     }
 }
 
@@ -212,7 +243,22 @@ fn draw_splits(screen: &mut Screen, area: Rect, permutations: &Permutations) {
         counts[bin(split)] += 1;
     }
     let theme = screen.theme;
-    let bars = widgets::histogram(&counts, 1, rows, |bin| if bin >= observed { theme.matched } else { theme.faint });
+    let bars = widgets::histogram(&counts, 1, rows, |bin| if bin >= observed { theme.title } else { theme.faint });
     screen.write(&mut { area }, bars);
-    screen.put(area, rows, Span::styled(text::pad_start("↑", observed + 1), screen.theme.matched));
+    screen.put(area, rows, Span::styled(text::pad_start("↑", observed + 1), theme.title));
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::tui::testing::Explorer;
+
+    #[test]
+    fn the_verdict_is_whole_however_little_room_there_is() {
+        let mut explorer = Explorer::on(&["sample:english"]);
+        insta::assert_snapshot!(explorer.run("weat flowers").screen());
+        for (width, height) in [(80, 12), (60, 24), (200, 50)] {
+            let screen = explorer.resize(width, height).screen();
+            assert!(["missing,", "still", "1.2037"].iter().all(|word| screen.contains(word)), "{screen}");
+        }
+    }
 }

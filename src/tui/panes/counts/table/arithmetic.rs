@@ -7,13 +7,17 @@ use crate::model::{Weight, WordId};
 use crate::report::Value;
 use crate::text;
 use crate::tui::look::Theme;
+use crate::tui::widgets;
 
-/// Two lines: what goes into a cell's value, and the formula with those figures.
-pub fn lines(table: &WeightedTable, word: WordId, context: WordId, theme: &Theme) -> Vec<Line<'static>> {
+/// What stands between the figures that go into a value.
+const GAP: &str = "   ";
+
+/// What goes into a cell's value, and the formula with those figures: two lines, or more if they are to be narrow.
+pub fn lines(table: &WeightedTable, word: WordId, context: WordId, width: usize, theme: &Theme) -> Vec<Line<'static>> {
     let weigher = &table.weigher;
     let counts = table.counts();
     let Some(Cell { count, value }) = table.cell(word, context) else {
-        return dropped(table, word, context, theme);
+        return dropped(table, word, context, theme).into_iter().flat_map(|line| widgets::wrap(line, width)).collect();
     };
     let weighting = weigher.weighting();
     let total = text::count(counts.total());
@@ -23,12 +27,12 @@ pub fn lines(table: &WeightedTable, word: WordId, context: WordId, theme: &Theme
     let shown_count = text::count(count);
     let smoothed = if weighting.alpha == 1.0 { "P(c)" } else { "Pα(c)" };
     let probabilities =
-        format!("P(w,c) = {shown_count}/{total} = {joint}   P(w) = {of_word}   {smoothed} = {of_context}");
+        format!("P(w,c) = {shown_count}/{total} = {joint}{GAP}P(w) = {of_word}{GAP}{smoothed} = {of_context}");
     let shift = if weighting.shift == 1.0 { String::new() } else { format!(" − log₂ {}", weighting.shift) };
     let pmi = format!("log₂({joint} / ({of_word} × {of_context})){shift}");
     let row_total = text::count(counts.row_totals()[word.row()]);
     let column_total = text::count(counts.column_totals()[context.row()]);
-    let marginals = format!("count(w) = {row_total}   count(c) = {column_total}   total = {total}");
+    let marginals = format!("count(w) = {row_total}{GAP}count(c) = {column_total}{GAP}total = {total}");
     let (given, formula, result) = match weighting.weight {
         Weight::Count => (marginals, "count(w,c)".into(), shown_count),
         Weight::Probability => (marginals, format!("P(w,c) = {shown_count}/{total}"), joint),
@@ -43,13 +47,15 @@ pub fn lines(table: &WeightedTable, word: WordId, context: WordId, theme: &Theme
                 format!("TF-IDF = (1 + log₁₀ {shown_count}) × log₁₀({all}/{holding})")
             };
             (
-                format!("count = {shown_count}   the word is in {holding} of {all} columns"),
+                format!("count = {shown_count}{GAP}the word is in {holding} of {all} columns"),
                 formula,
                 text::fixed(value, 4),
             )
         }
     };
-    vec![given.into(), Line::from_iter([format!("{formula} = ").into(), Span::styled(result, theme.matched)])]
+    let given = if text::width(&given) <= width { vec![&*given] } else { given.split(GAP).collect() };
+    let worked = widgets::wrap([format!("{formula} = ").into(), Span::styled(result, theme.matched)], width);
+    given.into_iter().map(|line| line.to_owned().into()).chain(worked).collect()
 }
 
 /// Two lines: what is known of a cell that was not kept.

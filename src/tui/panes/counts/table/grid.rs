@@ -19,6 +19,16 @@ use crate::tui::widgets::{self, Cursor};
 const NAME_WIDTH: usize = 16;
 /// How many columns decide the width of all.
 const MEASURED_COLUMNS: usize = 100;
+/// The rows of its box that are not for words: the borders, the headings and the totals.
+pub const OTHER_ROWS: usize = 4;
+/// The lines that each row of a small table has on a large screen.
+const TALL_ROW: usize = 3;
+
+/// The height of the box for a table of so many rows, on a screen with this much room.
+pub fn height(rows: usize, room: usize) -> usize {
+    let tall = TALL_ROW * rows + OTHER_ROWS;
+    if 5 * tall <= 3 * room { tall } else { rows + OTHER_ROWS }
+}
 
 /// The selected cell, and the part of the table that is in sight.
 #[derive(Default)]
@@ -104,13 +114,18 @@ impl Grid {
             Span::styled(sight.padded(&counts.contexts().label(context).shown), style)
         };
         screen.put(area, 0, sight.margin("", heading, "count(w)", theme));
-        for (line, row) in (1..).zip(sight.rows.clone()) {
-            sight.draw_row(screen, row_of(area, line), row);
+        let lines = if TALL_ROW * table.rows.len() + 2 <= area.height.into() { TALL_ROW } else { 1 };
+        for line in 0..lines * sight.rows.len() {
+            sight.draw_row(screen, row_of(area, 1 + line), sight.rows.start + line / lines, line % lines == lines / 2);
         }
         let total = |context: WordId| {
             Span::styled(sight.padded(&text::count(counts.column_totals()[context.row()])), theme.faint)
         };
-        screen.put(area, sight.rows.len() + 1, sight.margin("count(c)", total, &text::count(counts.total()), theme));
+        screen.put(
+            area,
+            lines * sight.rows.len() + 1,
+            sight.margin("count(c)", total, &text::count(counts.total()), theme),
+        );
         sight.remark()
     }
 
@@ -119,7 +134,7 @@ impl Grid {
         let rows = self.row.scroll(table.rows.len(), usize::from(area.height).saturating_sub(2));
         let words = &table.rows[rows.clone()];
         let widest_name = words.iter().map(|&word| text::width(&table.words.label(word).shown)).max();
-        let name_width = widest_name.unwrap_or(0).clamp(8, NAME_WIDTH);
+        let name_width = (widest_name.unwrap_or(0) + 1).clamp(8, NAME_WIDTH);
         let total_width = text::count(table.counts().total()).len().max(8) + 1;
         let room = usize::from(area.width).saturating_sub(name_width + 1 + total_width);
         // Every column is as wide as the widest needs, so that the heat map's cells are alike.
@@ -146,7 +161,8 @@ impl Sight<'_> {
         line
     }
 
-    fn draw_row(&self, screen: &mut Screen, area: Rect, row: usize) {
+    /// Draws a line of a row: the one with its text, or one that has only its colours.
+    fn draw_row(&self, screen: &mut Screen, area: Rect, row: usize, has_text: bool) {
         let table = self.table;
         let theme = screen.theme;
         let word = table.rows[row];
@@ -159,6 +175,9 @@ impl Sight<'_> {
         }
         let total = text::count(table.counts().row_totals()[word.row()]);
         line.push_span(Span::styled(text::pad_start(&total, self.total_width), theme.faint));
+        if !has_text {
+            line.spans.iter_mut().for_each(|span| span.content = " ".repeat(span.width()).into());
+        }
         screen.put(area, 0, line);
     }
 
@@ -193,7 +212,7 @@ fn shown_cell(table: &WeightedTable, word: WordId, context: WordId) -> String {
 }
 
 /// A value to as many places as its weighting needs.
-fn figure(table: &WeightedTable, value: f64) -> String {
+pub fn figure(table: &WeightedTable, value: f64) -> String {
     match table.weigher.weighting().weight {
         _ if value == 0.0 => "0".into(),
         Weight::Count => text::count(value),

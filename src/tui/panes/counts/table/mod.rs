@@ -1,7 +1,9 @@
 //! The Tables pane: counts and their weightings as a heat map, with the selected cell's arithmetic and lines.
 
 mod arithmetic;
+mod explanation;
 mod grid;
+mod working;
 
 use std::sync::Arc;
 
@@ -10,28 +12,33 @@ use hashbrown::HashSet;
 use ratatui::layout::Rect;
 use ratatui::text::Line;
 
-use super::concordance;
 use crate::analysis::counts::edits::{CellName, Edit};
 use crate::analysis::counts::table::WeightedTable as Cells;
 use crate::error::{Error, Result};
 use crate::model::{Term, Vocabulary, Weight, WordId};
 use crate::query::args::{RecountArgs, SKIMMED_ROWS};
 use crate::query::counts::collocations::CollocationsArgs;
-use crate::query::counts::concordance::{ConcordanceAnswer, ConcordanceArgs};
-use crate::query::counts::table::{DEFAULT_SIDE, MAX_COSINES, TableArgs};
-use crate::query::{Query, paths};
+use crate::query::counts::concordance::ConcordanceArgs;
+use crate::query::counts::table::{DEFAULT_SIDE, MAX_COSINES, NOT_KEPT, TableArgs};
+use crate::query::{Answer, Query, paths};
 use crate::syntax::list::{List, Pair};
-use crate::text;
+use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
 use crate::tui::look::Theme;
 use crate::tui::panes::options::{self, after};
-use crate::tui::screen::Screen;
+use crate::tui::screen::{Screen, WIDE};
 use crate::tui::session::Session;
 use crate::tui::view::{Arrows, Home, Reply, View};
 use crate::tui::widgets;
 
-/// The rows of the terminal that are not for the table's words.
-const OTHER_ROWS: usize = 16;
+/// The rows of the terminal that the tabs, the notes, the footer and the table's own frame and margins take.
+const OTHER_ROWS: usize = 8;
+/// The rows that the working takes under the table, without lines of the text and with them.
+const WORKING_ROWS: [usize; 2] = [4, 8];
+/// The width of the working where it stands beside the table.
+const WORKING_WIDTH: usize = 54;
+/// The most rows and columns that are chosen to fill a screen.
+const LARGEST_SIDE: usize = 60;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {
@@ -166,8 +173,10 @@ impl View for TableView {
     }
 
     fn query(&self, session: &Session) -> Option<Query> {
-        session.model()?.counts.as_ref()?;
-        let roomy = usize::from(session.size.height).saturating_sub(OTHER_ROWS).clamp(DEFAULT_SIDE, 3 * DEFAULT_SIDE);
+        let model = session.model().filter(|model| model.counts.is_some())?;
+        let below = if session.size.width >= WIDE { 0 } else { WORKING_ROWS[usize::from(model.corpus.is_some())] };
+        let roomy =
+            usize::from(session.size.height).saturating_sub(OTHER_ROWS + below).clamp(DEFAULT_SIDE, LARGEST_SIDE);
         Some(
             TableArgs { k: if self.query.k == DEFAULT_SIDE { roomy } else { self.query.k }, ..self.query.clone() }
                 .into(),
@@ -191,8 +200,11 @@ impl View for TableView {
 
     fn detail(&self, cells: &Cells, session: &Session) -> Option<Query> {
         let has_lines = self.offers(Action::Lines, Some(cells), session);
-        has_lines
-            .then(|| self.lines(cells, usize::from(session.size.height).saturating_sub(OTHER_ROWS).clamp(1, 20)).into())
+        has_lines.then(|| self.lines(cells, usize::from(session.size.height).saturating_sub(OTHER_ROWS).max(1)).into())
+    }
+
+    fn explain(&self, cells: &Cells, _: Option<&dyn Answer>, _: &Session) -> Option<Explanation> {
+        Some(explanation::of_cell(cells, self.grid.selected(cells)))
     }
 
     fn step(&mut self, step: Motion, cells: &Cells) {
@@ -309,32 +321,25 @@ impl View for TableView {
     }
 
     fn draw(&mut self, screen: &mut Screen, mut area: Rect, cells: &Cells) {
-        let Selected { word, context } = self.grid.selected(cells);
-        let theme = screen.theme;
-        let mut working = arithmetic::lines(cells, word, context, theme);
-        working.extend(arithmetic::cosines(cells, self.grid.place(cells).row, theme));
-        let below = if area.height > 11 { working.len() + 2 } else { 0 };
-        let height = (cells.rows.len() + 4).min(usize::from(area.height).saturating_sub(below));
-        let panel = widgets::take_top(&mut area, height);
-        let inner = screen.panel_with(panel, title(cells, theme));
+        let rows = cells.rows.len();
+        let height = usize::from(area.height);
+        let panel = if area.width >= WIDE && 2 * (rows + grid::OTHER_ROWS) > height {
+            let width = usize::from(area.width) - WORKING_WIDTH;
+            widgets::take_left(&mut area, width)
+        } else {
+            let below = if height > 11 { working::rows_needed(screen, area, cells, self.grid.place(cells)) } else { 0 };
+            let panel = widgets::take_top(&mut area, grid::height(rows, height).min(height.saturating_sub(below)));
+            area.height = if below > 0 { area.height } else { 0 };
+            panel
+        };
+        let inner = screen.panel_with(panel, title(cells, screen.theme));
         let beyond = self.grid.draw(screen, inner, cells);
-        let edited = if cells.original.is_some() { "an edited copy · " } else { "" };
-        screen.caption(panel, format!("{edited}{beyond}").trim_end_matches(" · "));
-        if below > 0 {
-            let was = cells.original.as_ref().and_then(|counts| counts.count(word, context));
-            let was = was.filter(|&was| Some(was) != cells.counts().count(word, context));
-            let was = was.map(|count| format!(" · was {}", text::count(count))).unwrap_or_default();
-            let word = cells.words.label(word);
-            let context = cells.counts().contexts().label(context);
-            let mut inner = screen.panel(area, &format!("{} × {}{was}", word.shown, context.shown));
-            screen.write(&mut inner, working);
-            if let Some(found) = screen
-                .detail::<ConcordanceAnswer>()
-                .filter(|found| found.word == word && found.context == Some(context))
-            {
-                widgets::take_top(&mut inner, usize::from(area.height > 9));
-                concordance::write_lines(screen, inner, &found);
-            }
+        let edited = cells.original.as_ref().map(|_| "an edited copy".into());
+        let dropped = cells.has_dropped_cell().then(|| format!("a {NOT_KEPT} was too weak to keep"));
+        let remarks = edited.into_iter().chain(dropped).chain(Some(beyond).filter(|beyond| !beyond.is_empty()));
+        screen.caption(panel, &remarks.collect::<Vec<_>>().join("; "));
+        if !area.is_empty() {
+            working::draw(screen, area, cells, self.grid.place(cells));
         }
     }
 }
@@ -418,6 +423,25 @@ mod tests {
         let before = explorer.run("table --cell information:data --cosines").shows("= 0.0944").screen();
         insta::assert_snapshot!(explorer.press("e").type_in("100").press("enter").screen());
         assert_eq!(explorer.press("u").screen(), before);
+    }
+
+    #[test]
+    fn a_large_screen_has_more_rows_with_the_working_beside_them() {
+        let mut explorer = Explorer::on(&["sample:english"]);
+        let screen = explorer.resize(200, 50).run("table --around frog").shows("of 42").screen();
+        assert!(screen.lines().any(|line| line.contains("[PPMI]") && line.contains("frog × ")), "{screen}");
+        explorer.shows("the row of frog").shows("the column of ");
+    }
+
+    #[test]
+    fn a_cell_is_explained_under_every_weighting() {
+        let mut explorer = Explorer::on(&["sample:textbook"]);
+        explorer.resize(140, 30).run("table --cell strawberry:sugar --weight count").press("H");
+        explorer.shows("count 19 of strawberry and sugar").shows("0.42");
+        explorer.press("w").shows("probability 0.0016 of").press("w").shows("PMI 5.51 of").shows("45.62 times");
+        explorer.press("w").shows("PPMI 5.51 of").press("w").shows("TF-IDF 0.51 of").shows("3 of the 5 columns");
+        explorer.run("table --cell strawberry:data --weight pmi").shows("never met");
+        explorer.run("open sample:english").run("table --rows frog --cols senate").shows("was not kept");
     }
 
     #[test]
