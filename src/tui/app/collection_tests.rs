@@ -101,7 +101,7 @@ fn a_typed_condition_joins_the_views_own_and_waits_on_a_word_model() {
         .press("enter")
         .shows("(in this view)  R clears");
     assert!(copied(&mut explorer, "Y").ends_with("\"year >= 2000 and (source = 'wiki' or year < -1)\""));
-    explorer.run("open sample:textbook").lacks("R clears").run("where rank < 3").shows("has no columns");
+    explorer.run("open sample:textbook").lacks("source").run("where rank < 3").shows("has no columns");
     explorer.run("open chunks").shows("R clears").press("R").lacks("where");
 }
 

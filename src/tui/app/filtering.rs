@@ -6,6 +6,7 @@ use ratatui::text::{Line, Span};
 use super::App;
 use super::pending::{Author, Pending};
 use crate::error::Result;
+use crate::query::Effects;
 use crate::query::args::{Fields, FilterArgs, check_filter};
 use crate::query::line::{Command, CommandLine};
 use crate::syntax::condition::Condition;
@@ -27,8 +28,12 @@ impl App {
     /// Takes away the filter on every pane, and that of the view in sight.
     pub(super) fn clear_filters(&mut self) {
         self.session.filter = Filter::default();
-        if let Some(own) = self.deck.shown_mut().filter() {
-            *own = FilterArgs::default();
+        let view = self.deck.shown_mut();
+        let Some(own) = view.filter() else { return };
+        *own = FilterArgs::default();
+        // A query that only takes long waits for a go, and its rows would belie the filter.
+        if view.main().query().is_some_and(|query| query.effects() == Effects::LONG) {
+            view.go(false);
         }
     }
 

@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::drawing::{self, BarColumns, FIGURE_WIDTH};
+use super::drawing::{self, BarColumns};
 use super::{Stage, explanations};
 use crate::analysis::bias::debias::BeforeAfter;
 use crate::error::Result;
@@ -115,7 +115,7 @@ impl View for DebiasView {
         let leans = |word: &Shift| [word.projections.before, word.projections.after];
         let names = words.iter().map(|word| word.label.shown.clone());
         let columns = BarColumns::new(names, words.iter().flat_map(leans), 2, inner.width.into());
-        let before = text::pad(" before", FIGURE_WIDTH + 2 * columns.side + 1);
+        let before = text::pad(" before", columns.bar_width());
         let heading = format!(" {}{before}  after", " ".repeat(columns.word_width));
         screen.write(&mut inner, [Span::styled(heading, theme.faint)]);
         widgets::list_with_both_ends(screen, inner, &mut self.cursor, words.len(), |screen, row, is_selected| {

@@ -42,7 +42,7 @@ fn summary(screen: &Screen, area: Rect, projections: &BiasAnswer) -> Vec<Line<'s
     let figure =
         |name: &str, figure: String| Line::from_iter([format!("{name} ").into(), Span::styled(figure, theme.title)]);
     let mut lines = vec![figure("direct bias", text::fixed(projections.direct_bias(), 4))];
-    let measured = format!("the mean size of the lean of {}", drawing::used(words.len(), missing.len(), "word"));
+    let measured = format!("the mean lean of {}, either way", drawing::used(words.len(), missing.len(), "word"));
     lines.extend(drawing::paragraph(&measured, theme.faint, area));
     let focus = screen.session.focus().and_then(|word| space.words().find_at_once(word));
     lines.extend(focus.filter(|&id| space.has_cosine(id)).map(|id| {

@@ -16,7 +16,7 @@ const WIDEST_WORD: usize = 24;
 /// The most words that are measured for the width of their column. A longer list has the widest.
 const MEASURED_WORDS: usize = 1000;
 /// The cells of a figure, with a space on either side: ` +0.290 `.
-pub const FIGURE_WIDTH: usize = 8;
+const FIGURE_WIDTH: usize = 8;
 
 /// Splits an area into a view's main panel, with this percentage of the width, and what stands beside it. A very wide
 /// area is halved.
@@ -40,10 +40,10 @@ pub fn sided_panel(screen: &mut Screen, area: Rect, title: &str, sides: &Sides) 
 /// The columns of a list in which each word has a figure, and then a bar to either side of an axis.
 pub struct BarColumns {
     pub word_width: usize,
-    /// The cells on each side of the axis.
-    pub side: usize,
-    /// The size of the figure whose bar is full.
-    largest: f64,
+    /// The cells to the left of the axis, and to its right.
+    sides: [usize; 2],
+    /// The size of a figure whose bar is one cell long.
+    unit: f64,
 }
 
 impl BarColumns {
@@ -57,14 +57,27 @@ impl BarColumns {
         let room = width.saturating_sub(1 + bars * (FIGURE_WIDTH + 1));
         let most = (room / 2).clamp(room.min(13), WIDEST_WORD);
         let word_width = if words.len() > MEASURED_WORDS { most } else { widgets::word_width(words, most) };
-        Self { word_width, side: (room - word_width) / (2 * bars), largest: largest(figures) }
+        let cells = (room - word_width) / bars;
+        // The axis stands where the longest bars to either side leave it, on one scale.
+        let (low, high) =
+            figures.fold((0.0, f64::MIN_POSITIVE), |(low, high), figure| (figure.min(low), figure.max(high)));
+        let left = (cells as f64 * low / (low - high)).round() as usize;
+        Self { word_width, sides: [left, cells - left], unit: (high - low) / cells as f64 }
     }
 
-    /// Columns for [`named`](Self::named) rows, in which the names matter more than the bars.
+    /// Columns for [`named`](Self::named) rows, in which the names matter more than the bars. The axis stays in the
+    /// middle, since these rows change with the cursor.
     pub fn for_names(names: impl Iterator<Item = String>, figures: impl Iterator<Item = f64>, width: usize) -> Self {
         let room = width.saturating_sub(FIGURE_WIDTH + 1);
         let word_width = widgets::word_width(names, room.saturating_sub(4));
-        Self { word_width, side: (room - word_width) / 2, largest: largest(figures) }
+        let side = (room - word_width) / 2;
+        let largest = figures.fold(f64::MIN_POSITIVE, |largest, figure| largest.max(figure.abs()));
+        Self { word_width, sides: [side; 2], unit: largest / side as f64 }
+    }
+
+    /// The cells of a figure with its bar.
+    pub fn bar_width(&self) -> usize {
+        FIGURE_WIDTH + self.sides[0] + 1 + self.sides[1]
     }
 
     /// A name that cannot be selected or marked, its lean and its bar.
@@ -75,7 +88,8 @@ impl BarColumns {
     /// A figure and its bar, in the colour of the sign of `hue`.
     pub fn bar(&self, figure: f64, hue: f64, theme: &Theme) -> [Span<'static>; 4] {
         let shown = if figure.is_nan() { "–".into() } else { text::signed(figure, 3) };
-        let [left, axis, right] = widgets::signed_bar(figure / self.largest, self.side, theme);
+        let [[left, axis, _], [_, _, right]] =
+            self.sides.map(|cells| widgets::signed_bar(figure / (self.unit * cells as f64), cells, theme));
         let style = theme.signed(hue);
         [format!(" {shown:>6} ").into(), left.style(style), axis, right.style(style)]
     }
@@ -90,11 +104,6 @@ impl BarColumns {
 /// Puts a further figure in a row, before the three spans of its bar.
 pub fn put_before_bar(row: &mut Line<'static>, figure: Span<'static>) {
     row.spans.insert(row.spans.len().saturating_sub(3), figure);
-}
-
-/// The size of the largest of some figures, which is above zero.
-fn largest(figures: impl Iterator<Item = f64>) -> f64 {
-    figures.fold(f64::MIN_POSITIVE, |largest, figure| largest.max(figure.abs()))
 }
 
 /// Names, each with its figure close by, in at most `width` cells.

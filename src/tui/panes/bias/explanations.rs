@@ -49,9 +49,9 @@ pub fn measures(stage: Stage, survey: &WordMeasuresAnswer, at: usize) -> Explana
         Stage::Counts => (
             format!("{name}: {} in the counts, {} in the vectors", figure(0), figure(1)),
             format!(
-                "In the text, {name} met the words on the side of {positive} {} times, and those of {negative} {}. Each \
-                 lean is given as a multiple of that of a usual word, so 2 is large. Amplification, here {result}, is \
-                 the mean size in the vectors over that in the counts: above 1, training has sharpened the lean.",
+                "In the text, {name} has a count of {} with the side of {positive}, and {} with that of {negative}. \
+                 Each lean is a multiple of that of a usual word, so 2 is large. Amplification, here {result}, is \
+                 their mean size in the vectors over that in the counts: above 1, the vectors lean more than the text.",
                 plain(4),
                 plain(5)
             ),
@@ -91,9 +91,9 @@ pub fn association(answer: &WeatAnswer, at: usize) -> Explanation {
     Explanation::new(
         format!("{name} {} · effect size {}", text::signed(part.association, 3), text::fixed(test.effect_size, 2)),
         format!(
-            "The figure for {name} is its mean cosine with {near}, less that with {far}. The effect size is how far \
-             {x} is above {y} on average, in standard deviations: 0.8 is usually called large. p is the share of the \
-             ways to split those words in two that do as well, and up to {SIGNIFICANT} counts as significant."
+            "The figure for {name} is its mean cosine with {near}, less that with {far}. The effect size is the mean \
+             for {x} less that for {y}, in standard deviations: 0.8 is usually called large. p is the share of all \
+             splits of those words that do as well; up to {SIGNIFICANT} is significant."
         ),
     )
 }

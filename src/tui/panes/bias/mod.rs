@@ -73,7 +73,7 @@ impl Stage {
     /// Whether the current model has the parts for it.
     fn is_possible(self, session: &Session) -> bool {
         session.model().is_some_and(|model| match self {
-            Self::Counts => model.vectors.is_some() && model.counts.is_some(),
+            Self::Counts => model.vectors.is_some() && model.counts.as_ref().is_some_and(|counts| !counts.is_pruned()),
             Self::Debias => model.vectors.is_some(),
             _ => true,
         })
@@ -126,7 +126,7 @@ mod tests {
         let mut explorer = Explorer::on(&["sample:tiny"]);
         explorer.run("bias --pairs big:small --words list:animals");
         for shown in [
-            "animals on poor ← → rich and small ◂ ▸ big",
+            "animals on he ← → she and small ◂ ▸ big",
             "effect size",
             "owed to small ◂ ▸ big",
             "nearer small ◂ ▸ big",

@@ -54,8 +54,12 @@ pub fn lines(table: &WeightedTable, word: WordId, context: WordId, width: usize,
         }
     };
     let given = if text::width(&given) <= width { vec![&*given] } else { given.split(GAP).collect() };
-    let worked = widgets::wrap([format!("{formula} = ").into(), Span::styled(result, theme.matched)], width);
-    given.into_iter().map(|line| line.to_owned().into()).chain(worked).collect()
+    // A formula that is too long breaks at its fraction bar.
+    let is_long = text::width(&formula) + text::width(&result) + 3 > width;
+    let (start, end) = formula.split_at(formula.find(" / (").filter(|_| is_long).unwrap_or(0));
+    let worked = widgets::wrap([format!("{end} = ").into(), Span::styled(result, theme.matched)], width);
+    let before = given.into_iter().chain(Some(start).filter(|start| !start.is_empty()));
+    before.map(|line| line.to_owned().into()).chain(worked).collect()
 }
 
 /// Two lines: what is known of a cell that was not kept.

@@ -39,10 +39,13 @@ pub fn of_cell(table: &WeightedTable, Selected { word, context }: Selected) -> E
             text::count(counts.total())
         ),
         Weight::Pmi | Weight::Ppmi => {
-            let mut prose = format!("In the text, {met}, where chance would give {expected}");
-            if count > 0.0 {
-                prose += &format!(": {} times as often", text::fixed(count / by_chance, 2));
-            }
+            let mut prose = match count {
+                0.0 => format!("In the text, {met}, where chance would give {expected}"),
+                _ => format!(
+                    "In the text, {met}, which is {} times the {expected} that chance would give",
+                    text::fixed(count / by_chance, 2)
+                ),
+            };
             prose += ". PMI is log₂ of that ratio, so 0 is chance, 1 is twice as often and 3 is eight times.";
             if weighting.alpha != 1.0 {
                 prose += &format!(" α {} then lowers it for rare contexts.", weighting.alpha);

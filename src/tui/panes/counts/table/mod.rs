@@ -177,10 +177,8 @@ impl View for TableView {
         let below = if session.size.width >= WIDE { 0 } else { WORKING_ROWS[usize::from(model.corpus.is_some())] };
         let roomy =
             usize::from(session.size.height).saturating_sub(OTHER_ROWS + below).clamp(DEFAULT_SIDE, LARGEST_SIDE);
-        Some(
-            TableArgs { k: if self.query.k == DEFAULT_SIDE { roomy } else { self.query.k }, ..self.query.clone() }
-                .into(),
-        )
+        let is_chosen_here = self.query.k == DEFAULT_SIDE && (self.query.rows.is_none() || self.query.cols.is_none());
+        Some(TableArgs { k: if is_chosen_here { roomy } else { self.query.k }, ..self.query.clone() }.into())
     }
 
     fn invitation(&self, session: &Session) -> Vec<String> {
@@ -294,7 +292,10 @@ impl View for TableView {
 
     fn follow(&mut self, word: &Term, cells: Option<&Cells>, session: &Session) {
         // A table that is shown whole stays as it is.
-        let whole = cells.filter(|cells| cells.rows.len() == cells.words.len() && self.query.around.is_some());
+        let is_current = |cells: &&Cells| session.model().is_some_and(|model| Arc::ptr_eq(&model.words, &cells.words));
+        let whole = cells
+            .filter(is_current)
+            .filter(|cells| cells.rows.len() == cells.words.len() && self.query.around.is_some());
         match whole.zip(session.find(word)) {
             Some((_, id)) => self.grid.move_to(Some(id.row()), None),
             None => self.start_afresh(Some(word.clone()), None),
@@ -335,7 +336,7 @@ impl View for TableView {
         let inner = screen.panel_with(panel, title(cells, screen.theme));
         let beyond = self.grid.draw(screen, inner, cells);
         let edited = cells.original.as_ref().map(|_| "an edited copy".into());
-        let dropped = cells.has_dropped_cell().then(|| format!("a {NOT_KEPT} was too weak to keep"));
+        let dropped = cells.has_dropped_cell().then(|| format!("{NOT_KEPT} = count not kept"));
         let remarks = edited.into_iter().chain(dropped).chain(Some(beyond).filter(|beyond| !beyond.is_empty()));
         screen.caption(panel, &remarks.collect::<Vec<_>>().join("; "));
         if !area.is_empty() {
@@ -442,6 +443,11 @@ mod tests {
         explorer.press("w").shows("PPMI 5.51 of").press("w").shows("TF-IDF 0.51 of").shows("3 of the 5 columns");
         explorer.run("table --cell strawberry:data --weight pmi").shows("never met");
         explorer.run("open sample:english").run("table --rows frog --cols senate").shows("was not kept");
+    }
+
+    #[test]
+    fn after_a_whole_table_another_models_opens_on_its_first_row() {
+        Explorer::on(&["sample:textbook"]).press("esc 4").run("open sample:tiny").press("4").shows("╭ cat × ");
     }
 
     #[test]
