@@ -2,8 +2,8 @@
 
 use hashbrown::HashMap;
 
-use super::App;
 use super::overlay::{Overlay, Prompt};
+use super::{App, Message};
 use crate::error::Result;
 use crate::model::Term;
 use crate::query::Query;
@@ -32,7 +32,9 @@ impl App {
         let is_ready = !self.tasks.is_opening() && !self.awaits_checkpoint();
         let Some(Resumed { snapshot, kept }) = self.resuming.take_if(|_| is_ready) else { return };
         let missing = self.restore_models(&snapshot);
-        let mut news = Vec::new();
+        // A failure would hide the rest of the news.
+        let failure = self.message.take_if(|message| matches!(message, Message::Failure(_)));
+        let mut news = if let Some(Message::Failure(error)) = failure { vec![error.headline()] } else { Vec::new() };
         if let Some(kept) = kept {
             if missing.iter().any(|model| model.is_kept) {
                 news.push(format!("The unsaved models stay in {}.", kept.folder.display()));
@@ -40,7 +42,7 @@ impl App {
                 self.remembered.kept = Some(kept);
             }
         }
-        news.extend(missing.iter().map(|model| format!("{} did not open again.", model.address.model)));
+        news.extend(missing.iter().map(|model| format!("{} did not open again.", model.name)));
         news.extend(snapshot.lost.iter().map(|name| format!("{name} was not saved, so it is not open again.")));
         if let Err(error) = self.restore_screen(&snapshot) {
             news.push(format!("The view is not as it was left: {}", error.headline()));
@@ -89,7 +91,8 @@ impl App {
         self.set_marks(snapshot.marks.iter().map(term).collect());
         self.session.filter = Filter::typed(snapshot.filter.as_deref().map(str::parse).transpose()?);
         self.session.fields = Fields::from(snapshot.fields.clone());
-        if let Some(pane) = PANES.iter().position(|pane| pane.title == snapshot.pane) {
+        let pane = PANES.iter().position(|pane| pane.title == snapshot.pane);
+        if let Some(pane) = pane.filter(|&pane| pane != self.deck.pane()) {
             self.deck.show_pane(pane);
         }
         match snapshot.view.as_deref().map(str::parse::<Query>).transpose()? {
