@@ -1,12 +1,16 @@
 //! One word's nearest neighbours in each of several spaces, with what arrives and departs between them.
 
 use super::NamedSpace;
+use crate::analysis::ensemble::{Agreement, Question};
 use crate::analysis::ranking::Scored;
 use crate::analysis::words::neighbours::{AnalogyMethod, Candidates, Target};
 use crate::error::{ErrorKind, Result};
 use crate::job::Job;
 use crate::model::{Label, Term, WordId};
 use crate::syntax::expression::Expression;
+
+/// The runs of an ensemble agree on a word if they rank it in the same group of so many.
+const AGREEING_WITHIN: usize = 10;
 
 /// A neighbour in one space.
 #[derive(Clone, Debug)]
@@ -32,6 +36,8 @@ pub struct Neighbourhood {
     pub target: Option<Target>,
     /// The nearest words, in order.
     pub neighbours: Vec<Neighbour>,
+    /// In an ensemble, how many runs have each in the same ten, or an earlier one.
+    pub agreement: Option<Agreement>,
     /// The share of them that are in the list before, if there is one.
     pub overlap: Option<f64>,
 }
@@ -50,16 +56,22 @@ impl Neighbourhood {
         let mut unknown = None;
         for member in members {
             let words = member.space.words();
-            let target =
-                match Target::new(&member.space, &Expression::read(expression, words)?, AnalogyMethod::Add, job) {
-                    Ok(target) => Some(target),
-                    Err(error) if *error.kind() == ErrorKind::NotFound => {
-                        unknown.get_or_insert(error);
-                        None
-                    }
-                    Err(error) => return Err(error),
-                };
-            let best = target.as_ref().map(|target| target.nearest(k, &candidates(member)?, job)).transpose()?;
+            let expression = &Expression::read(expression, words)?;
+            let target = match Target::new(&member.space, expression, AnalogyMethod::Add, job) {
+                Ok(target) => Some(target),
+                Err(error) if *error.kind() == ErrorKind::NotFound => {
+                    unknown.get_or_insert(error);
+                    None
+                }
+                Err(error) => return Err(error),
+            };
+            let (mut best, mut agreement) = (Vec::new(), None);
+            if let Some(target) = &target {
+                let candidates = &candidates(member)?;
+                best = target.nearest(k, candidates, job)?;
+                let question = Question { expression, method: AnalogyMethod::Add, candidates };
+                agreement = Agreement::of(&member.space, &question, &best, AGREEING_WITHIN, job)?;
+            }
             let neighbour = |scored: Scored| Neighbour {
                 label: words.label(scored.id),
                 scored,
@@ -67,8 +79,8 @@ impl Neighbourhood {
                 departs: false,
                 is_only_here: false,
             };
-            let neighbours = best.into_iter().flatten().map(neighbour).collect();
-            all.push(Self { member: member.clone(), target, neighbours, overlap: None });
+            let neighbours = best.into_iter().map(neighbour).collect();
+            all.push(Self { member: member.clone(), target, neighbours, agreement, overlap: None });
         }
         let mut known: Vec<&mut Self> = all.iter_mut().filter(|list| list.target.is_some()).collect();
         if let Some(error) = unknown.filter(|_| known.is_empty()) {
@@ -77,6 +89,13 @@ impl Neighbourhood {
         for place in 1..known.len() {
             if let [.., before, after] = &mut known[..=place] {
                 before.lead_to(after);
+            }
+        }
+        for place in 0..all.len() {
+            let others = all.iter().enumerate().filter(|(other, _)| *other != place);
+            let shared: Vec<Vec<bool>> = others.map(|(_, other)| all[place].also_in(other)).collect();
+            for (row, word) in all[place].neighbours.iter_mut().enumerate() {
+                word.is_only_here = !shared.iter().any(|is_shared| is_shared[row]);
             }
         }
         Ok(all)
@@ -158,6 +177,8 @@ mod tests {
             [("merry", false, true), ("bright", false, false), ("pride", true, false), ("Bright", false, false)]
         );
         assert_eq!(found.iter().map(|list| list.overlap).collect::<Vec<_>>(), [None, None, Some(0.5)]);
+        let alone = found.iter().flat_map(|list| &list.neighbours).filter(|word| word.is_only_here);
+        assert_eq!(alone.map(|word| &*word.label.shown).collect::<Vec<_>>(), ["merry", "pride"]);
         assert_eq!(lists("yak").err().unwrap().kind(), &ErrorKind::NotFound);
     }
 }

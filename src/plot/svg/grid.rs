@@ -40,6 +40,8 @@ pub fn document(grid: &Grid, recipe: &Recipe) -> String {
 
 /// The room that a column takes.
 struct Column {
+    /// Before it, so that a number stays nearer to its own word than to the next.
+    gap: f64,
     text: f64,
     /// For bars below zero, and above.
     bars: [f64; 2],
@@ -47,7 +49,8 @@ struct Column {
 
 impl Column {
     fn fitting(grid: &Grid, place: usize) -> Self {
-        let mut column = Self { text: 0.0, bars: [0.0; 2] };
+        let follows_number = place > 0 && grid.header[place - 1].is_number && !grid.header[place].is_number;
+        let mut column = Self { gap: if follows_number { 3.0 * PADDING } else { 0.0 }, text: 0.0, bars: [0.0; 2] };
         for cell in [&grid.header].into_iter().chain(&grid.rows).filter_map(|row| row.get(place)) {
             let width = lettering::width(&text::truncate(&cell.text, CELL_LETTERS), TYPE_SIZE);
             column.text = column.text.max(width + 2.0 * PADDING);
@@ -59,13 +62,14 @@ impl Column {
     }
 
     fn width(&self) -> f64 {
-        self.text + self.bars[0] + self.bars[1]
+        self.gap + self.text + self.bars[0] + self.bars[1]
     }
 }
 
 fn draw_row(page: &mut Page, columns: &[Column], cells: &[Cell], y: f64) {
     let mut x = MARGIN;
     for (column, cell) in columns.iter().zip(cells) {
+        x += column.gap;
         let hue = |value: f64| colour(if value < 0.0 { Ink::Selected } else { Ink::Accent });
         match cell.fill {
             // At its darkest, black can still be read on it.
@@ -85,7 +89,7 @@ fn draw_row(page: &mut Page, columns: &[Column], cells: &[Cell], y: f64) {
             let style = Type { size: TYPE_SIZE, colour: ink, side };
             page.text([at, y + ROW / 2.0], &text::truncate(&cell.text, CELL_LETTERS), style);
         }
-        x += column.width();
+        x += column.width() - column.gap;
     }
 }
 

@@ -199,7 +199,7 @@ impl table::WeightedTable {
         };
         let cell = |row, column| match self.cell(row, column) {
             None => Cell::number(NOT_KEPT),
-            Some(cell) => Cell::number(figure(cell.value)).filled(Fill::Shade(cell.value / largest)),
+            Some(cell) => Cell::number(figure(cell.value)).filled(Fill::Shade((cell.value / largest).clamp(-1.0, 1.0))),
         };
         let row = |&row: &WordId| {
             let cells = self.columns.iter().map(|&column| cell(row, column));
@@ -216,7 +216,7 @@ impl table::WeightedTable {
         remarks
             .extend(self.has_dropped_cell().then(|| format!("{NOT_KEPT} is a weak count that the model did not keep")));
         Grid {
-            title: format!("{} of words (rows) and contexts (columns)", weighting.weight),
+            title: format!("{} of words and contexts", weighting.weight),
             caption: remarks.join("; "),
             header: [Cell::default()].into_iter().chain(contexts).collect(),
             rows: self.rows.iter().map(row).collect(),

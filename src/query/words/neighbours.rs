@@ -152,7 +152,7 @@ impl Answer for NeighboursAnswer {
         let among = self.filter.as_ref().map(|filter| format!("; {}", text::escape(filter))).unwrap_or_default();
         Some(Grid {
             title: format!("nearest to {}", text::escape(&self.expression.to_string())),
-            caption: format!("in the {}{among}", name_space(space)),
+            caption: format!("by {} in the model's {}{among}", self.measure.name(), name_space(space)),
             header,
             rows: self.best.iter().enumerate().map(row).collect(),
         })
