@@ -70,7 +70,7 @@ pub fn latex(out: &mut impl Write, report: &Report, title: Option<&str>) -> io::
     }
     writeln!(out, "\\hline\n\\end{{tabular}}")?;
     if !remark.is_empty() {
-        writeln!(out, "\\par\\smallskip{{\\small {}}}", for_latex(&remark))?;
+        writeln!(out, "\\par\\smallskip{{\\small {}}}\\par", for_latex(&remark))?;
     }
     if title.is_some() { writeln!(out, "\\end{{table}}") } else { Ok(()) }
 }
@@ -79,12 +79,13 @@ pub fn latex(out: &mut impl Write, report: &Report, title: Option<&str>) -> io::
 fn for_markdown(words: &str) -> String {
     let mut escaped = String::new();
     for letter in words.chars() {
-        if r"\`*_[]<>|~^&$@".contains(letter) {
+        if r"\`*_[]<>|~^&$".contains(letter) {
             escaped.push('\\');
         }
         escaped.push(letter);
     }
-    escaped.replace("://", r"\://").replace("www.", r"www\.")
+    // No backslash stops an email address from becoming a link, but an empty comment inside it does.
+    escaped.replace("://", r"\://").replace("www.", r"www\.").replace('@', "@<!---->")
 }
 
 /// Text that LaTeX shows as it is.
@@ -167,7 +168,7 @@ word & log\_dice \\
 \textless{}b\textgreater{}{*}x{*}\textless{}/b\textgreater{} http://a.b -{}-\textasciicircum{}\textasciicircum{}5c 5\%\textbackslash{}n & 2.0000 \\
 \hline
 \end{tabular}
-\par\smallskip{\small cosine: 0.2500}
+\par\smallskip{\small cosine: 0.2500}\par
 \end{table}
 ";
         assert_eq!(printed(OutputFormat::Latex), expected);
