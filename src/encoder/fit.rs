@@ -8,14 +8,21 @@ use crate::job::Job;
 use crate::math;
 use crate::model::{Model, Vectors, WordId};
 
-/// How many rows, spread over the model, the witnesses are chosen from.
+/// How many rows, spread over the model, the texts are chosen from.
 const SAMPLE: usize = 256;
 
-/// How many short texts are embedded again.
-const SHORT_WITNESSES: usize = 3;
+/// Into how many stretches those rows are divided. A short text of each is embedded again, since a collection that
+/// was filled in batches may have had another encoder for one of them.
+const STRETCHES: usize = 8;
+
+/// The fewest rows in a stretch, so that it has a choice of lengths.
+const LEAST_STRETCH: usize = 3;
 
 /// A cosine from here up is the same vector, but for rounding to 8 bits.
 const SAME: f64 = 0.999;
+
+/// Below this cosine, a vector is not merely that of the same text cut at another length.
+const STRAY: f64 = 0.7;
 
 /// Below this cosine, the vectors are in another space. Encoders tuned from one parent agree to about 0.5.
 const RELATED: f64 = 0.4;
@@ -23,8 +30,12 @@ const RELATED: f64 = 0.4;
 /// How an encoder's vectors for a model's texts compare with those that the model has.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fit {
-    /// The middle cosine of a few short texts. NaN if the model's vectors are the longer, or it has no text.
+    /// The middle cosine of a few short texts, but for the strays. NaN if the model's vectors are the longer, or it has no text.
     pub short: f64,
+    /// How many short texts were tried.
+    pub tried: usize,
+    /// Where the encoder gives some of them their vectors, the rows of those to which it gives quite another.
+    pub strays: Vec<WordId>,
     /// The cosine of a long text, which shows whether the encoder read as much of it.
     pub long: f64,
     /// What, put before the texts, fits best.
@@ -36,7 +47,7 @@ pub struct Fit {
 }
 
 impl Fit {
-    /// Embeds four of the model's texts, with the likely prompts in turn until one fits.
+    /// Embeds a few of the model's texts, with the likely prompts in turn until one fits.
     pub fn of(model: &Model, encoder: &Encoder, job: &Job) -> Result<Self> {
         let stored = model.need_vectors()?;
         let pipeline = encoder.pipeline()?;
@@ -44,15 +55,19 @@ impl Fit {
         let mut prompts = vec![own_prompt.unwrap_or(&pipeline.prompts.document)];
         let mut fit = Self {
             short: f64::NAN,
+            tried: 0,
+            strays: Vec::new(),
             long: f64::NAN,
             prompt: prompts[0].into(),
             stored_dimensions: stored.dimensions(),
             given_dimensions: pipeline.dimensions(),
         };
-        let witnesses = witnesses(model, stored);
-        let (Some(&longest), true) = (witnesses.last(), fit.stored_dimensions <= fit.given_dimensions) else {
+        let stretches = stretches(model, stored);
+        if stretches.is_empty() || fit.stored_dimensions > fit.given_dimensions {
             return Ok(fit);
-        };
+        }
+        let shortest: Vec<WordId> = stretches.iter().map(|stretch| stretch[0]).collect();
+        fit.tried = shortest.len();
         let cosines = |ids: &[WordId], prompt: &str| -> Result<Vec<f64>> {
             let texts: Vec<_> = ids.iter().map(|&id| model.words.text(id)).collect();
             let again = encoder.embed(&texts, prompt, job)?.vectors;
@@ -67,14 +82,21 @@ impl Fit {
             ["", "passage: ", "query: "].into_iter().filter(|&other| own_prompt.is_none() && other != fit.prompt),
         );
         for (place, prompt) in prompts.into_iter().enumerate() {
-            let mut short = cosines(&witnesses[..witnesses.len().min(SHORT_WITNESSES)], prompt)?;
+            let each = cosines(&shortest, prompt)?;
+            let some_fit = each.iter().any(|&cosine| cosine >= SAME);
+            let (strays, rest): (Vec<_>, Vec<_>) =
+                stretches.iter().zip(each).partition(|(_, cosine)| some_fit && *cosine < STRAY);
+            let mut short: Vec<f64> = rest.iter().map(|(_, cosine)| *cosine).collect();
             short.sort_by(f64::total_cmp);
-            let middle = short[(short.len() - 1) / 2];
+            let middle = short[short.len() / 2];
             if place == 0 || middle >= SAME {
                 (fit.short, fit.prompt) = (middle, prompt.into());
+                fit.strays = strays.iter().map(|(stretch, _)| stretch[0]).collect();
             }
             if middle >= SAME {
-                fit.long = cosines(&[longest], prompt)?[0];
+                let longest = rest.iter().filter_map(|(stretch, _)| stretch.last().copied());
+                let longest = longest.max_by_key(|&id| model.words.text(id).len());
+                fit.long = cosines(longest.as_slice(), prompt)?[0];
                 break;
             }
         }
@@ -97,13 +119,16 @@ impl Fit {
     }
 }
 
-/// Some rows that have a text and a direction, from the shortest text to the longest.
-fn witnesses(model: &Model, stored: &Vectors) -> Vec<WordId> {
+/// Some rows that have a text and a direction, from each stretch of the model. Each has its shortest text first.
+fn stretches(model: &Model, stored: &Vectors) -> Vec<Vec<WordId>> {
     let words = &model.words;
     let has_text = |id| !words.is_collection() || words.records().is_some_and(|records| records.text(id).is_some());
     let usable = words.ids().filter(|&id| stored.has_cosine(id));
     let step = (words.len() / SAMPLE).max(1);
-    let mut ids: Vec<WordId> = usable.step_by(step).filter(|&id| has_text(id)).collect();
-    ids.sort_by_cached_key(|&id| words.text(id).len());
-    ids
+    let ids: Vec<WordId> = usable.step_by(step).filter(|&id| has_text(id)).collect();
+    let mut stretches: Vec<_> = ids.chunks(ids.len().div_ceil(STRETCHES).max(LEAST_STRETCH)).map(Vec::from).collect();
+    for stretch in &mut stretches {
+        stretch.sort_by_cached_key(|&id| words.text(id).len());
+    }
+    stretches
 }

@@ -62,6 +62,14 @@ fn vectors_that_were_cut_or_came_from_elsewhere_are_told() {
     assert!(notes(&folder).contains("the long texts of other were cut"), "{}", notes(&folder));
 
     let negate = |value: &mut Value| *value = (-value.as_f64().unwrap()).into();
+    let folder = rewritten(folder, |row, vector| {
+        if row["id"] == "m1" || row["id"] == "long" {
+            row[vector].as_array_mut().unwrap().iter_mut().for_each(negate);
+        }
+    });
+    let said = notes(&folder);
+    assert!(said.contains("other vectors to #m1") && !said.contains("long texts"), "{said}");
+
     let folder = rewritten(folder, |row, vector| row[vector].as_array_mut().unwrap().iter_mut().for_each(negate));
     folder.fails("other.jsonl bert find money", 2, &["did not come from bert", "--vector"]);
 }

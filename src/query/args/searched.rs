@@ -149,6 +149,15 @@ fn check(fit: &Fit, entry: &Entry, source: &Entry, job: &Job) -> Result<()> {
             text::fixed(fit.long, 3)
         ));
     }
+    if !fit.strays.is_empty() {
+        let strays: Vec<_> = fit.strays.iter().map(|&id| entry.model.words.term(id).to_string()).collect();
+        job.note(format!(
+            "only some vectors of {rows} came from {encoder}: of {} encoded again, it gives other vectors to {}. \
+             Rows near those in the file may have had another encoder or another text",
+            text::plural(fit.tried, "text"),
+            strays.join(", ")
+        ));
+    }
     if stored < given {
         job.note(format!(
             "the vectors of {rows} were cut shorter, from {given} dimensions to {stored}, so the query is too"
