@@ -82,3 +82,13 @@ fn the_runs_outlast_saving_and_aligning_and_give_a_trend_its_interval() {
     let bias = folder.json("a.firth b.firth bias --pairs she:he --words nurse");
     assert_ne!(bias["rows"][0]["low"], json!(null));
 }
+
+#[test]
+fn a_comparison_has_the_agreement_that_each_model_gives_alone() {
+    let folder = Folder::new();
+    folder.json("train sample:tiny --runs 3 --dim 8 --epochs 2 -o runs.firth");
+    let alone = column(&folder.json("runs.firth neighbours tea"), "runs");
+    let compared = column(&folder.json("runs.firth sample:tiny compare tea"), "runs");
+    assert_eq!(compared[..10], alone);
+    assert!(compared[10..].iter().all(serde_json::Value::is_null));
+}

@@ -126,7 +126,19 @@ pub fn overlap_heading(list: &Neighbourhood) -> String {
     share.map(|share| format!("overlap {:.0}%", 100.0 * share)).unwrap_or_default()
 }
 
+/// In an ensemble, how many runs agree on the neighbour at a place in a list: `7/10`.
+pub fn runs_agreeing(list: &Neighbourhood, place: usize) -> Option<String> {
+    let agreement = list.agreement.as_ref()?;
+    Some(format!("{}/{}", agreement.agreeing.get(place)?, agreement.runs))
+}
+
 impl CompareAnswer {
+    /// The cells that [`runs_agreeing`] needs, with a space before it. It is 0 if no model is an ensemble.
+    pub fn runs_width(&self) -> usize {
+        let ensembles = self.lists.iter().filter_map(|list| list.agreement.as_ref());
+        ensembles.map(|agreement| format!(" {0}/{0}", agreement.runs).len()).max().unwrap_or(0)
+    }
+
     /// Whether the models are of groups, which have no order.
     pub fn is_of_groups(&self) -> bool {
         are_groups(self.lists.iter().map(|list| &list.member))
@@ -147,8 +159,14 @@ impl CompareAnswer {
     }
 
     /// What the signs mean.
-    pub fn legend(&self) -> &'static str {
-        if self.is_of_groups() { "+ in no other list" } else { "← also in the list before  → also in the next" }
+    pub fn legend(&self) -> String {
+        let signs = if self.is_of_groups() {
+            "+ in no other list"
+        } else {
+            "← also in the list before  → also in the next"
+        };
+        let example = self.lists.iter().find_map(|list| runs_agreeing(list, 0));
+        example.map_or(signs.into(), |runs| format!("{signs}  {runs} runs agree"))
     }
 
     /// The models.
@@ -163,28 +181,32 @@ impl CompareAnswer {
 
     /// The lists abreast, each word beside its cosine. One that no other list has is starred, in its model's colour.
     fn side_by_side(&self) -> Grid {
-        let heading = |(side, list): (usize, &Neighbourhood)| {
-            [
-                Cell::words(text::escape(&list.member.name)).inked(Ink::Series(side)),
-                Cell::number("cosine").inked(Ink::Faint),
-            ]
+        let has_runs = self.runs_width() > 0;
+        let figures = |cosine: String, runs: String| {
+            [cosine].into_iter().chain(has_runs.then_some(runs)).map(|text| Cell::number(text).inked(Ink::Faint))
         };
-        let cells = |side: usize, word: &Neighbour| {
-            let name = match word.is_only_here {
+        let heading = |(side, list): (usize, &Neighbourhood)| {
+            let name = Cell::words(text::escape(&list.member.name)).inked(Ink::Series(side));
+            [name].into_iter().chain(figures("cosine".into(), "runs".into()))
+        };
+        let cells = |side: usize, list: &Neighbourhood, place: usize| {
+            let word = list.neighbours.get(place);
+            let name = word.map(|word| match word.is_only_here {
                 true => Cell::words(format!("{} *", word.label.shown)).inked(Ink::Series(side)),
                 false => Cell::words(&word.label.shown),
-            };
-            [name, Cell::number(text::fixed(word.scored.score, 2)).inked(Ink::Faint)]
+            });
+            let cosine = word.map(|word| text::fixed(word.scored.score, 2)).unwrap_or_default();
+            [name.unwrap_or_default()]
+                .into_iter()
+                .chain(figures(cosine, runs_agreeing(list, place).unwrap_or_default()))
         };
-        let row = |place: usize| {
-            let words = self.lists.iter().map(|list| list.neighbours.get(place)).enumerate();
-            words.flat_map(|(side, word)| word.map(|word| cells(side, word)).unwrap_or_default()).collect()
-        };
+        let row = |place| self.lists.iter().enumerate().flat_map(|(side, list)| cells(side, list, place)).collect();
+        let runs = if has_runs { "; runs counts the trainings that agree on a word" } else { "" };
         let longest = self.lists.iter().map(|list| list.neighbours.len()).max().unwrap_or(0);
         let among = self.filter.as_ref().map(|filter| format!("; {}", text::escape(filter))).unwrap_or_default();
         Grid {
             title: format!("nearest to {}", text::escape(&self.expression)),
-            caption: format!("a word with * is in no other list{among}"),
+            caption: format!("a word with * is in no other list{runs}{among}"),
             header: self.lists.iter().enumerate().flat_map(heading).collect(),
             rows: (0..longest).map(row).collect(),
         }
@@ -194,14 +216,15 @@ impl CompareAnswer {
     fn columns(&self, width: usize) -> Vec<String> {
         let column = |(place, list): (usize, &Neighbourhood)| -> Vec<String> {
             let longest = list.neighbours.iter().map(|word| text::width(&word.label.shown)).max().unwrap_or(0).min(24);
-            let row = |word: &Neighbour| {
+            let row = |(row, word): (usize, &Neighbour)| {
+                let runs = text::pad_start(&runs_agreeing(list, row).unwrap_or_default(), self.runs_width());
                 let cosine = text::pad_start(&text::fixed(word.scored.score, 2), 5);
                 let [before, after] = self.signs(place, word);
-                format!("{before}{}{cosine}{after}", text::pad(&word.label.shown, longest))
+                format!("{before}{}{cosine}{runs}{after}", text::pad(&word.label.shown, longest))
             };
             let frequency = frequency_heading(list, (width / self.lists.len()).saturating_sub(2).max(RATE_WIDTH));
             let titles = [text::escape(&list.member.name).into(), frequency, overlap_heading(list)].into_iter();
-            titles.map(|title| format!(" {title}")).chain(list.neighbours.iter().map(row)).collect()
+            titles.map(|title| format!(" {title}")).chain(list.neighbours.iter().enumerate().map(row)).collect()
         };
         let mut lines = Vec::<String>::new();
         let mut top = 0;
@@ -218,7 +241,7 @@ impl CompareAnswer {
             }
             left += cells + 1;
         }
-        lines.iter().map(|line| line.trim_end().into()).chain([String::new(), self.legend().into()]).collect()
+        lines.iter().map(|line| line.trim_end().into()).chain([String::new(), self.legend()]).collect()
     }
 }
 
@@ -239,7 +262,12 @@ impl Answer for CompareAnswer {
         };
         let each = |figure: fn(&Neighbourhood) -> Value| Value::List(self.lists.iter().map(figure).collect());
         let marks = if self.is_of_groups() { &["only_here"][..] } else { &["arrives", "departs"] };
+        let runs = self
+            .lists
+            .iter()
+            .flat_map(|list| (0..list.neighbours.len()).map(|place| Some(list.agreement.as_ref()?.agreeing[place])));
         Report::numbered(["model", "word", "cosine"].iter().chain(marks).copied(), len, row)
+            .with_column("runs", (self.runs_width() > 0).then(|| runs.collect()))
             .with("expression", self.expression.as_str())
             .with_all(describe_members(&self.members()))
             .with("frequency", each(|list| list.frequency().into()))

@@ -51,7 +51,7 @@ fn draw_column(view: &mut CompareView, screen: &mut Screen, panel: Rect, compare
 
     let chosen = view.neighbour(compared).and_then(|word| list.member.space.words().find_at_once(&word.label.term));
     let longest = compared.lists.iter().map(|list| list.neighbours.len()).max().unwrap_or(0);
-    let room = usize::from(area.width).saturating_sub(1 + COSINE_WIDTH);
+    let room = usize::from(area.width).saturating_sub(1 + COSINE_WIDTH + compared.runs_width());
     // The widest of any list, so that the bars of all have one scale.
     let words = compared.lists.iter().flat_map(|list| &list.neighbours);
     let word_width = words.map(|word| text::width(&word.label.shown)).max().unwrap_or(0).min(room);
@@ -66,6 +66,8 @@ fn draw_column(view: &mut CompareView, screen: &mut Screen, panel: Rect, compare
         let [before, after] = compared.signs(column, word).map(|sign| Span::styled(sign, colour));
         let cosine = Span::styled(text::pad_start(&text::fixed(word.scored.score, 2), COSINE_WIDTH), theme.faint);
         let mut line = Line::from_iter([if mark.content == " " { before } else { mark }, name, padding, cosine]);
+        let runs = neighbourhoods::runs_agreeing(list, row).unwrap_or_default();
+        line.push_span(text::pad_start(&runs, compared.runs_width()));
         if bar_width >= SHORTEST_BAR {
             line.push_span(Span::styled(format!(" {}", widgets::bar(word.scored.score, bar_width)), colour));
         }
@@ -86,7 +88,7 @@ fn draw_line(view: &CompareView, screen: &mut Screen, panel: Rect, compared: &Co
     let more = (in_sight.len() < compared.lists.len())
         .then(|| format!("models {} to {} of {}", in_sight.start + 1, in_sight.end, compared.lists.len()));
     let filter = compared.filter.as_ref().map(|filter| text::escape(filter).into());
-    let remarks = [more, filter, Some(compared.legend().into())];
+    let remarks = [more, filter, Some(compared.legend())];
     screen.caption(panel, &remarks.into_iter().flatten().collect::<Vec<_>>().join(" · "));
     let Some(word) = word else { return };
     let places: Vec<[f64; 2]> =

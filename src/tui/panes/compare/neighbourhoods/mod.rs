@@ -169,6 +169,10 @@ impl View for CompareView {
             "The cosine says how alike the company of {subject} and {neighbour} is in {model}: 1 is the same, and 0 \
             unrelated. It is taken inside one model, so trust a word's place in each list more than a small difference."
         );
+        if let Some(agreement) = &list.agreement {
+            prose +=
+                &format!(" Beside it is how many of the {} trainings rank the word about as high.", agreement.runs);
+        }
         if let Some(overlap) = list.overlap.filter(|overlap| overlap.is_finite()) {
             prose += &format!(
                 " The overlap says that {:.0}% of this list is in the one before. On little text, chance alone changes \
