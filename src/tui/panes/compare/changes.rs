@@ -237,6 +237,10 @@ impl View for ChangesView {
         Some(&mut self.query.filter)
     }
 
+    fn waiting(&self, _: &Session) -> Vec<String> {
+        vec!["Measuring the changes…".into()]
+    }
+
     fn step(&mut self, step: Motion, ranking: &ChangesAnswer) {
         self.cursor.step(step, len(ranking));
     }

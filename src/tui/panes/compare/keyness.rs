@@ -262,12 +262,12 @@ impl View for KeynessView {
         let evidence = figure(word.size(KeynessMeasure::LogLikelihood), 0, word);
         let log_ratio = figure(word.size(KeynessMeasure::LogRatio), 1, word);
         let prose = format!(
-            "{shown} is {} in {here} as in {there}; logRatio counts the doublings in that. G² is the evidence that \
+            "It is {} in {here} as in {there}; logRatio counts the doublings in that. G² is the evidence that \
             the rates differ at all. It grows with the counts, and chance passes 15 about once in 10,000 tries if \
             words fall independently, which within one text they do not.",
             ratio(word)
         );
-        Some(Explanation::new(format!("G² {evidence} and logRatio {log_ratio} of {shown}"), prose))
+        Some(Explanation::new(format!("G² {evidence} and logRatio {log_ratio} of \"{shown}\""), prose))
     }
 
     fn offers(&self, action: Action, keyness: Option<&KeynessAnswer>, _: &Session) -> bool {

@@ -129,7 +129,7 @@ fn each_views_figure_is_explained() {
     let mut explorer = union();
     explorer.run("compare security").press("→ → H").shows("cosine 0.78 of security and social in 1914-1969");
     explorer.run("changes").shows("change 1.035 of new").shows("1.14");
-    explorer.run("keyness").shows("G² 5094 and logRatio 0.8 of the");
+    explorer.run("keyness").shows("G² 5094 and logRatio 0.8 of \"the\"");
     explorer.run("frequency war").shows("war in 1790-1860: 1640.4 per million");
     explorer.run("similarity-trend security social").shows("security and social: 0.21");
     explorer.run("path energy").shows("the picture shows 48% of the spread");

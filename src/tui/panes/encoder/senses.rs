@@ -80,6 +80,10 @@ impl View for SensesView {
         Some(self.query.clone().into())
     }
 
+    fn waiting(&self, _: &Session) -> Vec<String> {
+        vec!["Reading the sentences…".into()]
+    }
+
     fn step(&mut self, step: Motion, groups: &SensesAnswer) {
         self.cursor.step(step, self.rows(groups).len());
     }
@@ -154,7 +158,8 @@ impl View for SensesView {
 
     fn draw(&mut self, screen: &mut Screen, mut area: Rect, groups: &SensesAnswer) {
         let listed = usize::from(area.height).saturating_sub(PASSAGE_ROWS + 3);
-        self.fitting = (listed / groups.grouping.groups.len()).saturating_sub(1);
+        let taken = |k: usize| groups.grouping.groups.iter().map(|sense| 1 + sense.len().min(k)).sum::<usize>();
+        self.fitting = (0..listed).rfind(|&k| taken(k) <= listed).unwrap_or(0);
         let rows = self.rows(groups);
         let theme = screen.theme;
         let Some(&(chosen, _)) = self.cursor.of(&rows) else { return };

@@ -97,6 +97,10 @@ impl View for DuplicatesView {
         Some(&mut self.query.filter)
     }
 
+    fn waiting(&self, _: &Session) -> Vec<String> {
+        vec!["Looking for near-copies…".into()]
+    }
+
     fn step(&mut self, step: Motion, answer: &DuplicatesAnswer) {
         let members = &answer.found.members;
         let Some(&NearCopy { group, .. }) = self.cursor.of(members) else { return };
@@ -117,7 +121,7 @@ impl View for DuplicatesView {
         let member = self.cursor.of(&answer.found.members)?;
         let [row, nearest] = [member.id, member.nearest].map(|id| record::name(&answer.space.words().label(id)));
         let prose = format!(
-            "That is the nearest to it in its group of {}; at 1 they would point the very same way. A group is joined by \
+            "No other in its group of {} is nearer to it. At 1, two rows point the very same way. A group is joined by \
             cosines of {} or more, one row to the next, so its far ends may be less alike than that.",
             text::thousands(answer.found.sizes[member.group]),
             answer.query.above

@@ -53,6 +53,10 @@ impl View for OutliersView {
         Some(&mut self.query.filter)
     }
 
+    fn waiting(&self, _: &Session) -> Vec<String> {
+        vec!["Looking for outliers…".into()]
+    }
+
     fn step(&mut self, step: Motion, answer: &OutliersAnswer) {
         self.cursor.step(step, answer.found.ranked.len());
     }
@@ -87,11 +91,11 @@ impl View for OutliersView {
     fn draw(&mut self, screen: &mut Screen, area: Rect, answer: &OutliersAnswer) {
         let OutliersAnswer { space, found, query } = answer;
         let (panel, beside) = screen.beside(area, 60);
-        let inner = screen.panel(panel, "lowest mean cosine with their nearest");
+        let mut inner = screen.panel(panel, "lowest mean cosine with their nearest");
         let figures =
             format!("median {} · outlier below {}", text::fixed(found.median, 3), text::fixed(found.fence, 3));
-        let remarks = [options::caption(space, query.filter.describe().as_deref()), figures];
-        screen.caption(panel, remarks.join(" · ").trim_start_matches(" · "));
+        screen.write_wrapped(&mut inner, &figures, screen.theme.faint);
+        screen.caption(panel, &options::caption(space, query.filter.describe().as_deref()));
         widgets::ranked(screen, inner, &mut self.cursor, found.ranked.len(), 1.0, |row| {
             let Outlier { id, cosine, .. } = found.ranked[row];
             let remark = if cosine < found.fence { "outlier" } else { "" };

@@ -181,6 +181,10 @@ impl View for RetrievalView {
         Some(self.query.clone().into())
     }
 
+    fn waiting(&self, _: &Session) -> Vec<String> {
+        vec!["Running the queries…".into()]
+    }
+
     fn step(&mut self, step: Motion, answer: &RetrievalAnswer) {
         let len = items(&self.model(answer).results[self.place(answer)]).len();
         match (step, &mut self.rows) {

@@ -103,7 +103,7 @@ fn draw_result(screen: &mut Screen, area: &mut Rect, training: &TrainAnswer) {
     let tokens = model.facts.tokens.unwrap_or(0) as usize;
     let [words, dimensions, tokens] = [(model.words.len(), "word"), (dimensions, "dimension"), (tokens, "token")]
         .map(|(number, noun)| text::plural(number, noun));
-    let size = Span::styled(format!("{words} in {dimensions}, from {tokens}"), screen.theme.faint);
+    let size = Span::styled(format!("{words} · {dimensions} · {tokens}"), screen.theme.faint);
     let lines = widgets::wrap([size], area.width.into());
     screen.write(&mut widgets::take_bottom(area, lines.len()), lines);
 }

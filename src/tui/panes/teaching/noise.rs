@@ -69,7 +69,7 @@ impl View for NoiseView {
             percent(word.noise)
         );
         let ratio = text::fixed(word.noise / word.share, 2);
-        Some(Explanation::new(format!("{} is drawn {ratio} times as often as it occurs", word.label.shown), prose))
+        Some(Explanation::new(format!("\"{}\" is drawn {ratio} times as often as it occurs", word.label.shown), prose))
     }
 
     fn act(&mut self, action: Action, _: Option<&NoiseAnswer>, _: &mut Session) -> Result<Reply> {
@@ -128,7 +128,7 @@ mod tests {
     fn the_power_takes_from_frequent_words_and_gives_to_rare_ones() {
         let mut explorer = Explorer::on(&["sample:tiny"]);
         insta::assert_snapshot!(explorer.run("noise").screen());
-        explorer.press("H").shows("the is drawn 0.44 times as often").press("H");
+        explorer.press("H").shows("\"the\" is drawn 0.44 times as often").press("H");
         assert_eq!(explorer.press("a a a").screen().matches(" 1.00").count(), 10);
         Explorer::on(&["sample:textbook"]).run("noise").shows("how often its words occur");
     }

@@ -89,10 +89,12 @@ impl View for StepView {
         let (word, chance) = (words.label(seen.word).shown, text::fixed(seen.probability, 3));
         let guess = match update.softmax {
             true => {
-                format!("The dot products become shares that add up to 1, and {word}, which was seen, gets {chance}.")
+                format!(
+                    "The dot products become shares that add up to 1, and \"{word}\", which was seen, gets {chance}."
+                )
             }
             false => format!(
-                "σ turns each dot product into a chance that the pair is real: {chance} for {word}, which was seen and \
+                "σ turns each dot product into a chance that the pair is real: {chance} for \"{word}\", which was seen and \
                 should get 1. Noise should get 0."
             ),
         };

@@ -81,11 +81,11 @@ impl View for WindowView {
         let target = sliding.words.label(sliding.target()).shown;
         let added = text::count(sliding.window.iter().fold(0.0, |sum, token| sum + token.weight));
         let prose = format!(
-            "Each token in the brackets adds to its column in the row of {target}. The one-hot vector has a 1 for the \
+            "Each token in the brackets adds to its column in the row of \"{target}\". The one-hot vector has a 1 for the \
             target, and the multi-hot vector a 1 for each word in its window. When the window has passed over the whole \
             text, a word's row is its vector."
         );
-        Some(Explanation::new(format!("this window adds {added} to the row of {target}"), prose))
+        Some(Explanation::new(format!("this window adds {added} to the row of \"{target}\""), prose))
     }
 
     fn act(&mut self, action: Action, _: Option<&SlidingWindow>, _: &mut Session) -> Result<Reply> {
@@ -178,7 +178,7 @@ mod tests {
     fn the_counts_grow_as_the_window_slides() {
         let mut explorer = Explorer::on(&["sample:textbook"]);
         insta::assert_snapshot!(explorer.run("window").press("→ → .").screen());
-        explorer.press("H").shows("this window adds 3 to the row of drinks").press("H");
+        explorer.press("H").shows("this window adds 3 to the row of \"drinks\"").press("H");
         explorer.press("G →").shows("total 20").press("← -").shows("token 7 of 8").press("G s").shows("total 6");
         explorer.press("/").type_in("to be or").shows("[to] be or.");
     }

@@ -79,7 +79,7 @@ pub fn verdict(health: &Health) -> String {
     match health.findings.iter().filter(|finding| !finding.words.is_empty()).count() {
         0 if health.unmade.is_empty() => "nothing found".into(),
         0 => "nothing found so far".into(),
-        failed => format!("found by {failed} of {}", text::plural(health.findings.len(), "check")),
+        failed => format!("{failed} of {} found something", text::plural(health.findings.len(), "check")),
     }
 }
 

@@ -14,7 +14,7 @@ pub const HEIGHT: usize = 5;
 
 /// The width of a name, and of a score with its coverage.
 const NAME_WIDTH: usize = 14;
-const FIGURES_WIDTH: usize = 20;
+const FIGURES_WIDTH: usize = 19;
 
 /// Draws the answer to the view's detail query: each score, and how many of the items it is over.
 /// The sections are listed too where they fit.
@@ -31,15 +31,17 @@ pub fn draw(screen: &mut Screen, panel: Rect) {
     let cells = usize::from(area.width).saturating_sub(name_width + FIGURES_WIDTH);
     for row in rows.unwrap_or_else(|| scores.rows(false)) {
         let score = row.scores[0];
-        let name = row.section.map_or(row.benchmark.trim_start_matches("built-in ").into(), |name| format!("  {name}"));
+        let name = row.section.map_or(row.benchmark.trim_start_matches("built-in ").into(), |name| format!(" {name}"));
         let value = if score.value.is_finite() { text::fixed(score.value, 2) } else { "–".into() };
         let coverage = format!(" on {} of {}", score.answered, score.total);
-        let line = Line::from_iter([
+        let mut line = Line::from_iter([
             Span::styled(text::pad(&name, name_width), theme.faint),
             text::pad_start(&value, 5).into(),
             Span::styled(text::pad(&coverage, FIGURES_WIDTH - 5), theme.faint),
-            Span::styled(widgets::bar(score.value.max(0.0), cells), theme.accent),
         ]);
+        if let Some(cells) = cells.checked_sub(1) {
+            line.push_span(Span::styled(format!(" {}", widgets::bar(score.value.max(0.0), cells)), theme.accent));
+        }
         screen.write(&mut area, [line]);
     }
 }
