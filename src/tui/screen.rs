@@ -198,7 +198,7 @@ impl<'a> Screen<'a> {
         self.buffer.set_style(area, self.theme.base);
     }
 
-    /// Takes the colours out of what has been drawn in an area, to show that it is out of date.
+    /// Takes the colours out of what has been drawn in an area, to show that it is out of date or lies behind a box.
     pub fn dim(&mut self, area: Rect) {
         let faint = self.theme.faint;
         let faint = if faint.fg.is_some() { faint } else { faint.add_modifier(ratatui::style::Modifier::DIM) };

@@ -86,6 +86,7 @@ impl Menu {
         let rows = self.matches.height(width.saturating_sub(4), "").max(1) + 3;
         let height = rows.min((area.height - top).into()) as u16;
         let panel = Rect { x: area.x + (area.width - width) / 2, y: area.y + top, width, height };
+        screen.dim(area);
         screen.clear(panel);
         screen.targets.clear();
         let mut inner = screen.panel(panel, self.title);

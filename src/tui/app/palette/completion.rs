@@ -16,7 +16,7 @@ use crate::tui::keys::Hint;
 use crate::tui::look::Look;
 use crate::tui::panes::PANES;
 use crate::tui::session::Session;
-use crate::workspace::samples;
+use crate::workspace::{ModelSpec, samples};
 
 /// The commands of the `:` line.
 pub static GRAMMAR: LazyLock<Command> = LazyLock::new(|| {
@@ -229,6 +229,9 @@ fn values(command: &Command, arg: &Arg, last: &str, sources: &Sources, picker: &
     }
     if !paths::takes_file(arg) {
         return None;
+    }
+    if ModelSpec::from(last).is_on_hub() {
+        return Some(Suggestion::default());
     }
     let named = if arg.is_positional() { named_values(command.get_name(), sources) } else { Vec::new() };
     let mut named = offers::matching(named, last);

@@ -62,6 +62,7 @@ impl Prompt {
         let rows = 3 + head.len() + self.offers.height(inner_width, &self.suggestion.guidance);
         let height = rows.min((pane.height - 2 * margin).into()) as u16;
         let panel = Rect { x: pane.x + (pane.width - width) / 2, y: pane.y + margin, width, height };
+        screen.dim(pane);
         screen.clear(panel);
         let mut inner = screen.panel(panel, &title);
         let row = widgets::take_top(&mut inner, 1);

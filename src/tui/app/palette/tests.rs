@@ -77,6 +77,7 @@ fn keys_name_real_commands_and_are_shown_beside_them() {
         let row = screen.lines().find(|line| line.contains('▶') && line.contains(command)).unwrap();
         assert!(row.contains(&format!("  {key}  ")), "{row}");
     }
+    typed("save").lacks(" s  Write the model").press("esc esc 9 :").type_in("save").shows(" s  Write the model");
 }
 
 #[test]
@@ -91,6 +92,7 @@ fn the_picker_goes_into_folders_and_out_and_quotes_names() {
     explorer.press("←").lacks("night sky.txt").press("↓ ↓ →");
     explorer.type_in("sky").press("tab").shows("my models/night sky.txt\"").press("enter").shows("moon");
     typed(&format!("open {}/none/", folder.path().display())).shows("no such file");
+    typed("open hf:owner/na").lacks("no such file");
 }
 
 #[cfg(unix)]

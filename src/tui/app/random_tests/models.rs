@@ -13,6 +13,8 @@ use crate::workspace::Entry;
 /// A title, a table with a formula, two questions, and a step that asks before it writes.
 const LESSON: &str = r#"# Pets
 
+## Part one
+
 ## A table
 
 | word | 霧 |

@@ -196,7 +196,7 @@ impl View for CollocationsView {
     type Answer = CollocationsAnswer;
     type Action = Action;
     const KEYS: &'static [Binding<Action>] = &[
-        bind("c d", Action::Lines, "in the text", "the lines of the corpus in which the two meet"),
+        bind("c d", Action::Lines, "in the text", "the lines of the corpus in which the two meet").like("concordance"),
         bind("m", Action::Measure, "measure", "rank by count, PMI, logDice or log-likelihood"),
         options::window_key(Action::Window),
         bind("n", Action::Floor, "floor", "how often a context must meet the word"),

@@ -111,13 +111,13 @@ impl View for ContextView {
     type Action = Action;
     const KEYS: &'static [Binding<Action>] = &[
         bind("d", Action::Download, "download", "download a small encoder, after asking"),
-        bind("f", Action::Find, "find", "search the embedded lines by meaning"),
+        bind("f", Action::Find, "find", "search the embedded lines by meaning").like("find"),
         bind("W", Action::Word, "word", "another word; the sentences that have it stay"),
         bind("e", Action::Edit, "edit", "edit the sentence"),
         bind("x delete", Action::Remove, "remove", "remove the sentence"),
-        bind("s", Action::Senses, "senses", "group the word's sentences in the open corpus"),
-        bind("t", Action::Tokens, "tokens", "see the sentence, or any text, as tokens"),
-        bind("E", Action::Embed, "embed", "make a model of the lines of a file"),
+        bind("s", Action::Senses, "senses", "group the word's sentences in the open corpus").like("senses"),
+        bind("t", Action::Tokens, "tokens", "see the sentence, or any text, as tokens").like("tokenise"),
+        bind("E", Action::Embed, "embed", "make a model of the lines of a file").like("embed"),
     ];
     const ARROWS: Arrows = Arrows { keys: "←→", label: "layer" };
 

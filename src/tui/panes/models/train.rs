@@ -116,7 +116,7 @@ impl View for TrainingView {
         bind("W", Action::Word, "word", "show the next of the watched words: the focus, the marks, or --watch LIST"),
         bind("m", Action::Method, "method", "train again by another method"),
         bind("e", Action::Edit, "edit", "change the command and train again"),
-        bind("s", Action::Save, "save", "write the current model to a file"),
+        bind("s", Action::Save, "save", "write the current model to a file").like("save"),
     ];
 
     fn open(query: &Query, session: &mut Session) -> Option<Self> {

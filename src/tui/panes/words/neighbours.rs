@@ -90,7 +90,7 @@ impl View for NeighboursView {
     type Answer = NeighboursAnswer;
     type Action = Action;
     const KEYS: &'static [Binding<Action>] = &[
-        bind("d", Action::Why, "why", "open the contexts that the two words share"),
+        bind("d", Action::Why, "why", "open the contexts that the two words share").like("similarity"),
         options::space_key(Action::Space),
         options::filter_key(Action::Filter),
         bind("F", Action::Frequency, "", "show or hide how often each word occurs"),

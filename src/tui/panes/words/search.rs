@@ -84,7 +84,7 @@ impl View for SearchView {
     type Answer = SearchAnswer;
     type Action = Action;
     const KEYS: &'static [Binding<Action>] = &[
-        bind("m ctrl-t", Action::Meaning, "by meaning", "search a collection by meaning, with an encoder"),
+        bind("m ctrl-t", Action::Meaning, "by meaning", "search a collection by meaning, with an encoder").like("find"),
         bind("r", Action::Regex, "regex", "match loosely, or by regular expression"),
         bind("a", Action::MarkAll, "mark all", "in a collection, mark every match"),
     ];

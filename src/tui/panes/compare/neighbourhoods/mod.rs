@@ -98,12 +98,12 @@ impl View for CompareView {
     type Action = Action;
     const ARROWS: Arrows = Arrows { keys: "←↑↓→", label: "move" };
     const KEYS: &'static [Binding<Action>] = &[
-        bind("r", Action::Changes, "rank changes", "rank every word by how much it differs"),
-        bind("K", Action::Keyness, "key words", "the words that set the first and last corpus apart"),
-        bind("F", Action::Frequency, "frequency", "follow the word's frequency across the models"),
-        bind("p", Action::Path, "path", "draw the word's path through the aligned models"),
-        bind("c", Action::Text, "in the text", "the word in the text of the selected model"),
-        bind("b", Action::Bias, "bias", "follow the lean of some words across the models"),
+        bind("r", Action::Changes, "rank changes", "rank every word by how much it differs").like("changes"),
+        bind("K", Action::Keyness, "key words", "the words that set the first and last corpus apart").like("keyness"),
+        bind("F", Action::Frequency, "frequency", "follow the word's frequency across the models").like("frequency"),
+        bind("p", Action::Path, "path", "draw the word's path through the aligned models").like("path"),
+        bind("c", Action::Text, "in the text", "the word in the text of the selected model").like("concordance"),
+        bind("b", Action::Bias, "bias", "follow the lean of some words across the models").like("bias-trend"),
         super::models_key(Action::Models),
         options::filter_key(Action::Filter),
     ];

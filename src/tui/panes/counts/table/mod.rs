@@ -146,11 +146,11 @@ impl View for TableView {
     type Action = Action;
     const ARROWS: Arrows = Arrows { keys: "←↑↓→", label: "cell" };
     const KEYS: &'static [Binding<Action>] = &[
-        bind("C", Action::Attach, "count a corpus", "count a corpus and attach it to the model"),
+        bind("C", Action::Attach, "count a corpus", "count a corpus and attach it to the model").like("attach"),
         bind("w", Action::Weight, "weighting", "counts, probabilities, PMI, PPMI or TF-IDF"),
         bind("a", Action::Alpha, "alpha", "smooth the contexts: α of 1, 0.75 or 0.5"),
-        bind("d c", Action::Lines, "in the text", "the lines of the corpus behind this cell"),
-        bind("o", Action::Collocations, "collocates", "rank all the contexts of this row's word"),
+        bind("d c", Action::Lines, "in the text", "the lines of the corpus behind this cell").like("concordance"),
+        bind("o", Action::Collocations, "collocates", "rank all the contexts of this row's word").like("collocations"),
         options::window_key(Action::Window),
         bind("e", Action::Edit, "edit", "change this count, on a copy of the table"),
         bind("u", Action::Undo, "undo", "take back the last change"),

@@ -142,10 +142,13 @@ impl View for ModelView {
     const ARROWS: Arrows = Arrows { keys: "←↑↓→", label: "move" };
     const KEYS: &'static [Binding<Action>] = &[
         bind("d", Action::Words, "list them", "list every word or row of this finding"),
-        bind("t", Action::Train, "train", "train a new model on a file, a folder or sample:tiny, and watch it learn"),
-        bind("b", Action::Scores, "scores", "open the scores by section, and score on benchmarks of your own"),
-        bind("c", Action::Centre, "centre", "open this model with its mean vector subtracted, as a new one"),
-        bind("s", Action::Save, "save", "write this model to a file"),
+        bind("t", Action::Train, "train", "train a new model on a file, a folder or sample:tiny, and watch it learn")
+            .like("train"),
+        bind("b", Action::Scores, "scores", "open the scores by section, and score on benchmarks of your own")
+            .like("evaluate"),
+        bind("c", Action::Centre, "centre", "open this model with its mean vector subtracted, as a new one")
+            .like("centre"),
+        bind("s", Action::Save, "save", "write this model to a file").like("save"),
     ];
 
     fn open(query: &Query, _: &mut Session) -> Option<Self> {
