@@ -180,7 +180,7 @@ pub fn explain(hits: &SearchAnswer, cursor: &Cursor) -> Option<Explanation> {
             text::fixed(norm, 2)
         )
     });
-    let title = format!("{} {number} of {}", number_name(hits), words.text(id));
+    let title = format!("{} has {} {number}", words.text(id), number_name(hits));
     Some(Explanation::new(title, [Some(place), count, norm].into_iter().flatten().collect::<String>()))
 }
 

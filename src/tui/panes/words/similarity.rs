@@ -143,7 +143,7 @@ impl View for SimilarityView {
         } else {
             let has_both = answer.explanation.is_some() && answer.space.dense().is_some();
             let (contexts, vectors) =
-                if has_both && area.width >= ROOM_FOR_VECTORS { screen.beside(area, 55) } else { (area, None) };
+                if has_both && area.width >= ROOM_FOR_VECTORS { screen.beside(area, 45) } else { (area, None) };
             draw(screen, contexts, answer, Some(&mut self.cursor));
             if let Some(panel) = vectors {
                 let mut area = screen.panel(panel, "their vectors, at length 1");
@@ -259,7 +259,11 @@ mod tests {
     #[test]
     fn a_wide_screen_has_the_vectors_too_and_a_context_is_explained() {
         let mut explorer = Explorer::on(&["sample:english"]);
-        explorer.run("similarity frog toad").lacks("product").resize(120, 36).shows("product, summing to the cosine");
+        explorer
+            .run("similarity frog toad")
+            .lacks("their vectors")
+            .resize(120, 36)
+            .shows("product, summing to the cosine");
         explorer.press("H").shows("of frog and toad").shows("Both occur near");
     }
 

@@ -136,7 +136,7 @@ impl Guide {
             has_atlas(session)
                 .then(|| Self::press("↓", format!("List {}", text::plural(model.words.len(), model.words.noun())))),
             has_columns.then(|| self.key("V", "Count and filter by column")),
-            Some(self.pane("Neighbours", "See the rows that are like one")),
+            Some(self.pane("Neighbours", "See a row's neighbours")),
             Some(Self::command("duplicates", "Find rows that repeat")),
             Some(self.pane("Model", "Check the vectors' health")),
         ]
