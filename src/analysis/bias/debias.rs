@@ -144,6 +144,7 @@ impl Debiaser {
             pool,
             seed,
         };
+        job.begin("testing what is left", Some(2 * test.probes.len() as u64), Unit::Items("words"));
         let (accuracy_before, correlation_before) = test.run(&|id| self.original_row(id), job)?;
         let (accuracy_after, correlation_after) = test.run(&|id| self.row(id), job)?;
         Ok(Residue {
@@ -178,7 +179,8 @@ impl ResidueTest {
         }
         job.check()?;
         let matrix: Vec<f32> = self.pool.par_iter().flat_map_iter(|word| row(word.id)).collect();
-        Ok((self.clustering_accuracy(&matrix), self.neighbour_correlation(&matrix, row, job)?))
+        let correlation = self.neighbour_correlation(&matrix, row, job)?;
+        Ok((self.clustering_accuracy(&matrix), correlation))
     }
 
     fn clustering_accuracy(&self, matrix: &[f32]) -> f64 {
@@ -192,7 +194,7 @@ impl ResidueTest {
 
     fn neighbour_correlation(&self, matrix: &[f32], row: Rows, job: &Job) -> Result<f64> {
         let positive_neighbours = |probe: &Scored| {
-            job.check()?;
+            job.advance(1)?;
             let mut cosines = vec![0.0; self.pool.len()];
             kernels::dot_rows(matrix, &row(probe.id), &mut cosines);
             let mut others: Vec<_> =

@@ -42,7 +42,9 @@ fn summary(screen: &Screen, area: Rect, projections: &BiasAnswer) -> Vec<Line<'s
     let figure =
         |name: &str, figure: String| Line::from_iter([format!("{name} ").into(), Span::styled(figure, theme.title)]);
     let mut lines = vec![figure("direct bias", text::fixed(projections.direct_bias(), 4))];
-    let measured = format!("the mean lean of {}, either way", drawing::used(words.len(), missing.len(), "word"));
+    // Under a filter, the words on screen and the missing ones do not add up to the list.
+    let missing = if projections.filter.is_some() { 0 } else { missing.len() };
+    let measured = format!("the mean lean of {}, either way", drawing::used(words.len(), missing, "word"));
     lines.extend(drawing::paragraph(&measured, theme.faint, area));
     let focus = screen.session.focus().and_then(|word| space.words().find_at_once(word));
     lines.extend(focus.filter(|&id| space.has_cosine(id)).map(|id| {
