@@ -42,6 +42,11 @@ pub struct Question<'a> {
 }
 
 impl Agreement {
+    /// How many of the runs agree on the word at a place: `7/10`.
+    pub fn share(&self, place: usize) -> String {
+        format!("{}/{}", self.agreeing[place], self.runs)
+    }
+
     /// For each of a space's `best`, how many runs rank it as high, with ranks rounded up to a multiple of `step`.
     /// With a step of 10, a word among the first ten needs to be in a run's own first ten.
     pub fn of(space: &Space, question: &Question, best: &[Scored], step: usize, job: &Job) -> Result<Option<Self>> {

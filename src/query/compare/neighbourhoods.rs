@@ -128,8 +128,7 @@ pub fn overlap_heading(list: &Neighbourhood) -> String {
 
 /// In an ensemble, how many runs agree on the neighbour at a place in a list: `7/10`.
 pub fn runs_agreeing(list: &Neighbourhood, place: usize) -> Option<String> {
-    let agreement = list.agreement.as_ref()?;
-    Some(format!("{}/{}", agreement.agreeing.get(place)?, agreement.runs))
+    list.agreement.as_ref().filter(|_| place < list.neighbours.len()).map(|agreement| agreement.share(place))
 }
 
 impl CompareAnswer {

@@ -118,12 +118,16 @@ impl App {
         let view = shown.query().filter(|query| query.effects() == Effects::NONE && shown.error.is_none());
         let running = self.deck.views().filter(|view| is_cut_off && view.main().is_long());
         let unfinished = running.filter_map(|view| view.main().query()).find(|query| query.effects() != Effects::NONE);
+        let player = self.player.as_ref();
+        // A lesson starts from the model that was current before it.
+        let current = player.map_or(&session.workspace, |player| &player.set_aside).current();
+        let lesson_name = |name: &str| from_anywhere(name.as_ref()).display().to_string();
         Snapshot {
+            lesson: player.map(|player| (lesson_name(&player.lesson.name), player.step + 1)),
             followed: self.following.as_ref().and_then(|following| Address::of(&following.origin)),
-            current: session.workspace.current().map(|entry| entry.name.clone()).unwrap_or_default(),
+            current: current.map(|entry| entry.name.clone()).unwrap_or_default(),
             pane: PANES[self.deck.pane()].title.into(),
-            // A lesson's view may be of a model that only the lesson makes.
-            view: view.filter(|_| self.player.is_none()).map(line).filter(|line| line != "search"),
+            view: view.map(line).filter(|line| line != "search"),
             unfinished: unfinished.map(line),
             trail: session.trail().iter().map(Term::to_string).collect(),
             marks: session.marked.iter().map(Term::to_string).collect(),

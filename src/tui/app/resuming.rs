@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::model::Term;
 use crate::query::Query;
 use crate::query::args::Fields;
+use crate::query::line::LessonArgs;
 use crate::tui::filter::Filter;
 use crate::tui::panes::PANES;
 use crate::tui::remembered::{Address, OpenModel, Resumed, Snapshot};
@@ -86,6 +87,9 @@ impl App {
     }
 
     fn restore_screen(&mut self, snapshot: &Snapshot) -> Result<()> {
+        if let Some((name, step)) = &snapshot.lesson {
+            return self.run_lesson_command(LessonArgs { name: Some(name.into()), step: Some(*step), stop: false });
+        }
         let term = |word: &String| Term::from(word.as_str());
         snapshot.trail.iter().for_each(|word| self.session.follow(term(word)));
         self.set_marks(snapshot.marks.iter().map(term).collect());

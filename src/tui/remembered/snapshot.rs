@@ -26,6 +26,8 @@ pub struct Snapshot {
     pub pane: String,
     /// The command that gives the view in sight.
     pub view: Option<String>,
+    /// The lesson that was playing, and the number of its step.
+    pub lesson: Option<(String, usize)>,
     /// The command of a job that had not ended.
     pub unfinished: Option<String>,
     /// The words that had been in focus, the present one last.

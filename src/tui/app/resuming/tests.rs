@@ -30,6 +30,17 @@ fn the_models_pane_trail_and_marks_come_back() {
 }
 
 #[test]
+fn a_lesson_comes_back_at_its_step() {
+    let state = tempfile::tempdir().unwrap();
+    let mut explorer = start(state.path(), &["sample:tiny"]);
+    explorer.run("lesson ppmi --step 3");
+    let prose = |explorer: &Explorer| explorer.screen().lines().skip(3).collect::<Vec<_>>().join("\n");
+    let before = prose(&explorer);
+    explorer.hang_up();
+    assert_eq!(prose(&resume(state.path())), before);
+}
+
+#[test]
 fn two_runs_at_once_both_leave_their_commands() {
     let state = tempfile::tempdir().unwrap();
     let mut earliest = start(state.path(), &["sample:tiny"]);
