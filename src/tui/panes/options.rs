@@ -4,7 +4,6 @@ use std::path::Path;
 
 use clap::{Args, FromArgMatches};
 
-use crate::analysis::ensemble::Agreement;
 use crate::error::{Error, Result};
 use crate::model::{Named, Space, Vocabulary};
 use crate::query::args::{FilterArgs, RecountArgs, SpaceArgs, at_least_one, name_space};
@@ -102,11 +101,6 @@ pub fn caption(space: &Space, filter: Option<&str>) -> String {
     let name = Some(name_space(space)).filter(|name| name != "vectors");
     let parts: Vec<_> = name.into_iter().chain(filter.map(|filter| text::escape(filter).into())).collect();
     parts.join(" · ")
-}
-
-/// How many of an ensemble's runs agree with a row: "7/10".
-pub fn agreeing_runs(agreement: &Agreement, row: usize) -> String {
-    format!("{}/{}", agreement.agreeing[row], agreement.runs)
 }
 
 /// The number of words in the current model, which is as far as a list can go.

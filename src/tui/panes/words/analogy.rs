@@ -260,7 +260,7 @@ impl View for AnalogyView {
                 Ok(input) => (ranked(answers.excluded[input].word, None, "(input)"), String::new()),
                 Err(inputs) => {
                     let place = row - inputs;
-                    let runs = solution.agreement.as_ref().map(|agreement| options::agreeing_runs(agreement, place));
+                    let runs = solution.agreement.as_ref().map(|agreement| agreement.share(place));
                     (ranked(answers.best[place], Some(place + 1), ""), runs.unwrap_or_default())
                 }
             }

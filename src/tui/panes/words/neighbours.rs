@@ -215,7 +215,7 @@ impl View for NeighboursView {
         screen.caption(list, &options::caption(space, self.query.filter.describe().as_deref()));
         widgets::ranked_with_figures(screen, inner, &mut self.cursor, nearest.best.len(), 1.0, |row| {
             let near = nearest.best[row];
-            let runs = nearest.agreement.as_ref().map(|agreement| options::agreeing_runs(agreement, row));
+            let runs = nearest.agreement.as_ref().map(|agreement| agreement.share(row));
             let frequency =
                 nearest.frequencies.as_ref().map(|all| format!("{:>13}", text::plural(all[row] as usize, "time")));
             let ranked =
