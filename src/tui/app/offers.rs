@@ -236,9 +236,10 @@ impl Offers {
         self.rows.len() + self.foot_height(width.into(), guidance)
     }
 
-    /// The foot has a rule, and room for the guidance or for the longest row that is cut.
+    /// The foot has a rule, and room for the guidance or for the longest row that is cut. With nothing to say, it goes.
     fn foot_height(&self, width: usize, guidance: &str) -> usize {
-        let longest = text::width(guidance).max(if self.width() > width { self.width() } else { 0 });
+        let is_cut = self.width() > width && (self.has_selection || !guidance.is_empty());
+        let longest = text::width(guidance).max(if is_cut { self.width() } else { 0 });
         if longest == 0 { 0 } else { 1 + longest.div_ceil(width.max(1)).min(3) }
     }
 
