@@ -14,5 +14,6 @@ pub use self::entry::{Entry, Origin, SeriesId};
 pub use self::follow::{Arrival, Checkpoints, Follower, Said};
 pub use self::models::Workspace;
 pub use self::open::open;
+pub(crate) use self::open::sample_periods;
 pub use self::spec::ModelSpec;
 pub use self::texts::texts;

@@ -1,19 +1,19 @@
 //! From a path, `sample:NAME` or `hf:OWNER/NAME` to open models.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use super::content::{check_settled, read_content};
 use super::entry::{Entry, Origin, SeriesId};
-use super::samples::Sample;
+use super::samples::{SERIES, Sample};
 use super::series::{self, FolderContents};
 use super::spec::ModelSpec;
 use super::texts::texts;
 use crate::corpus::{self, Counting};
 use crate::encoder::checkpoint::Checkpoint;
 use crate::encoder::{LazyTokenizer, config, hub};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::formats::{self, Content, Format, ReadOptions};
 use crate::input::{self, Source};
 use crate::job::Job;
@@ -27,6 +27,13 @@ const SLOW: Duration = Duration::from_secs(2);
 /// Opens what a word of the command line names: one model, or a series of them. Prose is counted on the spot.
 pub fn open(spec: &Path, options: &ReadOptions, job: &Job) -> Result<Vec<Entry>> {
     ModelSpec::from(spec).open(options, job)
+}
+
+/// The periods of the built-in series, for comparing them without opening them. They are read when first asked for.
+pub(crate) fn sample_periods() -> Result<&'static [Entry]> {
+    static PERIODS: LazyLock<Result<Vec<Entry>>> =
+        LazyLock::new(|| open(SERIES.as_ref(), &ReadOptions::default(), &Job::default()));
+    PERIODS.as_deref().map_err(Error::clone)
 }
 
 impl ModelSpec {

@@ -1,13 +1,8 @@
 //! The models built into the binary, opened as `sample:NAME`.
 
-use std::sync::LazyLock;
-
-use super::entry::Entry;
 use super::spec::ModelSpec;
 use crate::error::{Error, Result};
-use crate::formats::ReadOptions;
 use crate::input::Source;
-use crate::job::Job;
 
 /// The sample that is a series.
 pub const SERIES: &str = "sample:union";
@@ -73,13 +68,6 @@ pub fn at_start() -> impl Iterator<Item = ModelSpec> {
     ALL.iter()
         .filter(|sample| sample.files.len() == 1 && !["topics", "faq"].contains(&sample.name))
         .map(|sample| sample.spec().into())
-}
-
-/// The periods of the [`SERIES`], for comparing them without opening them. They are read when first asked for.
-pub fn periods() -> Result<&'static [Entry]> {
-    static PERIODS: LazyLock<Result<Vec<Entry>>> =
-        LazyLock::new(|| super::open(SERIES.as_ref(), &ReadOptions::default(), &Job::default()));
-    PERIODS.as_deref().map_err(Error::clone)
 }
 
 impl Sample {

@@ -10,7 +10,7 @@ use crate::model::Term;
 use crate::query::{Context, Frontend};
 use crate::report::Value;
 use crate::syntax::list::List;
-use crate::workspace::{Entry, Workspace, samples};
+use crate::workspace::{self, Entry, Workspace, samples};
 
 /// Which of the open models to compare.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Args)]
@@ -51,7 +51,7 @@ impl ModelsArgs {
             })
         };
         match setting {
-            _ if self.names_the_sample_series() => Ok(samples::periods()?.iter().collect()),
+            _ if self.names_the_sample_series() => Ok(workspace::sample_periods()?.iter().collect()),
             _ if !names.is_empty() => names.iter().map(find).collect(),
             Frontend::Explorer => Ok(workspace.companions()),
             Frontend::Shell | Frontend::ShellOnSample => Ok(workspace.entries().iter().collect()),

@@ -116,6 +116,8 @@ impl App {
         let line = |query: &Query| without_paging(&query.line_naming(&from_anywhere));
         let shown = self.deck.shown().main();
         let view = shown.query().filter(|query| query.effects() == Effects::NONE && shown.error.is_none());
+        // With nothing typed, Search is as the explorer starts.
+        let view = view.filter(|query| !matches!(query, Query::Search(search) if search.text.is_empty()));
         let running = self.deck.views().filter(|view| is_cut_off && view.main().is_long());
         let unfinished = running.filter_map(|view| view.main().query()).find(|query| query.effects() != Effects::NONE);
         let player = self.player.as_ref();
@@ -127,7 +129,7 @@ impl App {
             followed: self.following.as_ref().and_then(|following| Address::of(&following.origin)),
             current: current.map(|entry| entry.name.clone()).unwrap_or_default(),
             pane: PANES[self.deck.pane()].title.into(),
-            view: view.map(line).filter(|line| line != "search"),
+            view: view.map(line),
             unfinished: unfinished.map(line),
             trail: session.trail().iter().map(Term::to_string).collect(),
             marks: session.marked.iter().map(Term::to_string).collect(),

@@ -10,11 +10,11 @@ use crate::text;
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
 use crate::tui::widgets;
-use crate::workspace::samples;
+use crate::workspace::sample_periods;
 
 /// The number of a model's colour: its place among the open models, or among the periods of Compare's example.
 fn place(model: &str, session: &Session) -> usize {
-    let in_example = || samples::periods().ok()?.iter().position(|period| period.name == model);
+    let in_example = || sample_periods().ok()?.iter().position(|period| period.name == model);
     session.workspace.find(model).or_else(in_example).unwrap_or(0)
 }
 

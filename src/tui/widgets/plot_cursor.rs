@@ -234,6 +234,6 @@ mod tests {
         for _ in 0..30 {
             cursor.step(Motion::Up, &plot);
         }
-        assert_eq!((cursor.centre, cursor.at(6), &*cursor.remark()), ([0.0, 4.0], 2, "×4, panning"));
+        assert_eq!((cursor.centre, cursor.at(6), &*cursor.remark()), ([0.0, 4.0], 2, "zoom 4, panning"));
     }
 }
