@@ -72,6 +72,7 @@ type Observer = Box<dyn Fn(Progress) + Send + Sync>;
 #[derive(Default)]
 struct Shared {
     cancelled: AtomicBool,
+    shows_coverage: AtomicBool,
     done: AtomicU64,
     stage: Mutex<Option<Stage>>,
     subject: Mutex<String>,
@@ -166,6 +167,16 @@ impl Job {
         if !notes.contains(&note) {
             notes.push(note);
         }
+    }
+
+    /// Says that the answer will be shown with how much of each built-in list it covers, so that no note need say so.
+    pub fn set_shows_coverage(&self) {
+        self.0.shows_coverage.store(true, Relaxed);
+    }
+
+    /// Whether that has been [said](Self::set_shows_coverage).
+    pub fn shows_coverage(&self) -> bool {
+        self.0.shows_coverage.load(Relaxed)
     }
 
     /// Names the encoding of the lists and benchmarks that this work reads, for those that are not UTF-8.

@@ -238,10 +238,10 @@ impl Found {
     }
 }
 
-/// The job in which to look a list up. A built-in list serves every model, so it is fitted to each without notes, and
-/// the answer says how much of it was used. The user's own words are always accounted for.
+/// The job in which to look a list up. No model has all of a built-in list, so where the answer shows how much of it
+/// was used, that needs no note. The user's own words are always accounted for.
 pub fn fitting(list: &List, job: &Job) -> Job {
-    if matches!(list, List::BuiltIn(_)) { Job::default() } else { job.clone() }
+    if matches!(list, List::BuiltIn(_)) && job.shows_coverage() { Job::default() } else { job.clone() }
 }
 
 /// Leaves a note that names the items of a list that the model lacks, if there are any.

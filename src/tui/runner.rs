@@ -119,6 +119,7 @@ impl Runner {
         let tell_progress = tell.clone();
         let tell_partial = tell.clone();
         let job = Job::observed(move |progress| tell_progress(JobEvent::Progress(progress)));
+        job.set_shows_coverage();
         let pace = Pace::default();
         let mut cx = Context::new(workspace.clone(), job.clone()).watched_by(move |answer, time| {
             pace.wait_for_next_frame(time);

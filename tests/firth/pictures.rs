@@ -77,6 +77,12 @@ fn a_table_is_a_grid_in_markdown_and_latex() {
 }
 
 #[test]
+fn in_a_pipe_a_note_names_what_the_model_lacks_of_a_built_in_list() {
+    let ran = Folder::new().with("v.txt", VECTORS).run("v.txt bias --words king");
+    assert!(ran.status == 0 && ran.err.contains("she:he"), "{ran:?}");
+}
+
+#[test]
 fn relative_norm_distance_is_between_unit_vectors() {
     let answer = Folder::new().with("v.txt", VECTORS).json("v.txt norm-distance woman man --words king");
     assert_near(&answer["summary"]["relative_norm_distance"], 2f64.sqrt() - (2.0 - 2.0 * FRAC_1_SQRT_2).sqrt(), 1e-9);
