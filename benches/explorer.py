@@ -45,7 +45,7 @@ class Terminal:
             stdin=slave,
             stdout=slave,
             stderr=slave,
-            env={"TERM": "xterm-256color"},
+            env={"TERM": "xterm-256color", "XDG_STATE_HOME": str(harness.scratch().resolve() / "state")},
             start_new_session=True,
             preexec_fn=(lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0)) if controls else None,
         )
@@ -171,7 +171,7 @@ def main() -> None:
     rows = [
         row("First output of `echo`", [first_frame(["/bin/echo", "Search"], "Search") for _ in range(RUNS)]),
         row("First frame", [first_frame([firth], "Search") for _ in range(RUNS)]),
-        row("First frame with the sample's words", [first_frame([firth], "nearest") for _ in range(RUNS)]),
+        row("First frame with the sample's atlas", [first_frame([firth], "lie close together") for _ in range(RUNS)]),
     ]
     terminal = Terminal(["/bin/cat"])
     rows.append(row("A keystroke in `cat`", keystrokes(terminal)))
@@ -180,7 +180,7 @@ def main() -> None:
     terminal = Terminal([firth, glove])
     terminal.until("Search")
     rows.append(row("A keystroke while 341,479 words load", [terminal.until("ǂ", "ǂ")]))
-    terminal.until("nearest", "\x7f")
+    terminal.until("things to try", "\x7f")
     rows.append(row("A keystroke in Search on those words", keystrokes(terminal)))
     terminal.until("left", f":train {corpus} --epochs 50\r")
     terminal.until("Search", "1/")
@@ -196,7 +196,7 @@ def main() -> None:
     wakings = terminal.status("voluntary_ctxt_switches") - before
     rows.append(row("Exit after a hang-up", [terminal.hang_up()]))
     terminal = Terminal([firth], controls=False)
-    terminal.until("nearest")
+    terminal.until("things to try")
     rows.append(row("The same with no SIGHUP", [terminal.hang_up()]))
 
     print(harness.machine(), harness.table(["", "Median", "Worst"], rows), sep="\n\n", end="\n\n")

@@ -113,7 +113,7 @@ class Bench:
         runs = {name: self.timed([self.firth, *command]) for name, command in commands.items()}
         figures = [(name, run.seconds, megabytes(run.peak_bytes)) for name, run in runs.items()]
         terminal = explorer.Terminal([self.firth, native])
-        figures.append(("the explorer's first screen, with neighbours", terminal.until("nearest"), ""))
+        figures.append(("the explorer's first screen", terminal.until("things to try"), ""))
         figures.append(("the slowest of 30 keystrokes in Search", max(explorer.keystrokes(terminal)), ""))
         terminal.hang_up()
         binary.unlink()

@@ -67,7 +67,7 @@ def main() -> None:
     firth = harness.firth()
     model, texts = generate(firth, rows)
     terminal = explorer.Terminal([firth, model])
-    terminal.until("#row-0")
+    terminal.until("things to try")
     table = []
     for pattern in PATTERNS:
         # grep exits with 1 if it finds nothing, as firth does.
