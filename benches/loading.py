@@ -113,7 +113,8 @@ class Bench:
         runs = {name: self.timed([self.firth, *command]) for name, command in commands.items()}
         figures = [(name, run.seconds, megabytes(run.peak_bytes)) for name, run in runs.items()]
         terminal = explorer.Terminal([self.firth, native])
-        figures.append(("the explorer's first screen", terminal.until("things to try"), ""))
+        opening = terminal.until("things to try") + terminal.until("nearest", "\x1b[B")
+        figures.append(("the explorer's first screen, with neighbours", opening, ""))
         figures.append(("the slowest of 30 keystrokes in Search", max(explorer.keystrokes(terminal)), ""))
         terminal.hang_up()
         binary.unlink()
