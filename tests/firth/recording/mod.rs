@@ -15,7 +15,7 @@ const LETTER: f64 = 0.16;
 const SCENES: &[(Input, &str, f64)] = &[
     (Input::Keys(""), "lie close together", 3.0),
     (Input::Text("frog"), "toad", 1.5),
-    (Input::Keys("\r\t"), "nearest to frog", 2.5),
+    (Input::Keys("\r\t"), "evidence from the counts", 2.5),
     (Input::Keys("\t/"), "Analogy", 0.4),
     (Input::Text("paris-france+japan"), "tokyo", 3.0),
     (Input::Keys("\x1b"), "tokyo", 0.1),
