@@ -8,37 +8,48 @@ import math
 import re
 import subprocess
 from pathlib import Path
+from typing import Any
 
 DIMENSIONS = 16
 COLUMNS = ["id", "kind", "topic", "text"]
 
-
-def dot(a, b):
-    return sum(x * y for x, y in zip(a, b))
+Vector = list[float]
 
 
-def unit(vector):
+def dot(a: Vector, b: Vector) -> float:
+    return sum(x * y for x, y in zip(a, b, strict=True))
+
+
+def transpose(rows: list[Vector]) -> list[Vector]:
+    return [list(column) for column in zip(*rows, strict=True)]
+
+
+def minus(a: Vector, b: Vector, times: float = 1) -> Vector:
+    return [x - times * y for x, y in zip(a, b, strict=True)]
+
+
+def unit(vector: Vector) -> Vector:
     length = math.sqrt(dot(vector, vector))
     return [x / length for x in vector]
 
 
-def mean(vectors):
-    return [sum(column) / len(vectors) for column in zip(*vectors)]
+def mean(vectors: list[Vector]) -> Vector:
+    return [sum(column) / len(vectors) for column in transpose(vectors)]
 
 
-def principal_components(rows):
+def principal_components(rows: list[Vector]) -> list[Vector]:
     """Each row's place along the strongest components, found one at a time by power iteration."""
     centre = mean(rows)
-    rows = [[x - c for x, c in zip(row, centre)] for row in rows]
+    rows = [minus(row, centre) for row in rows]
     columns = []
     for _ in range(DIMENSIONS):
         axis = rows[0]
         for _ in range(500):
             places = [dot(row, axis) for row in rows]
-            axis = unit([dot(places, column) for column in zip(*rows)])
+            axis = unit([dot(places, column) for column in transpose(rows)])
         columns.append([dot(row, axis) for row in rows])
-        rows = [[x - place * a for x, a in zip(row, axis)] for row, place in zip(rows, columns[-1])]
-    return zip(*columns)
+        rows = [minus(row, axis, times=dot(row, axis)) for row in rows]
+    return transpose(columns)
 
 
 def main() -> None:
@@ -46,7 +57,7 @@ def main() -> None:
     parser.add_argument("--firth", default="firth", help="the program that holds the word vectors")
     arguments = parser.parse_args()
 
-    def ask(*words):
+    def ask(*words: str) -> Any:
         command = [arguments.firth, "sample:english", *words, "--format", "json"]
         return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)["rows"]
 
@@ -54,7 +65,7 @@ def main() -> None:
     for word in ask("lists", "stop-words")[0]["items"]:
         vectors.pop(word, None)
 
-    def embed(text):
+    def embed(text: str) -> Vector:
         return unit(mean([unit(vectors[word]) for word in re.findall("[a-z]+", text.lower()) if word in vectors]))
 
     file = Path(__file__).with_suffix(".csv")
@@ -64,7 +75,7 @@ def main() -> None:
     with file.open("w", newline="") as lines:
         table = csv.writer(lines, lineterminator="\n")
         table.writerow([*COLUMNS, "vector"])
-        for row, vector in zip(rows, places):
+        for row, vector in zip(rows, places, strict=True):
             table.writerow([*row, "[" + ",".join(f"{x:.2f}" for x in unit(vector)) + "]"])
 
 

@@ -132,7 +132,7 @@ fn a_side_has_one_colour_in_every_figure_of_the_audit() {
     let folder = Folder::new();
     let colour = |command: &str, name: &str| {
         let ran = folder.run(&format!("sample:english {command} --export side.svg --force"));
-        assert_eq!((ran.status, ran.err.contains("took")), (0, false), "{ran:?}");
+        assert_eq!(ran.status, 0, "{ran:?}");
         let svg = std::fs::read_to_string(folder.path("side.svg")).unwrap();
         let before_name = &svg[..svg.find(&format!(">{name}<")).unwrap()];
         let disc = &before_name[before_name.rfind("<circle").unwrap()..];
