@@ -114,11 +114,8 @@ impl EncodedBlock {
         let mut sentence = Sentence::default();
         let source = &sources[block.source];
         for passage in block.passages() {
-            // Bytes of another encoding would break words apart unseen.
-            if tokeniser.needs_utf8()
-                && let Err(error) = str::from_utf8(passage.text)
-            {
-                return Ok(Self { line_not_utf8: Some(passage.line_at(error.valid_up_to())), ..encoded });
+            if let Some(line) = tokeniser.line_not_utf8(passage) {
+                return Ok(Self { line_not_utf8: Some(line), ..encoded });
             }
             tokeniser.read(passage, source, &mut sentence)?;
             encoded.cleaned = encoded.cleaned.with(sentence.cleaned);

@@ -58,9 +58,12 @@ impl<'a> Tokeniser<'a> {
         String::from_utf8(sentence.words().collect::<Vec<_>>().join(&b' ')).ok().filter(|_| sentence.len() > 1)
     }
 
-    /// Whether text that is not UTF-8 is a mistake.
-    pub(super) fn needs_utf8(&self) -> bool {
-        !self.design.tokenised && self.design.encoding.is_none()
+    /// The first line of a passage that should be UTF-8 and is not. Its bytes would break words apart unseen.
+    pub(super) fn line_not_utf8(&self, passage: Passage) -> Option<u64> {
+        if self.design.tokenised || self.design.encoding.is_some() {
+            return None;
+        }
+        str::from_utf8(passage.text).err().map(|error| passage.line_at(error.valid_up_to()))
     }
 
     /// Fills `sentence` with a passage of `source`.

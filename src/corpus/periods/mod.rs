@@ -9,6 +9,9 @@ use std::collections::BTreeMap;
 
 pub use self::by_column::periods_by_column;
 pub use self::by_path::{WhichYear, periods_by_path};
+use super::blocks::blocks;
+use super::{Tokeniser, files};
+use crate::error::Result;
 use crate::input::Source;
 use crate::job::Job;
 use crate::model::{Design, RowChoice};
@@ -72,6 +75,20 @@ impl Period {
     /// The design that reads this period's texts, and no others, from its files.
     pub fn design(&self, whole: &Design) -> Design {
         Design { rows: self.rows.clone(), ..whole.clone() }
+    }
+
+    /// Reads the period's texts through, so that a fault in them shows before any period has been trained on.
+    /// Advice on an encoding allows for `every_file`, since the option would apply to the other periods too.
+    pub fn check(&self, whole: &Design, every_file: &[Source], job: &Job) -> Result<()> {
+        let design = self.design(whole);
+        let tokeniser = Tokeniser::new(&design);
+        for block in blocks(&self.sources, &design, "checking the texts", job)? {
+            let block = block?;
+            if let Some(line) = block.passages().find_map(|passage| tokeniser.line_not_utf8(passage)) {
+                return Err(files::not_utf8(every_file, job)?.at_line(&self.sources[block.source], line));
+            }
+        }
+        Ok(())
     }
 }
 

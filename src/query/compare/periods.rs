@@ -112,6 +112,9 @@ impl Run for PeriodsArgs {
         settings.check()?;
         let (periods, files) = self.divide(&settings.counting.design, cx)?;
         let delivery = self.output.prepare(periods.iter().map(|period| period.name.clone()).collect(), cx)?;
+        for period in &periods {
+            period.check(&settings.counting.design, &files, &cx.job).map_err(|error| error.at(&period.name))?;
+        }
 
         // Phrases are found in all the text at once, so that a word is the same word in every model.
         settings.counting = settings.counting.with_phrases_of(&files, &cx.job)?;
