@@ -27,6 +27,13 @@ fn compare_gives_each_models_neighbours_in_the_order_of_the_series() {
 }
 
 #[test]
+fn a_word_that_has_become_nan_is_not_said_to_be_missing() {
+    let folder = folder().with("late.vec", "gay nan nan\nmerry 1 0\npride 0 1\n");
+    let notes = folder.json("run/step-9.vec late.vec compare gay")["notes"].to_string();
+    assert!(notes.contains("`gay` has no cosine in late") && !notes.contains("not among"), "{notes}");
+}
+
+#[test]
 fn changes_ranks_the_word_that_moved_and_lists_those_that_came_and_went() {
     for method in ["procrustes", "neighbours --neighbourhood 2"] {
         let answer = folder().json(&format!("run changes --method {method}"));
@@ -109,6 +116,13 @@ fn dated_texts_become_a_series_whose_noise_is_measured() {
     );
     folder.fails("periods in", 2, &["-o FOLDER"]);
     folder.fails("periods in --every 100 -o other", 2, &["only one period"]);
+}
+
+#[test]
+fn advice_on_one_groups_encoding_spoils_no_other_group() {
+    let folder = Folder::new().with("in/a/1.txt", "un café noir\n").with("in/b/1.txt", b"du lait\nun th\xe9 vert\n");
+    let ran = folder.run("periods in -o out");
+    assert!(ran.err.contains("b/1.txt:2") && ran.err.contains("iconv") && !ran.err.contains("--encoding"), "{ran:?}");
 }
 
 #[test]

@@ -32,8 +32,10 @@ pub struct Neighbour {
 pub struct Neighbourhood {
     /// The space.
     pub member: NamedSpace,
-    /// The expression, or `None` if the space lacks a word of it.
+    /// The expression, or `None` if the space lacks a word of it or that word's direction.
     pub target: Option<Target>,
+    /// Whether the space has a word of it whose row is zero or not finite.
+    pub is_degenerate: bool,
     /// The nearest words, in order.
     pub neighbours: Vec<Neighbour>,
     /// In an ensemble, how many runs have each in the same ten, or an earlier one.
@@ -80,7 +82,9 @@ impl Neighbourhood {
                 is_only_here: false,
             };
             let neighbours = best.into_iter().map(neighbour).collect();
-            all.push(Self { member: member.clone(), target, neighbours, agreement, overlap: None });
+            let mut rows = expression.terms.iter().filter_map(|(term, _)| words.find(term));
+            let is_degenerate = target.is_none() && rows.any(|id| !member.space.has_cosine(id));
+            all.push(Self { member: member.clone(), target, is_degenerate, neighbours, agreement, overlap: None });
         }
         let mut known: Vec<&mut Self> = all.iter_mut().filter(|list| list.target.is_some()).collect();
         if let Some(error) = unknown.filter(|_| known.is_empty()) {

@@ -80,13 +80,19 @@ impl Run for CompareArgs {
         let candidates = |member: &NamedSpace| self.filter.candidates(member.space.words(), &cx.job);
         let lists = Neighbourhood::in_each(&members, &expression, self.k, candidates, &cx.job)?;
         let (known, lacking): (Vec<_>, Vec<_>) = lists.iter().partition(|list| list.target.is_some());
-        if known.len() == 1 {
+        let (degenerate, lacking): (Vec<_>, Vec<_>) = lacking.into_iter().partition(|list| list.is_degenerate);
+        if let ([only], [other, ..]) = (&known[..], &lacking[..]) {
             // The models may differ in more than this word, such as in language or tokenizer.
-            Shared::among(&[&known[0].member, &lacking[0].member])?;
+            Shared::among(&[&only.member, &other.member])?;
         }
         if !lacking.is_empty() {
             let names: Vec<_> = lacking.iter().map(|list| list.member.name_with_floor()).collect();
             cx.job.note(format!("`{expression}` is not among the words kept by {}", names.join(", ")));
+        }
+        if !degenerate.is_empty() {
+            let names: Vec<_> = degenerate.iter().map(|list| list.member.name.as_str()).collect();
+            cx.job
+                .note(format!("`{expression}` has no cosine in {}: a vector is zero or not finite", names.join(", ")));
         }
         Ok(CompareAnswer { expression, lists, k: self.k, filter: self.filter.describe() })
     }
@@ -105,6 +111,7 @@ impl Run for CompareArgs {
 pub fn frequency_heading(list: &Neighbourhood, cells: usize) -> String {
     let rate = list.subject().and_then(|id| list.member.per_million(id));
     match (list.frequency().map(|count| text::plural(count as usize, "time")), rate) {
+        _ if list.is_degenerate => "zero or not finite".into(),
         _ if list.target.is_none() && list.member.floor().is_some() => "rare or absent".into(),
         _ if list.target.is_none() => "not in it".into(),
         (Some(times), Some(rate)) => {
