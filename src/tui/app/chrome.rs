@@ -147,7 +147,7 @@ impl App {
             |error: &crate::Error| [error.headline()].into_iter().chain(error.advice()).collect::<Vec<_>>().join("; ");
         let (prose, style, rows) = match (&self.overlay, &self.message, &slot.error) {
             (Some(Overlay::Question(question)), ..) => (question.text(&self.session), theme.error, most),
-            (Some(Overlay::Prompt(_)), ..) => (String::new(), theme.faint, 1),
+            (Some(Overlay::Prompt(_)), None, _) => (String::new(), theme.faint, 1),
             (_, Some(Message::Failure(error)), _) => (with_advice(error), theme.error, most),
             (_, Some(Message::News(news)), _) => (news.join(" · "), theme.note, most),
             _ if self.player.as_ref().is_some_and(Player::covers_pane) => (String::new(), theme.note, 1),

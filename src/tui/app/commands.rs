@@ -272,13 +272,18 @@ impl App {
 /// A model in a few words: its size and how it was made.
 pub(super) fn describe(entry: &Entry) -> String {
     let model = &entry.model;
-    let width = model.vectors.as_ref().map(|vectors| vectors.dimensions());
+    let width = model.vectors.as_ref().map(|vectors| vectors.run_dimensions());
     let width = width.or(model.counts.as_ref().map(|counts| counts.contexts().len())).unwrap_or(0);
     let kind = [&model.provenance.method, &model.provenance.format].into_iter().find(|kind| !kind.is_empty());
     let rows = model.words.len();
     let rows = if model.words.is_collection() { text::plural(rows, "row") } else { text::thousands(rows) };
     let size = format!("{rows} × {}", text::thousands(width));
-    let parts =
-        [Some(size), kind.map(|kind| text::escape(kind).into()), entry.origin.is_none().then(|| "not saved".into())];
+    let runs = model.vectors.as_ref().map(|vectors| vectors.run_count()).filter(|&runs| runs > 1);
+    let parts = [
+        Some(size),
+        runs.map(|runs| text::plural(runs, "run")),
+        kind.map(|kind| text::escape(kind).into()),
+        entry.origin.is_none().then(|| "not saved".into()),
+    ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }

@@ -51,6 +51,7 @@ impl App {
         if let Some(line) = &snapshot.unfinished {
             news.push("This job was cut off. Enter starts it again.".into());
             self.overlay = Some(Overlay::Prompt(Prompt::command(line)));
+            self.suggest();
         }
         self.add_news(news);
     }

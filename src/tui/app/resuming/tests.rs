@@ -92,6 +92,18 @@ fn an_unsaved_model_outlives_hang_ups_and_other_runs_until_it_is_given_up() {
 }
 
 #[test]
+fn a_job_that_was_cut_off_is_offered_with_the_reason() {
+    let state = tempfile::tempdir().unwrap();
+    start(state.path(), &["sample:tiny"]).quit();
+    let store = Store::at(state.path().into());
+    let mut resumed = store.resume().unwrap();
+    resumed.snapshot.unfinished = Some("train sample:tiny --epochs 2".into());
+    let launch = Launch { resumed: Some(resumed), store: Some(store), ..Launch::default() };
+    let mut explorer = Explorer::launch(launch, &LookArgs::default());
+    explorer.shows("This job was cut off").lacks("no command matches").press("enter").shows("2.0 of 2 epochs");
+}
+
+#[test]
 fn a_model_that_has_gone_is_named_and_the_rest_come_back() {
     let state = tempfile::tempdir().unwrap();
     let file = state.path().join("pets.txt");
