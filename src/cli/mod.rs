@@ -91,12 +91,15 @@ fn run(mut arguments: Arguments, console: &Console) -> Result<u8> {
     }
 }
 
-fn explore(mut arguments: Arguments, command: Option<Command>) -> Result<u8> {
+fn explore(mut arguments: Arguments, mut command: Option<Command>) -> Result<u8> {
     if !io::stdout().is_terminal() {
         return Err(Error::new("the explorer needs a terminal")
             .hint("commands print instead: firth MODEL info, firth MODEL neighbours WORD; firth --help lists them\nover SSH, use ssh -t"));
     }
     let reading = arguments.reading.options();
+    if let Some(Command::Query(query)) = &mut command {
+        query.adopt(&reading);
+    }
     let follower = arguments.follow.then(|| follow::follower(&mut arguments, &reading)).transpose()?;
     let Arguments { models, force, fields, look, resume, .. } = arguments;
     let line = command.map(|command| CommandLine { command, force, fields: Vec::new() });

@@ -25,8 +25,9 @@ pub fn move_before_command(words: Vec<OsString>) -> Vec<OsString> {
         arg.get_long() == Some(name) || arg.get_all_aliases().is_some_and(|aliases| aliases.contains(&name))
     };
     let belongs_before = |name: &str| {
-        firth.get_arguments().any(|arg| is_called(arg, name) && !arg.is_global_set())
-            && !command.get_arguments().any(|arg| is_called(arg, name))
+        // An encoding applies to the models too, even where the command has the option.
+        let is_own = name != "encoding" && command.get_arguments().any(|arg| is_called(arg, name));
+        firth.get_arguments().any(|arg| is_called(arg, name) && !arg.is_global_set()) && !is_own
     };
     let mut before = words[..at].to_vec();
     let mut after = Vec::new();

@@ -169,6 +169,24 @@ impl Query {
         Ok(self)
     }
 
+    /// Makes the reading options of a command line the query's own, since the explorer runs it with no others.
+    #[cfg(feature = "terminal")]
+    pub(crate) fn adopt(&mut self, reading: &crate::formats::ReadOptions) {
+        let decoding = match self {
+            Self::Count(count) => &mut count.corpus.decoding,
+            Self::Train(train) => &mut train.corpus.decoding,
+            Self::Periods(periods) => &mut periods.corpus.decoding,
+            Self::Attach(attach) => &mut attach.corpus.decoding,
+            Self::Embed(embed) => {
+                embed.text = embed.text.take().or_else(|| reading.text.clone());
+                embed.id = embed.id.take().or_else(|| reading.id.clone());
+                &mut embed.decoding
+            }
+            _ => return,
+        };
+        decoding.encoding = reading.encoding;
+    }
+
     /// Its `--where`, if it has one that can be [narrowed](Self::narrowed).
     #[cfg(feature = "terminal")]
     pub(crate) fn condition(&self) -> Option<Condition> {

@@ -73,7 +73,8 @@ fn no_number_makes_a_command_panic() {
 /// Values to try for an argument, none of them its default.
 fn values_for(arg: &Arg) -> Vec<String> {
     let named = arg.get_possible_values().into_iter().map(|value| value.get_name().to_owned());
-    let others = ["3", "7", "0.25", "cat", "cat:dog", "cat,dog=3", "cat:dog=3", "glove", "1900-1950"].map(String::from);
+    let others =
+        ["3", "7", "0.25", "cat", "cat:dog", "cat,dog=3", "cat:dog=3", "glove", "1900-1950", "gbk"].map(String::from);
     named.chain(others).filter(|value| arg.get_default_values() != [&**value]).collect()
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use serde::Serialize;
 
-use super::{CleaningArgs, PhraseArgs, at_least_one, named};
+use super::{CleaningArgs, EncodingArgs, PhraseArgs, at_least_one, named};
 use crate::corpus::Counting;
 use crate::error::Result;
 use crate::input::Source;
@@ -22,6 +22,10 @@ pub struct CorpusArgs {
     /// Text, markup, tables or CoNLL-U: files or folders, compressed or not, sample:tiny, or - for standard input
     #[arg(value_name = "CORPUS", required = true)]
     pub paths: Vec<PathBuf>,
+    /// How its bytes stand for letters.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub decoding: EncodingArgs,
     /// Leave out words that occur less often [default: 1 to 5, by the size of the corpus]
     #[arg(long, value_name = "N", help_heading = "Tokens")]
     pub min_count: Option<u64>,
@@ -98,6 +102,7 @@ impl CorpusArgs {
 
     /// The same, with `usual` for what was not given.
     pub fn counting_from(&self, usual: Design, cx: &Context) -> Result<Counting> {
+        let encoding = self.decoding.resolve(cx);
         let stop_words = self.stop_words.as_ref().map(|list| list.words(&cx.job)).transpose()?.unwrap_or_default();
         let context = self.context.unwrap_or(usual.context);
         let has_window = context == model::ContextKind::Window;
@@ -117,7 +122,7 @@ impl CorpusArgs {
             tokenised: self.tokenised,
             token: self.token.unwrap_or(usual.token),
             content_words: self.content_words,
-            encoding: cx.reading.encoding,
+            encoding,
             cleanings: self.cleaning.cleanings(self.tokenised)?,
             sentences: self.sentences,
             text: self.cleaning.text.iter().map(|column| column.trim().into()).collect(),

@@ -4,6 +4,7 @@ mod audited;
 mod cleaning;
 mod corpus;
 mod encoder;
+mod encoding;
 mod fields;
 mod filter;
 mod measure;
@@ -26,6 +27,7 @@ pub use corpus::CorpusArgs;
 pub use encoder::{
     encoder_and_corpus, find_corpus, find_encoder, find_tokenizer, load_encoder, load_tokenizer, quotations,
 };
+pub use encoding::EncodingArgs;
 pub use fields::{Fields, check_filter};
 pub use filter::FilterArgs;
 pub use measure::MeasureArgs;

@@ -6,7 +6,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use encoding_rs::Encoding;
 
-use super::at_least_one;
+use super::{at_least_one, encoding};
 use crate::formats::{Format, ReadOptions};
 
 /// How to read models.
@@ -38,15 +38,11 @@ pub struct ReadingArgs {
     #[arg(long, value_name = "N", value_parser = at_least_one, help_heading = "Reading models")]
     pub first: Option<usize>,
     /// The encoding of text that is not UTF-8, such as windows-1252
-    #[arg(long, value_name = "LABEL", value_parser = encoding, help_heading = "Reading models")]
+    #[arg(long, value_name = "LABEL", value_parser = encoding::labelled, help_heading = "Reading models")]
     pub encoding: Option<&'static Encoding>,
     /// Ask the hub for the newest version of an hf: model, in place of the one in the cache
     #[arg(long, help_heading = "Reading models")]
     pub refresh: bool,
-}
-
-fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
-    Encoding::for_label_no_replacement(label.as_bytes()).ok_or("try utf-8, utf-16le, windows-1252, shift_jis or gbk")
 }
 
 impl ReadingArgs {

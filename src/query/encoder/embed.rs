@@ -9,10 +9,11 @@ use serde::Serialize;
 
 use crate::encoder::{Encoder, lines, texts};
 use crate::error::Result;
+use crate::formats::ReadOptions;
 use crate::input::Source;
 use crate::job::Unit;
 use crate::model::{EncoderLink, Model, Provenance, Recipe, Term, Vocabulary, WordId};
-use crate::query::args::{ModelAnswer, OutputArgs, find_encoder};
+use crate::query::args::{EncodingArgs, ModelAnswer, OutputArgs, find_encoder};
 use crate::query::{Context, Effects, Run};
 use crate::{formats, text};
 
@@ -28,6 +29,16 @@ pub struct EmbedArgs {
     /// What to put before each text, such as 'passage: ' [default: the encoder's own for documents]
     #[arg(long, value_name = "TEXT")]
     pub prompt: Option<Term>,
+    /// The table's column of texts
+    #[arg(long, value_name = "COLUMN")]
+    pub text: Option<String>,
+    /// The table's column of ids, or `row` for the rows' numbers
+    #[arg(long, value_name = "COLUMN")]
+    pub id: Option<String>,
+    /// How the file's bytes stand for letters.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub decoding: EncodingArgs,
     /// Where the model goes.
     #[command(flatten)]
     #[serde(flatten)]
@@ -36,14 +47,20 @@ pub struct EmbedArgs {
 
 impl EmbedArgs {
     fn rows(&self, cx: &Context) -> Result<Vocabulary> {
+        let reading = ReadOptions {
+            text: self.text.clone().or_else(|| cx.reading.text.clone()),
+            id: self.id.clone().or_else(|| cx.reading.id.clone()),
+            encoding: self.decoding.resolve(cx),
+            ..cx.reading.clone()
+        };
         if self.file.is_dir() {
-            return formats::read_table(&self.file, &cx.reading, &cx.job);
+            return formats::read_table(&self.file, &reading, &cx.job);
         }
         let source = Source::named(&self.file, &cx.job)?;
-        if cx.reading.id.is_some() || formats::is_table(&source, &cx.reading)? {
-            formats::read_table_source(&source, &cx.reading, &cx.job)
+        if reading.id.is_some() || formats::is_table(&source, &reading)? {
+            formats::read_table_source(&source, &reading, &cx.job)
         } else {
-            lines::read(&source, cx.reading.encoding, &cx.job)
+            lines::read(&source, reading.encoding, &cx.job)
         }
     }
 }

@@ -220,6 +220,22 @@ mod tests {
     }
 
     #[test]
+    fn a_text_in_another_encoding_is_read_by_the_option_that_is_advised() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("menu.txt");
+        std::fs::write(&file, b"un caf\xe9 noir et un th\xe9 vert\n".repeat(9)).unwrap();
+        let train = format!("train {} --dim 2 --epochs 1", file.display());
+        let mut explorer = Explorer::on(&["sample:tiny"]);
+        explorer.run(&train).shows("--encoding windows-1252");
+        explorer
+            .run(&format!("{train} --encoding windows-1252 --runs 3"))
+            .run("open menu-sgns")
+            .run("neighbours café")
+            .shows("thé");
+        explorer.shows("6 × 2 · 3 runs");
+    }
+
+    #[test]
     fn another_method_is_a_key_away_and_the_focus_is_watched() {
         let mut explorer = Explorer::on(&["sample:tiny"]);
         explorer.run("focus king").run("train sample:tiny --epochs 2").press("m end ↑ enter");

@@ -124,10 +124,11 @@ fn train_line(model: &Model) -> String {
         Some([Source::Held { name, .. }]) if crate::workspace::ModelSpec::from(name).is_sample() => vec![name.into()],
         _ => Vec::new(),
     };
-    format!(
-        "{} ",
-        Query::from(TrainArgs { corpus: CorpusArgs { paths, ..CorpusArgs::default() }, ..TrainArgs::default() }).line()
-    )
+    let mut corpus = CorpusArgs { paths, ..CorpusArgs::default() };
+    if !corpus.paths.is_empty() {
+        corpus.decoding.encoding = model.corpus.as_ref().and_then(|link| link.design.encoding);
+    }
+    format!("{} ", Query::from(TrainArgs { corpus, ..TrainArgs::default() }).line())
 }
 
 impl Home for ModelView {
