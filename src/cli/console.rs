@@ -41,15 +41,21 @@ impl Console {
 
     /// Takes the progress bar away, before anything else is printed.
     pub fn clear(&self) {
-        if !self.bar.prefix().is_empty() {
+        if self.has_begun() {
             self.bar.finish_and_clear();
         }
+    }
+
+    fn has_begun(&self) -> bool {
+        !self.bar.prefix().is_empty()
     }
 
     /// Prints notes.
     pub fn note(&self, notes: &[String]) {
         for note in notes {
-            self.bar.suspend(|| writeln!(io::stderr(), "note: {}", text::escape(note))).ok();
+            let write = || writeln!(io::stderr(), "note: {}", text::escape(note));
+            // Suspending ends by drawing the bar, even one that has had no progress to show.
+            let _ = if self.has_begun() { self.bar.suspend(write) } else { write() };
         }
     }
 

@@ -165,6 +165,20 @@ fn vectors_come_down_a_pipe_while_keys_come_from_the_terminal() {
 }
 
 #[test]
+fn a_command_that_opens_in_the_explorer_reads_its_text_in_the_encoding_that_is_named() {
+    let folder = Folder::new().with("menu.txt", b"un caf\xe9 noir et un th\xe9 vert\n".repeat(9));
+    let script = "$FIRTH -i train menu.txt --method svd --dim 2 --watch noir --encoding windows-1252";
+    Terminal::start(&folder, script).wait_for("café");
+}
+
+#[test]
+fn a_note_leaves_no_empty_progress_bar_behind() {
+    let mut terminal = Terminal::start(&Folder::new(), "$FIRTH neighbours Frog -k 1");
+    let screen = terminal.wait_for("frogs").screen().contents();
+    assert!(screen.contains("note: took frog") && !screen.contains('─'), "{screen}");
+}
+
+#[test]
 fn idle_it_writes_nothing_and_a_move_costs_under_4_kb() {
     let folder = Folder::new();
     let mut terminal = explorer(&folder);
