@@ -149,6 +149,8 @@ pub struct BenchmarkScore {
     pub value: f64,
     /// Pearson's correlation, for pairs.
     pub pearson: Option<f64>,
+    /// The rating and the similarity of each pair that was answered.
+    pub rated: Vec<[f64; 2]>,
     /// The items whose words were all known.
     pub answered: usize,
     /// All the items.
@@ -175,6 +177,7 @@ impl BenchmarkScore {
             measure: Metric::Accuracy,
             value: (answers.len() - wrong.len()) as f64 / answers.len() as f64,
             pearson: None,
+            rated: Vec::new(),
             answered: answers.len(),
             total,
             misses,

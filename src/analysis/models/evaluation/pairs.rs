@@ -39,6 +39,7 @@ pub fn score_pairs(
         measure: Metric::Spearman,
         value: stats::spearman(&ratings, &similarities),
         pearson: Some(stats::pearson(&ratings, &similarities)),
+        rated: ratings.iter().zip(&similarities).map(|(&rating, &similarity)| [rating, similarity]).collect(),
         answered: answered.len(),
         total: pairs.len(),
         misses: worst.iter().take(MISSES).map(describe).collect(),

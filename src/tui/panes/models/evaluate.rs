@@ -7,6 +7,7 @@ use ratatui::text::{Line, Span};
 use crate::analysis::models::evaluation::{BenchmarkScore, Metric};
 use crate::error::Result;
 use crate::model::Term;
+use crate::plot::{Axis, Ink, Mark, Plot, Point};
 use crate::query::args::ModelsArgs;
 use crate::query::models::evaluate::{EvaluateAnswer, EvaluateArgs, ScoreRow};
 use crate::query::{Answer, Query, paths, unparse};
@@ -24,6 +25,10 @@ use crate::tui::widgets::{self, Cursor};
 const COLUMN: usize = 11;
 /// The cells that say how many items a lone model answered.
 const ANSWERED: usize = 18;
+/// With this many rows to spare under the scores, a set of pairs is plotted there.
+const ROOM_FOR_PLOT: usize = 14;
+/// More pairs than this are drawn as specks.
+const MOST_DISCS: usize = 200;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {
@@ -42,6 +47,18 @@ pub struct EvaluateView {
 /// A benchmark's name, or a section's, set in under it.
 fn name(row: &ScoreRow) -> String {
     text::escape(&row.section.map_or(row.benchmark.into(), |section| format!("  {section}"))).into()
+}
+
+/// Each pair's cosine against its rating.
+fn draw_pairs(screen: &mut Screen, panel: Rect, score: &BenchmarkScore) {
+    let mark = if score.rated.len() > MOST_DISCS { Mark::Speck } else { Mark::Disc };
+    let plot = Plot {
+        points: score.rated.iter().map(|&at| Point { mark, ..Point::new(at, "", Ink::Accent) }).collect(),
+        axes: Some([Axis::titled("rating"), Axis::titled("cosine")]),
+        ..Plot::default()
+    };
+    let inner = screen.panel(panel, "each pair's cosine against its rating");
+    widgets::plot(screen, inner, &plot, None);
 }
 
 impl EvaluateView {
@@ -210,6 +227,10 @@ impl View for EvaluateView {
             table = area;
             detail = Some(widgets::take_bottom(&mut table, usize::from(area.height) * 2 / 5));
         }
+        let spare = usize::from(table.height).saturating_sub(rows.len() + 3);
+        if let Some(score) = self.score(&rows).filter(|score| spare >= ROOM_FOR_PLOT && !score.rated.is_empty()) {
+            draw_pairs(screen, widgets::take_bottom(&mut table, spare), score);
+        }
         let inner = screen.panel(table, if scores.built_in { "scores on model-labelled sets" } else { "scores" });
         let best = (scores.members.len() > 1).then(|| "the best is bold".into());
         let space = Some(options::caption(&scores.members[0].space, None)).filter(|space| !space.is_empty());
@@ -231,5 +252,12 @@ mod tests {
         insta::assert_snapshot!(explorer.run("evaluate").screen());
         explorer.press("H").shows("spearman 0.4971 on built-in pairs").press("H");
         explorer.press("a").press("↓ → → →").shows("1970-2021").shows("33 of 144 answered");
+    }
+
+    #[test]
+    fn a_tall_screen_plots_a_set_of_pairs() {
+        let mut explorer = Explorer::on(&["sample:english"]);
+        explorer.run("evaluate").lacks("against its rating").resize(200, 50).shows("against its rating");
+        explorer.press("↓").lacks("against its rating");
     }
 }

@@ -19,6 +19,12 @@ use crate::tui::session::Session;
 use crate::tui::view::{Arrows, Reply, View};
 use crate::tui::widgets::{self, Cursor, Field};
 
+/// On a large screen, the most rows and cells that a count is given.
+const TALLEST_ROW: usize = 4;
+const WIDEST_COLUMN: usize = 14;
+/// The cells for the names of the rows.
+const NAMES: usize = 14;
+
 #[derive(Clone, Copy)]
 pub enum Action {
     Wider,
@@ -121,26 +127,30 @@ impl View for WindowView {
             [name].into_iter().chain(words.ids().map(cell)).collect::<Vec<_>>()
         };
         let bit = |hot: bool, style| if hot { Span::styled("1", style) } else { Span::styled("0", theme.faint) };
+        let column =
+            (usize::from(inner.width).saturating_sub(NAMES) / words.len()).saturating_sub(4).min(WIDEST_COLUMN);
+        let heading = |id| {
+            let name = name(id, sliding.holds(id), theme.key);
+            Span::styled(text::pad_start(&name.content, column.max(name.width())), name.style)
+        };
         let mut rows = vec![
-            line("".into(), &|id| name(id, sliding.holds(id), theme.key)),
+            line("".into(), &heading),
             line(Span::styled("one-hot", theme.faint), &|id| bit(id == target, theme.matched)),
             line(Span::styled("multi-hot", theme.faint), &|id| bit(sliding.holds(id), theme.key)),
         ];
         rows.resize(rows.len() + gap, Vec::new());
         self.row.step(Motion::To(target.row()), words.len());
-        let in_sight = self.row.scroll(words.len(), usize::from(inner.height).saturating_sub(rows.len()));
-        rows.extend(in_sight.map(WordId::from_row).map(|word| {
-            line(
-                name(word, word == target, theme.matched),
-                &|context| match sliding.counts[[word.row(), context.row()]] {
-                    0.0 => Span::styled("·", theme.faint),
-                    count if word == target && sliding.holds(context) => {
-                        Span::styled(text::count(count), theme.selected)
-                    }
-                    count => text::count(count).into(),
-                },
-            )
-        }));
+        let room = usize::from(inner.height).saturating_sub(rows.len());
+        let row_height = (room / words.len()).clamp(1, TALLEST_ROW);
+        for word in self.row.scroll(words.len(), room).map(WordId::from_row) {
+            let count = |context: WordId| match sliding.counts[[word.row(), context.row()]] {
+                0.0 => Span::styled("·", theme.faint),
+                count if word == target && sliding.holds(context) => Span::styled(text::count(count), theme.selected),
+                count => text::count(count).into(),
+            };
+            rows.push(line(name(word, word == target, theme.matched), &count));
+            rows.resize(rows.len() + row_height - 1, Vec::new());
+        }
         let beyond = widgets::figures(screen, inner, &rows, (target.row() + 2).min(words.len()));
         let remark = if beyond.is_empty() { "rows are targets, columns their contexts" } else { &beyond };
         screen.caption(area, &format!("{remark} · total {}", text::count(sliding.counts.sum())));

@@ -8,6 +8,7 @@ use super::{explain, vector};
 use crate::analysis::words::similarity::{Explanation, SharedContext};
 use crate::error::Result;
 use crate::model::{Label, Term, Weight};
+use crate::plot::{Axis, Ink, Plot, Point};
 use crate::query::args::DEFAULT_ROWS;
 use crate::query::counts::table::{DEFAULT_SIDE, TableArgs};
 use crate::query::words::similarity::{SimilarityAnswer, SimilarityArgs};
@@ -23,6 +24,8 @@ use crate::tui::widgets::{self, Cursor, Listed, record};
 
 /// From this width, the two vectors stand beside the contexts.
 const ROOM_FOR_VECTORS: u16 = 110;
+/// With this many rows left under them, one is plotted against the other.
+const ROOM_FOR_PLOT: u16 = 14;
 
 #[derive(Clone, Copy)]
 pub enum Action {
@@ -250,6 +253,26 @@ fn draw_vectors(screen: &mut Screen, area: &mut Rect, answer: &SimilarityAnswer)
     let blocks = (2..=height / 3).rev().map(blocks).find(|it| height_of(it) <= height).unwrap_or_else(|| blocks(1));
     let gap = vec![Line::default(); usize::from(height_of(&blocks) + 2 <= height)];
     screen.write(area, blocks.join(&gap[..]));
+    if area.height >= ROOM_FOR_PLOT {
+        draw_dimensions(screen, *area, answer);
+    }
+}
+
+/// A point for each dimension. The nearer the cosine is to 1, the closer they lie to the diagonal.
+fn draw_dimensions(screen: &mut Screen, mut area: Rect, answer: &SimilarityAnswer) {
+    let [a, b] = &answer.words;
+    let heading = widgets::wrap(
+        [Span::raw("a point for each dimension"), Span::styled(" · like signs add to the cosine", screen.theme.faint)],
+        area.width.into(),
+    );
+    screen.write(&mut area, [Line::default()].into_iter().chain(heading));
+    let point = |(&x, &y): (&f64, &f64)| Point::new([x, y], "", Ink::Signed((x * y).signum()));
+    let plot = Plot {
+        points: a.unit.iter().zip(&b.unit).map(point).collect(),
+        axes: Some([Axis::titled(&a.label.shown), Axis::titled(&b.label.shown)]),
+        ..Plot::default()
+    };
+    widgets::plot(screen, area, &plot, None);
 }
 
 #[cfg(test)]
@@ -265,6 +288,7 @@ mod tests {
             .resize(120, 36)
             .shows("product, summing to the cosine");
         explorer.press("H").shows("of frog and toad").shows("Both occur near");
+        explorer.press("H").resize(200, 50).shows("a point for each dimension");
     }
 
     #[test]
