@@ -131,6 +131,8 @@ pub trait Hosted {
     fn main(&self) -> &QueryState;
     /// Whether any of its queries is being answered.
     fn is_busy(&self) -> bool;
+    /// See [`View::is_outdated`].
+    fn is_outdated(&self, session: &Session) -> bool;
     /// Tells the view what has changed in the session, and starts what it now wants answered.
     fn sync(&mut self, session: &Session, runner: &mut Runner);
     /// Lets its query run once with its effects.
@@ -266,6 +268,10 @@ impl<V: View> Hosted for Host<V> {
 
     fn is_busy(&self) -> bool {
         self.main.ticket.is_some() || self.detail.ticket.is_some() || self.asides.is_busy()
+    }
+
+    fn is_outdated(&self, session: &Session) -> bool {
+        self.main.is_answered() && self.main.answer().is_some_and(|answer| self.view.is_outdated(answer, session))
     }
 
     fn sync(&mut self, session: &Session, runner: &mut Runner) {

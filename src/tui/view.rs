@@ -176,6 +176,11 @@ pub trait View: Sized + 'static {
     /// Another model has become current.
     fn switch_model(&mut self, _: &Session) {}
 
+    /// Whether its finished answer belongs to a model that is no longer current. The view then closes.
+    fn is_outdated(&self, _: &Self::Answer, _: &Session) -> bool {
+        false
+    }
+
     /// What to say when there is no query, or it has not been told to go. The first line is a heading.
     fn invitation(&self, _: &Session) -> Vec<String> {
         Vec::new()

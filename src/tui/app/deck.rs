@@ -126,6 +126,14 @@ impl Deck {
         }
     }
 
+    /// Closes the views that would show one model's answer under another's name.
+    pub fn close_outdated(&mut self, session: &Session) {
+        if self.shown().is_outdated(session) {
+            self.raise(Place { view: 0, ..self.place() }, None);
+        }
+        self.open.retain(|(_, view)| !view.is_outdated(session));
+    }
+
     /// Passes news of a job to the view that waits for it, and gives the models that it made. Other news is
     /// handed back.
     pub fn receive(&mut self, id: TicketId, mut update: JobEvent) -> Result<Vec<Entry>, JobEvent> {

@@ -210,6 +210,7 @@ impl App {
         self.start_following();
         self.finish_resuming();
         self.keep_up_with_run();
+        self.deck.close_outdated(&self.session);
         self.deck.shown_mut().sync(&self.session, &mut self.runner);
         let is_typing = self.typing_field().is_some();
         let state = self.deck.shown().main();

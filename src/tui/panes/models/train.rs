@@ -1,5 +1,7 @@
 //! Training as it happens: the loss falling, and a watched word's neighbours settling.
 
+use std::sync::Arc;
+
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
@@ -99,7 +101,7 @@ impl TrainingView {
 fn draw_result(screen: &mut Screen, area: &mut Rect, training: &TrainAnswer) {
     let Some(made) = &training.made else { return };
     let model = &made.entry.model;
-    let dimensions = model.vectors.as_ref().map_or(0, |vectors| vectors.dimensions());
+    let dimensions = model.vectors.as_ref().map_or(0, |vectors| vectors.run_dimensions());
     let tokens = model.facts.tokens.unwrap_or(0) as usize;
     let [words, dimensions, tokens] = [(model.words.len(), "word"), (dimensions, "dimension"), (tokens, "token")]
         .map(|(number, noun)| text::plural(number, noun));
@@ -129,6 +131,10 @@ impl View for TrainingView {
 
     fn query(&self, _: &Session) -> Option<Query> {
         Some(self.query.clone().into())
+    }
+
+    fn is_outdated(&self, training: &TrainAnswer, session: &Session) -> bool {
+        training.made.as_ref().zip(session.model()).is_some_and(|(made, model)| !Arc::ptr_eq(&made.entry.model, model))
     }
 
     fn step(&mut self, step: Motion, training: &TrainAnswer) {
@@ -233,6 +239,14 @@ mod tests {
             .run("neighbours café")
             .shows("thé");
         explorer.shows("6 × 2 · 3 runs");
+    }
+
+    #[test]
+    fn a_run_stays_while_its_model_is_saved_and_leaves_when_another_is_current() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut explorer = Explorer::on(&["sample:textbook"]);
+        explorer.run("train sample:tiny --epochs 2").run(&format!("save {}/run.firth", folder.path().display()));
+        explorer.shows("2.0 of 2 epochs").run("open textbook").shows("[Model]").lacks("2.0 of 2 epochs");
     }
 
     #[test]
