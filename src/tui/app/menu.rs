@@ -7,6 +7,7 @@ use ratatui::text::Span;
 use super::offers::{self, Offer, Offers};
 use super::overlay::Purpose;
 use crate::tui::keys::Motion;
+use crate::tui::panes::lists::TYPE_OWN;
 use crate::tui::screen::Screen;
 use crate::tui::widgets::{self, Field};
 
@@ -75,7 +76,14 @@ impl Menu {
     }
 
     fn narrow(&mut self) {
-        self.matches = Offers::new(offers::matching(self.items.iter().cloned(), self.field.text()));
+        let typed = self.field.text();
+        let mut matches = offers::matching(self.items.iter().cloned(), typed);
+        // A menu that invites a list of the user's own takes it here too.
+        let is_own = matches.is_empty() || typed.contains([',', '@']);
+        if is_own && self.items.iter().any(|item| item.name == TYPE_OWN) {
+            matches.insert(0, Offer::new(typed, "your own"));
+        }
+        self.matches = Offers::new(matches);
         self.matches.step(Motion::First);
     }
 

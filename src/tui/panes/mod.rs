@@ -4,7 +4,7 @@ mod bias;
 mod compare;
 pub mod counts;
 pub mod encoder;
-mod lists;
+pub mod lists;
 mod map;
 pub mod models;
 mod options;

@@ -122,6 +122,12 @@ mod tests {
     use crate::tui::testing::Explorer;
 
     #[test]
+    fn a_list_can_be_typed_straight_into_the_menu() {
+        let mut explorer = Explorer::on(&["sample:english"]);
+        explorer.run("bias").press("L").type_in("frog,violin").press("enter").shows("violin").lacks("nurse");
+    }
+
+    #[test]
     fn one_key_steps_through_the_audit_on_the_same_pairs_and_words() {
         let mut explorer = Explorer::on(&["sample:tiny"]);
         explorer.run("bias --pairs big:small --words list:animals");

@@ -40,6 +40,16 @@ pub fn map(hits: &SearchAnswer, cursor: &Cursor, session: &Session) -> Option<Qu
     Some(neighbourhood::query(&word, SpaceArgs::default()))
 }
 
+/// What to say of a pattern that matches no word.
+fn advice(pattern: &Pattern) -> &'static str {
+    match pattern {
+        Pattern::Fuzzy(typed) if typed.text.trim().contains(['+', ' ']) => {
+            "nothing matches; for a sum or an analogy, press Esc and then 3"
+        }
+        _ => "nothing matches; try fewer letters",
+    }
+}
+
 /// Draws the matches under a title. `filter` says what the view itself narrows them by.
 pub fn draw(
     screen: &mut Screen,
@@ -56,7 +66,7 @@ pub fn draw(
         false if words.records().is_some() => screen.beside(area, 50),
         false => screen.beside(area, (100 * WIDEST_LIST / area.width.max(1)).min(44)),
     };
-    let inner = screen.panel(list, title);
+    let mut inner = screen.panel(list, title);
     let is_regex = matches!(hits.pattern, Pattern::Regex(_));
     let caption = [is_regex.then_some("regular expression"), filter];
     screen.caption(list, &text::escape(&caption.into_iter().flatten().collect::<Vec<_>>().join(" · ")));
@@ -66,7 +76,7 @@ pub fn draw(
                 if screen.session.condition().is_some() || filter.is_some() { " that passes the filter" } else { "" };
             screen.put(inner, 0, Span::styled(format!("no row{among} matches"), screen.theme.faint));
         }
-        None => screen.put(inner, 0, Span::styled("nothing matches; try fewer letters", screen.theme.faint)),
+        None => screen.write_wrapped(&mut inner, advice(&hits.pattern), screen.theme.faint),
         Some(&first) if widgets::has_columns(screen, &words.label(first)) => draw_records(screen, inner, hits, cursor),
         Some(_) => draw_words(screen, inner, hits, cursor),
     }

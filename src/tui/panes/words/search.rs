@@ -227,6 +227,11 @@ mod tests {
     }
 
     #[test]
+    fn a_sum_is_sent_to_analogy() {
+        Explorer::on(&["sample:tiny"]).type_in("king-man+woman").shows("for a sum").press("esc 3").shows("[Analogy]");
+    }
+
+    #[test]
     fn the_vector_has_its_dimensions_and_scale_and_the_figures_are_explained() {
         let mut explorer = Explorer::on(&["sample:english"]);
         insta::assert_snapshot!(explorer.type_in("frog").press("esc H").screen());
