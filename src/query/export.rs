@@ -191,6 +191,9 @@ pub fn extent(query: &Query, report: &Report) -> String {
         (Query::Neighbours(_) | Query::Analogy(_) | Query::Gap(_) | Query::Find(_), _) => {
             format!("the first {rows} of the ranking; {MORE}")
         }
+        // Markdown and LaTeX set these as grids, with several to a row.
+        (Query::Table(_), _) => text::plural(report.len(), "cell"),
+        (Query::Compare(_), _) => text::plural(report.len(), "neighbour"),
         _ => rows,
     }
 }

@@ -234,8 +234,7 @@ impl View for AnalogyView {
         let question =
             if is_collection { text::escape(&solution.expression.to_string()).into() } else { solution.question() };
         let inner = screen.panel(list, &question);
-        let filter = self.query.filter.describe();
-        let caption = [solution.method.title().into(), options::caption(space, filter.as_deref())];
+        let caption = [solution.method.title().into(), options::caption(space, solution.filter.as_deref())];
         screen.caption(list, caption.join(" · ").trim_end_matches(" · "));
 
         // An input stands among the answers at the rank that it would have had.

@@ -212,7 +212,7 @@ impl View for NeighboursView {
             _ => text::escape(&nearest.expression.to_string()).into(),
         };
         let inner = screen.panel(list, &format!("nearest to {subject}"));
-        screen.caption(list, &options::caption(space, self.query.filter.describe().as_deref()));
+        screen.caption(list, &options::caption(space, nearest.filter.as_deref()));
         widgets::ranked_with_figures(screen, inner, &mut self.cursor, nearest.best.len(), 1.0, |row| {
             let near = nearest.best[row];
             let runs = nearest.agreement.as_ref().map(|agreement| agreement.share(row));

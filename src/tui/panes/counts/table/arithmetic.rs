@@ -19,6 +19,9 @@ pub fn lines(table: &WeightedTable, word: WordId, context: WordId, width: usize,
     let Some(Cell { count, value }) = table.cell(word, context) else {
         return dropped(table, word, context, theme).into_iter().flat_map(|line| widgets::wrap(line, width)).collect();
     };
+    if counts.row_totals()[word.row()] == 0.0 {
+        return widgets::wrap(["Nothing was counted for this word, so its row is empty.".into()], width);
+    }
     let weighting = weigher.weighting();
     let total = text::count(counts.total());
     let joint = share(count / counts.total());
