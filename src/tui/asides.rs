@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::events::{JobEvent, TicketId};
-use super::host::QueryState;
+use super::query_state::QueryState;
 use super::runner::{Lane, Runner};
 use crate::error::Result;
 use crate::query::{Answer, Query};

@@ -10,120 +10,18 @@ use super::explanation::Explanation;
 use super::field_error;
 use super::keys::{self, Hint, Motion, Pointer};
 use super::marks::Marks;
-use super::runner::{Lane, Runner, Ticket};
+use super::query_state::QueryState;
+use super::runner::{Lane, Runner};
 use super::screen::Screen;
 use super::session::Session;
 use super::view::{Reply, Shown, View};
 use super::widgets::{self, Field};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::model::{Label, Model, Term, Vocabulary, WordId};
 use crate::plot::Plot;
 use crate::query::args::FilterArgs;
-use crate::query::{Answer, Effects, Outcome, Query};
-use crate::workspace::{Entry, Workspace};
-
-/// A query and what has come of it. An answer stays while the next is on its way.
-#[derive(Default)]
-pub struct QueryState {
-    asked: Option<(Query, Workspace)>,
-    pub ticket: Option<Ticket>,
-    pub outcome: Option<Outcome>,
-    pub error: Option<Error>,
-    /// Whether the outcome is about other models than those of the query that was last started.
-    is_of_other_models: bool,
-}
-
-impl QueryState {
-    /// The query that was last started.
-    pub fn query(&self) -> Option<&Query> {
-        self.asked.as_ref().map(|(query, _)| query)
-    }
-
-    /// Whether the query that was last started has its answer.
-    pub fn is_answered(&self) -> bool {
-        self.ticket.is_none() && self.error.is_none() && self.outcome.is_some()
-    }
-
-    /// The models as they were when that query was started.
-    pub fn workspace(&self) -> Option<&Workspace> {
-        self.asked.as_ref().map(|(_, workspace)| workspace)
-    }
-
-    /// Whether a job with effects is running here.
-    pub fn is_long(&self) -> bool {
-        self.ticket.as_ref().is_some_and(|ticket| ticket.lane == Lane::Long)
-    }
-
-    fn answer<A: Shown + ?Sized>(&self) -> Option<&A> {
-        A::from_answer(&*self.outcome.as_ref()?.answer)
-    }
-
-    /// The error, or else the answer if there is one yet.
-    pub(super) fn result(&self) -> Result<Option<Arc<dyn Answer>>> {
-        self.error.clone().map_or_else(|| Ok(self.outcome.as_ref().map(|outcome| outcome.answer.clone())), Err)
-    }
-
-    /// The error, unless the query was only cancelled. A cancelled job's partial answer is still worth having.
-    fn failure(&self) -> Option<&Error> {
-        self.error.as_ref().filter(|error| *error.kind() != ErrorKind::Cancelled)
-    }
-
-    /// The answer from before a failure, if it is about the same models.
-    fn stale_answer<A: Shown + ?Sized>(&self) -> Option<&A> {
-        self.answer().filter(|_| self.failure().is_some() && !self.is_of_other_models)
-    }
-
-    fn start(&mut self, query: Query, lane: Lane, force: bool, workspace: &Workspace, runner: &mut Runner) {
-        self.is_of_other_models |= self.workspace().is_some_and(|then| !then.is_same_as(workspace));
-        self.asked = Some((query.clone(), workspace.clone()));
-        self.ticket = Some(runner.start(lane, workspace, force, move |cx| query.run(cx)));
-    }
-
-    /// Gives up an answer whose model's file has been written over, since drawing it reads that file.
-    fn check_model(&mut self) {
-        if let Some((query, workspace)) = &self.asked
-            && query.effects() == Effects::NONE
-            && let Ok(entry) = workspace.current()
-            && let Err(error) = entry.model.check_unchanged()
-            && self.outcome.take().is_some()
-        {
-            self.error = Some(error);
-        }
-    }
-
-    /// Keeps the state up to date with a query that has no effects.
-    pub(super) fn want(&mut self, query: Option<Query>, lane: Lane, workspace: &Workspace, runner: &mut Runner) {
-        match (query, &self.asked) {
-            (None, _) => *self = Self::default(),
-            (Some(query), Some((asked, then))) if query == *asked && then.is_same_as(workspace) => {}
-            (Some(query), _) => self.start(query, lane, false, workspace, runner),
-        }
-    }
-
-    /// Takes news of its own run, and gives the models that the run made. Other news is handed back.
-    pub(super) fn receive(&mut self, id: TicketId, update: JobEvent) -> Result<Vec<Entry>, JobEvent> {
-        let Some(ticket) = self.ticket.as_mut().filter(|ticket| ticket.id == id) else { return Err(update) };
-        match update {
-            JobEvent::Progress(progress) => ticket.progress = Some(progress),
-            JobEvent::Partial(answer) => {
-                self.outcome = Some(Outcome { answer, notes: Vec::new(), models: Vec::new() });
-                (self.error, self.is_of_other_models) = (None, false);
-            }
-            JobEvent::Done(Ok(mut outcome)) => {
-                let models = std::mem::take(&mut outcome.models);
-                self.ticket = None;
-                self.outcome = Some(outcome);
-                (self.error, self.is_of_other_models) = (None, false);
-                return Ok(models);
-            }
-            JobEvent::Done(Err(error)) => {
-                self.ticket = None;
-                self.error = Some(error);
-            }
-        }
-        Ok(Vec::new())
-    }
-}
+use crate::query::{Effects, Query};
+use crate::workspace::Entry;
 
 /// A hosted view of any type.
 pub trait Hosted {
@@ -285,7 +183,7 @@ impl<V: View> Hosted for Host<V> {
         }
         let query = match self.narrowed(self.view.query(session), session) {
             Ok(query) => query,
-            Err(error) => return self.main = QueryState { error: Some(error), ..QueryState::default() },
+            Err(error) => return self.main = QueryState::failed(error),
         };
         match (query, self.permission.take()) {
             (Some(query), Some(Permission { force })) if query.effects() != Effects::NONE => {
@@ -328,9 +226,7 @@ impl<V: View> Hosted for Host<V> {
         self.in_sight = false;
         self.asides.cancel();
         for state in [&mut self.main, &mut self.detail] {
-            if !state.is_long() && state.ticket.take().is_some() {
-                state.asked = None;
-            }
+            state.cancel_unless_long();
         }
     }
 

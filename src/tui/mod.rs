@@ -12,6 +12,7 @@ mod keys;
 mod look;
 mod marks;
 mod panes;
+mod query_state;
 mod remembered;
 mod runner;
 mod screen;
