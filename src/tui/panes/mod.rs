@@ -7,6 +7,7 @@ pub mod encoder;
 pub mod lists;
 mod map;
 pub mod models;
+mod nearest;
 mod options;
 mod rows;
 mod sides;

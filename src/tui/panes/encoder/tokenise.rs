@@ -14,10 +14,11 @@ use crate::query::{Answer, Query};
 use crate::text;
 use crate::tui::explanation::Explanation;
 use crate::tui::keys::{Binding, Motion, bind};
+use crate::tui::panes::nearest;
 use crate::tui::screen::Screen;
 use crate::tui::session::Session;
 use crate::tui::view::{Arrows, Reply, View};
-use crate::tui::widgets::{self, Cursor, Field, Ranked};
+use crate::tui::widgets::{self, Cursor, Field};
 
 /// The cells between two tokens.
 const GAP: usize = 1;
@@ -140,13 +141,7 @@ fn draw_nearest(screen: &mut Screen, panel: Rect, nearest: &NeighboursAnswer) {
     let words = nearest.target.space.words();
     let Some(token) = nearest.target.inputs[0].0.id.map(|id| words.label(id)) else { return };
     let area = screen.panel(panel, &format!("nearest to {}, out of context", token.shown));
-    // A click here must not choose a token of the text.
-    let clicks = screen.targets.len();
-    widgets::ranked(screen, area, &mut Cursor::default().hidden(), nearest.best.len(), 1.0, |row| {
-        let near = nearest.best[row];
-        Ranked { rank: Some(row + 1), label: words.label(near.id), score: near.score, remark: "" }
-    });
-    screen.targets.truncate(clicks);
+    nearest::draw(screen, area, nearest);
 }
 
 /// The items on each line, when items of these widths are set in lines of `room` cells.

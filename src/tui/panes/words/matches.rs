@@ -14,9 +14,10 @@ use crate::query::words::neighbours::{NeighboursAnswer, NeighboursArgs};
 use crate::query::words::search::SearchAnswer;
 use crate::text;
 use crate::tui::explanation::Explanation;
+use crate::tui::panes::nearest;
 use crate::tui::screen::{Screen, WIDE};
 use crate::tui::session::Session;
-use crate::tui::widgets::{self, Cursor, Listed, Ranked, record};
+use crate::tui::widgets::{self, Cursor, Listed, record};
 
 /// The most columns that a list of words takes, beside its preview.
 const WIDEST_LIST: u16 = 46;
@@ -223,18 +224,8 @@ fn draw_preview(screen: &mut Screen, mut area: Rect, hits: &SearchAnswer, id: Op
     }
     let mut inner = screen.panel(area, "nearest, by cosine");
     if let Some(nearest) = screen.detail::<NeighboursAnswer>() {
-        draw_nearest(screen, inner, &nearest);
+        nearest::draw(screen, inner, &nearest);
     } else if let Some(error) = screen.detail_error() {
         screen.write_wrapped(&mut inner, &error.headline(), screen.theme.faint);
     }
-}
-
-fn draw_nearest(screen: &mut Screen, area: Rect, nearest: &NeighboursAnswer) {
-    let words = nearest.target.space.words();
-    screen.without_clicks(|screen| {
-        widgets::ranked(screen, area, &mut Cursor::default().hidden(), nearest.best.len(), 1.0, |row| {
-            let near = nearest.best[row];
-            Ranked { rank: Some(row + 1), label: words.label(near.id), score: near.score, remark: "" }
-        });
-    });
 }
