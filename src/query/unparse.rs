@@ -196,9 +196,7 @@ fn for_shell(words: impl Iterator<Item = String>) -> String {
 pub fn renamed(origin: &Origin, rename: Rename) -> Origin {
     let mut origin = origin.clone();
     if let Some(path) = origin.spec.path() {
-        let mut word = rename(path).into_os_string();
-        word.push(origin.spec.member().map(|member| format!("#{member}")).unwrap_or_default());
-        origin.spec = ModelSpec::Path(word.into());
+        origin.spec = ModelSpec::of_path(rename(path), origin.spec.member());
     }
     origin.options.vocab = origin.options.vocab.as_deref().map(rename);
     origin.options.meta = origin.options.meta.as_deref().map(rename);

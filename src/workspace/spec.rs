@@ -39,6 +39,13 @@ impl ModelSpec {
         }
     }
 
+    /// A file or folder, or one of its [members](Self::member).
+    pub(crate) fn of_path(path: PathBuf, member: Option<&str>) -> Self {
+        let mut word = path.into_os_string();
+        word.push(member.map(|member| format!("{MEMBER_MARK}{member}")).unwrap_or_default());
+        Self::Path(word.into())
+    }
+
     /// What follows `#` in `ckpt/#lm_head.weight`: which tensor or table of this one model to read.
     pub fn member(&self) -> Option<&str> {
         match self {

@@ -98,9 +98,7 @@ impl Follower {
 
     /// What it follows, and how that is read.
     pub fn origin(&self) -> Origin {
-        let mut word = self.path.clone().into_os_string();
-        word.push(self.member.as_ref().map(|member| format!("#{member}")).unwrap_or_default());
-        Origin { spec: ModelSpec::Path(word.into()), options: self.options.clone() }
+        Origin { spec: ModelSpec::of_path(self.path.clone(), self.member.as_deref()), options: self.options.clone() }
     }
 
     /// Waits until there is something new, or `job` is cancelled.
@@ -213,9 +211,8 @@ impl Follower {
 
     /// The checkpoint at a path, copied so that its file may be written over or deleted.
     fn open(&self, path: &Path, job: &Job) -> Result<Option<Entry>> {
-        let mut word = path.as_os_str().to_owned();
-        word.push(self.member.as_ref().map(|member| format!("#{member}")).unwrap_or_default());
-        let origin = Origin { spec: ModelSpec::Path(word.into()), options: self.options.clone() };
+        let origin =
+            Origin { spec: ModelSpec::of_path(path.into(), self.member.as_deref()), options: self.options.clone() };
         let Some(mut entry) = open::one_model(origin, job)? else { return Ok(None) };
         entry.model = Arc::new(Arc::unwrap_or_clone(entry.model).detached().at(path.display())?);
         Ok(Some(entry))
