@@ -111,7 +111,7 @@ impl Run for CompareArgs {
 pub fn frequency_heading(list: &Neighbourhood, cells: usize) -> String {
     let rate = list.subject().and_then(|id| list.member.per_million(id));
     match (list.frequency().map(|count| text::plural(count as usize, "time")), rate) {
-        _ if list.is_degenerate => "zero or not finite".into(),
+        _ if list.is_degenerate => "has no cosine".into(),
         _ if list.target.is_none() && list.member.floor().is_some() => "rare or absent".into(),
         _ if list.target.is_none() => "not in it".into(),
         (Some(times), Some(rate)) => {

@@ -25,7 +25,7 @@ use crate::tui::widgets::{self, Cursor, Listed, record};
 /// From this width, the two vectors stand beside the contexts.
 const ROOM_FOR_VECTORS: u16 = 110;
 /// With this many rows left under them, one is plotted against the other.
-const ROOM_FOR_PLOT: u16 = 14;
+const ROOM_FOR_PLOT: u16 = 12;
 
 #[derive(Clone, Copy)]
 pub enum Action {

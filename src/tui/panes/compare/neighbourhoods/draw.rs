@@ -110,7 +110,8 @@ fn draw_line(view: &CompareView, screen: &mut Screen, panel: Rect, compared: &Co
         let width = usize::from(under.width) / (in_sight.end - column);
         let cells = widgets::take_left(&mut under, width);
         if cosine.is_nan() {
-            let lacking = Span::styled(format!("{:^width$}", "lacks a word"), screen.theme.faint);
+            let why = if compared.lists[column].is_degenerate { "has no cosine" } else { "lacks a word" };
+            let lacking = Span::styled(format!("{why:^width$}"), screen.theme.faint);
             screen.put(cells, usize::from(area.height) / 2, lacking);
         }
     }
